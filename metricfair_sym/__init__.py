@@ -1,0 +1,1 @@
+"""Checks proofs about fair classifiers."""

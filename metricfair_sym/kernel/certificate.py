@@ -1,0 +1,189 @@
+"""The certificate format: plain JSON, with each term stored once.
+
+A term is `[operator, data, argument...]`, where only some operators have data. A step is
+`[rule, argument...]`. A term or a step is referred to by its position, and only from later ones.
+"""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from decimal import Decimal
+from fractions import Fraction
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
+
+from .limits import MAX_CERTIFICATE_BYTES, MAX_DIGITS, Rejected, TooLarge, allowance, require
+from .printing import numeral
+from .rules import RULES, Step, steps_of
+from .terms import BOOL, INDIVIDUAL, REAL, Term, Type, make, num
+from .theorems import Model, Theorem
+
+FORMAT = 1
+_NUMERAL = re.compile(r"(-?[0-9]+)(?:/([1-9][0-9]*))?")
+_T = TypeVar("_T")
+
+
+def _a(kind: type[_T], value: object) -> _T:
+    if type(value) is not kind:
+        raise Rejected(f"a part is missing, or is not the {kind.__name__} that is expected")
+    return value
+
+
+def _earlier(items: Sequence[_T], index: object) -> _T:
+    require(0 <= _a(int, index) < len(items), f"the reference {index} is not to an earlier item")
+    return items[_a(int, index)]
+
+
+def _read_type(data: Any, room: int = 32) -> Type:
+    if data in (REAL, INDIVIDUAL, BOOL):
+        return str(data)
+    require(room and len(_a(list, data)) == 2, "a type is malformed")
+    return _read_type(data[0], room - 1), _read_type(data[1], room - 1)
+
+
+def _read_term(row: Any, terms: Sequence[Term]) -> Term:
+    match row:
+        case ["num", str(text)] if match := _NUMERAL.fullmatch(text):
+            if max(len(match[1]), len(match[2] or "")) > MAX_DIGITS:
+                raise TooLarge(f"a numeral has more than {MAX_DIGITS:,} digits")
+            return num(Fraction(int(Decimal(match[1])), int(Decimal(match[2] or 1))))
+        case ["var", [str(name), type_]]:
+            return make("var", data=(name, _read_type(type_)))
+        case ["bound", [index, type_]] if _a(int, index) >= 0:
+            return make("bound", data=(index, _read_type(type_)))
+        case ["lam", type_, body]:
+            return make("lam", _earlier(terms, body), data=_read_type(type_))
+        case ["definition", str(name), *args]:
+            return make("definition", *[_earlier(terms, arg) for arg in args], data=name)
+        case [str(op), *args] if op not in ("num", "var", "bound", "lam", "definition"):
+            return make(op, *[_earlier(terms, arg) for arg in args])
+    raise Rejected("it is malformed")
+
+
+def read_terms(rows: Any) -> list[Term]:
+    terms: list[Term] = []
+    with allowance(1_000_000 + 100 * len(_a(list, rows))):
+        for row in rows:
+            try:
+                terms.append(_read_term(row, terms))
+            except Rejected as error:
+                raise type(error)(f"term {len(terms)}: {error}") from None
+    return terms
+
+
+class Entry(NamedTuple):
+    """A result as a certificate gives it, not yet checked.
+
+    `supporting` marks one that is there only for another's sake. `note` belongs to the writer.
+    """
+
+    name: str
+    verdict: str
+    statement: Term
+    model: Model
+    proof: list[Any]
+    supporting: bool
+    note: str
+
+
+class Certificate:
+    """A certificate that has been read. Only `check` gives its entries any standing."""
+
+    def __init__(self, text: str | bytes) -> None:
+        try:
+            data = json.loads(text)
+        except (ValueError, RecursionError) as error:
+            raise Rejected(f"it is not JSON: {error}") from None
+        version = _a(dict, data).get("format")
+        require(type(version) is int, "it has no format number")
+        require(version == FORMAT, f"it has format {version}, and this release reads {FORMAT}")
+        self.terms = read_terms(data.get("terms"))
+        self.entries = [self._entry(_a(dict, each)) for each in _a(list, data.get("results"))]
+
+    @classmethod
+    def read(cls, path: Path) -> Certificate:
+        with path.open("rb") as file:
+            text = file.read(MAX_CERTIFICATE_BYTES + 1)
+        if len(text) > MAX_CERTIFICATE_BYTES:
+            raise TooLarge(f"it is larger than {MAX_CERTIFICATE_BYTES:,} bytes")
+        return cls(text)
+
+    def _entry(self, data: dict[str, Any]) -> Entry:
+        model = [self._decode([Term], data.get(part, []), []) for part in Model._fields]
+        return Entry(
+            _a(str, data.get("name")),
+            _a(str, data.get("verdict")),
+            _earlier(self.terms, data.get("statement")),
+            Model(*model),
+            _a(list, data.get("proof")),
+            _a(bool, data.get("supporting", False)),
+            _a(str, data.get("note", "")),
+        )
+
+    def _decode(self, shape: Any, data: Any, steps: Sequence[Step]) -> Any:
+        if shape is Term or shape is Step:
+            return _earlier(self.terms, data) if shape is Term else _earlier(steps, data)
+        if isinstance(shape, type):
+            return _a(shape, data)
+        shapes = shape * len(_a(list, data)) if isinstance(shape, list) else shape
+        require(len(_a(list, data)) == len(shapes), f"{len(shapes)} arguments are expected")
+        return tuple([self._decode(s, d, steps) for s, d in zip(shapes, data, strict=True)])
+
+    def proof(self, entry: Entry) -> Step:
+        steps: list[Step] = []
+        require(entry.proof, "the proof is empty")
+        for row in entry.proof:
+            rule = row[0] if isinstance(row, list) and row else None
+            try:
+                require(_a(str, rule) in RULES, "there is no such rule")
+                steps.append(Step(str(rule), self._decode(RULES[str(rule)].shape, row[1:], steps)))
+            except Rejected as error:
+                raise type(error)(f"step {len(steps)} ({rule!a:.40}): {error}") from None
+        return steps[-1]
+
+    def check(self, entry: Entry, proved: Mapping[Term, Theorem]) -> Theorem:
+        with allowance():
+            proof = self.proof(entry)
+            return Theorem(entry.name, entry.verdict, entry.statement, proof, proved, entry.model)
+
+
+class Writer:
+    """Builds a certificate. Nothing here has to be trusted: what it writes is checked again."""
+
+    def __init__(self) -> None:
+        self.terms: list[list[Any]] = []
+        self._positions: dict[Term, int] = {}
+        self._results: list[dict[str, Any]] = []
+
+    def term(self, term: Term) -> int:
+        if term not in self._positions:
+            data = numeral(term.data) if term.op == "num" else term.data
+            args = [self.term(arg) for arg in term.args]
+            self._positions[term] = len(self.terms)
+            self.terms.append([term.op, *([] if data is None else [data]), *args])
+        return self._positions[term]
+
+    def _encode(self, value: Any, steps: Mapping[Step, int]) -> Any:
+        if isinstance(value, Term | Step):
+            return self.term(value) if isinstance(value, Term) else steps[value]
+        return value if isinstance(value, int | str) else [self._encode(v, steps) for v in value]
+
+    def add(
+        self, name: str, verdict: str, statement: Term, proof: Step, model: Model, **marks: object
+    ) -> None:
+        steps = {step: position for position, step in enumerate(steps_of(proof))}
+        with allowance(float("inf")):
+            head = {"name": name, "verdict": verdict, "statement": self.term(statement)}
+            extra = marks | {key: self._encode(v, steps) for key, v in model._asdict().items()}
+            rows = [[step.rule, *self._encode(step.args, steps)] for step in steps]
+        self._results.append(head | {key: v for key, v in extra.items() if v} | {"proof": rows})
+
+    def text(self) -> str:
+        def lines(items: Iterable[Any]) -> str:
+            return ",\n".join(json.dumps(item, separators=(",", ":")) for item in items)
+
+        terms = lines(self.terms[at : at + 50] for at in range(0, len(self.terms), 50))
+        terms = ",\n".join(line[1:-1] for line in terms.split(",\n"))
+        return f'{{"format": {FORMAT},\n"results": [\n{lines(self._results)}\n],\n"terms": [\n{terms}\n]}}\n'

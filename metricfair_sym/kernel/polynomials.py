@@ -1,0 +1,114 @@
+"""Exact polynomials, in which whatever is not arithmetic is an opaque atom."""
+
+from collections.abc import Hashable, Iterable
+from fractions import Fraction
+from typing import TypeAlias
+
+from .limits import spend
+from .terms import ONE, REAL, Number, Term, bits, make
+
+Monomial: TypeAlias = tuple[int, ...]  # the numbers of its atoms, sorted, with repeats
+Polynomial: TypeAlias = dict[Monomial, Number]  # no coefficient is zero
+
+
+def constant(value: Number) -> Polynomial:
+    return {(): value} if value else {}
+
+
+def value_of(polynomial: Polynomial) -> Number | None:
+    """Its value, if it is a constant."""
+    return None if len(polynomial) > (() in polynomial) else polynomial.get((), 0)
+
+
+def _cost(polynomial: Polynomial) -> int:
+    return sum([1 + (bits(c) >> 9) + (len(m) >> 4) for m, c in polynomial.items()])
+
+
+def combine(weighted: Iterable[tuple[Number, Polynomial]]) -> Polynomial:
+    """A linear combination."""
+    total: Polynomial = {}
+    for weight, polynomial in weighted:
+        spend(_cost(polynomial) * (1 + (bits(weight) >> 9)))
+        for monomial, coefficient in polynomial.items():
+            total[monomial] = total.get(monomial, 0) + weight * coefficient
+    return {monomial: c for monomial, c in total.items() if c}
+
+
+def multiply(left: Polynomial, right: Polynomial) -> Polynomial:
+    spend(2 * _cost(left) * _cost(right))
+    total: Polynomial = {}
+    for first, a in left.items():
+        for second, b in right.items():
+            monomial = tuple(sorted(first + second))
+            total[monomial] = total.get(monomial, 0) + a * b
+    return {monomial: c for monomial, c in total.items() if c}
+
+
+def power(base: Polynomial, exponent: int) -> Polynomial:
+    result = constant(1)
+    for digit in bin(exponent)[2:]:
+        result = multiply(result, result)
+        if digit == "1":
+            result = multiply(result, base)
+    return result
+
+
+class Ring:
+    """Numbers the atoms of some terms.
+
+    Two atoms get one number when their arguments are equal as polynomials, as in `exp(x + y)`
+    and `exp(y + x)`, under binders too. `a/b` is `a` times the atom `1/b`.
+    """
+
+    def __init__(self) -> None:
+        self.atoms: list[Term] = []
+        self._numbers: dict[Hashable, int] = {}
+        self._polynomials: dict[Term, Polynomial] = {}
+        self._atoms: dict[Term, int] = {}
+
+    def polynomial(self, term: Term) -> Polynomial:
+        if term not in self._polynomials:
+            self._polynomials[term] = self._expand(term)
+        return self._polynomials[term]
+
+    def difference(self, left: Term, right: Term) -> Polynomial:
+        return combine([(1, self.polynomial(left)), (-1, self.polynomial(right))])
+
+    def key(self, term: Term) -> Hashable:
+        """Terms with equal keys are equal, whatever their variables stand for."""
+        return frozenset(self.polynomial(term).items()) if term.type == REAL else self.atom(term)
+
+    def atom(self, term: Term) -> int:
+        if term not in self._atoms:
+            key = (term.op, term.data, *[self.key(arg) for arg in term.args])
+            if key not in self._numbers:
+                self._numbers[key] = len(self.atoms)
+                self.atoms.append(term)
+            self._atoms[term] = self._numbers[key]
+        return self._atoms[term]
+
+    def _expand(self, term: Term) -> Polynomial:
+        args = term.args
+        match term.op:
+            case "num":
+                return constant(term.data)
+            case "add":
+                return combine([(1, self.polynomial(arg)) for arg in args])
+            case "sub":
+                return self.difference(*args)
+            case "neg":
+                return combine([(-1, self.polynomial(args[0]))])
+            case "mul":
+                return multiply(self.polynomial(args[0]), self.polynomial(args[1]))
+            case "div":
+                return multiply(self.polynomial(args[0]), self._inverse(args[1]))
+            case "pow":
+                exponent = value_of(self.polynomial(args[1]))
+                if exponent is not None and exponent.denominator == 1:
+                    base = self._inverse(args[0]) if exponent < 0 else self.polynomial(args[0])
+                    return power(base, abs(exponent.numerator))
+        return {(self.atom(term),): 1}
+
+    def _inverse(self, term: Term) -> Polynomial:
+        value = value_of(self.polynomial(term))
+        return constant(Fraction(1, value)) if value else {(self.atom(make("div", ONE, term)),): 1}
