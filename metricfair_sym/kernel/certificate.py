@@ -11,10 +11,19 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
+from itertools import accumulate
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from .limits import MAX_CERTIFICATE_BYTES, MAX_DIGITS, Rejected, TooLarge, allowance, require
+from .limits import (
+    MAX_ARITY,
+    MAX_CERTIFICATE_BYTES,
+    MAX_DIGITS,
+    Rejected,
+    TooLarge,
+    allowance,
+    require,
+)
 from .printing import numeral
 from .rules import RULES, Step, steps_of
 from .terms import BOOL, INDIVIDUAL, REAL, Term, Type, make, num
@@ -36,7 +45,20 @@ def _earlier(items: Sequence[_T], index: object) -> _T:
     return items[_a(int, index)]
 
 
-def _read_type(data: Any, room: int = 32) -> Type:
+def _read_json(source: str | bytes) -> Any:
+    """`json` recurses in C, and would overflow the stack while an allowance is open."""
+    try:
+        text = source if isinstance(source, str) else source.decode("utf-8-sig")
+        unquoted = "".join(re.sub(r"\\.", "", text).split('"')[::2])
+        brackets = re.sub(r"[^\[\]{}]+", "", unquoted)
+        depth = max(accumulate(1 if each in "[{" else -1 for each in brackets), default=0)
+        require(depth <= 2 * MAX_ARITY, "its JSON is nested too deep")
+        return json.loads(text)
+    except ValueError as error:
+        raise Rejected(f"it is not JSON: {error}") from None
+
+
+def _read_type(data: Any, room: int = MAX_ARITY) -> Type:
     if data in (REAL, INDIVIDUAL, BOOL):
         return str(data)
     require(room and len(_a(list, data)) == 2, "a type is malformed")
@@ -57,6 +79,8 @@ def _read_term(row: Any, terms: Sequence[Term]) -> Term:
             return make("lam", _earlier(terms, body), data=_read_type(type_))
         case ["definition", str(name), *args]:
             return make("definition", *[_earlier(terms, arg) for arg in args], data=name)
+        case ["app", function, _] if _earlier(terms, function).op == "lam":
+            raise Rejected("it is not reduced")
         case [str(op), *args] if op not in ("num", "var", "bound", "lam", "definition"):
             return make(op, *[_earlier(terms, arg) for arg in args])
     raise Rejected("it is malformed")
@@ -92,10 +116,7 @@ class Certificate:
     """A certificate that has been read. Only `check` gives its entries any standing."""
 
     def __init__(self, text: str | bytes) -> None:
-        try:
-            data = json.loads(text)
-        except (ValueError, RecursionError) as error:
-            raise Rejected(f"it is not JSON: {error}") from None
+        data = _read_json(text)
         version = _a(dict, data).get("format")
         require(type(version) is int, "it has no format number")
         require(version == FORMAT, f"it has format {version}, and this release reads {FORMAT}")
@@ -186,4 +207,5 @@ class Writer:
 
         terms = lines(self.terms[at : at + 50] for at in range(0, len(self.terms), 50))
         terms = ",\n".join(line[1:-1] for line in terms.split(",\n"))
-        return f'{{"format": {FORMAT},\n"results": [\n{lines(self._results)}\n],\n"terms": [\n{terms}\n]}}\n'
+        results = f'"results": [\n{lines(self._results)}\n]'
+        return f'{{"format": {FORMAT},\n{results},\n"terms": [\n{terms}\n]}}\n'

@@ -16,7 +16,7 @@ from decimal import InvalidOperation as Invalid
 from typing import TypeAlias
 
 from .limits import MAX_PRECISION, Rejected, TooLarge, require, spend
-from .terms import Number, Term, bits
+from .terms import Number, Term, words
 
 Interval: TypeAlias = tuple[Decimal, Decimal]
 
@@ -39,12 +39,12 @@ class Enclosures:
             spend(10 + self._up.prec // 10)
             try:
                 self._found[term] = self._enclose(term)
-            except (Overflow, Underflow):
+            except ArithmeticError:
                 raise TooLarge("a number is too large or too small to enclose") from None
         return self._found[term]
 
     def _number(self, value: Number) -> Interval:
-        spend((bits(value) >> 9) ** 2)
+        spend(words(value) ** 2)
         top, bottom = Decimal(value.numerator), Decimal(value.denominator)
         return self._down.divide(top, bottom), self._up.divide(top, bottom)
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 MAX_DEPTH = 50_000
+MAX_ARITY = 32
 MAX_DIGITS = 200_000
 MAX_BITS = MAX_DIGITS * 10 // 3
 MAX_PRECISION = 2_000
@@ -46,7 +47,8 @@ def spend(units: int) -> None:
 def allowance(units: float = MAX_WORK) -> Iterator[None]:
     """Give this thread `units` of work, and room to recurse over the deepest term.
 
-    Python's recursion limit is shared by all threads, so the last one out restores it.
+    Python's recursion limit is shared by all threads, so the last one out restores it. The room
+    is for Python's frames only: recursion through C, as in a call `f(*args)`, overflows the stack.
     """
     with _lock:
         _outer_recursion_limits.append(sys.getrecursionlimit())
@@ -54,6 +56,8 @@ def allowance(units: float = MAX_WORK) -> Iterator[None]:
     outer, _account.left = _account.left, units
     try:
         yield
+    except RecursionError:
+        raise TooLarge("this is nested too deep for the kernel") from None
     finally:
         _account.left = outer
         with _lock:

@@ -21,7 +21,10 @@ def negate(formula: Term) -> Term:
 
 def literal(formula: Term) -> Term:
     """The one spelling of a formula that has no double negation and no negated inequality."""
-    return negate(formula.args[0]) if formula.op == "not" else formula
+    if formula.op != "not":
+        return formula
+    spend(1)
+    return negate(formula.args[0])
 
 
 def clause(formulas: Iterable[Term]) -> Clause:

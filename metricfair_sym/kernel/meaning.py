@@ -30,7 +30,7 @@ from .terms import (
     var,
 )
 
-NAME = re.compile(r"[A-Za-z_À-ÖØ-öø-ž][A-Za-z_À-ÖØ-öø-ž0-9']*")
+NAME = re.compile(r"[A-Za-z_À-ÖØ-öø-ž][A-Za-z_À-ÖØ-öø-ž0-9']{0,199}")
 RESERVED = frozenset(
     "exp log ln sqrt abs min max tanh sinh cosh sum prod root whole defined real nat individual "
     "and or not true false if then else forall exists fun in".split()
@@ -121,6 +121,8 @@ class Scope:
         self, names: ChainMap[str, Meaning], known: ChainMap[Term, None], level: int
     ) -> None:
         self.names, self.known, self.level = names, known, level
+        self._lookup = len(known.maps)  # the work of finding a name or a fact
+        spend(self._lookup)
         self.hypotheses: list[Term] = []
         self._meanings: dict[Term, Meaning] = {}
 
@@ -209,7 +211,7 @@ class Scope:
         return conjunction([part for part in parts if not self._evident(part)])
 
     def _evident(self, formula: Term) -> bool:
-        spend(1)
+        spend(self._lookup)
         if formula in self.known:
             return True
         op, args = formula.op, formula.args
@@ -217,17 +219,18 @@ class Scope:
             return args[0].args[0] is not args[0].args[1]
         if op in ("le", "lt") and args[0].op == args[1].op == "num":
             return bool(args[0].data < args[1].data or (op == "le" and args[0] is args[1]))
+        # Not `all` of a generator, which would recurse through C.
         if op == "le" and args[0] is ZERO and args[1].op in ("add", "mul"):
-            return all([self._evident(make("le", ZERO, part)) for part in args[1].args])
+            return False not in [self._evident(make("le", ZERO, part)) for part in args[1].args]
         if op == "whole" and args[0].op in ("add", "sub", "mul", "neg"):
-            return all([self._evident(make("whole", part)) for part in args[0].args])
+            return False not in [self._evident(make("whole", part)) for part in args[0].args]
         return op == "whole" and args[0].op == "num" and args[0].data.denominator == 1
 
     # Expressions
 
     def meaning(self, term: Term) -> Meaning:
         if term not in self._meanings:
-            spend(4)
+            spend(3 + self._lookup)
             self._meanings[term] = self._read(term)
         return self._meanings[term]
 
@@ -246,7 +249,7 @@ class Scope:
                 defined = conjunction([self.sort_defined(sort), self.total(subject, sort)])
                 return Meaning(self.member(subject.value, sort), defined)
             case "root":
-                return self._root(*args)
+                return self._root(args[0], args[1:])
             case "fun" | "forall" | "exists":
                 return self._binder(op, term if op == "fun" else args[0])
             case _ if op in _FOLDS:
@@ -337,7 +340,7 @@ class Scope:
         value = make(_FOLDS[op], low, high, lam(variable, item))
         return Meaning(make("neg", value) if op == "min_of" else value, conjunction(defined))
 
-    def _root(self, function: Term, *ends: Term) -> Meaning:
+    def _root(self, function: Term, ends: Sequence[Term]) -> Meaning:
         variable, guard, body = self._closed()._open(function)
         require(function.args[0].args[1].op == "real", "the variable of a root is real")
         low, high = [self.meaning(end) for end in ends]

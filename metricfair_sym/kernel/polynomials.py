@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import TypeAlias
 
 from .limits import spend
-from .terms import ONE, REAL, Number, Term, bits, make
+from .terms import ONE, REAL, Number, Term, make, words
 
 Monomial: TypeAlias = tuple[int, ...]  # the numbers of its atoms, sorted, with repeats
 Polynomial: TypeAlias = dict[Monomial, Number]  # no coefficient is zero
@@ -21,26 +21,33 @@ def value_of(polynomial: Polynomial) -> Number | None:
 
 
 def _cost(polynomial: Polynomial) -> int:
-    return sum([1 + (bits(c) >> 9) + (len(m) >> 4) for m, c in polynomial.items()])
+    return sum([1 + words(c) + (len(m) >> 4) for m, c in polynomial.items()])
+
+
+def _add(total: Polynomial, monomial: Monomial, coefficient: Number) -> None:
+    if monomial in total:
+        coefficient += total[monomial]
+    if coefficient.denominator >> 512:  # a long fraction is slow to bring to lowest terms
+        spend(words(coefficient) ** 2)
+    total[monomial] = coefficient
 
 
 def combine(weighted: Iterable[tuple[Number, Polynomial]]) -> Polynomial:
     """A linear combination."""
     total: Polynomial = {}
     for weight, polynomial in weighted:
-        spend(_cost(polynomial) * (1 + (bits(weight) >> 9)))
+        spend(_cost(polynomial) * (1 + words(weight)))
         for monomial, coefficient in polynomial.items():
-            total[monomial] = total.get(monomial, 0) + weight * coefficient
+            _add(total, monomial, weight * coefficient)
     return {monomial: c for monomial, c in total.items() if c}
 
 
 def multiply(left: Polynomial, right: Polynomial) -> Polynomial:
-    spend(2 * _cost(left) * _cost(right))
+    spend(2 * (_cost(left) or 1) * (_cost(right) or 1))
     total: Polynomial = {}
     for first, a in left.items():
         for second, b in right.items():
-            monomial = tuple(sorted(first + second))
-            total[monomial] = total.get(monomial, 0) + a * b
+            _add(total, tuple(sorted(first + second)), a * b)
     return {monomial: c for monomial, c in total.items() if c}
 
 
@@ -95,7 +102,7 @@ class Ring:
             case "add":
                 return combine([(1, self.polynomial(arg)) for arg in args])
             case "sub":
-                return self.difference(*args)
+                return self.difference(args[0], args[1])
             case "neg":
                 return combine([(-1, self.polynomial(args[0]))])
             case "mul":

@@ -6,21 +6,19 @@ from itertools import count, groupby
 
 from .limits import require, spend
 from .meaning import scope_of
-from .terms import TRUE, Number, Term, apply, make, subterms, var
+from .terms import TRUE, Number, Term, apply, make, subterms, var, words
 from .theorems import plain_sort
 
 _LOOSEST, _NOT, _COMPARISON, _SUM, _PRODUCT, _SIGN, _POWER, _ATOM = 0, 5, 6, 7, 8, 9, 10, 11
 
+_RELATIONS = {"le": "<=", "lt": "<", "eq": "=", "ne": "!=", "ge": ">=", "gt": ">"}
 # Each operator's sign, how tightly it binds, and how tightly its two sides must.
 _INFIX = {
     "iff": (" <-> ", 1, 2, 2),
     "implies": (" -> ", 2, 3, 2),
     "or": (" or ", 3, 4, 4),
     "and": (" and ", 4, 5, 5),
-    **{
-        op: (f" {sign} ", _COMPARISON, _SUM, _SUM)
-        for op, sign in dict(le="<=", lt="<", eq="=", ne="!=", ge=">=", gt=">").items()
-    },
+    **{op: (f" {sign} ", _COMPARISON, _SUM, _SUM) for op, sign in _RELATIONS.items()},
     "add": (" + ", _SUM, _SUM, _PRODUCT),
     "sub": (" - ", _SUM, _SUM, _PRODUCT),
     "mul": ("*", _PRODUCT, _PRODUCT, _POWER),
@@ -32,6 +30,7 @@ _FOLDS = {"sum": "sum_of", "prod": "prod_of", "maximum": "max_of"}
 
 def numeral(value: Number) -> str:
     """By way of Decimal, which has no limit on digits."""
+    spend(words(value) ** 2)
     top = f"{Decimal(value.numerator):f}"
     return top if value.denominator == 1 else f"{top}/{Decimal(value.denominator):f}"
 

@@ -13,11 +13,11 @@ from typing import Any, NamedTuple
 from .axioms import AXIOMS
 from .calculus import brackets_a_zero, has_mean_slope, smooth_between
 from .intervals import Enclosures
-from .limits import Rejected, require
+from .limits import Rejected, require, spend
 from .logic import Clause, clause, contradictory, literal, negate
 from .meaning import sequent
 from .polynomials import Polynomial, Ring, combine, constant, multiply
-from .terms import BOOL, ONE, REAL, ZERO, Term, apply, make, occurs, substitute
+from .terms import BOOL, ONE, REAL, ZERO, Term, apply, make, occurs, substitute, words
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -30,11 +30,20 @@ class Step:
 
     def __post_init__(self) -> None:
         require(self.rule in RULES, f"there is no rule {self.rule!a}")
+        object.__setattr__(self, "args", _frozen(self.args))
         object.__setattr__(self, "clause", clause(RULES[self.rule].infer(*self.args)))
+        spend(len(self.clause))
 
     @property
     def premises(self) -> Sequence[Step]:
-        return {"logic": self.args[-1], "generalize": self.args[:1]}.get(self.rule, ())
+        if self.rule == "logic":
+            return tuple(self.args[-1])
+        return self.args[:1] if self.rule == "generalize" else ()
+
+
+def _frozen(value: Any) -> Any:
+    """With tuples for lists, so that no premise can be taken out of a step once it is checked."""
+    return value if isinstance(value, (Term, Step, str, int)) else tuple(map(_frozen, value))
 
 
 def _require_terms(terms: Sequence[Term], type_: object = None) -> None:
@@ -83,7 +92,7 @@ def instantiate(quantified: Term, value: Term) -> Clause:
 
 
 def generalize(premise: Step, quantified: Term, variable: Term) -> Clause:
-    """From `C or P(v)` infer `C or forall x: P(x)`; from `C or not P(v)`, `C or not exists x: P(x)`.
+    """`C or P(v)` gives `C or forall x: P(x)`; `C or not P(v)` gives `C or not exists x: P(x)`.
 
     The premise holds for every `v`, and `v` occurs nowhere in the conclusion.
     """
@@ -163,10 +172,11 @@ def whole(term: Term, parts: Sequence[Term]) -> Clause:
     """A polynomial with whole coefficients in whole numbers is whole."""
     _require_terms([term, *parts], REAL)
     ring = Ring()
-    given = [ring.polynomial(part) for part in parts]
+    given = {ring.key(part) for part in dict.fromkeys(parts)}
     for monomial, coefficient in ring.polynomial(term).items():
         require(coefficient.denominator == 1, "a coefficient is not whole")
-        require(all({(atom,): 1} in given for atom in monomial), "an atom is not given as whole")
+        for atom in monomial:
+            require(frozenset({((atom,), 1)}) in given, "an atom is not given as whole")
     return (*[negate(make("whole", part)) for part in parts], make("whole", term))
 
 
@@ -176,6 +186,7 @@ def interval(claim: Term, digits: int, ranges: Sequence[tuple[Term, Term, Term]]
     require(claim.op in ("le", "lt"), "an inequality is expected")
     for _, low, high in ranges:
         require(low.op == high.op == "num" and low.data <= high.data, "a range is not two numbers")
+        spend(words(low.data) * words(high.data))
     enclosures = Enclosures(digits, {term: (low.data, high.data) for term, low, high in ranges})
     most, least = enclosures.of(claim.args[0])[1], enclosures.of(claim.args[1])[0]
     require(most < least or (most == least and claim.op == "le"), "the enclosures overlap")

@@ -10,10 +10,11 @@ from __future__ import annotations
 import threading
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
+from functools import partial
 from typing import Any, TypeAlias
 from weakref import WeakValueDictionary
 
-from .limits import MAX_BITS, MAX_DEPTH, Rejected, TooLarge, require, spend
+from .limits import MAX_ARITY, MAX_BITS, MAX_DEPTH, Rejected, TooLarge, require, spend
 
 Number: TypeAlias = int | Fraction
 Type: TypeAlias = "str | tuple[Type, Type]"  # a pair is a function's argument and result
@@ -73,19 +74,23 @@ class Term:
         # One bit for each variable in it, so that substitution can pass by what it cannot change.
         self.mask: int = mask
 
+    def __reduce__(self) -> tuple[Callable[..., Term], tuple[Term, ...]]:
+        """A copy is the term itself: the kernel takes two objects to be two different terms."""
+        return partial(make, self.op, data=self.data), self.args
+
 
 def _type(op: str, args: tuple[Term, ...], data: Any) -> Type:
     types = tuple([arg.type for arg in args])
-    if op in _SIGNATURES and types == _SIGNATURES[op][0]:
-        if len(args) < 3 or op == "root" or args[2].op == "lam":
-            return _SIGNATURES[op][1]
+    fits = op in _SIGNATURES and types == _SIGNATURES[op][0]
+    if fits and (len(args) < 3 or op == "root" or args[2].op == "lam"):
+        return _SIGNATURES[op][1]
     match op, types:
-        case "num", ():
+        case "num", () if isinstance(data, int | Fraction):
             return REAL
         case "var" | "bound", ():
             return data[1]  # type: ignore[no-any-return]
         case "app", ((expected, result), given) if expected == given:
-            return result  # type: ignore[no-any-return]
+            return result
         case "and" | "or", _ if all(each == BOOL for each in types):
             return BOOL
         case "eq" | "ne", (left, right) if left == right and left in (REAL, INDIVIDUAL):
@@ -94,13 +99,13 @@ def _type(op: str, args: tuple[Term, ...], data: Any) -> Type:
             return left
         case "lam", (body,):
             _require_bound_type(args[0], data)
-            return (data, body)
+            return _function_type(data, body)
         case "forall" | "exists", ((_, "bool"),) if args[0].op in ("lam", "fun"):
             return BOOL
         case "fun", (argument, result) if args[0].op == "declare":
-            return (argument, result)
+            return _function_type(argument, result)
         case "arrow", (argument, result) if argument in (REAL, INDIVIDUAL):
-            return (argument, result)
+            return _function_type(argument, result)
         case "declare", (left, right) if left == right and args[0].op == "var":
             return left
         case "is", (left, right) if left == right:
@@ -121,6 +126,15 @@ def _type(op: str, args: tuple[Term, ...], data: Any) -> Type:
     raise Rejected(f"{op!a} is no operator, or does not take such arguments")
 
 
+def _function_type(argument: Type, result: Type) -> Type:
+    rest = result
+    for _ in range(MAX_ARITY):
+        if isinstance(rest, str):
+            return (argument, result)
+        rest = rest[1]
+    raise TooLarge(f"a function has more than {MAX_ARITY} arguments")
+
+
 def _require_bound_type(body: Term, expected: Type) -> None:
     """Every use of the variable that a new `lam` binds has the type that the `lam` gives it."""
     pending, seen = [(body, 0)], set()
@@ -128,10 +142,10 @@ def _require_bound_type(body: Term, expected: Type) -> None:
         term, index = item = pending.pop()
         if term.loose > index and item not in seen:
             seen.add(item)
+            spend(1 + len(term.args) // 8)
             if term.op == "bound" and term.data[0] == index:
                 require(term.type == expected, "a bound variable is used at another type")
             pending += [(arg, index + (term.op == "lam")) for arg in term.args]
-    spend(len(seen))
 
 
 _shared: WeakValueDictionary[tuple[str, tuple[Term, ...], Any], Term] = WeakValueDictionary()
@@ -151,6 +165,7 @@ def make(op: str, *args: Term, data: Any = None) -> Term:
     if op == "neg" and args[0].op == "num":
         return num(-args[0].data)
     if op == "div" and args[0].op == args[1].op == "num" and args[1].data:
+        spend(words(args[0].data) * words(args[1].data))
         return num(Fraction(args[0].data, args[1].data))
     with _lock:
         return _shared.setdefault(key, term)
@@ -161,6 +176,11 @@ def bits(number: Number) -> int:
     if size > MAX_BITS:
         raise TooLarge("a number has more digits than the kernel's limit")
     return size
+
+
+def words(number: Number) -> int:
+    """Its length in units of work. Dividing or printing costs a product of two such lengths."""
+    return bits(number) >> 9
 
 
 def num(value: Number) -> Term:
@@ -200,14 +220,13 @@ def transform(term: Term, visit: Callable[[Term, int], Term | None]) -> Term:
     def walk(part: Term, level: int) -> Term:
         result = done.get((part, level)) or visit(part, level)
         if result is None:
+            spend(1 + len(part.args) // 8)
             inner = level + (part.op == "lam")
             result = make(part.op, *[walk(arg, inner) for arg in part.args], data=part.data)
         done[part, level] = result
         return result
 
-    result = walk(term, 0)
-    spend(len(done))
-    return result
+    return walk(term, 0)
 
 
 def _shift(term: Term, by: int) -> Term:
@@ -263,9 +282,9 @@ def subterms(*roots: Term) -> list[Term]:
         if ready:
             found[term] = None
         elif term not in found:
+            spend(1 + len(term.args) // 8)
             pending.append((term, True))
             pending += [(arg, False) for arg in reversed(term.args)]
-    spend(len(found))
     return list(found)
 
 
