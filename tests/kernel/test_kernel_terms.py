@@ -1,0 +1,110 @@
+"""Typing, sharing, reduction and substitution."""
+
+import copy
+import pickle
+from fractions import Fraction
+
+import pytest
+from kernel_builders import HALF, P, every, f, p, rejected, t, u, x, y, z
+
+from metricfair_sym.kernel.terms import (
+    INDIVIDUAL,
+    REAL,
+    ZERO,
+    apply,
+    lam,
+    make,
+    num,
+    occurs,
+    substitute,
+    var,
+)
+
+
+def test_equal_terms_are_one_object():
+    assert t("add", x, 1) is t("add", var("x"), Fraction(2, 2))
+    assert var("x", INDIVIDUAL) is not x
+
+
+@pytest.mark.parametrize(
+    "clone", [copy.copy, copy.deepcopy, lambda a: pickle.loads(pickle.dumps(a))]
+)
+def test_a_copy_is_the_term_itself(clone):
+    for each in (ZERO, every(x, t("le", x, t("div", y, 0)))):
+        assert clone(each) is each
+
+
+def test_signs_and_fractions_fold_but_division_by_zero_stays():
+    assert t("neg", t("div", 1, 2)) is num(-HALF)
+    assert t("div", 0, 0).op == "div"
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        ("add", x),
+        ("add", x, u),
+        ("and", x),
+        ("eq", p, p),
+        ("eq", f, f),
+        ("eq", x, u),
+        ("app", f, u),
+        ("app", x, x),
+        ("if", p, x, u),
+        ("if", p, f, f),
+        ("forall", P),
+        ("forall", lam(x, x)),
+        ("sum", 0, 1, f),
+        ("declare", 1, t("real")),
+        ("declare", u, t("real")),
+        ("statement", p, p, p),
+        ("sin", x),
+    ],
+)
+def test_an_ill_typed_term_is_rejected(parts):
+    with rejected("no operator, or does not take such arguments"):
+        t(*parts)
+
+
+def test_a_float_is_no_numeral():
+    with rejected("does not take such arguments"):
+        make("num", data=0.123)
+
+
+def test_a_bound_variable_keeps_its_type():
+    with rejected("used at another type"):
+        make("lam", make("lam", make("bound", data=(1, INDIVIDUAL)), data=REAL), data=REAL)
+
+
+def test_renaming_a_bound_variable_changes_nothing():
+    assert every(x, t("le", x, z)) is every(y, t("le", y, z))
+
+
+def test_substitution_is_simultaneous():
+    assert substitute(t("sub", x, y), {x: y, y: x}) is t("sub", y, x)
+
+
+def test_substitution_does_not_capture():
+    assert substitute(every(x, t("le", x, y)), {y: x}) is every(z, t("le", z, x))
+
+
+def test_substitution_reduces_under_binders():
+    before = every(x, every(y, apply(P, t("sub", x, y))))
+    after = every(x, every(y, every(z, t("le", z, t("sub", x, y)))))
+    assert substitute(before, {P: lam(x, every(z, t("le", z, x)))}) is after
+
+
+def test_a_function_argument_is_reduced_where_it_is_applied():
+    twice = lam(f, lam(x, apply(f, apply(f, x))))
+    assert apply(twice, lam(y, t("add", y, x)), z) is t("add", t("add", z, x), x)
+
+
+def test_substitution_keeps_types():
+    with rejected("another type"):
+        substitute(x, {x: u})
+
+
+def test_only_a_free_variable_occurs():
+    formula = every(x, t("le", x, y))
+    assert occurs(y, formula)
+    assert not occurs(x, formula)
