@@ -1,1 +1,42 @@
-"""Checks proofs about fair classifiers."""
+"""Checks proofs about fair classifiers, and gives a certificate or an exact counterexample.
+
+Each name is loaded when it is first used, so that the kernel runs without the rest.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from .api import check, prove, verify
+    from .checking.results import Report, Result, StepResult
+    from .errors import InputError, MetricFairError
+    from .kernel.verify import Verification
+
+_HOMES = {
+    "api": ("check", "prove", "verify"),
+    "checking.results": ("Report", "Result", "StepResult"),
+    "errors": ("InputError", "MetricFairError"),
+    "kernel.verify": ("Verification",),
+}
+__all__ = [
+    "InputError",
+    "MetricFairError",
+    "Report",
+    "Result",
+    "StepResult",
+    "Verification",
+    "check",
+    "prove",
+    "verify",
+]
+
+
+def __getattr__(name: str) -> Any:
+    for home, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f".{home}", __name__), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

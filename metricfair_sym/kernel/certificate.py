@@ -86,8 +86,8 @@ def _read_term(row: Any, terms: Sequence[Term]) -> Term:
     raise Rejected("it is malformed")
 
 
-def read_terms(rows: Any) -> list[Term]:
-    terms: list[Term] = []
+def read_terms(rows: Any, terms: list[Term]) -> list[Term]:
+    """Add to the terms that have been read."""
     with allowance(1_000_000 + 100 * len(_a(list, rows))):
         for row in rows:
             try:
@@ -120,7 +120,7 @@ class Certificate:
         version = _a(dict, data).get("format")
         require(type(version) is int, "it has no format number")
         require(version == FORMAT, f"it has format {version}, and this release reads {FORMAT}")
-        self.terms = read_terms(data.get("terms"))
+        self.terms = read_terms(data.get("terms"), [])
         self.entries = [self._entry(_a(dict, each)) for each in _a(list, data.get("results"))]
 
     @classmethod

@@ -100,7 +100,7 @@ def _binder(term: Term) -> str:
     """A quantifier or function, with those just inside it that have the same plain sort."""
     op, run = term.op, list[Term]()
     while term.op == op:
-        declaration, body = _named(term.args[0] if op in ("forall", "exists") else term).args
+        declaration, body = _named(term.args[0] if op in ("forall", "exists") else term, None, run).args
         sort = declaration.args[1]
         if run and (sort is not run[0].args[1] or sort.op in ("range", "arrow")):
             break
@@ -108,11 +108,11 @@ def _binder(term: Term) -> str:
     return f"{'fun' if op == 'lam' else op} {_declared(run, ' in ')}: {show(term)}"
 
 
-def _named(function: Term, sort: Term | None = None) -> Term:
+def _named(function: Term, sort: Term | None = None, beside: Sequence[Term] = ()) -> Term:
     """A `lam` as a `fun`, under a name that is not in use in it."""
     if function.op == "fun":
         return function
-    used = {part.data[0] for part in subterms(function, sort or TRUE) if part.op == "var"}
+    used = {part.data[0] for part in subterms(function, sort or TRUE, *beside) if part.op == "var"}
     letters = "uvw" if function.data == "individual" else "ijx" if function.data == "real" else "f"
     names = (letter + "'" * primes for primes in count() for letter in letters)
     variable = var(next(name for name in names if name not in used), function.data)

@@ -1,0 +1,79 @@
+"""The functions that `metricfair_sym` offers."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeAlias
+
+from .errors import InputError
+from .kernel.verify import Verification, verify_files
+
+if TYPE_CHECKING:
+    from .checking.results import Report, Result
+    from .checking.run import Progress
+
+Paths: TypeAlias = str | PathLike[str] | Iterable[str | PathLike[str]]
+
+
+def _paths(given: Iterable[Paths]) -> list[Path]:
+    groups = [[each] if isinstance(each, str | PathLike) else each for each in given]
+    return [Path(path) for group in groups for path in group]
+
+
+def prove(
+    claim: object,
+    *,
+    assume: object = (),
+    timeout: float = 10,
+    certificate: str | PathLike[str] | None = None,
+) -> Result:
+    """Decide a claim about real numbers. It and each assumption is text or a SymPy expression.
+
+    >>> prove("exp(x) <= 1/(1 - x)", assume=["x < 1"]).verdict
+    'proved'
+    >>> prove("x/x = 1").counterexample
+    {'x': 0}
+    """
+    from .search.pool import POOL
+
+    POOL.warm_up()
+    from .checking.run import Run
+    from .language.claims import ClaimReader
+
+    reader = ClaimReader()
+    assumptions = reader.assumptions(assume)
+    result = Run(timeout).result(reader.result("claim", assumptions, reader.read(claim, "claim")))
+    if certificate is not None:
+        result.save_certificate(Path(certificate))
+    return result
+
+
+def check(
+    *paths: Paths,
+    fresh: bool = False,
+    timeout: float = 10,
+    save: bool = True,
+    certificate: str | PathLike[str] | None = None,
+    progress: Progress | None = None,
+) -> Report:
+    """Check proof files and folders or, with no path, the paper that ships with the package.
+
+    What is found for `name.proof` is kept in `name.cert.json` beside it, unless `save` is false,
+    and is checked and used again on the next run, unless `fresh` is true.
+    """
+    from .checking.run import check_files
+
+    report = check_files(_paths(paths), timeout=timeout, fresh=fresh, save=save, progress=progress)
+    if certificate is not None:
+        report.save_certificate(Path(certificate))
+    return report
+
+
+def verify(*paths: Paths) -> Verification:
+    """Check certificates with the kernel alone."""
+    try:
+        return verify_files(_paths(paths))
+    except OSError as error:
+        raise InputError(f"cannot read {error.filename}: {error.strerror}") from None

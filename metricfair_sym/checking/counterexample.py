@@ -1,0 +1,106 @@
+"""A counterexample that the kernel has accepted, worked out for a reader."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property
+from itertools import islice, product
+from typing import Any
+
+from ..kernel.limits import Rejected, allowance
+from ..kernel.meaning import scope_of, sequent
+from ..kernel.printing import show
+from ..kernel.terms import INDIVIDUAL, REAL, Term, apply, make, num, substitute, subterms
+from ..kernel.theorems import Theorem
+from ..language.named import name_of
+from ..search.derive import body_at, opposite, quantifier, unfolded
+from ..search.evaluate import Evaluator, enclosure, exact
+
+_MAX_ROWS = 60
+
+
+class Counterexample:
+    def __init__(self, theorem: Theorem) -> None:
+        self.theorem, self.individuals = theorem, theorem.model.individuals
+        names = [name_of(each) for each in theorem.statement.args[0].args]
+        self.values = dict(zip(names, theorem.model.values, strict=True))
+        self._evaluator = Evaluator(self.individuals)
+
+    def texts(self) -> dict[str, str]:
+        with allowance():
+            return {name: show(value) for name, value in self.values.items()}
+
+    def as_sympy(self) -> dict[str, Any]:
+        from ..language.symbolic import to_sympy
+
+        with allowance():
+            return {name: to_sympy(value) for name, value in self.values.items()}
+
+    def to_json(self) -> dict[str, Any]:
+        individuals = [show(each) for each in self.individuals]
+        return {"counterexample": self.texts(), "individuals": individuals, "sides": self.sides}
+
+    @cached_property
+    def _core(self) -> dict[Term, Term]:
+        people = [make("declare", each, make(INDIVIDUAL)) for each in self.individuals]
+        scope, variables = scope_of(make("fix", *people)), sequent(self.theorem.statement).variables
+        return {x: scope.meaning(v).value for x, v in zip(variables, self.values.values(), strict=True)}
+
+    @cached_property
+    def table(self) -> list[tuple[str, str]]:
+        """Each number, and each function at the individuals and indices that matter."""
+        with allowance():
+            return [row for variable in self._core for row in self._rows(variable)]
+
+    def _rows(self, variable: Term) -> Iterator[tuple[str, str]]:
+        value, domains, type_ = self._core[variable], [], variable.type
+        tests = [part for part in subterms(value) if part.op == "eq" and part.args[0].type == REAL]
+        listed = sorted({t.args[1] for t in tests if not t.args[1].loose}, key=lambda t: exact(t) or 0)
+        while not isinstance(type_, str):
+            domains.append(self.individuals if type_[0] == INDIVIDUAL else [*listed, None])
+            type_ = type_[1]
+        bare = [part for part in subterms(value) if any(arg.op == "bound" for arg in part.args)]
+        if not domains or any(part.op != "eq" for part in bare) or not all(domains):
+            yield show(variable), show(self.values[variable.data[0]])
+            return
+        other = num(1 + max([abs(exact(each) or 0) for each in listed], default=0) // 1)
+        for arguments in islice(product(*domains), _MAX_ROWS):
+            at = self._evaluator.simplified(apply(value, *[each or other for each in arguments]))
+            words = [show(each) if each else "other" if listed else "any" for each in arguments]
+            yield f"{show(variable)}({', '.join(words)})", show(at)
+
+    def _truth(self, formula: Term) -> bool | None:
+        return self._evaluator.truth(substitute(formula, self._core))
+
+    def _culprits(self, false: Term) -> list[Term]:
+        """The comparisons whose failure makes a literal false."""
+        if quantifier(false):
+            values = self._evaluator.domain(substitute(false, self._core)) or ()
+            parts = [body_at(false, each) for each in values]
+        elif clauses := unfolded(false):
+            parts = [each[-1] for each in clauses if each and self._truth(make("or", *each)) is not True]
+        else:
+            return [false]
+        failing = sorted(parts, key=lambda part: self._truth(part) is not False)
+        return self._culprits(failing[0]) if failing and self._truth(failing[0]) is not True else []
+
+    @cached_property
+    def sides(self) -> list[str]:
+        """The comparison that fails, or the condition for a value, with both sides evaluated."""
+        stated, lines = sequent(self.theorem.statement), []
+        undefined = self.theorem.verdict == "undefined"
+        with allowance(), suppress(Rejected):
+            for culprit in self._culprits(opposite(opposite(stated.defined if undefined else stated.claim))):
+                atom = culprit.args[0] if culprit.op == "not" else culprit
+                lines.append(f"{'it needs' if undefined else 'it says'} {show(culprit)}")
+                lines += [f"{show(s)} = {self._value(s)}" for s in atom.args if s.op != "num"]
+        return lines
+
+    def _value(self, term: Term) -> str:
+        simplified = self._evaluator.simplified(substitute(term, self._core))
+        value = exact(simplified) if term.type == REAL else None
+        if value is not None:
+            return show(num(value))
+        bounds = enclosure(simplified, 40)
+        return show(simplified) + (f" (about {bounds[0]:.12g})" if bounds else "")

@@ -1,0 +1,106 @@
+"""Deciding one statement: from the stored certificate if the kernel accepts that, or by a search."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from ..kernel.certificate import Certificate, Entry
+from ..kernel.limits import Rejected, allowance
+from ..kernel.terms import Term
+from ..kernel.theorems import Theorem
+from ..language.plan import Lemma
+from ..search.job import Answer, Job
+from ..search.pool import POOL
+from .store import Evidence, Store
+
+Namer = Callable[[str], str]  # a theorem's name, given its verdict
+
+
+class Finding(NamedTuple):
+    theorem: Theorem | None
+    answer: Answer
+
+    @property
+    def verdict(self) -> Any:
+        return self.theorem.verdict if self.theorem else "uncertified" if self.answer.plausible else "unknown"
+
+    @property
+    def advice(self) -> str:
+        """Why there is no certificate, and what might help."""
+        if self.answer.plausible:
+            reason = "Z3 finds that it holds, but no certificate was found"
+        else:
+            reason = (
+                "no proof was found by case splits, instances of the facts or products of them, "
+                "and no counterexample by sampling, Z3 or small models"
+            )
+        stopped = f" ({self.answer.stopped})" if self.answer.stopped else ""
+        longer = ", or a longer --timeout," if stopped == " (the time ran out)" else ""
+        help_ = f"An intermediate step or a case split{longer} might help."
+        return " ".join([f"{reason}{stopped}.", *[f"{each}." for each in self.answer.remarks], help_])
+
+
+class Citable(Mapping[Term, Theorem]):
+    """The theorems that a proof may cite. A lemma is checked when it is first asked for."""
+
+    def __init__(self, establish: Callable[[Lemma], Theorem | None], lemmas: Sequence[Lemma]) -> None:
+        self.establish = establish
+        self.lemmas = {lemma.statement: lemma for lemma in lemmas}
+        self.own: dict[Term, Theorem] = {}
+
+    def __getitem__(self, statement: Term) -> Theorem:
+        theorem = self.own.get(statement) or self.establish(self.lemmas[statement])
+        if theorem is None:
+            raise KeyError(statement)
+        return theorem
+
+    def __iter__(self) -> Iterator[Term]:
+        return iter(self.own | self.lemmas)
+
+    def __len__(self) -> int:
+        return len(self.own | self.lemmas)
+
+
+class Decider:
+    """Decides the statements of one result, within the time that it has."""
+
+    def __init__(self, lemma: Lemma, citable: Citable, store: Store | None, seconds: float) -> None:
+        self.lemma, self.citable, self.store, self.seconds = lemma, citable, store, seconds
+        self.evidence: list[Evidence] = []
+
+    def decide(self, statement: Term, name: Namer, note: str, share: float = 1, **asked: Any) -> Finding:
+        """`note` says how it is asked, so that a stored answer is used for that question alone.
+
+        It may take `share` of the time that is left, so that one stuck step does not starve the rest.
+        """
+        for certificate, entry in self.store.entries(statement, note) if self.store else ():
+            with suppress(Rejected):
+                return Finding(self._accept(certificate, entry, name, note), Answer())
+        if self.seconds <= 0:
+            return Finding(None, Answer(stopped="the time ran out"))
+        library = {key: lemma.statement for key, lemma in self.lemma.library.items()}
+        answer, spent = POOL.run(Job(statement, self.seconds * share, library, **asked))
+        self.seconds -= spent
+        if answer.certificate is None:
+            return Finding(None, answer)
+        firm, tiers = asked.get("firm"), asked.get("tiers")
+        if not answer.first_tier and tiers and tiers[0] != firm:
+            note = "not as asked"  # so that it is never taken from the store as if it were
+        try:
+            certificate = Certificate(answer.certificate)
+            theorem = self._accept(certificate, certificate.entries[0]._replace(statement=statement), name, note)
+        except Rejected as error:
+            return Finding(None, Answer(stopped=f"the kernel did not accept what was found: {error}"))
+        if self.store:
+            self.store.searched = True
+        return Finding(theorem, answer)
+
+    def _accept(self, certificate: Certificate, entry: Entry, name: Namer, note: str) -> Theorem:
+        with allowance():
+            theorem = certificate.check(entry._replace(name=name(entry.verdict)), self.citable)
+        self.evidence.append(Evidence(theorem, note=note))
+        if theorem.verdict == "proved":
+            self.citable.own[theorem.statement] = theorem
+        return theorem

@@ -1,0 +1,135 @@
+"""The verdict on one result."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from ..kernel.limits import Rejected
+from ..kernel.meaning import sequent
+from ..kernel.printing import show
+from ..kernel.rules import Step
+from ..kernel.terms import FALSE, Term, make
+from ..kernel.theorems import Theorem
+from ..language.plan import Block, Example, Lemma
+from ..search.derive import must_conclude, opposite, rule
+from ..search.job import Cited
+from .counterexample import Counterexample
+from .decide import Decider, Finding
+from .results import FAILED, Result
+from .store import Evidence
+from .walk import Walk, cites_unproved, is_slip, listed
+
+
+class Judge:
+    def __init__(self, decider: Decider, result_of: Callable[[Lemma], Result]) -> None:
+        self.decider, self.lemma, self.result_of = decider, decider.lemma, result_of
+        self.result = Result(self.lemma)
+
+    def run(self) -> Result:
+        lemma, result = self.lemma, self.result
+        try:
+            if lemma.proof:
+                self._written(lemma.proof)
+            elif lemma.counterexample:
+                self._supplied(lemma.counterexample)
+            else:
+                self._adopt(self._ask(lemma.statement, "statement"))
+            if result.theorem and result.verdict == "proved":
+                self._assumptions(result.theorem)
+        except Rejected as error:
+            result.verdict, result.message, result.theorem = "unknown", str(error), None
+        faults = [step.theorem for step in result.steps if step.verdict in FAILED]
+        stated = [each for each in [result.theorem, *faults] if each]
+        result.findings += [*self.decider.evidence, *[Evidence(each, stated=True) for each in stated]]
+        return result
+
+    def _ask(self, statement: Term, note: str, suffix: str = "", **asked: Any) -> Finding:
+        return self.decider.decide(statement, lambda _: self.lemma.name + suffix, note, **asked)
+
+    def _adopt(self, finding: Finding) -> None:
+        result = self.result
+        result.verdict, result.theorem = finding.verdict, finding.theorem
+        result.message = "" if finding.theorem else finding.advice
+        if finding.theorem and finding.verdict in FAILED:
+            result.failure, result.satisfiable = Counterexample(finding.theorem), True
+
+    def _theorem(self, verdict: str, proof: Step) -> Theorem:
+        return Theorem(self.lemma.name, verdict, self.lemma.statement, proof, self.decider.citable)
+
+    def _written(self, block: Block) -> None:
+        result, stated = self.result, sequent(self.lemma.statement)
+        walk = Walk(self.decider, block, lambda lemma: self.result_of(lemma).verdict)
+        proof = walk.run()
+        result.parts, result.steps = walk.parts, list(walk.written)
+        failed = [part for part in walk.parts if part.verdict in FAILED]
+        if proof is not None:
+            result.verdict = "proved"
+            result.theorem = self._theorem("proved", must_conclude([stated.conclusion], [proof], stated.hypotheses))
+            return
+        if not any(map(is_slip, failed)):
+            finding = self._ask(self.lemma.statement, "counterexample", proving=False, effort=2)
+            if finding.theorem and not walk.unproved_lemmas:
+                self._adopt(finding)
+                return
+        open_ = [part for part in walk.parts if part.verdict != "proved" and part.message]
+        if failed:
+            result.verdict = "flawed"
+            result.message = f"the proof fails at {listed(f'line {part.line}' for part in failed)}"
+            result.steps += [part for part in failed if part not in walk.written]
+            result.steps.sort(key=lambda step: step.line)
+        elif walk.unproved_lemmas:
+            result.message = cites_unproved(walk.unproved_lemmas)
+        else:
+            result.message = f"the proof is open at {listed(f'line {part.line}' for part in open_)}"
+            self._assumptions(None)
+
+    def _model(self, statement: Term, example: Example, suffix: str) -> Finding | Result:
+        """Certify the author's values. If their argument does not go through, give its result."""
+        cited = []
+        if example.argument:
+            argued = self.result_of(example.argument)
+            self.result.steps += argued.steps
+            self.result.parts += argued.parts
+            self.result.findings += [each._replace(stated=False) for each in argued.findings]
+            if argued.verdict != "proved":
+                return argued
+            cited.append(Cited(argued.name, example.argument.statement))
+        note = "model " + ", ".join(show(each) for part in example.model for each in part)
+        return self._ask(statement, note, suffix, model=example.model, cited=tuple(cited))
+
+    def _supplied(self, example: Example) -> None:
+        found = self._model(self.lemma.statement, example, "")
+        if isinstance(found, Result):
+            self.result.verdict = "flawed" if found.verdict in ("flawed", *FAILED) else "unknown"
+            self.result.message = "the values given are not shown to refute it: " + (found.message or "they do not")
+        elif found.theorem:
+            self._adopt(found)
+        else:
+            self.result.message = "the values given are not shown to meet the assumptions and break the claim"
+
+    def _assumptions(self, theorem: Theorem | None) -> None:
+        """See whether the assumptions can be met. If they cannot, the result is vacuous."""
+        result, stated = self.result, sequent(self.lemma.statement)
+        if stated.claim is FALSE or not stated.hypotheses:
+            result.satisfiable = None if theorem is None else stated.claim is not FALSE
+            return
+        if theorem and set(theorem.proof.clause) <= set(map(opposite, stated.hypotheses)):
+            self._vacuous(theorem.proof)
+            return
+        contradiction = make("statement", *self.lemma.statement.args[:2], FALSE)
+        if self.lemma.instance:
+            found = self._model(contradiction, self.lemma.instance, ".instance")
+        else:
+            found = self._ask(contradiction, "instance", ".instance", share=0.5, effort=2)
+        if isinstance(found, Finding) and found.verdict == "proved":
+            self._vacuous(rule("lemma", contradiction, stated.variables))
+        elif isinstance(found, Finding) and found.verdict == "refuted":
+            result.satisfiable = True
+        elif self.lemma.instance:
+            result.message = "the instance given is not shown to meet the assumptions"
+
+    def _vacuous(self, proof: Step) -> None:
+        result = self.result
+        result.verdict, result.satisfiable, result.theorem = "vacuous", False, self._theorem("vacuous", proof)
+        result.message = "the assumptions contradict each other"

@@ -1,0 +1,185 @@
+"""What a check comes to."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Literal, TypeAlias
+
+from ..errors import Place
+from ..kernel.limits import allowance
+from ..kernel.printing import conditions, show_statement
+from ..kernel.theorems import Theorem
+from ..language.plan import Claim, Lemma
+from .counterexample import Counterexample
+from .store import Evidence, bundle, write_atomically
+
+Verdict: TypeAlias = Literal[
+    "proved", "refuted", "undefined", "vacuous", "flawed", "uncertified", "unknown"
+]
+UNDECIDED = ("uncertified", "unknown")
+FAILED = ("refuted", "undefined")
+
+
+def worst_exit_code(codes: Iterable[int]) -> int:
+    seen = set(codes)
+    return 1 if 1 in seen else max(seen, default=0)
+
+
+class Judged:
+    """Has a verdict. It has no truth value, which would pass `unknown` off as one of the answers."""
+
+    failure: Counterexample | None
+
+    def __bool__(self) -> bool:
+        raise TypeError('a result has no truth value; compare its `verdict` with "proved"')
+
+    @cached_property
+    def counterexample(self) -> dict[str, Any] | None:
+        """The values, as SymPy expressions."""
+        return self.failure.as_sympy() if self.failure else None
+
+    def _failure_json(self) -> dict[str, Any]:
+        return self.failure.to_json() if self.failure else {"counterexample": None}
+
+
+class Certified:
+    """Has something for a certificate."""
+
+    def evidence(self) -> Iterable[Evidence]:
+        raise NotImplementedError
+
+    def certificate(self) -> str:
+        """All that was established, as the text of one self-contained certificate."""
+        return bundle(self.evidence())
+
+    def save_certificate(self, path: str | Path) -> None:
+        write_atomically(Path(path), self.certificate())
+
+
+@dataclass(eq=False)
+class StepResult(Judged):
+    """The verdict on one step of a proof."""
+
+    place: Place
+    verdict: Verdict
+    message: str = ""
+    failure: Counterexample | None = None
+    claim: Claim | None = field(default=None, repr=False)
+    theorem: Theorem | None = field(default=None, repr=False)
+
+    @property
+    def line(self) -> int:
+        return self.place.line
+
+    def to_json(self) -> dict[str, Any]:
+        head = {"line": self.line, "verdict": self.verdict, **self._failure_json()}
+        return head | {"text": self.place.text.strip(), "message": self.message}
+
+
+@dataclass(eq=False, repr=False)
+class Result(Judged, Certified):
+    """The verdict on one statement.
+
+    `satisfiable` is whether the assumptions were seen to be met, and None if that was not settled.
+    `steps` has each `have` and each link of a `calc`, and any other part of a proof that is at fault.
+    """
+
+    lemma: Lemma
+    verdict: Verdict = "unknown"
+    message: str = ""
+    failure: Counterexample | None = None
+    satisfiable: bool | None = None
+    steps: list[StepResult] = field(default_factory=list)
+    theorem: Theorem | None = None
+    findings: list[Evidence] = field(default_factory=list)
+    parts: list[StepResult] = field(default_factory=list)  # every claim of the proof, written or not
+
+    @property
+    def name(self) -> str:
+        return self.lemma.name
+
+    @property
+    def file(self) -> str:
+        return self.lemma.place.file
+
+    @property
+    def line(self) -> int:
+        return self.lemma.place.line
+
+    @property
+    def expected(self) -> str | None:
+        return self.lemma.expected
+
+    @cached_property
+    def statement(self) -> str:
+        """The statement that was checked, as the kernel prints it."""
+        with allowance(float("inf")):
+            return show_statement(self.lemma.statement)
+
+    @cached_property
+    def conditions(self) -> list[str]:
+        """What it adds to take the assumptions to have a value."""
+        with allowance(float("inf")):
+            return conditions(self.lemma.statement)
+
+    @property
+    def exit_code(self) -> int:
+        return 0 if self.verdict == (self.expected or "proved") else 3 if self.verdict in UNDECIDED else 1
+
+    def evidence(self) -> Iterable[Evidence]:
+        return self.findings
+
+    def to_json(self, *, located: bool = False) -> dict[str, Any]:
+        data = {"verdict": self.verdict, "statement": self.statement, **self._failure_json()}
+        data |= {"message": self.message, "satisfiable": self.satisfiable, "conditions": self.conditions}
+        if not located:
+            return data
+        where = {"name": self.name, "file": self.file, "line": self.line, "expected": self.expected}
+        about = {"title": self.lemma.title, "section": self.lemma.section}
+        return where | data | about | {"steps": [step.to_json() for step in self.steps]}
+
+    def __repr__(self) -> str:
+        values = f" at {self.failure.texts()}" if self.failure else ""
+        return f"<{self.name}: {self.verdict}{values}>"
+
+
+@dataclass(eq=False)
+class Report(Certified):
+    """The results of some proof files, in order. It is also indexed by name."""
+
+    results: list[Result]
+    warnings: Sequence[str] = ()
+
+    def __iter__(self) -> Iterator[Result]:
+        return iter(self.results)
+
+    def __len__(self) -> int:
+        return len(self.results)
+
+    def __getitem__(self, key: int | str) -> Result:
+        return self.results[key] if isinstance(key, int) else {r.name: r for r in self.results}[key]
+
+    def __bool__(self) -> bool:
+        raise TypeError("a report has no truth value; read its `exit_code` or its `results`")
+
+    @property
+    def exit_code(self) -> int:
+        return worst_exit_code(result.exit_code for result in self.results)
+
+    def summary(self) -> str:
+        counts = Counter(result.verdict for result in self.results)
+        listed = ", ".join(f"{count} {verdict}" for verdict, count in counts.most_common())
+        off = sum(result.exit_code != 0 for result in self.results)
+        ending = f"{off} not as expected" if off else "all as expected"
+        return f"{len(self)} result{'s' * (len(self) != 1)}: {listed}; {ending}"
+
+    def evidence(self) -> Iterable[Evidence]:
+        return [each for result in self.results for each in result.findings]
+
+    def to_json(self) -> dict[str, Any]:
+        results = [result.to_json(located=True) for result in self.results]
+        return {"results": results, "summary": self.summary()}

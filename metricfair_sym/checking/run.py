@@ -1,0 +1,113 @@
+"""One run over some results: each is judged once, and independent ones at the same time."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Collection, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from ..errors import InputError
+from ..kernel.limits import allowance
+from ..kernel.theorems import Theorem
+from ..language.modules import SHIPPED, Loader, proof_files
+from ..language.plan import Lemma, Module
+from ..search.pool import CORES, POOL
+from .decide import Citable, Decider
+from .judge import Judge
+from .results import Report, Result
+from .store import Store
+
+DEFAULT_TIMEOUT = 10.0
+MAX_TIMEOUT = 1_000_000
+
+Progress = Callable[[int, int], None]
+
+
+def require_timeout(seconds: float) -> None:
+    if isinstance(seconds, bool) or not isinstance(seconds, int | float) or not 0 < seconds <= MAX_TIMEOUT:
+        raise InputError(f"the timeout is a number of seconds, above 0 and at most {MAX_TIMEOUT:,}")
+
+
+def cited_by(lemma: Lemma) -> Iterator[Lemma]:
+    for claim in lemma.proof.claims() if lemma.proof else ():
+        yield from (each.source for each in claim.by or () if isinstance(each.source, Lemma))
+    for example in lemma.counterexample, lemma.instance:
+        yield from [example.argument] if example and example.argument else []
+
+
+class Run:
+    """`fresh` holds the modules whose stored certificates are not to be used."""
+
+    def __init__(self, timeout: float = DEFAULT_TIMEOUT, fresh: Collection[Module] = ()) -> None:
+        require_timeout(timeout)
+        self.timeout, self.fresh = timeout, fresh
+        self._results: dict[Lemma, Result] = {}
+        self._stores: dict[Module, Store] = {}
+        self._locks: dict[object, threading.Lock] = {}
+        self._stopping = False
+
+    def store(self, module: Module) -> Store | None:
+        with self._locks.setdefault(module, threading.Lock()):
+            if module.path and module not in self._stores:
+                self._stores[module] = Store(module.path)
+                if module not in self.fresh:
+                    self._stores[module].load()
+        return self._stores.get(module)
+
+    def result(self, lemma: Lemma) -> Result:
+        with self._locks.setdefault(lemma, threading.Lock()), allowance(float("inf")):
+            if lemma not in self._results:
+                citable = Citable(self.theorem, [*lemma.library.values(), *cited_by(lemma)])
+                seconds = 0 if self._stopping else self.timeout
+                decider = Decider(lemma, citable, self.store(lemma.module), seconds)
+                self._results[lemma] = Judge(decider, self.result).run()
+        return self._results[lemma]
+
+    def theorem(self, lemma: Lemma) -> Theorem | None:
+        result = self.result(lemma)
+        return result.theorem if result.verdict == "proved" else None
+
+    def results(self, lemmas: Sequence[Lemma], progress: Progress | None = None) -> list[Result]:
+        # Threads only wait for workers or for each other's lemmas, so there are more than cores.
+        with ThreadPoolExecutor(2 * CORES) as threads:
+            futures = [threads.submit(self.result, lemma) for lemma in lemmas]
+            try:
+                for done, future in enumerate(futures):
+                    if progress:
+                        progress(done, len(futures))
+                    future.result()
+            except BaseException:
+                self._stopping = True
+                with POOL.interrupted():
+                    threads.shutdown(cancel_futures=True)
+                raise
+        return [future.result() for future in futures]
+
+
+def load(paths: Sequence[Path]) -> list[Module]:
+    """The files at some paths or, with none, the paper."""
+    loader = Loader()
+    files = proof_files(paths) if paths else proof_files([SHIPPED / "library", SHIPPED / "paper"])
+    return list(dict.fromkeys(loader.load(path) for path in files))
+
+
+def check_files(
+    paths: Sequence[Path], *, timeout: float, fresh: bool, save: bool, progress: Progress | None = None
+) -> Report:
+    if fresh:
+        POOL.warm_up(CORES)
+    modules = load(paths)
+    lemmas = [lemma for module in modules for lemma in module.results]
+    if not lemmas:
+        raise InputError(f"there is no lemma or theorem in {', '.join(map(str, paths))}")
+    run = Run(timeout, modules if fresh else ())
+    results, warnings = run.results(lemmas, progress), []
+    for module in modules if save and paths else ():
+        store = run.store(module)
+        try:
+            if store:
+                store.save(each for lemma in module.results for each in run.result(lemma).findings)
+        except InputError as error:
+            warnings.append(str(error))
+    return Report(results, warnings)

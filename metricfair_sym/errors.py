@@ -1,0 +1,45 @@
+"""The errors that users see, and the places that they point to."""
+
+import unicodedata
+from typing import NamedTuple
+
+_SHOWN_WIDTH = 160
+
+
+def printable(text: str) -> str:
+    """Text with its control characters spelled out, so that a terminal shows it as text."""
+    return "".join(
+        ascii(c)[1:-1] if unicodedata.category(c) in ("Cc", "Cf", "Cs") and c != "\n" else c
+        for c in text.replace("\t", " ")
+    )
+
+
+class Place(NamedTuple):
+    """A position in a file or an argument, with the text of its line."""
+
+    file: str
+    line: int
+    column: int
+    text: str
+
+    def excerpt(self) -> str:
+        """The line, or the part of it near the column, with a mark under the column."""
+        start = max(0, self.column - 1 - _SHOWN_WIDTH // 2) if len(self.text) > _SHOWN_WIDTH else 0
+        before = printable(self.text[start : self.column - 1])
+        return f"    {printable(self.text[start : start + _SHOWN_WIDTH])}\n    {' ' * len(before)}^"
+
+
+class MetricFairError(Exception):
+    """The family of every error that this package raises on purpose."""
+
+
+class InputError(MetricFairError, ValueError):
+    """Bad usage or input."""
+
+    def __init__(self, cause: str, place: Place | None = None) -> None:
+        self.cause, self.place = cause, place
+        if place is None:
+            super().__init__(printable(cause))
+        else:
+            heading = printable(f"{place.file}:{place.line}:{place.column}: {cause}")
+            super().__init__(f"{heading}\n{place.excerpt()}")

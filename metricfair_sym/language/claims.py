@@ -1,0 +1,58 @@
+"""A claim on its own, as `prove` takes it: every name is a real number."""
+
+from __future__ import annotations
+
+import sys
+from collections import ChainMap
+from collections.abc import Sequence
+
+from ..errors import InputError, Place
+from ..kernel.limits import Rejected, allowance
+from ..kernel.meaning import sequent
+from ..kernel.terms import BOOL, REAL, Term, Type, make
+from .expressions import Expressions
+from .modules import library
+from .named import statement
+from .plan import Fact, Module, Lemma, Scope
+from .source import Source
+
+
+class ClaimReader:
+    """Reads text and SymPy expressions that share their names."""
+
+    def __init__(self) -> None:
+        self.variables: dict[str, Term] = {}
+        self.implied: list[Term] = []  # what the SymPy symbols assume of themselves
+        self._symbols: dict[str, object] = {}
+
+    def read(self, given: object, role: str, type_: Type = BOOL) -> Term:
+        with allowance():
+            if isinstance(given, str):
+                source = Source(f"<{role}>", given)
+                reader = Expressions(source, ChainMap(), self.variables)
+                return reader.typed(source.parse("claim").children[0], type_)
+            if "sympy" not in sys.modules or not isinstance(given, sys.modules["sympy"].Basic):
+                hint = "; SymPy's `==` compares at once, so use `Eq`" if type(given) is bool else ""
+                kind = type(given).__name__
+                raise InputError(f"the {role} must be text or a SymPy expression, not {kind}{hint}")
+            from .symbolic import from_sympy
+
+            return from_sympy(given, type_, self.variables, self._symbols, self.implied)
+
+    def assumptions(self, given: object) -> list[Term]:
+        many = isinstance(given, list | tuple) or hasattr(given, "__next__")
+        each: Sequence[object] = list(given) if many else [given]  # type: ignore[call-overload]
+        return [self.read(part, f"assumption {n}") for n, part in enumerate(each, start=1)]
+
+    def result(self, name: str, assumptions: Sequence[Term], claim: Term) -> Lemma:
+        place = Place("<claim>", 1, 1, "")
+        declarations = [make("declare", v, make(REAL)) for _, v in sorted(self.variables.items())]
+        assumed = list(dict.fromkeys([*self.implied, *assumptions]))
+        stated = statement(declarations, assumed, claim)
+        try:
+            with allowance():
+                sequent(stated)
+        except Rejected as error:
+            raise InputError(str(error)) from None
+        scope = Scope(tuple(declarations), tuple(Fact(each, place, None, True) for each in assumed))
+        return Lemma(name, stated, place, Module(), scope, library=library().lemmas)

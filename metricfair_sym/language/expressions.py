@@ -1,0 +1,347 @@
+"""From the parse tree of an expression to a term, with its names and sorts checked."""
+
+from __future__ import annotations
+
+import difflib
+import unicodedata
+from collections import ChainMap
+from collections.abc import Callable, Iterable, Sequence
+from decimal import Decimal
+from fractions import Fraction
+from functools import reduce
+
+from ..errors import InputError
+from ..kernel.limits import Rejected
+from ..kernel.meaning import NAME, RESERVED
+from ..kernel.terms import BOOL, FALSE, INDIVIDUAL, REAL, TRUE, Term, Type, make, num, var
+from ..kernel.theorems import plain_sort
+from .named import bind, describe, name_of, unused_name
+from .source import Node, Source, plain_name
+
+MAX_NUMERAL_DIGITS = 10_000
+
+_UNARY = {name: name for name in ("exp", "log", "sqrt", "abs", "tanh", "sinh", "cosh", "whole")}
+_UNARY["ln"] = "log"
+_SORTS = ("real", "nat", "individual")
+_GATES = ("AND", "OR")  # these take any number of classifiers, grouped from the left
+
+
+def suggestion(name: str, known: Iterable[str]) -> str:
+    by_case = {each.lower(): each for each in known}
+    close = difflib.get_close_matches(name.lower(), by_case, n=1, cutoff=0.75)
+    return f"; did you mean `{by_case[close[0]]}`?" if close else ""
+
+
+def _pointwise(build: Callable[..., Term], operands: Sequence[Term], *avoid: Term) -> Term:
+    """An operation on functions acts on their values. A number stands for a constant function."""
+    type_ = next((each.type for each in operands if each.type != REAL), REAL)
+    if isinstance(type_, str):
+        return build(*operands)
+    letter = "i" if type_[0] == REAL else "u" if isinstance(type_[1], str) else "v"
+    point = var(unused_name(letter, *operands, *avoid), type_[0])
+    values = [each if each.type == REAL else make("app", each, point) for each in operands]
+    inside = _pointwise(build, values, *avoid)
+    return make("fun", make("declare", point, plain_sort(type_[0])), inside)
+
+
+class Expressions:
+    """Reads expressions in a scope. A name stands for a variable, a definition or a `let`.
+
+    With `free` given, a name that is not in scope is a real variable, and is added to it.
+    """
+
+    def __init__(
+        self, source: Source, names: ChainMap[str, Term], free: dict[str, Term] | None = None
+    ) -> None:
+        self.source, self.names, self.free = source, names, free
+
+    def inner(self) -> Expressions:
+        return Expressions(self.source, self.names.new_child(), self.free)
+
+    def name(self, token: Node) -> str:
+        """The plain form of a name that is being introduced."""
+        name = plain_name(token)
+        if name in RESERVED:
+            raise self.source.error(token, f"`{name}` is part of the language; choose another name")
+        if not NAME.fullmatch(name):
+            raise self.source.error(token, "a name has Latin or Greek letters, digits, `_` and `'`")
+        return name
+
+    def new_name(self, token: Node) -> str:
+        name = self.name(token)
+        if name in self.names:
+            raise self.source.error(token, f"`{name}` is already defined")
+        return name
+
+    def declare(self, token: Node, sort: Term, *, hide: bool = False) -> Term:
+        """Bring a variable into scope. One that hides a name is primed, so nothing is captured."""
+        name = self.name(token) if hide else self.new_name(token)
+        taken = {*self.names, *[t.data[0] for t in self._hidden()]} if name in self.names else ()
+        variable = self.names[name] = var(unused_name(name, taken=taken), sort.type)
+        self.names.setdefault(variable.data[0], variable)
+        return make("declare", variable, sort)
+
+    def _hidden(self) -> list[Term]:
+        return [term for layer in self.names.maps for term in layer.values() if term.op == "var"]
+
+    def typed(self, node: Node, expected: Type) -> Term:
+        term = self.term(node)
+        if term.type != expected:
+            cause = f"{describe(expected)} is expected here, but this is {describe(term.type)}"
+            raise self.source.error(node, cause)
+        return term
+
+    def formula(self, node: Node) -> Term:
+        return self.typed(node, BOOL)
+
+    def term(self, node: Node) -> Term:
+        try:
+            return self._term(node, node.data, node.children)
+        except Rejected as error:
+            raise self.source.error(node, str(error)) from None
+
+    def _term(self, node: Node, rule: str, parts: list[Node]) -> Term:
+        match rule:
+            case "number":
+                return self._number(parts[0])
+            case "name":
+                return self._lookup(parts[0])
+            case "add" | "sub" | "mul" | "div" | "pow" | "neg":
+                return self._arithmetic(str(rule), parts)
+            case "bars" | "radical":
+                return self._arithmetic("abs" if rule == "bars" else "sqrt", parts)
+            case "raised":
+                text = unicodedata.normalize("NFKC", parts[1]).replace("−", "-")
+                token = parts[1].update(value=text)
+                exponent = self._lookup(token) if text.isalpha() else self._number(token)
+                return make("pow", self.typed(parts[0], REAL), exponent)
+            case "and_" | "or_" | "not_" | "implies" | "iff":
+                return make(rule.rstrip("_"), *[self.formula(part) for part in parts])
+            case "comparison":
+                sides = [self.term(part) for part in parts[::2]]
+                links = zip(parts[1::2], sides, sides[1:], strict=False)
+                chain = [self.compare(*link) for link in links]
+                return chain[0] if len(chain) == 1 else make("and", *chain)
+            case "if_":
+                return self._conditional(*parts)
+            case "is_":
+                sort = self.sort(parts[1])
+                return make("is", self.typed(parts[0], sort.type), sort)
+            case "forall" | "exists" | "fun":
+                inner = self.inner()
+                declarations = inner.binders(parts[0].children, parts[1], hide=True)
+                body = inner.term(parts[1]) if rule == "fun" else inner.formula(parts[1])
+                return bind(str(rule), declarations, body)
+            case "fold":
+                return self._fold(*parts)
+            case "call":
+                return self._call(parts[0], parts[1].children)
+        return self._apply(node, self.term(parts[0]), parts[1].children)
+
+    def _number(self, token: Node) -> Term:
+        text = unicodedata.normalize("NFKC", token).replace("−", "-")
+        if "⁄" in text:
+            return num(Fraction(text.replace("⁄", "/")))
+        digits, _, exponent = text.lower().partition("e")
+        if len(exponent) > 9 or len(digits) + abs(int(exponent or 0)) > MAX_NUMERAL_DIGITS:
+            cause = f"this number is past the limit of {MAX_NUMERAL_DIGITS:,} digits"
+            raise self.source.error(token, cause)
+        return num(Fraction(Decimal(text)))
+
+    def _lookup(self, token: Node) -> Term:
+        name = plain_name(token)
+        if name in ("true", "false"):
+            return TRUE if name == "true" else FALSE
+        if name in _SORTS:
+            cause = f"`{name}` is a sort, not a value; a quantifier reads `forall x in {name}: ...`"
+            raise self.source.error(token, cause)
+        if name in RESERVED:
+            raise self.source.error(token, f"`{name}` cannot stand alone here")
+        if name not in self.names and self.free is not None:
+            return self.free.setdefault(self.name(token), var(name))
+        if name not in self.names:
+            raise self._unknown(token, "is not declared")
+        found = self.names[name]
+        return self._define(token, found, []) if found.op == "definition" else found
+
+    def _unknown(self, token: Node, what: str) -> InputError:
+        hint = suggestion(plain_name(token), [*self.names, *_UNARY, *_SORTS, "min", "max"])
+        return self.source.error(token, f"`{token}` {what}{hint}")
+
+    def _numeric(self, parts: Sequence[Node]) -> list[Term]:
+        """Numbers, or functions of one type whose values are numbers."""
+        operands = [self.term(part) for part in parts]
+        shape = next((each.type for each in operands if not isinstance(each.type, str)), REAL)
+        for part, operand in zip(parts, operands, strict=True):
+            result = operand.type
+            while not isinstance(result, str):
+                result = result[1]
+            if result != REAL or operand.type not in (REAL, shape):
+                wanted = describe(shape if result == REAL else REAL)
+                cause = f"{wanted} is expected here, but this is {describe(operand.type)}"
+                raise self.source.error(part, cause)
+        return operands
+
+    def _arithmetic(self, op: str, parts: Sequence[Node]) -> Term:
+        def build(*values: Term) -> Term:
+            many = op in ("min", "max")
+            return reduce(lambda a, b: make(op, a, b), values) if many else make(op, *values)
+
+        return _pointwise(build, self._numeric(parts))
+
+    def compare(self, relation: Node, left: Term, right: Term) -> Term:
+        op = "eq" if relation.data == "equals" else relation.children[0].type.lower()
+        comparable = (REAL, INDIVIDUAL) if op in ("eq", "ne") else (REAL,)
+        if left.type != right.type or left.type not in comparable:
+            cause = f"this compares {describe(left.type)} with {describe(right.type)}"
+            if left.type == right.type:
+                cause += {BOOL: "; use `<->`", INDIVIDUAL: ""}.get(
+                    str(left.type), "; compare their values, with `forall`"
+                )
+            raise self.source.error(relation, cause)
+        return make(op, left, right)
+
+    def _conditional(self, test: Node, yes: Node, no: Node) -> Term:
+        condition, first, second = self.formula(test), self.term(yes), self.term(no)
+        if isinstance(first.type, str) and isinstance(second.type, str):
+            if first.type != second.type:
+                cause = f"the branches are {describe(first.type)} and {describe(second.type)}"
+                raise self.source.error(no, cause + "; `else` reaches to the end, so add brackets")
+            return make("if", condition, first, second)
+        branches = self._numeric([yes, no])
+        return _pointwise(lambda a, b: make("if", condition, a, b), branches, condition)
+
+    def _fold(self, head: Node, ranges: Node, body: Node) -> Term:
+        if head not in ("sum", "prod", "max", "min"):
+            raise self.source.error(head, "only `sum`, `prod`, `max` and `min` run over a range")
+        inner, declarations = self.inner(), []
+        for token, sort_node in [each.children for each in ranges.children]:
+            if (sort := inner.sort(sort_node)).op != "range":
+                raise self.source.error(sort_node, "a range such as `1..k` is expected")
+            declarations.append(inner.declare(token, sort, hide=True))
+        avoid = [part for declaration in declarations for part in declaration.args]
+        return _pointwise(
+            lambda item: bind(f"{head}_of", declarations, item), inner._numeric([body]), *avoid
+        )
+
+    def _call(self, head: Node, arguments: list[Node]) -> Term:
+        name = plain_name(head)
+        if name in (*_UNARY, "defined") and len(arguments) != 1:
+            raise self.source.error(head, f"`{name}` takes one argument")
+        if name in ("min", "max") and len(arguments) < 2:
+            raise self.source.error(head, f"`{name}` takes two or more arguments, or a range")
+        if name in ("sum", "prod"):
+            raise self.source.error(head, f"`{name}` is written `{name}(i in 1..k: ...)`")
+        if name in (*_UNARY, "min", "max"):
+            return self._arithmetic(_UNARY.get(name, name), arguments)
+        if name == "defined":
+            return make("defined", self.term(arguments[0]))
+        if name == "root":
+            return self._root(head, arguments)
+        if name not in self.names:
+            if self.free is not None and name in self.free:
+                return self._apply(head, self.free[name], arguments)
+            raise self._unknown(head, "is not a function in scope")
+        found = self.names[name]
+        if found.op != "definition":
+            return self._apply(head, found, arguments)
+        return self._define(head, found, arguments)
+
+    def _define(self, head: Node, definition: Term, arguments: list[Node]) -> Term:
+        parameters = definition.args[:-1]
+        if len(arguments) < len(parameters):
+            names = ", ".join(map(name_of, parameters))
+            raise self.source.error(head, f"`{head}` needs {len(parameters)} arguments: {names}")
+        values = [self.typed(a, p.type) for a, p in zip(arguments, parameters, strict=False)]
+        result, rest = make("call", definition, *values), arguments[len(parameters) :]
+        while rest and definition.data in _GATES and self.term(rest[0]).type == result.type:
+            result, rest = make("call", definition, result, self.term(rest[0])), rest[1:]
+        return self._apply(head, result, rest)
+
+    def _apply(self, head: Node, function: Term, arguments: list[Node]) -> Term:
+        result = function
+        for argument in arguments:
+            if isinstance(result.type, str):
+                cause = f"this is {describe(function.type)}, and takes no such argument"
+                hint = "; a product needs `*`" if function.type == REAL else ""
+                raise self.source.error(head, cause + hint)
+            result = make("app", result, self.typed(argument, result.type[0]))
+        return result
+
+    def _root(self, head: Node, arguments: list[Node]) -> Term:
+        free: dict[str, Term] = {}
+        if len(arguments) == 3:
+            body = Expressions(self.source, ChainMap(), free).typed(arguments[0], REAL)
+            if len(free) == 1:
+                function = bind("fun", [make("declare", *free.values(), make(REAL))], body)
+                return make("root", function, *[self.typed(end, REAL) for end in arguments[1:]])
+        raise self.source.error(head, "`root` takes an expression in one name, and two ends")
+
+    def sort(self, node: Node) -> Term:
+        first, last, result = node.children
+        name = plain_name(first.children[0]) if first.data == "name" else ""
+        found = self.names.get(name, TRUE)
+        if last is not None:
+            sort = make("range", self.typed(first, REAL), self.typed(last, REAL))
+        elif name in _SORTS:
+            sort = make(name)
+        elif found.op == "definition" and len(found.args) == 2 and found.type == BOOL:
+            sort = make("sort", found)
+        elif name:
+            raise self._unknown(first.children[0], "is not a sort")
+        else:
+            raise self.source.error(first, "a sort is expected, such as `real`, `prob` or `1..k`")
+        if result is None:
+            return sort
+        if not isinstance(sort.type, str):
+            raise self.source.error(first, "only a definition can take a function as its argument")
+        return make("arrow", sort, self.sort(result))
+
+    def binders(self, binders: Sequence[Node], body: Node, *, hide: bool) -> list[Term]:
+        """Declare each name. Without a sort it is real, unless the body uses it as an individual."""
+        declarations, seen = [], set()
+        for names, sort_node in [binder.children for binder in binders]:
+            sort = self.sort(sort_node) if sort_node else None
+            individuals = set() if sort else self._individuals(body)
+            for token in names.children:
+                if plain_name(token) in seen:
+                    raise self.source.error(token, f"`{token}` is named twice")
+                seen.add(plain_name(token))
+                guess = make(INDIVIDUAL if plain_name(token) in individuals else REAL)
+                declarations.append(self.declare(token, sort or guess, hide=hide))
+        return declarations
+
+    def _individuals(self, body: Node) -> set[str]:
+        """The names that stand where an individual must, or are equated with one."""
+        found = {name for name, term in self.names.items() if term.type == INDIVIDUAL}
+        used = set()
+        calls = [each for each in body.iter_subtrees() if each.data in ("call", "apply")]
+        for call in calls:
+            arguments = call.children[1].children
+            while call.data == "apply" and call.children[0].data in ("call", "apply"):
+                call = call.children[0]
+                arguments = [*call.children[1].children, *arguments]
+            head = self.names.get(plain_name(call.children[0])) if call.data == "call" else None
+            types = [p.type for p in head.args[:-1]] if head and head.op == "definition" else []
+            type_ = head.type if head else REAL
+            while not isinstance(type_, str):
+                types, type_ = [*types, type_[0]], type_[1]
+            wanted = [a for a, t in zip(arguments, types, strict=False) if t == INDIVIDUAL]
+            used |= {plain_name(a.children[0]) for a in wanted if a.data == "name"}
+        for chain in body.find_data("comparison"):
+            sides = {plain_name(s.children[0]) for s in chain.children[::2] if s.data == "name"}
+            used |= sides if sides & (found | used) else set()
+        return used
+
+    def abbreviation(self, node: Node) -> tuple[list[Term], Term]:
+        """The parameters and the body of a `def` or a `let`."""
+        _, parameters, body = node.children
+        inner = self.inner()
+        declarations = inner.binders(parameters.children if parameters else [], body, hide=True)
+        return declarations, inner.term(body)
+
+    def let(self, node: Node) -> Term:
+        declarations, body = self.abbreviation(node)
+        if any(not isinstance(each.type, str) for each in declarations):
+            raise self.source.error(node, "only a `def` can take a function as its argument")
+        return bind("fun", declarations, body)

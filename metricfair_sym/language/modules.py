@@ -1,0 +1,255 @@
+"""Proof files: their imports, definitions and results."""
+
+from __future__ import annotations
+
+import re
+import threading
+from collections import ChainMap
+from collections.abc import Iterable, Sequence
+from itertools import combinations
+from pathlib import Path
+
+from ..errors import InputError, Place
+from ..kernel.limits import Rejected, allowance
+from ..kernel.meaning import sequent
+from ..kernel.printing import definitions
+from ..kernel.terms import FALSE, INDIVIDUAL, Term, make, var
+from ..kernel.theorems import Model
+from .expressions import Expressions, suggestion
+from .named import bind, describe, name_of, replace, statement, unused_name
+from .plan import Block, Example, Fact, Module, Lemma, Scope
+from .proofs import Proof, new_label
+from .source import Node, Source, plain_name, read_text
+
+EXPECTABLE = ("proved", "refuted", "undefined", "vacuous", "flawed")
+MAX_IMPORT_DEPTH = 100
+
+_PACKAGE = Path(__file__).resolve().parent.parent
+# In a wheel the proofs lie inside the package; in a checkout, beside it.
+SHIPPED = next(each for each in (_PACKAGE / "proofs", _PACKAGE.parent / "proofs") if each.is_dir())
+LIBRARY = SHIPPED / "library" / "fairness.proof"
+
+_library_files: dict[Path, Module] = {}
+_library_lock = threading.Lock()
+
+
+def library() -> Module:
+    """What is in scope in every file."""
+    with _library_lock:
+        if LIBRARY not in _library_files:
+            loader = Loader(building=True)
+            loader.load(LIBRARY)
+            _library_files.update(loader.loaded)
+    return _library_files[LIBRARY]
+
+
+def shipped_definitions() -> dict[str, Term]:
+    """The definitions of every file in the library, whether or not it has to be imported."""
+    loader = Loader()
+    modules = [loader.load(path) for path in proof_files([LIBRARY.parent])]
+    return {name: each for module in modules for name, each in module.definitions.items()}
+
+
+def proof_files(paths: Iterable[Path]) -> list[Path]:
+    """The files that these files and folders stand for."""
+    found: list[Path] = []
+    for path in paths:
+        inside = [
+            each
+            for each in sorted(path.rglob("*"))
+            if each.suffix.lower() == ".proof"
+            and each.is_file()
+            and not any(part.startswith(".") for part in each.relative_to(path).parts)
+        ]
+        if path.is_dir() and not inside:
+            raise InputError(f"there is no .proof file in {path}")
+        found += inside if path.is_dir() else [path]
+    return found
+
+
+class Loader:
+    """Reads each file once."""
+
+    def __init__(self, *, building: bool = False) -> None:
+        self._building = building  # the library itself
+        self.loaded: dict[Path, Module] = {}
+        self._open: list[Path] = []
+
+    def load(self, path: Path, wanted_at: Place | None = None) -> Module:
+        key = path.resolve()
+        if key in self._open:
+            circle = " -> ".join(each.name for each in [*self._open[self._open.index(key) :], key])
+            raise InputError(f"the imports go in a circle: {circle}", wanted_at)
+        if len(self._open) > MAX_IMPORT_DEPTH:
+            raise InputError(f"imports are nested past the limit of {MAX_IMPORT_DEPTH}", wanted_at)
+        if key.parent == LIBRARY.parent and not self._building:
+            library()
+        if key not in self.loaded and key not in _library_files:
+            self._open.append(key)
+            self.loaded[key] = self.read(Source(str(path), read_text(path)), path)
+            self._open.pop()
+        return self.loaded.get(key) or _library_files[key]
+
+    def read(self, source: Source, path: Path | None = None) -> Module:
+        with allowance(float("inf")):
+            return _File(self, source, path).read()
+
+
+class _File:
+    def __init__(self, loader: Loader, source: Source, path: Path | None) -> None:
+        self.loader, self.source, self.module = loader, source, Module(path)
+        self.section: str | None = None
+        self.library: dict[str, Lemma] | None = None  # None in the library itself
+
+    def read(self) -> Module:
+        items, module = self.source.parse("file").children, self.module
+        if not items or items[0].data != "prelude":
+            module.definitions.update(library().definitions)
+            self.library = library().lemmas
+        for item in items[self.library is None :]:
+            try:
+                with allowance():
+                    getattr(self, f"_{item.data.rstrip('_')}")(item)
+            except Rejected as error:
+                raise self.source.error(item, str(error)) from None
+        return module
+
+    def _reader(self) -> Expressions:
+        return Expressions(self.source, ChainMap({}, self.module.definitions))
+
+    def _prelude(self, node: Node) -> None:
+        raise self.source.error(node, "`prelude` can only be the first word of a file")
+
+    def _section(self, node: Node) -> None:
+        self.section = _text(node.children[0])
+
+    def _import(self, node: Node) -> None:
+        name = _text(node.children[0])
+        name += "" if name.lower().endswith(".proof") else ".proof"
+        beside = self.module.path.parent if self.module.path else Path()
+        folders = beside, LIBRARY.parent, SHIPPED / "paper"
+        path = next((each / name for each in folders if (each / name).is_file()), None)
+        if path is None:
+            raise self.source.error(node, f"{name} is neither beside this file nor a shipped file")
+        imported = self.loader.load(path, self.source.place(node))
+        for mine, theirs in zip(_tables(self.module), _tables(imported), strict=True):
+            for key, value in theirs.items():
+                if mine.setdefault(key, value) is not value:
+                    raise self.source.error(node, f"this defines `{key}`, which is already defined")
+
+    def _definition(self, node: Node) -> None:
+        reader = self._reader()
+        name = reader.new_name(node.children[0])
+        parameters, body = reader.abbreviation(node)
+        definition = make("definition", *parameters, body, data=name)
+        definitions(definition)
+        self.module.definitions[name] = definition
+
+    def _result(self, node: Node) -> None:
+        kind, token, title, *parts = node.children
+        reader, scope = self._reader(), Scope()
+        name = reader.name(token)
+        if name in self.module.lemmas:
+            raise self.source.error(token, f"`{name}` is already defined")
+        shown = next(at for at, part in enumerate(parts) if part.data == "show")
+        for part in parts[:shown]:
+            scope = self._premise(reader, scope, part)
+        claim = reader.formula(parts[shown].children[0])
+        result = self._stated(name, scope, claim, self.source.place(node))
+        result.kind, result.section = kind.children[0].lower(), self.section
+        result.title = _text(title) if title else None
+        sequels: dict[str, Node] = {}
+        for part in parts[shown + 1 :]:
+            word = part.children[0].children[0].lower() if part.data == "model" else part.data
+            if sequels.setdefault(word, part) is not part:
+                raise self.source.error(part, f"a result has only one `{word}`")
+        self._sequels(result, reader, sequels)
+        self.module.lemmas[name] = result
+        self.module.results.append(result)
+
+    def _stated(self, name: str, scope: Scope, claim: Term, place: Place) -> Lemma:
+        stated = statement(scope.declarations, [fact.formula for fact in scope.facts], claim)
+        sequent(stated)
+        definitions(stated)
+        usable = dict(self.module.lemmas) if self.library is None else self.library
+        return Lemma(name, stated, place, self.module, scope, library=usable)
+
+    def _premise(self, reader: Expressions, scope: Scope, node: Node) -> Scope:
+        if node.data == "let":
+            reader.names[reader.new_name(node.children[0])] = reader.let(node)
+            return scope
+        if node.data == "fix":
+            fixed = reader.binders(node.children, node, hide=False)
+            return Scope((*scope.declarations, *fixed), scope.facts)
+        label, formula = node.children
+        name = new_label(reader, scope, label.children[0]) if label else None
+        return scope.plus(Fact(reader.formula(formula), self.source.place(node), name, True))
+
+    def _sequels(self, result: Lemma, reader: Expressions, sequels: dict[str, Node]) -> None:
+        if node := sequels.get("expect"):
+            result.expected = node.children[0].lower()
+            if result.expected not in EXPECTABLE:
+                raise self.source.error(node.children[0], f"expect {' or '.join(EXPECTABLE)}")
+        for token in sequels["repairs"].children if "repairs" in sequels else []:
+            if plain_name(token) not in self.module.lemmas:
+                hint = suggestion(token, self.module.lemmas)
+                raise self.source.error(token, f"no earlier result is named `{token}`{hint}")
+            result.repairs += (self.module.lemmas[plain_name(token)],)
+        if node := sequels.get("proof"):
+            self._prove(result, reader, node)
+        if node := sequels.get("counterexample"):
+            if result.expected != "refuted" or result.proof:
+                cause = "a counterexample goes under `expect refuted`, in place of a proof"
+                raise self.source.error(node, cause)
+            result.counterexample = self._example(result, node, result.statement.args[2])
+        if node := sequels.get("instance"):
+            result.instance = self._example(result, node, FALSE)
+
+    def _prove(self, result: Lemma, reader: Expressions, node: Node) -> None:
+        lemmas = ChainMap(self.module.lemmas, result.library)
+        claim, end = result.statement.args[2], self.source.place(node.children[1])
+        proof = Proof(reader.inner(), lemmas, result.scope, claim, end)
+        body = proof.plan(node.children[0].children)
+        result.proof = Block(Fact(claim, end), result.scope, result.scope, (), (), body)
+
+    def _example(self, result: Lemma, node: Node, claim: Term) -> Example:
+        """Values at which the assumptions hold and `claim` fails."""
+        _, listed, *lets, proof = node.children
+        reader = self._reader()
+        people = [reader.declare(t, make(INDIVIDUAL)) for t in (listed.children if listed else [])]
+        for let in lets:
+            reader.names[reader.new_name(let.children[0])] = reader.let(let)
+        values: dict[Term, Term] = {}
+        for declaration in result.scope.declarations:
+            name, value = name_of(declaration), reader.names.get(name_of(declaration))
+            if value is None or value.type != declaration.type:
+                raise self.source.error(node, f"`{name}` needs {describe(declaration.type)} as its value")
+            values[declaration.args[0]] = value
+        model = Model(tuple(each.args[0] for each in people), tuple(values.values()))
+        if proof is None:
+            return Example(model, None)
+        parts = [replace(fact.formula, values) for fact in result.scope.facts]
+        parts += [] if claim is FALSE else [make("not", replace(claim, values))]
+        place = self.source.place(node)
+        facts = [Fact(each, place, background=True) for each in _exactly(model.individuals)]
+        scope = Scope(tuple(people), tuple(facts))
+        argument = self._stated(f"{result.name}.argument", scope, make("and", *parts), place)
+        self._prove(argument, reader, proof)
+        return Example(model, argument)
+
+
+def _exactly(individuals: Sequence[Term]) -> list[Term]:
+    """These are distinct, and there is no other individual."""
+    anyone = var(unused_name("x", *individuals), INDIVIDUAL)
+    one_of = make("or", *[make("eq", anyone, each) for each in individuals])
+    listed = bind("forall", [make("declare", anyone, make(INDIVIDUAL))], one_of)
+    distinct = [make("ne", *pair) for pair in combinations(individuals, 2)]
+    return [listed, *distinct] if individuals else []
+
+
+def _tables(module: Module) -> list[dict[str, Node]]:
+    return [module.definitions, module.lemmas]
+
+
+def _text(token: Node) -> str:
+    return re.sub(r'\\(["\\])', r"\1", token[1:-1])

@@ -1,0 +1,121 @@
+"""A proof file as the checker sees it.
+
+Every way of writing a proof comes down to two things: a claim that has to follow from the facts
+in scope, and a block that fixes some variables and supposes some facts.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from ..errors import Place
+from ..kernel.terms import Term
+from ..kernel.theorems import Model
+
+
+@dataclass(eq=False)
+class Fact:
+    formula: Term
+    place: Place
+    label: str | None = None
+    supposed: bool = False  # given, as against derived
+    background: bool = False  # usable by any step, whatever its `by` names
+
+    def __str__(self) -> str:
+        return f"`{self.label}`" if self.label else f"line {self.place.line}"
+
+
+class Scope(NamedTuple):
+    declarations: tuple[Term, ...] = ()
+    facts: tuple[Fact, ...] = ()
+
+    def plus(self, *facts: Fact) -> Scope:
+        return Scope(self.declarations, (*self.facts, *facts))
+
+
+class Citation(NamedTuple):
+    source: Fact | Lemma
+    arguments: tuple[Term, ...] = ()
+
+
+class Method(NamedTuple):
+    """A way of proving a claim, with what it needs: `witness`, `induction`, `differentiate`..."""
+
+    name: str
+    arguments: tuple[Term, ...] = ()
+
+
+@dataclass(eq=False)
+class Claim:
+    """A fact to be established.
+
+    `kind` is `have` or `link` for a step that is written out; `value`, `witness`, `obtain`, `cases`
+    or `wlog` for what a step takes for granted; `qed` for what is left of a goal; `join` for what
+    only restates the facts in `lead`; and `hole`.
+    """
+
+    fact: Fact
+    kind: str
+    scope: Scope
+    by: tuple[Citation, ...] | None = None
+    lead: tuple[Citation, ...] = ()
+    method: Method | None = None
+
+
+@dataclass(eq=False)
+class Block:
+    """A part of a proof. Its last item proves its goal in the inner scope.
+
+    `fact` is then `forall fixed: supposed -> goal` or, with `obtained`, just the goal.
+    """
+
+    fact: Fact
+    scope: Scope
+    inner: Scope
+    fixed: tuple[Term, ...]
+    supposed: tuple[Fact, ...]
+    body: list[Claim | Block]
+    obtained: Fact | None = None
+    written: bool = False  # it is the proof of a `have`
+
+    def claims(self) -> Iterator[Claim]:
+        for item in self.body:
+            yield from item.claims() if isinstance(item, Block) else [item]
+
+
+class Example(NamedTuple):
+    """Values that the author supplies, and the argument that they are as claimed."""
+
+    model: Model
+    argument: Lemma | None
+
+
+@dataclass(eq=False)
+class Lemma:
+    name: str
+    statement: Term
+    place: Place
+    module: Module
+    scope: Scope
+    kind: str = "lemma"
+    title: str | None = None
+    section: str | None = None
+    expected: str | None = None
+    proof: Block | None = None
+    counterexample: Example | None = None
+    instance: Example | None = None
+    repairs: tuple[Lemma, ...] = ()
+    library: dict[str, Lemma] = field(default_factory=dict)  # what the search may use unasked
+
+
+@dataclass(eq=False)
+class Module:
+    """A file, with everything that is in scope at its end."""
+
+    path: Path | None = None
+    definitions: dict[str, Term] = field(default_factory=dict)
+    lemmas: dict[str, Lemma] = field(default_factory=dict)
+    results: list[Lemma] = field(default_factory=list)

@@ -1,0 +1,143 @@
+"""Text, its parse tree, and what to say when it does not parse."""
+
+from __future__ import annotations
+
+import re
+import threading
+import unicodedata
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken
+from lark.lark import PostLex
+
+from ..errors import InputError, Place
+
+MAX_SOURCE_CHARACTERS = 5_000_000
+MAX_BRACKET_DEPTH = 20_000
+
+Node: TypeAlias = Any  # a Tree, a Token, or None for an optional part that was left out
+
+_GREEK = re.compile(r"GREEK (SMALL|CAPITAL) LETTER (?:FINAL )?([A-Z]+)")
+_WORDS = {
+    "NAME": "a name",
+    "NUMBER": "a number",
+    "STRING": "a title in quotation marks",
+    "_EQ": "`=`",
+    "$END": "the end",
+}
+_lock = threading.Lock()
+
+
+class _WholeWords(PostLex):
+    """Has names lexed everywhere, so that `order` is never read as `or` and `der`."""
+
+    always_accept = ("NAME",)
+
+    def process(self, stream: Iterator[Token]) -> Iterator[Token]:
+        return stream
+
+
+@cache
+def _parser() -> Lark:
+    grammar = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
+    return Lark(
+        grammar,
+        parser="lalr",
+        start=["file", "claim"],
+        propagate_positions=True,
+        postlex=_WholeWords(),
+    )
+
+
+def plain_name(name: str) -> str:
+    """`α₁` as `alpha1`."""
+    letters = []
+    for letter in unicodedata.normalize("NFKC", name.replace("′", "'").replace("’", "'")):
+        greek = _GREEK.fullmatch(unicodedata.name(letter, ""))
+        word = greek[2].lower().replace("lamda", "lambda") if greek else letter
+        letters.append(word.capitalize() if greek and greek[1] == "CAPITAL" else word)
+    return "".join(letters)
+
+
+def read_text(path: Path) -> str:
+    try:
+        with path.open(encoding="utf-8-sig") as file:
+            return file.read(MAX_SOURCE_CHARACTERS + 1)
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+    except UnicodeDecodeError:
+        raise InputError(f"cannot read {path}: it is not UTF-8 text; save it as UTF-8") from None
+
+
+class Source:
+    """A file or an argument."""
+
+    def __init__(self, name: str, text: str) -> None:
+        if len(text) > MAX_SOURCE_CHARACTERS:
+            raise InputError(f"{name} is past the limit of {MAX_SOURCE_CHARACTERS:,} characters")
+        self.name, self.text, self._lines = name, text, text.split("\n")
+
+    def place(self, node: Node) -> Place:
+        where = node.meta if isinstance(node, Tree) else node
+        return self._at(getattr(where, "line", 1), getattr(where, "column", 1))
+
+    def _at(self, line: int, column: int) -> Place:
+        return Place(self.name, line, column, self._lines[line - 1].rstrip("\r"))
+
+    def _at_offset(self, offset: int) -> Place:
+        before = self.text[:offset]
+        return self._at(before.count("\n") + 1, offset - before.rfind("\n"))
+
+    def error(self, node: Node, cause: str) -> InputError:
+        return InputError(cause, self.place(node))
+
+    def parse(self, start: str) -> Node:
+        unclosed = self._unclosed_brackets()
+        try:
+            with _lock:
+                return _parser().parse(self.text, start=start)
+        except UnexpectedCharacters as error:
+            place = self._at(error.line, error.column)
+            raise InputError(f"`{error.char}` has no meaning here", place) from None
+        except UnexpectedToken as error:
+            raise self._unexpected(error, unclosed) from None
+
+    def _unclosed_brackets(self) -> list[int]:
+        opened: list[int] = []
+        for found in re.finditer(r'#[^\n]*|"[^"\n]*"|[()]', self.text):
+            if found[0] == "(":
+                opened.append(found.start())
+                if len(opened) > MAX_BRACKET_DEPTH:
+                    cause = f"brackets are nested past the limit of {MAX_BRACKET_DEPTH:,}"
+                    raise InputError(cause, self._at_offset(found.start()))
+            elif found[0] == ")" and opened:
+                opened.pop()
+        return opened
+
+    def _unexpected(self, error: UnexpectedToken, unclosed: list[int]) -> InputError:
+        token, expected = error.token, set(error.accepts or error.expected)
+        ended = token.type == "$END"
+        offset = len(self.text.rstrip()) if ended else token.start_pos or 0
+        place, found = self._at_offset(offset), "the text ends" if ended else f"found `{token}`"
+        if "RPAR" in expected and unclosed and unclosed[0] < offset:
+            return InputError("this `(` is never closed", self._at_offset(unclosed[0]))
+        same_line = self.text[:offset].rpartition("\n")[2].strip()
+        if "_TIMES" in expected and token.type in ("NAME", "NUMBER") and same_line:
+            return InputError(f"an operator is missing before `{token}`; a product needs `*`", place)
+        if "NUMBER" in expected:
+            return InputError(f"an expression is expected, but {found}", place)
+        if "_TIMES" in expected:  # any operator could go on; name only what else could
+            signs = {t for t in expected if not re.match(r"[A-Z]{2,}$|\$", t) or len(t) == 2}
+            expected -= signs - {"_EQ"} | {"AND", "PLUS", "LPAR", "SUPERSCRIPT", "_EQ"}
+        words = sorted(self._word(terminal) for terminal in expected)
+        return InputError(f"expected {' or '.join(words) or 'an operator'}, but {found}", place)
+
+    @staticmethod
+    def _word(terminal: str) -> str:
+        if terminal in _WORDS:
+            return _WORDS[terminal]
+        pattern = _parser().get_terminal(terminal).pattern
+        return f"`{pattern.value}`" if pattern.type == "str" else terminal.strip("_").lower()

@@ -1,0 +1,214 @@
+"""Between SymPy expressions and terms. No text passes through SymPy's parser."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from fractions import Fraction
+from functools import reduce
+from typing import Any
+
+import sympy
+
+from ..errors import InputError
+from ..kernel.limits import Rejected
+from ..kernel.meaning import NAME, RESERVED
+from ..kernel.terms import FALSE, ONE, REAL, TRUE, ZERO, Term, Type, apply, make, num, var
+from .named import bind, describe, unfold
+from .source import plain_name
+
+_FUNCTIONS: dict[str, Callable[..., Any]] = {
+    "exp": sympy.exp,
+    "log": sympy.log,
+    "abs": sympy.Abs,
+    "tanh": sympy.tanh,
+    "sinh": sympy.sinh,
+    "cosh": sympy.cosh,
+    "add": sympy.Add,
+    "mul": sympy.Mul,
+    "pow": sympy.Pow,
+    "min": sympy.Min,
+    "max": sympy.Max,
+    "eq": sympy.Eq,
+    "ne": sympy.Ne,
+    "le": sympy.Le,
+    "lt": sympy.Lt,
+    "ge": sympy.Ge,
+    "gt": sympy.Gt,
+    "and": sympy.And,
+    "or": sympy.Or,
+    "not": sympy.Not,
+    "implies": sympy.Implies,
+    "iff": sympy.Equivalent,
+}
+_OPERATORS = {function: op for op, function in _FUNCTIONS.items()}
+
+# What a symbol may assume, the strongest first.
+_ASSUMPTIONS: dict[str, Callable[[Term], Term]] = {
+    "zero": lambda x: make("eq", x, ZERO),
+    "positive": lambda x: make("gt", x, ZERO),
+    "negative": lambda x: make("lt", x, ZERO),
+    "nonnegative": lambda x: make("ge", x, ZERO),
+    "nonpositive": lambda x: make("le", x, ZERO),
+    "nonzero": lambda x: make("ne", x, ZERO),
+    "even": lambda x: make("whole", make("div", x, num(2))),
+    "odd": lambda x: make("whole", make("div", make("add", x, ONE), num(2))),
+    "integer": lambda x: make("whole", x),
+    "noninteger": lambda x: make("not", make("whole", x)),
+}
+
+
+def _assumed(symbol: Any, variable: Term) -> list[Term]:
+    """A symbol's assumptions as formulas. It is an error if they say more than these can."""
+    given = {key: value for key, value in symbol.assumptions0.items() if value is not None}
+    try:
+        real, kept = sympy.Symbol("x", **given | {"real": given.get("real", True)}), {"real": True}
+    except ValueError:
+        raise InputError(f"the symbol {symbol} is assumed not to be a real number") from None
+    for key in _ASSUMPTIONS:
+        if getattr(real, f"is_{key}") and not getattr(sympy.Symbol("x", **kept), f"is_{key}"):
+            kept[key] = True
+    honoured = sympy.Symbol("x", **kept).assumptions0
+    lost = [f"{key}={value}" for key, value in sorted(given.items()) if honoured.get(key) != value]
+    if lost:
+        raise InputError(f"the symbol {symbol} assumes {', '.join(lost)}, which a claim cannot state")
+    return [_ASSUMPTIONS[key](variable) for key in kept if key != "real"]
+
+
+def from_sympy(
+    expression: Any,
+    type_: Type,
+    variables: dict[str, Term],
+    symbols: dict[str, object],
+    implied: list[Term],
+) -> Term:
+    """The term for an expression. Its symbols go into `variables`, and what they assume into
+    `implied`."""
+
+    def symbol(each: Any) -> Term:
+        name = plain_name(each.name.lstrip("\\"))
+        if not NAME.fullmatch(name) or name in RESERVED:
+            raise InputError(f"{each.name!r} cannot be the name of a variable")
+        if name not in symbols:
+            implied.extend(_assumed(each, var(name)))
+        if symbols.setdefault(name, each) != each:
+            raise InputError(f"two different symbols are named {name}")
+        return variables.setdefault(name, var(name))
+
+    def convert(each: Any) -> Term:
+        if each.is_Symbol:
+            return symbol(each)
+        if each.is_Rational:
+            return num(Fraction(each.p, each.q))
+        if each.is_Float:  # the decimal that was typed, and not its binary neighbour
+            return num(Fraction(repr(float(each)) if each._prec == 53 else str(each)))
+        if each in (sympy.E, sympy.true, sympy.false):
+            return make("exp", ONE) if each is sympy.E else TRUE if each else FALSE
+        if isinstance(each, sympy.Piecewise):
+            nowhere = make("div", ONE, ZERO)
+            pieces = [(convert(test), convert(value)) for value, test in reversed(each.args)]
+            return reduce(lambda no, p: p[1] if p[0] is TRUE else make("if", *p, no), pieces, nowhere)
+        if each.is_Pow and each.exp == sympy.S.Half:
+            return make("sqrt", convert(each.base))
+        if each.is_Mul or each.is_Pow:
+            return product(sympy.Mul.make_args(each))
+        if each.func not in _OPERATORS:
+            raise InputError(f"{each} is not a real expression that a claim can hold")
+        op, parts = _OPERATORS[each.func], [convert(arg) for arg in each.args]
+        if op == "iff":
+            return make("and", *[make(op, parts[0], part) for part in parts[1:]])
+        if op == "log" and len(parts) == 2:
+            return make("div", *[make("log", part) for part in parts])
+        return _folded(op, parts) if op in ("add", "min", "max") else make(op, *parts)
+
+    def product(factors: tuple[Any, ...]) -> Term:
+        above, below = [], []
+        for factor in factors:
+            if factor.is_Pow and factor.exp.is_Integer and factor.exp < 0:
+                base = convert(factor.base)
+                below.append(base if factor.exp == -1 else make("pow", base, convert(-factor.exp)))
+            elif factor.is_Pow and factor.exp != sympy.S.Half:
+                above.append(make("pow", convert(factor.base), convert(factor.exp)))
+            else:
+                above.append(convert(factor))
+        top = _folded("mul", above or [ONE])
+        return make("div", top, _folded("mul", below)) if below else top
+
+    try:
+        term = convert(expression)
+    except Rejected:
+        raise InputError(f"{expression} mixes numbers and statements") from None
+    if term.type != type_:
+        raise InputError(f"{describe(type_)} is expected, and {expression} is {describe(term.type)}")
+    return term
+
+
+def _folded(op: str, parts: list[Term]) -> Term:
+    return reduce(lambda a, b: make(op, a, b), parts)
+
+
+def to_sympy(term: Term, symbol: Callable[[str], Any] | None = None) -> Any:
+    """A term as a SymPy expression. An individual is a symbol, and a function a Lambda."""
+    done: dict[Term, Any] = {}
+
+    def convert(part: Term) -> Any:
+        if part not in done:
+            done[part] = build(part)
+        return done[part]
+
+    def build(part: Term) -> Any:
+        op = part.op
+        if op == "num":
+            return sympy.Rational(part.data.numerator, part.data.denominator)
+        if op == "var":
+            return symbol(part.data[0]) if symbol else sympy.Symbol(part.data[0], real=True)
+        if op == "fun":
+            variables = []
+            while part.op == "fun":
+                variables, part = [*variables, convert(part.args[0].args[0])], part.args[1]
+            return sympy.Lambda(tuple(variables), convert(part))
+        if op in ("root", "zero"):
+            return _root(part, convert)
+        if op in ("call", "app") and unfold(part) is not part:
+            return convert(unfold(part))
+        args = [convert(arg) for arg in part.args]
+        match op:
+            case "sub":
+                return args[0] - args[1]
+            case "neg":
+                return -args[0]
+            case "div":
+                return args[0] / args[1]
+            case "sqrt":
+                return sympy.sqrt(args[0])
+            case "if":
+                return sympy.Piecewise((args[1], args[0]), (args[2], True))
+            case "min" | "max" if not all(arg.is_number for arg in args):
+                flat = [a for arg in args for a in (arg.args if arg.func is _FUNCTIONS[op] else [arg])]
+                return _FUNCTIONS[op](*flat, evaluate=False)  # ordering symbols is quadratic
+        if op not in _FUNCTIONS:
+            raise InputError(f"SymPy has no form for this use of `{op}`")
+        return _FUNCTIONS[op](*args)
+
+    return convert(term)
+
+
+def _root(term: Term, convert: Callable[[Term], Any]) -> Any:
+    if term.op == "zero":
+        x = var("x")
+        function = bind("fun", [make("declare", x, make(REAL))], apply(term.args[2], x))
+        term = make("root", function, *term.args[:2])
+    function, low, high = [convert(arg) for arg in term.args]
+    (x,), body = function.args
+    if body.is_polynomial(x) and sympy.Poly(body, x).domain.is_Numerical:
+        return next(r for r in sympy.Poly(body, x).real_roots() if low <= r <= high)
+    return _TranscendentalRoot(function, low, high)
+
+
+class _TranscendentalRoot(sympy.Function):  # type: ignore[misc]
+    """A zero of a function between two numbers. `evalf` gives its digits."""
+
+    is_real = is_number = True
+
+    def _eval_evalf(self, precision: int) -> Any:
+        (x,), body = self.args[0].args
+        return sympy.nsolve(body, x, self.args[1:], solver="bisect", prec=precision // 3)

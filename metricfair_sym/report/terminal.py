@@ -1,0 +1,121 @@
+"""Results as text for a terminal."""
+
+from __future__ import annotations
+
+import os
+import sys
+import textwrap
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from ..errors import printable
+
+if TYPE_CHECKING:
+    from ..checking.counterexample import Counterexample
+    from ..checking.results import Report, Result, StepResult
+
+_COLOURS = {"good": "32", "bad": "31", "open": "33", "expected": "36", "heading": "1", "faint": "2"}
+_WIDTH = 100
+
+
+def paint(text: str, role: str) -> str:
+    """Text that is safe to print, in colour if it goes to a terminal."""
+    coloured = sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    return f"\x1b[{_COLOURS[role]}m{printable(text)}\x1b[0m" if coloured else printable(text)
+
+
+def painted_verdict(verdict: str, *, expected: bool = False, width: int = 0) -> str:
+    open_ = verdict in ("unknown", "uncertified")
+    role = "good" if verdict == "proved" else "expected" if expected else "open" if open_ else "bad"
+    return paint(verdict.ljust(width), role)
+
+
+def indented(lines: Iterable[str], by: int) -> Iterator[str]:
+    for line in [part for each in lines for part in printable(each).split("\n")]:
+        wrapped = textwrap.wrap(line, _WIDTH - by, subsequent_indent="  ", break_long_words=False, break_on_hyphens=False)
+        yield from (" " * by + each for each in (wrapped if len(line) < 5000 else [line]))
+
+
+def counterexample_lines(failure: Counterexample) -> Iterator[str]:
+    if failure.individuals:
+        yield f"the individuals are {', '.join(each.data[0] for each in failure.individuals)}"
+    runs: dict[str, list[str]] = {}
+    for name, value in failure.table:
+        runs.setdefault(name.partition("(")[0] if "(" in name else "", []).append(f"{name} = {value}")
+    yield from (f"at {', '.join(run)}" for run in runs.values())
+    yield from failure.sides
+
+
+def _step_lines(step: StepResult) -> Iterator[str]:
+    yield f"    line {step.line}: {painted_verdict(step.verdict)}: {printable(step.place.text.strip())}"
+    yield from indented([step.message] if step.message else [], 6)
+    yield from indented(counterexample_lines(step.failure) if step.failure else (), 6)
+
+
+def _details(result: Result) -> Iterator[str]:
+    yield from (f"taking the assumptions to have a value adds: {each}" for each in result.conditions)
+    yield from [result.message] if result.message else []
+    yield from counterexample_lines(result.failure) if result.failure else ()
+    if result.verdict == "proved" and result.satisfiable is None:
+        yield "the assumptions were not seen to be satisfiable"
+
+
+def claim_lines(result: Result) -> Iterator[str]:
+    """A result on its own."""
+    yield painted_verdict(result.verdict)
+    yield from indented([result.statement, *_details(result)], 2)
+    if result.verdict == "proved" and result.satisfiable and result.lemma.scope.facts:
+        yield "  the assumptions are satisfiable"
+
+
+def _result_lines(result: Result, repairs: list[Result], *, verbose: bool) -> Iterator[str]:
+    verdict = painted_verdict(result.verdict, expected=result.exit_code == 0, width=11)
+    notes = [result.lemma.title] if result.lemma.title else []
+    if result.expected and result.expected != "proved" or result.expected and result.exit_code:
+        notes.append("(as expected)" if result.exit_code == 0 else f"(expected {result.expected})")
+    if result.exit_code:
+        notes.append(f"{result.file}:{result.line}")
+    yield f"  {verdict} {printable(result.name)}  {paint(' '.join(notes), 'faint') if notes else ''}".rstrip()
+    yield from indented([*([result.statement] if verbose else []), *_details(result)], 4)
+    open_ = [part for part in result.parts if part.message and result.verdict in ("unknown", "flawed")]
+    shown = dict.fromkeys([*[s for s in result.steps if verbose or s.verdict != "proved"], *open_])
+    for step in sorted(shown, key=lambda each: each.line):
+        yield from _step_lines(step)
+    for repair in repairs:
+        yield f"    repaired by {printable(repair.name)}: {painted_verdict(repair.verdict)}"
+
+
+def report_lines(report: Report, *, verbose: bool = False) -> Iterator[str]:
+    sections: dict[str, list[Result]] = {}
+    repairs: dict[object, list[Result]] = {}
+    for result in report:
+        sections.setdefault(result.lemma.section or result.file, []).append(result)
+        for printed in result.lemma.repairs:
+            repairs.setdefault(printed, []).append(result)
+    for heading, results in sections.items():
+        yield paint(heading, "heading")
+        for result in results:
+            yield from _result_lines(result, repairs.get(result.lemma, []), verbose=verbose)
+        yield ""
+    proved = [result for result in report if result.verdict == "proved"]
+    if proved and all(result.satisfiable is not None for result in proved):
+        yield "The assumptions of each proved result are satisfiable." if all(
+            result.satisfiable for result in proved
+        ) else "The assumptions of each proved result are satisfiable, unless it shows `false`."
+    yield paint(report.summary(), "good" if report.exit_code == 0 else "bad" if report.exit_code == 1 else "open")
+
+
+@contextmanager
+def progress_bar(title: str) -> Iterator[Callable[[int, int], None]]:
+    """A bar on standard error, if that is a terminal."""
+    if not sys.stderr.isatty():
+        yield lambda done, total: None
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
+
+    columns = title, BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
+    with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task(title, total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)

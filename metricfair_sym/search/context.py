@@ -1,0 +1,133 @@
+"""What a search knows, and how hard it may try."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import NamedTuple
+
+from ..kernel.rules import Step
+from ..kernel.terms import INDIVIDUAL, Term, Type, var
+from .derive import Known, conclude, flatten, opposite, rule
+from .evaluate import Evaluator
+from .job import Cited
+from .smt import Z3
+
+
+class OutOfTime(Exception):
+    pass
+
+
+@dataclass
+class Search:
+    """What is shared by all the goals of one job."""
+
+    library: Mapping[str, Term]
+    deadline: float
+    z3: Z3
+    prover: Callable[[Context, Term], Step | None]
+    cited: Sequence[Cited] = ()
+    adviser: Z3 = field(default_factory=Z3)  # for nonlinear questions, beside the linear ones
+    proofs: dict[Term, list[Step]] = field(default_factory=dict)
+    failures: set[object] = field(default_factory=set)
+    conditions: set[Term] = field(default_factory=set)  # facts that only say what has a value
+    impossible: set[Term] = field(default_factory=set)  # formulas of which Z3 finds no model
+    evaluators: dict[tuple[Term, ...], Evaluator] = field(default_factory=dict)
+    remarks: dict[str, str] = field(default_factory=dict)
+
+    def tick(self) -> None:
+        if time.monotonic() > self.deadline:
+            raise OutOfTime
+
+    def lemma(self, name: str, *values: Term) -> list[Step]:
+        """An instance of a library lemma; none while the library has yet to prove it."""
+        return [rule("lemma", self.library[name], values)] if name in self.library else []
+
+
+@dataclass(frozen=True)
+class Context:
+    """Some facts. A proof in a context is a step whose clause holds its goal and their opposites.
+
+    `effort` bounds each method by counts and never by the clock, so that a search that ends in
+    time gives the same certificate on every run. `depth` is how many more times a goal may be
+    traded for others. A `side` goal is one of many small ones, and gets the quick methods alone.
+    """
+
+    search: Search
+    facts: Mapping[Term, None] = field(default_factory=dict)
+    effort: int = 0
+    depth: int = 3
+    reserve: tuple[Term, ...] = ()  # facts for the assumptions of lemmas, and for nothing else
+    focus: frozenset[Term] = frozenset()  # the facts that deny the goal
+    side: bool = False
+    evaluating: bool = True
+    variables: int = 0
+    opened: frozenset[Term] = frozenset()
+
+    def assume(self, *formulas: Term) -> Context:
+        return replace(self, facts={**self.facts, **dict.fromkeys(flatten(formulas))})
+
+    def only(self, facts: Iterable[Term]) -> Context:
+        return replace(self, facts=dict.fromkeys(facts))
+
+    def fresh(self, type_: Type) -> tuple[Context, Term]:
+        name = f"{'u' if type_ == INDIVIDUAL else 'x'}#{self.variables + 1}"
+        return replace(self, variables=self.variables + 1), var(name, type_)
+
+    def deeper(self) -> Context:
+        return replace(self, depth=self.depth - 1)
+
+    def aside(self, effort: int = 0) -> Context:
+        return replace(self, side=True, effort=min(effort, self.effort))
+
+    def prove(self, goal: Term) -> Step | None:
+        return self.search.prover(self, goal)
+
+    def prove_all(self, goals: Iterable[Term]) -> list[Step] | None:
+        steps = []
+        for goal in goals:
+            if (step := self.prove(goal)) is None:
+                return None
+            steps.append(step)
+        return steps
+
+    def discharge(self, steps: Sequence[Step]) -> Step | None:
+        """The last literal of a lemma's instance, by proving the premises before it."""
+        for step in steps:
+            premises = self.prove_all(map(opposite, reversed(step.clause[:-1])))
+            if premises is not None:
+                return self.conclude(step.clause[-1], step, *premises)
+        return None
+
+    def conclude(self, goal: Term, *known: Known | None, splits: int = 200) -> Step | None:
+        """The goal from some steps, unless one of them is missing."""
+        steps = [each for each in known if each is not None]
+        drawn = [each for each in self.reserve if any(opposite(each) in s.clause for s in steps)]
+        facts = [*self.facts, *drawn]
+        return conclude([goal], steps, facts, splits=splits) if len(steps) == len(known) else None
+
+    def recall(self, goal: Term) -> Step | None:
+        for step in self.search.proofs.get(goal, ()):
+            if all(part is goal or opposite(part) in self.facts for part in step.clause):
+                return step
+        return None
+
+    @cached_property
+    def key(self) -> object:
+        return frozenset(self.facts), self.effort, self.depth, self.side
+
+    @cached_property
+    def universe(self) -> tuple[Term, tuple[Term, ...]] | None:
+        """A fact that lists every individual, and that list."""
+        for fact in self.facts:
+            if fact.op == "forall" and fact.args[0].data == INDIVIDUAL:
+                cases = fact.args[0].args[0]
+                equations = cases.args if cases.op == "or" else (cases,)
+                if equations and all(
+                    each.op == "eq" and each.args[0].op == "bound" and each.args[1].op == "var"
+                    for each in equations
+                ):
+                    return fact, tuple(each.args[1] for each in equations)
+        return None

@@ -1,0 +1,231 @@
+"""Putting kernel steps together by propositional reasoning. No solver is loaded here."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property, lru_cache
+from typing import TypeAlias
+
+from ..kernel.limits import Rejected
+from ..kernel.logic import Clause, clause, consequences, literal, negate
+from ..kernel.rules import Step
+from ..kernel.terms import Term, lam, make, transform, var
+
+opposite = lru_cache(maxsize=200_000)(negate)
+unfolded = lru_cache(maxsize=100_000)(consequences)
+
+
+class Promise:
+    """A clause whose proof is built only if it turns out to be needed."""
+
+    def __init__(self, formulas: Iterable[Term], steps: Callable[[], Sequence[Known]]) -> None:
+        self.clause, self._steps = clause(formulas), steps
+
+    @cached_property
+    def step(self) -> Step:
+        return must_conclude(self.clause, self._steps())
+
+
+Known: TypeAlias = Step | Promise
+Theory: TypeAlias = Callable[[list[Term]], Known | None]
+_Reason: TypeAlias = tuple[Clause, Known | None]  # no source for the clause of a connective
+
+
+def rule(name: str, *args: object) -> Step:
+    return Step(name, args)
+
+
+def axiom(name: str, *values: Term) -> Step:
+    return Step("axiom", (name, values))
+
+
+def flatten(formulas: Iterable[Term]) -> list[Term]:
+    """The literals that the formulas assert outright."""
+    found: list[Term] = []
+    pending = [literal(each) for each in formulas][::-1]
+    while pending:
+        each = pending.pop()
+        gate = each.args[0] if each.op == "not" else each
+        if gate.op in ("and", "or", "implies") and all(len(p) == 1 for p in unfolded(each)):
+            pending += [part[0] for part in reversed(unfolded(each))]
+        else:
+            found.append(each)
+    return found
+
+
+class _Solver:
+    """Backtracking search with unit propagation, which turns each conflict into a `logic` step."""
+
+    def __init__(self, theory: Theory | None, splits: int) -> None:
+        self.theory, self.splits = theory, splits
+        self.containing: defaultdict[Term, list[_Reason]] = defaultdict(list)
+        self.clauses: list[_Reason] = []
+        self._opened: set[Term] = set()
+
+    def add(self, parts: Clause, source: Known | None) -> None:
+        self.clauses.append((parts, source))
+        for part in parts:
+            self.containing[part].append((parts, source))
+        for part in parts:
+            self.open(part)
+
+    def open(self, formula: Term) -> None:
+        if formula not in self._opened:
+            self._opened.add(formula)
+            for parts in unfolded(formula):
+                self.add(tuple(dict.fromkeys((opposite(formula), *parts))), None)
+
+    def propagate(self, true: dict[Term, _Reason | None], pending: list[_Reason]) -> _Reason | None:
+        """Extend `true`, and return a clause that it makes false, if there is one."""
+        for reason in pending:
+            left = [part for part in reason[0] if opposite(part) not in true]
+            if not left:
+                return reason
+            if len(left) == 1 and left[0] not in true:
+                true[left[0]] = reason
+                pending += self.containing.get(opposite(left[0]), ())
+        return None
+
+    def refute(self, true: dict[Term, _Reason | None], pending: list[_Reason]) -> Step | None:
+        while (conflict := self.propagate(true, pending)) is None:
+            learned = self.theory(list(true)) if self.theory else None
+            if learned is None:
+                choice = self._choice(true)
+                if choice is None or self.splits <= 0:
+                    return None
+                self.splits -= 1
+                learned = self.refute({**true, choice: None}, [*self.containing[opposite(choice)]])
+                if learned is None or opposite(choice) not in learned.clause:
+                    return learned
+            known = len(self.clauses)
+            self.add(learned.clause, learned)
+            pending = self.clauses[known:]
+        return _explain(conflict, true)
+
+    def _choice(self, true: dict[Term, _Reason | None]) -> Term | None:
+        best: list[Term] | None = None
+        for parts, source in self.clauses:
+            if (source or opposite(parts[0]) in true) and not any(part in true for part in parts):
+                left = [part for part in parts if opposite(part) not in true]
+                best = left if best is None or len(left) < len(best) else best
+        return best[0] if best else None
+
+
+def _explain(conflict: _Reason, true: dict[Term, _Reason | None]) -> Step:
+    given: list[Term] = []
+    sources: dict[Known, None] = {}
+    pending, seen = [conflict], set()
+    for parts, source in pending:
+        if source is not None:
+            sources[source] = None
+        for part in parts:
+            cause = opposite(part)
+            if cause in true and cause not in seen:
+                seen.add(cause)
+                if (reason := true[cause]) is None:
+                    given.append(part)
+                else:
+                    pending.append(reason)
+    steps = tuple(each if isinstance(each, Step) else each.step for each in sources)
+    if len(steps) == 1 and set(steps[0].clause) <= set(given):
+        return steps[0]
+    return rule("logic", tuple(given), steps)
+
+
+def conclude(
+    goal: Iterable[Term],
+    known: Iterable[Known],
+    facts: Iterable[Term] = (),
+    *,
+    splits: int = 200,
+    theory: Theory | None = None,
+) -> Step | None:
+    """A step whose clause lies within `goal` and the opposites of `facts`.
+
+    `theory` may add a clause that the literals chosen so far do not satisfy.
+    """
+    solver, true = _Solver(theory, splits), dict[Term, _Reason | None]()
+    for each in [*map(opposite, goal), *map(literal, facts)]:
+        if opposite(each) in true:
+            return rule("logic", (opposite(each), each), ())
+        true[each] = None
+        solver.open(each)
+    for source in known:
+        solver.add(source.clause, source)
+    return solver.refute(true, list(solver.clauses))
+
+
+def must_conclude(goal: Iterable[Term], known: Iterable[Known], facts: Iterable[Term] = ()) -> Step:
+    step = conclude(goal, known, facts, splits=2000)
+    if step is None:
+        raise Rejected("the parts of a proof do not fit together")
+    return step
+
+
+def swap(term: Term, old: Term, new: Term) -> Term:
+    """Replace every occurrence of a closed subterm."""
+    return transform(term, lambda t, _: new if t is old else t if t.depth <= old.depth else None)
+
+
+def context_of(term: Term, part: Term) -> Term:
+    """The function that gives `term` at `part`."""
+    hole = var("#hole", part.type)
+    return lam(hole, swap(term, part, hole))
+
+
+def symmetry(a: Term, b: Term) -> list[Step]:
+    """Steps by which `a = b` gives `b = a`."""
+    hole = var("#hole", a.type)
+    return [rule("replace", lam(hole, make("eq", hole, a)), a, b), rule("identity", a, a)]
+
+
+def rewriting(formula: Term, old: Term, new: Term) -> list[Step]:
+    """Steps by which `old = new` and the formula with `new` for `old` give the formula."""
+    return [rule("replace", context_of(formula, old), new, old), *symmetry(old, new)]
+
+
+def quantifier(formula: Term) -> Term | None:
+    """The quantified formula that a literal asserts or denies."""
+    inside = formula.args[0] if formula.op == "not" else formula
+    return inside if inside.op in ("forall", "exists") else None
+
+
+def is_universal(formula: Term) -> bool:
+    return formula.op == "forall" or (formula.op == "not" and formula.args[0].op == "exists")
+
+
+def is_existential(formula: Term) -> bool:
+    return formula.op == "exists" or (formula.op == "not" and formula.args[0].op == "forall")
+
+
+def binder(formula: Term) -> Term:
+    """The `lam` of a quantified literal."""
+    return formula.args[0].args[0] if formula.op == "not" else formula.args[0]
+
+
+def body_at(formula: Term, value: Term) -> Term:
+    """What a quantified literal says of one value."""
+    body = make("app", binder(formula), value)
+    return opposite(body) if formula.op == "not" else literal(body)
+
+
+def instance(formula: Term, value: Term) -> Step:
+    """A universal literal gives its body at `value`; the body gives an existential one."""
+    return rule("instantiate", quantifier(formula), value)
+
+
+def generalized(step: Step, universal: Term, variable: Term) -> Step:
+    return rule("generalize", step, quantifier(universal), variable)
+
+
+def instances_along(formula: Term, values: Sequence[Term]) -> list[Step]:
+    """Instantiate the outermost universal quantifiers of a literal, through its connectives."""
+    if not values:
+        return []
+    if is_universal(formula):
+        if binder(formula).data != values[0].type:
+            return []
+        inner = instances_along(body_at(formula, values[0]), values[1:])
+        return [instance(formula, values[0]), *inner]
+    return [s for parts in unfolded(formula) for part in parts for s in instances_along(part, values)]

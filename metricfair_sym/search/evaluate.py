@@ -1,0 +1,199 @@
+"""The values of closed terms, without proofs and without solvers.
+
+A term is closed if its only variables are individuals, which are taken to be distinct.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from decimal import Decimal
+from fractions import Fraction
+from functools import lru_cache
+from math import ceil, floor, isqrt
+from typing import NamedTuple
+
+from ..kernel.intervals import Enclosures
+from ..kernel.limits import Rejected
+from ..kernel.polynomials import Ring, value_of
+from ..kernel.terms import FOLDS, INDIVIDUAL, ONE, REAL, ZERO, Number, Term, apply, make, num
+from .derive import binder, body_at, is_universal, opposite, quantifier, swap, unfolded
+
+PRECISIONS = (20, 80, 400)
+MAX_RANGE = 300
+
+
+@lru_cache(maxsize=200_000)
+def is_closed(term: Term) -> bool:
+    if term.op == "var":
+        return term.type == INDIVIDUAL
+    return not term.mask or all([is_closed(arg) for arg in term.args])
+
+
+def exact(term: Term) -> Number | None:
+    """The value of a term that is a constant as a polynomial."""
+    try:
+        return term.data if term.op == "num" else value_of(Ring().polynomial(term))
+    except Rejected:
+        return None
+
+
+class Rewrite(NamedTuple):
+    """`old` is `new` if `condition` holds."""
+
+    old: Term
+    new: Term
+    condition: Term
+
+
+def _two_cases(term: Term) -> tuple[Term, Term, Term]:
+    if term.op == "if":
+        return term.args[0], term.args[1], term.args[2]
+    if term.op in FOLDS:
+        low, high, function = term.args
+        shorter, last = make(term.op, low, num((exact(high) or 0) - 1), function), apply(function, high)
+        if term.op == "maximum":
+            return make("eq", low, high), last, make("max", shorter, last)
+        unit, join = (ZERO, "add") if term.op == "sum" else (ONE, "mul")
+        return make("lt", high, low), unit, make(join, shorter, last)
+    a, b = (make("neg", term.args[0]), term.args[0]) if term.op == "abs" else term.args
+    return (make("le", a, b), a, b) if term.op == "min" else (make("le", a, b), b, a)
+
+
+class Evaluator:
+    def __init__(self, individuals: Sequence[Term] = ()) -> None:
+        self.individuals = tuple(individuals)
+        self._truths: dict[Term, bool | None] = {}
+        self._plain: set[Term] = set()
+
+    def rewrite(self, term: Term) -> Rewrite | None:
+        """The next `if`, fold, `abs`, `min` or `max` that can be decided."""
+        if term in self._plain or term.op in ("lam", "zero"):
+            return None
+        for arg in term.args if term.op != "if" else ():
+            if found := self.rewrite(arg):
+                return found
+        if term.op in ("if", "abs", "min", "max") or (term.op in FOLDS and _is_short(term)):
+            test, yes, no = _two_cases(term)
+            if (truth := self.truth(test)) is not None:
+                return Rewrite(term, yes, test) if truth else Rewrite(term, no, opposite(test))
+        if term.op in ("exp", "log", "sqrt", "pow") and (value := _special_value(term)) is not None:
+            return Rewrite(term, num(value), make("eq", term, num(value)))
+        self._plain.add(term)
+        return None
+
+    def simplified(self, term: Term) -> Term:
+        while found := self.rewrite(term):
+            term = swap(term, found.old, found.new)
+        return term
+
+    def domain(self, formula: Term) -> Sequence[Term] | None:
+        """The values that a quantified literal runs over, if they are few."""
+        if binder(formula).data == INDIVIDUAL:
+            return self.individuals or None
+        ends = index_range(binder(formula))
+        low, high = [exact(self.simplified(end)) for end in ends] if ends else (None, None)
+        if low is None or high is None or high - low > MAX_RANGE:
+            return None
+        return [num(each) for each in range(ceil(low), floor(high) + 1)]
+
+    def truth(self, formula: Term) -> bool | None:
+        """None where it cannot tell."""
+        if formula not in self._truths:
+            self._truths[formula] = self._truth(formula) if is_closed(formula) else None
+        return self._truths[formula]
+
+    def _truth(self, formula: Term) -> bool | None:
+        if formula.op == "not":
+            inner = self.truth(formula.args[0])
+            return None if inner is None else not inner
+        if quantifier(formula):
+            values = self.domain(formula)
+            if values is None:
+                return None
+            return self._settled([body_at(formula, v) for v in values], not is_universal(formula))
+        if formula.op in ("and", "or", "implies"):
+            every = formula.op == "and"
+            return self._settled(formula.args if every else unfolded(formula)[0], not every)
+        return self._atom(self.simplified(formula))
+
+    def _settled(self, parts: Sequence[Term], decisive: bool) -> bool | None:
+        """A conjunction is settled by a false part, and a disjunction by a true one."""
+        result: bool | None = not decisive
+        for part in parts:
+            truth = self.truth(part)
+            if truth is decisive:
+                return decisive
+            result = None if truth is None else result
+        return result
+
+    def _atom(self, formula: Term) -> bool | None:
+        if formula.op == "whole":
+            value = exact(formula.args[0])
+            return None if value is None else value.denominator == 1
+        if formula.op not in ("le", "lt", "eq"):
+            return None
+        left, right = formula.args
+        if left.type != REAL:
+            return left is right if left is right or {left, right} <= {*self.individuals} else None
+        gap = exact(make("sub", right, left))
+        if gap is not None:
+            return {"le": gap >= 0, "lt": gap > 0, "eq": gap == 0}[formula.op]
+        if separating_precision(left, right):
+            return formula.op != "eq"
+        return False if separating_precision(right, left) else None
+
+
+def _special_value(term: Term) -> Number | None:
+    """The value of `exp(0)`, `exp(2*log(3))`, `log(1)`, `sqrt(4)` and their like."""
+    if term.op == "exp":
+        ring, value = Ring(), Fraction(1)
+        for monomial, power in ring.polynomial(term.args[0]).items():
+            atom = ring.atoms[monomial[0]] if len(monomial) == 1 else ZERO
+            base = exact(atom.args[0]) if atom.op == "log" else None
+            if base is None or base <= 0 or power.denominator != 1 or abs(power) > 12:
+                return None
+            value *= Fraction(base) ** int(power)
+        return value
+    base = exact(term.args[0])
+    if term.op == "sqrt" and base is not None and base >= 0:
+        root = Fraction(isqrt(base.numerator), isqrt(base.denominator))
+        return root if root * root == base else None
+    if term.op == "pow" and base in (0, 1) and (exponent := exact(term.args[1])) is not None:
+        return base if exponent.denominator > 1 and exponent > 0 else None
+    return 0 if term.op == "log" and base == 1 else None
+
+
+def _is_short(fold: Term) -> bool:
+    low, high = exact(fold.args[0]), exact(fold.args[1])
+    if low is None or high is None or (high - low).denominator != 1:
+        return False
+    return (fold.op != "maximum" or low <= high) and high - low <= MAX_RANGE
+
+
+def index_range(function: Term) -> tuple[Term, Term] | None:
+    """The ends of the range, if a quantifier's `lam` starts with the guard `i in low..high`."""
+    guard, own = function.args[0], make("bound", data=(0, REAL))
+    while guard.op in ("implies", "and") and guard.args:
+        if guard.op == "and" and len(guard.args) == 3 and guard.args[0] is make("whole", own):
+            _, above, below = guard.args
+            if above.op == below.op == "le" and above.args[1] is own is below.args[0]:
+                ends = above.args[0], below.args[1]
+                return None if ends[0].loose or ends[1].loose else ends
+        guard = guard.args[0]
+    return None
+
+
+def enclosure(term: Term, digits: int) -> tuple[Decimal, Decimal] | None:
+    try:
+        return Enclosures(digits, {}).of(term)
+    except Rejected:
+        return None
+
+
+def separating_precision(smaller: Term, larger: Term) -> int | None:
+    """A number of digits at which intervals show one constant to be less than another."""
+    for digits in PRECISIONS:
+        below, above = enclosure(smaller, digits), enclosure(larger, digits)
+        if below and above and (below[1] < above[0] or above[1] < below[0]):
+            return digits if below[1] < above[0] else None
+    return None

@@ -1,0 +1,92 @@
+"""A formula in floating point, at many points at once."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any, TypeAlias
+
+import numpy
+
+from ..kernel.logic import negate
+from ..kernel.terms import Term, apply, var
+from .derive import unfolded
+
+Array: TypeAlias = Any
+
+_TOLERANCE = 1e-13
+_OPERATIONS = {
+    "add": numpy.add,
+    "sub": numpy.subtract,
+    "mul": numpy.multiply,
+    "div": numpy.divide,
+    "neg": numpy.negative,
+    "pow": numpy.power,
+    "exp": numpy.exp,
+    "log": numpy.log,
+    "sqrt": numpy.sqrt,
+    "abs": numpy.abs,
+    "min": numpy.minimum,
+    "max": numpy.maximum,
+}
+
+
+class Floats:
+    """The values of terms, given an array of values for each variable."""
+
+    def __init__(self, points: Mapping[Term, Array]) -> None:
+        self._values = dict(points)
+        self._margins: dict[Term, Array] = {}
+
+    def value(self, term: Term) -> Array:
+        if term not in self._values:
+            with numpy.errstate(all="ignore"):
+                self._values[term] = self._value(term)
+        return self._values[term]
+
+    def _value(self, term: Term) -> Array:
+        if term.op == "num":
+            return numpy.float64(max(min(term.data, 1e308), -1e308))
+        if term.op == "if":
+            return numpy.where(self.margin(term.args[0]) >= 0, *map(self.value, term.args[1:]))
+        if term.op == "zero":
+            return self._zero(term)
+        if term.op not in _OPERATIONS:
+            return numpy.float64("nan")
+        return _OPERATIONS[term.op](*[self.value(arg) for arg in term.args])
+
+    def _zero(self, term: Term) -> Array:
+        x, ends = var("#x"), [self.value(end) for end in term.args[:2]]
+        body = apply(term.args[2], x)
+        for _ in range(8):
+            grid = numpy.linspace(*ends, 257)
+            values = Floats({x: grid}).value(body) + 0 * grid
+            first = int(numpy.argmax(values[:-1] * values[1:] <= 0))
+            ends = [grid[first], grid[first + 1]]
+        return ends[0]
+
+    def margin(self, formula: Term) -> Array:
+        """At least 0 where a literal seems to hold, and lower the further it is from holding."""
+        if formula not in self._margins:
+            with numpy.errstate(all="ignore"):
+                found = self._margin(formula)
+                self._margins[formula] = numpy.where(numpy.isnan(found), -numpy.inf, found)
+        return self._margins[formula]
+
+    def _margin(self, formula: Term) -> Array:
+        atom = formula.args[0] if formula.op == "not" else formula
+        if atom.op in ("and", "or", "implies"):
+            least: Array = numpy.float64("inf")
+            for parts in unfolded(formula):
+                most: Array = -numpy.float64("inf")
+                for part in parts:
+                    most = numpy.maximum(most, self.margin(part))
+                least = numpy.minimum(least, most)
+            return least
+        if atom.op not in ("le", "lt", "eq", "whole"):
+            return self.margin(negate(atom)) if atom.op == "not" else numpy.float64("nan")
+        left = self.value(atom.args[0])
+        right = numpy.round(left) if atom.op == "whole" else self.value(atom.args[1])
+        gap = (right - left) / (numpy.abs(left) + numpy.abs(right) + 1e-3)
+        if atom.op in ("le", "lt"):
+            return gap + (_TOLERANCE if atom.op == "le" else -_TOLERANCE)
+        return (numpy.abs(gap) - _TOLERANCE) * (1 if formula.op == "not" else -1)

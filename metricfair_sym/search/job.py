@@ -1,0 +1,51 @@
+"""What a worker is asked, and what it answers. No solver is loaded here."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from ..kernel.terms import Term
+from ..kernel.theorems import Model
+
+
+class Cited(NamedTuple):
+    """A lemma, with values for its first variables."""
+
+    name: str
+    statement: Term
+    values: tuple[Term, ...] = ()
+
+
+@dataclass(frozen=True)
+class Job:
+    """A statement to decide. Apart from statements and the model, its terms are core terms.
+
+    The claim is proved from as early a tier of hypotheses as will do; that it has a value, from
+    the `firm` ones if it can be. `lead` is a guess at those that will do. `instances` are hypotheses with values to put them at.
+    """
+
+    statement: Term
+    seconds: float
+    library: Mapping[str, Term]
+    tiers: tuple[tuple[Term, ...], ...] = ()
+    firm: tuple[Term, ...] | None = None
+    lead: tuple[Term, ...] | None = None
+    cited: tuple[Cited, ...] = ()
+    instances: tuple[tuple[Term, tuple[Term, ...]], ...] = ()
+    method: tuple[str, tuple[Term, ...]] | None = None
+    model: Model | None = None  # certify this counterexample, and look for no other
+    proving: bool = True
+    effort: int = 3
+
+
+@dataclass
+class Answer:
+    """The best that a search came to. The certificate is the text of one with a single entry."""
+
+    certificate: str | None = None
+    first_tier: bool = True  # the proof needs no hypothesis beyond the job's first tier
+    plausible: bool = False  # Z3 finds no counterexample, on a question that it can decide
+    remarks: list[str] = field(default_factory=list)
+    stopped: str | None = None  # why, if the search did not run to its end

@@ -1,0 +1,87 @@
+"""Refuting a set of polynomial comparisons: the methods, from the cheapest."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
+
+from ..kernel.polynomials import Ring
+from ..kernel.rules import Step
+from ..kernel.terms import Term
+from .context import Context
+from .elimination import System
+from .encoding import Encoding
+from .products import Budget, is_bound, refute_by_products
+from .rows import Row, Summand, atoms_of, degree, refutation
+
+_FEW = 16
+_ADVICE = (20_000, 100_000, 400_000, 400_000)
+_BUDGETS = (
+    (Budget(1, 1, 600), Budget(2, 2, 2500)),
+    (Budget(3, 3, 8000), Budget(2, 3, 4000, pairs=True)),
+    (Budget(4, 5, 30_000), Budget(3, 4, 20_000, pairs=True)),
+)
+
+
+def _connected(rows: list[Row]) -> list[Row]:
+    """The rows that shared unknowns link to a nonlinear one. The rest are known to be consistent."""
+    reached = {a for row in rows if degree(row.polynomial) > 1 for a in atoms_of(row.polynomial)}
+    while True:
+        near = [row for row in rows if not reached.isdisjoint(atoms_of(row.polynomial))]
+        grown = {atom for row in near for atom in atoms_of(row.polynomial)}
+        if grown == reached:
+            return near
+        reached = grown
+
+
+def _near_goal(rows: list[Row]) -> list[Row]:
+    """The rows about the goal's unknowns alone."""
+    own = {atom for row in rows if row.rank == 0 for atom in atoms_of(row.polynomial)}
+    return [row for row in rows if own.issuperset(atoms_of(row.polynomial))]
+
+
+def _advice(context: Context, ring: Ring, rows: list[Row]) -> list[Row] | None:
+    """The rows that Z3 finds in conflict: none if they are consistent, None if it cannot tell."""
+    z3 = context.search.adviser
+    with z3.scope():
+        encoding = Encoding(z3, ring, linear=False)
+        names = {encoding.switch(row.formula): row for row in rows}
+        encoding.send()
+        answer = z3.check(list(names), _ADVICE[context.effort], context.search.deadline)
+        core = set(z3.core()) if answer == "unsat" else set()
+    return [row for name, row in names.items() if name in core] if answer != "unknown" else None
+
+
+def _attempts(ring: Ring, rows: list[Row], budgets: Sequence[Budget]) -> Iterator[list[Summand] | None]:
+    system = System(ring, rows)
+    system.eliminate()
+    near = _near_goal(system.rows)
+    for budget in budgets:
+        for selection in [near, system.rows] if 0 < len(near) < len(system.rows) else [system.rows]:
+            yield refute_by_products(ring, selection, budget)
+
+
+def _searches(context: Context, ring: Ring, rows: list[Row]) -> Iterator[list[Summand] | None]:
+    budgets = [each for level in _BUDGETS[: context.effort + 1] for each in level]
+    own = _attempts(ring, rows, budgets)
+    if len(rows) <= _FEW:
+        yield from islice(own, 2)
+    core = _advice(context, ring, rows)
+    if core == []:
+        return
+    if core and len(core) < len(rows):
+        # Signs of single atoms cost little, and a certificate may need more of them than Z3 did.
+        atoms = {atom for row in core for atom in atoms_of(row.polynomial)}
+        signs = [r for r in rows if r not in core and is_bound(r) and atoms_of(r.polynomial)[0] in atoms]
+        yield from _attempts(ring, [*core, *signs], [*budgets, *_BUDGETS[1] * (context.effort == 0)])
+    yield from own
+
+
+def refute_polynomials(context: Context, ring: Ring, ranks: Mapping[Term, int]) -> Step | None:
+    """A clause that denies some of these comparisons, which are consistent as linear ones."""
+    rows = _connected([Row.of(ring, each, rank) for each, rank in ranks.items()])
+    for summands in _searches(context, ring, rows) if rows else ():
+        if summands:
+            return refutation(ring, summands)
+        context.search.tick()
+    return None

@@ -1,0 +1,174 @@
+"""Exact points at which a formula without quantifiers holds, made as simple as they can be."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import islice, permutations
+
+import numpy
+
+from ..kernel.limits import Rejected
+from ..kernel.polynomials import Ring
+from ..kernel.terms import ONE, REAL, ZERO, Term, conjunction, lam, make, num, occurs, substitute, subterms
+from .context import Context
+from .derive import flatten
+from .evaluate import Evaluator
+from .floats import Floats
+from .models import z3_points
+from .rows import atoms_of, is_comparison, term_of
+from .sampling import SIMPLE, climbed_points, complexity, simple_points
+
+Point = dict[Term, Term]
+_MAX_UNSURE = 4
+
+
+def unknowns_in(formula: Term) -> list[Term]:
+    return [each for each in subterms(formula) if each.op == "var" and each.type == REAL]
+
+
+def _tidied(value: Term) -> Term:
+    try:
+        ring = Ring()
+        return term_of(ring, ring.polynomial(Evaluator().simplified(value)))
+    except Rejected:
+        return value
+
+
+def _solved(formula: Term) -> tuple[Term, Point]:
+    """Take out each variable that an equation gives in terms of the others."""
+    solved: Point = {}
+    while True:
+        parts = flatten([formula])
+        found = next(filter(None, map(_linear_solution, parts)), None)
+        if found is None:
+            return formula, solved
+        solved = {x: substitute(value, found) for x, value in solved.items()} | found
+        rest = [substitute(part, found) for part in parts if _linear_solution(part) != found]
+        formula = conjunction(part for part in rest if part.op != "eq" or part.args[0] is not part.args[1])
+
+
+def _linear_solution(formula: Term) -> Point | None:
+    if formula.op != "eq" or not is_comparison(formula) or formula.depth > 12:
+        return None
+    ring = Ring()
+    gap = ring.difference(*formula.args)
+    for atom in atoms_of(gap):
+        x, rest = ring.atoms[atom], {m: c for m, c in gap.items() if m != (atom,)}
+        if x.op == "var" and len(rest) < len(gap) and not occurs(x, term_of(ring, rest)):
+            return {x: term_of(ring, {m: Fraction(-c, gap[atom,]) for m, c in rest.items()})}
+    return None
+
+
+def _holds(formula: Term, point: Point) -> bool | None:
+    """None where the point is too close to call, as it is on an equation between irrationals."""
+    try:
+        truth = Evaluator().truth(substitute(formula, point))
+    except Rejected:
+        return False
+    return truth if truth is not None else None if _seems(formula, point) else False
+
+
+def _seems(formula: Term, point: Point) -> bool:
+    values = {x: Floats({}).value(value) for x, value in point.items()}
+    return bool(Floats(values).margin(formula) >= 0)
+
+
+def _roundings(value: float) -> list[Fraction]:
+    exact = Fraction(value)
+    near = [exact.limit_denominator(10**n) for n in (0, 1, 2, 3)]
+    return list(dict.fromkeys([*near, *[Fraction(f"{value:.{n}g}") for n in (1, 2, 3, 4, 6, 9, 12, 16)]]))
+
+
+def _shrunk(formula: Term, point: Point) -> Point:
+    for x in [*point, *point][:60]:
+        now = point[x]
+        size = complexity(now.data) if now.op == "num" else 10**4
+        value = float(Floats({}).value(now))
+        options = [*SIMPLE, *(_roundings(value) if numpy.isfinite(value) else [])]
+        options = sorted([each for each in options if complexity(each) < size], key=complexity)
+        others = {y: Floats({}).value(each) for y, each in point.items()}
+        margins = Floats(others | {x: numpy.array(options, float)}).margin(formula) + numpy.zeros(len(options))
+        likely = [point | {x: num(options[n])} for n in numpy.flatnonzero(margins >= 0)[:3]]
+        point = next((each for each in likely if _holds(formula, each)), point)
+    return point
+
+
+def _isolated(x: Term, side: Term, value: Term) -> Term | None:
+    """Solve `side = value` by undoing each operation, if `x` occurs once in it."""
+    if side is x:
+        return value
+    inside = [n for n, arg in enumerate(side.args) if occurs(x, arg)]
+    if len(inside) != 1 or occurs(x, value):
+        return None
+    first, other = inside[0] == 0, side.args[-1 - inside[0]]
+    undone = {
+        "add": lambda: make("sub", value, other),
+        "sub": lambda: make("add", value, other) if first else make("sub", other, value),
+        "mul": lambda: make("div", value, other),
+        "div": lambda: make("mul", value, other) if first else make("div", other, value),
+        "neg": lambda: make("neg", value),
+        "exp": lambda: make("log", _tidied(value)),
+        "log": lambda: make("exp", _tidied(value)),
+        "sqrt": lambda: make("mul", value, value),
+        "pow": lambda: make("pow", value, make("div", ONE, other))
+        if first
+        else make("div", make("log", value), make("log", other)),
+    }.get(side.op)
+    return _isolated(x, side.args[inside[0]], undone()) if undone else None
+
+
+def _on_equations(formula: Term, variables: Sequence[Term]) -> Iterator[Point]:
+    """Points on an equation that is not linear: one variable solves it, and the rest are simple."""
+    parts = flatten([formula])
+    equations = [each for each in subterms(formula) if each.op == "eq" and is_comparison(each)]
+    grid = numpy.array([Fraction(n, 4) for n in range(-80, 81)] + [50, 100, 1000], float)
+    for equation in [each for each in equations if each in parts or formula.op != "and"][:2] or equations[:2]:
+        rest = conjunction(part for part in parts if equation not in subterms(part))
+        for x in unknowns_in(equation)[:3]:
+            for values in islice(simple_points(rest, variables, 200), 6):
+                point = {y: num(value) for y, value in zip(variables, values, strict=True) if y is not x}
+                sides = [substitute(side, point) for side in equation.args]
+                for pair in permutations(sides):
+                    if value := _isolated(x, *pair):
+                        yield point | {x: _tidied(value)}
+                gap = make("sub", *sides)
+                heights = Floats({x: grid}).value(gap) + 0 * grid
+                for n in numpy.flatnonzero(heights[:-1] * heights[1:] < 0)[:3]:
+                    ends = [num(Fraction(end)) for end in grid[n : n + 2]]
+                    yield point | {x: make("zero", *ends, lam(x, gap))}
+
+
+def _guesses(context: Context, formula: Term, variables: Sequence[Term]) -> Iterator[Point]:
+    def point(values: Sequence[Fraction]) -> Point:
+        return dict(zip(variables, map(num, values), strict=True))
+
+    effort = context.effort
+    yield from map(point, islice(simple_points(formula, variables, 400 * 5 ** min(effort, 2)), 12))
+    if not variables or formula in context.search.impossible:
+        return
+    if effort >= 1 and len(variables) <= 12:
+        for found in islice(climbed_points(formula, variables, 40 * effort), 6):
+            exact = [Fraction(value) for value in found if numpy.isfinite(value)]
+            for limit in (10, 1000, 10**6, 10**30) if len(exact) == len(variables) else ():
+                yield point([value.limit_denominator(limit) for value in exact])
+    yield from z3_points(context, formula, variables)
+    if formula not in context.search.impossible:
+        yield from _on_equations(formula, variables)
+
+
+def solutions(context: Context, formula: Term) -> Iterator[Point]:
+    """Points at which the formula holds, or is too close to call."""
+    reduced, solved = _solved(formula)
+    variables, unsure = unknowns_in(reduced), 0
+    for guess in _guesses(context, reduced, variables):
+        context.search.tick()
+        truth = _holds(reduced, guess)
+        unsure += truth is None
+        if truth or (truth is None and unsure <= _MAX_UNSURE):
+            point = dict.fromkeys(unknowns_in(formula), ZERO) | _shrunk(reduced, guess)
+            yield point | {x: _tidied(substitute(value, point)) for x, value in solved.items()}
+            if truth:
+                return
+    if reduced in context.search.impossible:
+        context.search.impossible.add(formula)

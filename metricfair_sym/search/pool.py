@@ -1,0 +1,165 @@
+"""Worker processes, which can be stopped whatever a solver is doing.
+
+They are started as plain subprocesses and not by `multiprocessing`, so the calling script needs no
+`__main__` guard, and may call from any thread.
+"""
+
+from __future__ import annotations
+
+import atexit
+import io
+import os
+import pickle
+import queue
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import IO, cast
+
+from ..kernel.certificate import Writer
+from ..kernel.limits import allowance
+from ..kernel.terms import Term
+from .job import Answer, Job
+
+CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+_GRACE_SECONDS = 0.25
+_START_SECONDS = 120
+_MAX_JOBS = 400  # after which a worker is replaced, to give back its memory
+_START = "import sys; sys.path[:] = sys.argv[1:]; import metricfair_sym.search.worker as w; w.serve()"
+_QUIET = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"), "1") | {"PYTHONHASHSEED": "0"}
+
+
+class _JobWriter(pickle.Pickler):
+    """Sends each term to a worker once, and from then on only its position."""
+
+    def __init__(self, file: IO[bytes], sent: Writer) -> None:
+        super().__init__(file)
+        self.sent = sent
+
+    def persistent_id(self, thing: object) -> int | None:
+        return self.sent.term(thing) if isinstance(thing, Term) else None
+
+
+class _Worker:
+    def __init__(self) -> None:
+        home = str(Path(__file__).resolve().parents[2])
+        self.process = subprocess.Popen(
+            [sys.executable, "-c", _START, *[each for each in sys.path if each], home],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=None if os.environ.get("METRICFAIR_DEBUG") else subprocess.DEVNULL,
+            env=os.environ | _QUIET,
+        )
+        self.replies: queue.SimpleQueue[tuple[bool, Answer] | None] = queue.SimpleQueue()
+        self.sent, self.jobs = Writer(), 0
+        threading.Thread(target=self._listen, daemon=True).start()
+
+    def _listen(self) -> None:
+        with cast(IO[bytes], self.process.stdout) as pipe, suppress(EOFError, pickle.PickleError):
+            while True:
+                self.replies.put(pickle.load(pipe))
+        self.replies.put(None)
+
+    def ask(self, job: Job) -> tuple[Answer, float, bool]:
+        """The answer, the seconds that it took, and whether this worker can be asked again."""
+        answer, start = Answer(), time.monotonic()
+        try:
+            if self.jobs or self.replies.get(timeout=_START_SECONDS):
+                start = time.monotonic()
+                self._send(job)
+                while reply := self.replies.get(timeout=max(0, start + job.seconds + _GRACE_SECONDS - time.monotonic())):
+                    final, answer = reply
+                    if final:
+                        return answer, time.monotonic() - start, self.jobs < _MAX_JOBS
+            answer.stopped = "the search ended abruptly"
+        except queue.Empty:
+            answer.stopped = "the time ran out"
+        except OSError:
+            answer.stopped = "the search ended abruptly"
+        return answer, time.monotonic() - start, False
+
+    def _send(self, job: Job) -> None:
+        data, pipe = io.BytesIO(), cast(IO[bytes], self.process.stdin)
+        known, self.jobs = len(self.sent.terms), self.jobs + 1
+        with allowance(float("inf")):
+            _JobWriter(data, self.sent).dump(job)
+        pickle.dump((self.sent.terms[known:], data.getvalue()), pipe)
+        pipe.flush()
+
+    def stop(self) -> None:
+        self.process.kill()
+        self.process.wait()
+        with suppress(OSError):
+            cast(IO[bytes], self.process.stdin).close()
+
+
+class _Pool:
+    def __init__(self) -> None:
+        self.forget()
+
+    def forget(self) -> None:
+        self._idle: list[_Worker] = []
+        self._all: set[_Worker] = set()
+        self._refusing = False
+        self._slots, self._lock = threading.Semaphore(CORES), threading.RLock()
+
+    def warm_up(self, count: int = 1) -> None:
+        """Start workers now, so that they load their solvers while the caller does other things."""
+        with self._lock:
+            while len(self._all) < min(count, CORES):
+                self._start()
+
+    def _start(self) -> None:
+        self._idle.append(_Worker())
+        self._all.add(self._idle[-1])
+
+    def run(self, job: Job) -> tuple[Answer, float]:
+        with self._slots:
+            with self._lock:
+                if self._refusing:
+                    return Answer(stopped="it was interrupted"), job.seconds
+                for dead in [each for each in self._idle if each.process.poll() is not None]:
+                    self._retire(dead)
+                if not self._idle:
+                    self._start()
+                worker = self._idle.pop()
+            reusable = False
+            try:
+                answer, seconds, reusable = worker.ask(job)
+            finally:
+                with self._lock:
+                    self._idle.append(worker)
+                    if not reusable:
+                        self._retire(worker)
+        return answer, seconds
+
+    def _retire(self, worker: _Worker) -> None:
+        self._idle.remove(worker)
+        self._all.discard(worker)
+        worker.stop()
+
+    def stop(self) -> None:
+        with self._lock:
+            for worker in self._all:
+                worker.stop()
+
+    @contextmanager
+    def interrupted(self) -> Iterator[None]:
+        """Stop every search, and start none until the block ends."""
+        self._refusing = True
+        try:
+            self.stop()
+            yield
+        finally:
+            self._refusing = False
+
+
+POOL = _Pool()
+atexit.register(POOL.stop)
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=POOL.forget)

@@ -1,0 +1,212 @@
+"""Proving a goal from some facts: its logic is taken apart, then its atoms go to each method."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+
+from ..kernel.limits import Rejected
+from ..kernel.logic import literal
+from ..kernel.rules import Step
+from ..kernel.terms import FALSE, Term, make
+from . import folds, lemmas
+from .closed import by_cases, by_evaluation, evaluator_of
+from .context import Context
+from .derive import (
+    Known,
+    binder,
+    body_at,
+    flatten,
+    generalized,
+    instance,
+    is_existential,
+    is_universal,
+    opposite,
+    quantifier,
+    unfolded,
+)
+from .evaluate import is_closed
+from .finite import witnesses
+from .ground import Ground
+from .induction import by_induction
+from .instances import instantiate, universals
+from .ratios import by_structure
+from .rewrites import by_splitting, by_substituting, conditional_in
+from .rows import is_comparison
+from .theory import Theory
+
+Method = Callable[[Context, Term], Step | None]
+
+
+def prove(context: Context, goal: Term) -> Step | None:
+    context.search.tick()
+    goal, search = literal(goal), context.search
+    step = context.recall(goal)
+    if step is None and (goal, context.key) not in search.failures:
+        step = _attempt(context, goal)
+        if step is None:
+            search.failures.add((goal, context.key))
+        else:
+            search.proofs.setdefault(goal, []).append(step)
+    return step
+
+
+def _attempt(context: Context, goal: Term) -> Step | None:
+    if not flatten([goal]):
+        return context.only([]).conclude(goal)
+    if goal in context.facts:
+        return context.only([goal]).conclude(goal)
+    if context.evaluating and is_closed(goal) and (step := by_evaluation(context, goal)):
+        return step
+    if step := context.conclude(goal, splits=0):
+        return step
+    if fact := _unopened(context):
+        return _with_witness(context, fact, goal, prove)
+    for method in _methods(context, goal):
+        try:
+            if step := method(context, goal):
+                return step
+        except Rejected:  # too large for the kernel, or a guess that it does not accept
+            continue
+    return None
+
+
+def _methods(context: Context, goal: Term) -> Iterator[Method]:
+    denial = unfolded(opposite(goal))
+    if len(flatten([goal])) != 1:
+        yield _each_part
+        return
+    yield lemmas.backward
+    if denial:
+        yield _last_case
+    elif is_universal(goal):
+        if context.universe and evaluator_of(context).domain(goal) is not None:
+            yield by_cases
+        yield _for_any
+    else:
+        if is_existential(goal) and is_closed(goal):
+            yield _found_witness
+        yield by_structure
+        yield from [by_splitting] if conditional_in(goal) else [by_substituting, _directly]
+        if context.depth > 1 and not context.side:
+            yield by_induction
+
+
+def _unopened(context: Context) -> Term | None:
+    return next((f for f in context.facts if is_existential(f) and f not in context.opened), None)
+
+
+def _with_witness(context: Context, fact: Term, goal: Term, then: Method) -> Step | None:
+    """Name the thing that a fact says exists."""
+    inner, witness = replace(context, opened=context.opened | {fact}).fresh(binder(fact).data)
+    body = body_at(fact, witness)
+    step = context.only([*context.facts, body]).conclude(goal, then(inner.assume(body), goal))
+    if step is None or opposite(body) not in step.clause:
+        return step
+    return generalized(step, fact, witness)
+
+
+def _each_part(context: Context, goal: Term) -> Step | None:
+    """A conjunction. A later part may use the earlier ones, which often say that it has a value."""
+    steps, inner = [], context
+    for part in flatten([goal]):
+        if (step := inner.prove(part)) is None:
+            return None
+        steps.append(step)
+        inner = inner if is_closed(part) else inner.assume(part)
+    return context.conclude(goal, *steps)
+
+
+def _last_case(context: Context, goal: Term) -> Step | None:
+    """An implication or a disjunction: the last part, if the others fail."""
+    if (parts := flatten([goal])) != [goal]:
+        return context.conclude(goal, context.prove(parts[0]))
+    *others, last = unfolded(goal)[0]
+    return context.conclude(goal, context.assume(*map(opposite, others)).prove(last))
+
+
+def _for_any(context: Context, goal: Term) -> Step | None:
+    inner, variable = context.fresh(binder(goal).data)
+    step = inner.prove(body_at(goal, variable))
+    return step and generalized(step, goal, variable)
+
+
+def _found_witness(context: Context, goal: Term) -> Step | None:
+    for value in witnesses(context, goal):
+        if step := context.prove(body_at(goal, value)):
+            return context.conclude(goal, step, instance(goal, value))
+    return None
+
+
+def _idle(context: Context, fact: Term) -> bool:
+    """A condition for a value, under a quantified guard that is not known to hold."""
+    if fact.op != "implies" or fact not in context.search.conditions:
+        return False
+    return any(quantifier(part) and part not in context.facts for part in flatten(fact.args[:1]))
+
+
+def _detached(context: Context) -> dict[Term, Step]:
+    """The conclusions of facts whose premises are universal, as an induction hypothesis is."""
+    found = {}
+    for fact in context.facts:
+        if fact.op == "implies" and universals(fact.args[0]):
+            inner = context.only(each for each in context.facts if each is not fact)
+            if step := context.conclude(fact.args[1], inner.aside(1).prove(fact.args[0])):
+                found[fact.args[1]] = step
+    return found
+
+
+def _directly(context: Context, goal: Term) -> Step | None:
+    """By the ground solver, with more and more facts about the lemmas and the folds at hand."""
+    context = context.only(fact for fact in context.facts if not _idle(context, fact))
+    own = folds.folds_in([goal])
+    about = own if context.side else folds.folds_in([goal, *context.facts])[:10]
+    cites = bool(context.search.cited) and not context.side and context.depth > 0
+    if about and not own and not cites and (step := _ground(context.aside(), goal, {})):
+        return step
+    found = {} if context.side else _detached(context)
+    found |= lemmas.forward(context.assume(*found), goal) if cites else {}
+    about = about if context.side else list(dict.fromkeys([*about, *folds.folds_in(found)]))
+    found |= folds.signs(context.assume(*found), about)
+    linear = folds.linearity(context, about)
+    if step := _ground(context.aside() if own else context, goal, found, linear):
+        return step
+    informed = context.assume(*found)
+    for facts, steps in folds.termwise(informed, goal) if own else ():
+        if step := _ground(context, goal, found | facts, steps, quantified=False):
+            return step
+    more = folds.comparisons(informed, about) if not context.side else {}
+    retry = more or (own and context.effort > 0)
+    return _ground(context, goal, found | more, linear) if retry else None
+
+
+def _ground(
+    context: Context,
+    goal: Term,
+    proved: Mapping[Term, Step],
+    known: Sequence[Known] = (),
+    *,
+    quantified: bool = True,
+) -> Step | None:
+    """Deny the goal, and refute that. The facts that were `proved` on the way take part."""
+    informed = context.assume(*proved)
+    if fact := _unopened(informed):
+        again = partial(_ground, proved={}, known=known, quantified=quantified)
+        return context.conclude(goal, _with_witness(informed, fact, goal, again), *proved.values())
+    focus = context.focus if goal is FALSE else frozenset(flatten([opposite(goal)]))
+    if goal.op == "eq" and is_comparison(goal):
+        focus |= {make("lt", *goal.args), make("lt", *goal.args[::-1])}
+    denied = replace(informed.assume(opposite(goal)), focus=focus)
+    theory = Theory(denied)
+    theory.add(*known)
+    if quantified:
+        instantiate(theory)
+    theory.finish()
+
+    def recursion(branch: list[Term]) -> Step | None:
+        inner = denied.deeper().assume(*branch)
+        return inner.aside(context.effort).prove(FALSE) if context.depth > 0 and quantified else None
+
+    step = Ground(denied, theory).refute(recursion)
+    return context.conclude(goal, step, *proved.values())

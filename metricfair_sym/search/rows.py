@@ -1,0 +1,210 @@
+"""Polynomial facts, each able to show where it came from."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property, reduce
+from itertools import groupby
+from math import gcd, lcm
+from typing import NamedTuple
+
+from ..kernel.polynomials import Monomial, Polynomial, Ring, combine, constant, multiply
+from ..kernel.rules import Step
+from ..kernel.terms import ONE, REAL, ZERO, Number, Term, make, num
+from .derive import must_conclude, opposite, rule
+from .linear import Column, vanishing_combination
+from .smt import Z3
+
+UNIT = constant(1)
+
+
+def scaled(polynomial: Polynomial, factor: Number) -> Polynomial:
+    return {m: c * factor for m, c in polynomial.items()} if factor else {}
+
+
+def content(numbers: Iterable[Number]) -> Fraction:
+    """The greatest number of which each is a whole multiple."""
+    listed = list(numbers)
+    return Fraction(gcd(*[n.numerator for n in listed]), lcm(*[n.denominator for n in listed]))
+
+
+def primitive(polynomial: Polynomial) -> tuple[Polynomial, Fraction]:
+    """Coprime whole coefficients, and the positive factor that was taken out."""
+    factor = content(polynomial.values()) or Fraction(1)
+    top, bottom = factor.numerator, factor.denominator
+    return {m: c.numerator * (bottom // c.denominator) // top for m, c in polynomial.items()}, factor
+
+
+def direction(polynomial: Polynomial) -> object:
+    return frozenset(primitive(polynomial)[0].items())
+
+
+def product(polynomials: Iterable[Polynomial]) -> Polynomial:
+    return reduce(multiply, polynomials, UNIT)
+
+
+def atoms_of(polynomial: Polynomial) -> list[int]:
+    return sorted({atom for monomial in polynomial for atom in monomial})
+
+
+def degree(polynomial: Polynomial) -> int:
+    return max(map(len, polynomial), default=0)
+
+
+def quotient(monomial: Monomial, divisor: Monomial) -> Monomial | None:
+    left = list(monomial)
+    for atom in divisor:
+        if atom not in left:
+            return None
+        left.remove(atom)
+    return tuple(left)
+
+
+def term_of(ring: Ring, polynomial: Polynomial) -> Term:
+    def monomial_term(monomial: Monomial, size: Number) -> Term:
+        powers = [(ring.atoms[atom], len(list(run))) for atom, run in groupby(monomial)]
+        factors = [atom if n == 1 else make("pow", atom, num(n)) for atom, n in powers]
+        factors = factors if size == 1 and factors else [num(size), *factors]
+        return reduce(lambda a, b: make("mul", a, b), factors)
+
+    total: Term | None = None
+    for monomial, c in sorted(polynomial.items(), key=lambda m: (m[1] < 0, -len(m[0]), m[0])):
+        part = monomial_term(monomial, abs(c))
+        if total is None:
+            total = part if c > 0 else make("neg", part)
+        else:
+            total = make("add" if c > 0 else "sub", total, part)
+    return total or ZERO
+
+
+def is_comparison(formula: Term) -> bool:
+    return formula.op in ("le", "lt", "eq") and formula.args[0].type == REAL
+
+
+class Summand(NamedTuple):
+    """As in the `arithmetic` rule: the multiplier is squared unless a factor is an equation."""
+
+    weight: Number
+    factors: tuple[Row, ...]
+    multiplier: Polynomial = UNIT
+
+
+@dataclass(eq=False)
+class Row:
+    """`0 = p`, `0 <= p` or `0 < p`.
+
+    A row is `given` as a literal, or is `derived`: the sum of those summands. It is then
+    `cleared` of a positive factor if the sum is that factor times it. An equation may also be
+    derived from inequalities, whose sum is then `-p^2`.
+    """
+
+    ring: Ring
+    polynomial: Polynomial
+    relation: str
+    rank: int = 0  # 0 for the goal, and more for facts that are further from it
+    given: Term | None = None
+    derived: Sequence[Summand] = ()
+    cleared: tuple[Row, ...] = ()
+
+    @classmethod
+    def of(cls, ring: Ring, comparison: Term, rank: int = 0) -> Row:
+        left, right = comparison.args
+        return cls(ring, ring.difference(right, left), comparison.op, rank, comparison)
+
+    @cached_property
+    def key(self) -> object:
+        """The same for positive multiples of a polynomial."""
+        return direction(self.polynomial)
+
+    @cached_property
+    def reverse_key(self) -> object:
+        return direction(scaled(self.polynomial, -1))
+
+    @cached_property
+    def formula(self) -> Term:
+        return self.given or make(self.relation, ZERO, term_of(self.ring, self.polynomial))
+
+    @cached_property
+    def step(self) -> Step:
+        """A derived row from the rows in its summands: deny it, and the sum changes sign."""
+        denial = Row(self.ring, {}, "ne", given=opposite(self.formula))
+        summands = self.derived
+        if self.relation == "eq" == relation_of(summands[0].factors):
+            against = scaled(self.polynomial, -1)  # the denial is p^2 > 0
+            summands = [s._replace(multiplier=multiply(s.multiplier, against)) for s in summands]
+        return _arithmetic(self.ring, [*summands, Summand(1, (denial, *self.cleared))])
+
+
+def _arithmetic(ring: Ring, summands: Sequence[Summand]) -> Step:
+    places: dict[Term, int] = {}
+    listed = []
+    for weight, factors, multiplier in summands:
+        if weight and multiplier:
+            times = scaled(multiplier, -1) if weight < 0 else multiplier
+            indices = tuple(places.setdefault(row.formula, len(places)) for row in factors)
+            listed.append((num(abs(weight)), ONE if times == UNIT else term_of(ring, times), indices))
+    return rule("arithmetic", tuple(places), tuple(listed))
+
+
+def refutation(ring: Ring, summands: Sequence[Summand]) -> Step:
+    """From summands that add up to zero, a clause that denies the given rows behind them."""
+    rows = dict.fromkeys(row for summand in summands for row in summand.factors)
+    pending = list(rows)
+    for row in pending:
+        for parent in [*row.cleared, *[each for s in row.derived for each in s.factors]]:
+            if parent not in rows:
+                rows[parent] = None
+                pending.append(parent)
+    steps = [_arithmetic(ring, summands), *[row.step for row in rows if row.given is None]]
+    return must_conclude([], steps, [row.given for row in rows if row.given])
+
+
+def relation_of(rows: Iterable[Row]) -> str:
+    """What is known of the product of some rows."""
+    relations = {row.relation for row in rows}
+    return "eq" if "eq" in relations else "le" if "le" in relations else "lt"
+
+
+def square(ring: Ring, polynomial: Polynomial, rank: int = 9) -> Row:
+    return Row(ring, multiply(polynomial, polynomial), "le", rank, derived=[Summand(1, (), polynomial)])
+
+
+def linear_conflict(ring: Ring, comparisons: Sequence[Term], z3: Z3 | None = None) -> Step | None:
+    """Refute comparisons by adding them up, with each monomial as an unknown of its own."""
+    rows = [Row.of(ring, each) for each in comparisons]
+    columns = [Column(UNIT, "lt"), *[Column(row.polynomial, row.relation) for row in rows]]
+    weights = vanishing_combination(columns, z3)
+    if weights is None:
+        return None
+    return _arithmetic(ring, [Summand(w, (rows[i - 1],) if i else ()) for i, w in weights.items()])
+
+
+def linear(*comparisons: Term) -> Step:
+    """The clause that denies a few comparisons that are known to conflict."""
+    step = linear_conflict(Ring(), comparisons)
+    if step is None:
+        raise ArithmeticError("the comparisons do not conflict")
+    return step
+
+
+def trichotomy(a: Term, b: Term) -> Step:
+    """`a = b or a < b or b < a`."""
+    facts = opposite(make("eq", a, b)), make("le", b, a), make("le", a, b)
+    return rule("arithmetic", facts, ((ONE, ONE, (0,)), (ONE, ONE, (1, 2))))
+
+
+def equation_from(goal: Term, *comparisons: Term) -> list[Step]:
+    """Steps by which a few comparisons give an equation."""
+    a, b = goal.args
+    return [trichotomy(a, b), *[linear(make("lt", *p), *comparisons) for p in ((a, b), (b, a))]]
+
+
+def total(summands: Iterable[Summand]) -> Polynomial:
+    """What some summands add up to."""
+    parts = []
+    for weight, factors, multiplier in summands:
+        times = [multiplier] * (1 if relation_of(factors) == "eq" else 2)
+        parts.append((weight, product([*times, *[row.polynomial for row in factors]])))
+    return combine(parts)

@@ -1,0 +1,95 @@
+"""Looking for a point numerically: among small fractions, then by climbing."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from math import inf
+
+import numpy
+
+from ..kernel.polynomials import Ring
+from ..kernel.terms import Number, Term
+from .derive import flatten
+from .floats import Array, Floats
+from .rows import atoms_of, degree, is_comparison
+
+SIMPLE = [
+    Fraction(each)
+    for each in "0 1 1/2 2 -1 1/4 3/4 1/3 2/3 3 -1/2 -2 3/2 4 1/10 9/10 5 10 -3 -10 1/100 100".split()
+]
+_EXTREME = [Fraction(sign * 10**n, 10**6) for n in (0, 2, 3, 9, 10, 12) for sign in (1, -1)]
+
+
+def complexity(value: Number) -> int:
+    return abs(value.numerator) + value.denominator + (value < 0)
+
+
+def bounds(formula: Term, variables: Sequence[Term]) -> list[tuple[Number | float, Number | float]]:
+    """For each variable, the bounds that the formula puts on it alone."""
+    ring, found = Ring(), {each: [-inf, inf] for each in variables}
+    for part in flatten([formula]):
+        if is_comparison(part) and part.op != "eq" and part.depth < 6:
+            gap = ring.difference(part.args[1], part.args[0])
+            atoms = atoms_of(gap)
+            if degree(gap) == 1 == len(atoms) and (ends := found.get(ring.atoms[atoms[0]])):
+                end = Fraction(-gap.get((), 0), gap[atoms[0],])
+                below = gap[atoms[0],] > 0
+                ends[not below] = max(ends[0], end) if below else min(ends[1], end)  # type: ignore[type-var, assignment]
+    return [(low, high) for low, high in found.values()]
+
+
+def _candidates(low: Number | float, high: Number | float) -> list[Fraction]:
+    ends = [Fraction(end) for end in (low, high) if abs(end) < inf]
+    near = [end + step for end in ends for step in (0, 1, -1, Fraction(1, 100), Fraction(-1, 100))]
+    inside = [ends[0] + (ends[1] - ends[0]) * Fraction(n, 8) for n in range(9)] if ends[1:] else []
+    found = [each for each in dict.fromkeys([*SIMPLE, *near, *inside, *_EXTREME]) if low <= each <= high]
+    return sorted(found, key=complexity) or [Fraction(0)]
+
+
+def simple_points(formula: Term, variables: Sequence[Term], count: int) -> Iterator[list[Fraction]]:
+    """Points of small fractions at which the formula seems to hold, the simplest first."""
+    random = numpy.random.default_rng(0)
+    choices = [_candidates(*ends) for ends in bounds(formula, variables)]
+    # Early points draw on the simplest few values alone, so that coincidences are common.
+    reach = numpy.linspace(0, 1, count) ** 2
+    picks = [(random.random(count) * (2 + reach * len(c))).astype(int) % len(c) for c in choices]
+    arrays = [numpy.array([_float(v) for v in c])[p] for c, p in zip(choices, picks, strict=True)]
+    margins = Floats(dict(zip(variables, arrays, strict=True))).margin(formula) + numpy.zeros(count)
+    hits = dict.fromkeys(tuple(int(p[n]) for p in picks) for n in numpy.flatnonzero(margins >= 0)[:300])
+    for hit in sorted(hits, key=sum):
+        yield [values[n] for values, n in zip(choices, hit, strict=True)]
+
+
+def _float(value: Number | float) -> float:
+    return float(max(min(value, 1e300), -1e300))
+
+
+def climbed_points(formula: Term, variables: Sequence[Term], rounds: int) -> Iterator[Array]:
+    """Local maxima of the margin, the best first, which find failures that are narrow."""
+    random, climbers, tries = numpy.random.default_rng(1), 24, 24
+    low, high = [numpy.array([_float(e) for e in ends]) for ends in zip(*bounds(formula, variables), strict=True)]
+
+    def score(points: Array) -> Array:
+        floats = Floats({each: points[..., n] for n, each in enumerate(variables)})
+        margins = [floats.margin(part) + 0 * points[..., 0] for part in flatten([formula])]
+        # The claim comes last. The other parts only have to hold, and pull hard where they do not.
+        return margins[-1] + 100 * sum(numpy.minimum(each, 0) for each in margins[:-1])
+
+    shape = 3000, len(variables)
+    spread = 10 ** random.uniform(-3, 2, (shape[0], 1)) * random.standard_normal(shape)
+    boxed = (low > -1e299) & (high < 1e299)
+    start = numpy.where(low > -1e299, low + abs(spread), numpy.where(high < 1e299, high - abs(spread), spread))
+    start = numpy.where(boxed, low + random.beta(0.6, 0.6, shape) * (high - low), start)
+    order = numpy.argsort(-score(start), kind="stable")
+    best = start[numpy.concatenate([order[: climbers // 2], order[climbers // 2 : 1200 : 100]])]
+    step = numpy.full(len(best), 0.3)
+    for _ in range(rounds):
+        sizes = step[:, None, None] * 10 ** random.uniform(-1, 0.5, (len(best), tries, 1))
+        moves = sizes * (abs(best[:, None]) + 1e-3) * random.standard_normal((len(best), tries, shape[1]))
+        moves[:, 0] = 0
+        trials = numpy.clip(best[:, None] + moves, low, high)
+        winner = numpy.argmax(score(trials), axis=1)
+        best = trials[numpy.arange(len(best)), winner]
+        step = numpy.minimum(step * numpy.where(winner == 0, 0.4, 1.3), 1)
+    yield from best[numpy.argsort(-score(best), kind="stable")]

@@ -1,0 +1,186 @@
+"""The order in which a statement is attacked: proof and counterexample in turn, each harder."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+
+from ..kernel.certificate import Writer
+from ..kernel.limits import Rejected
+from ..kernel.meaning import scope_of, sequent
+from ..kernel.rules import Step
+from ..kernel.terms import FALSE, TRUE, Term, apply, make, subterms, var
+from ..kernel.theorems import Model, obligation, plain_sort
+from .context import Context, OutOfTime, Search
+from .derive import (
+    body_at,
+    conclude,
+    flatten,
+    instance,
+    instances_along,
+    is_existential,
+    opposite,
+    rule,
+)
+from .finite import assignments
+from .induction import induct
+from .job import Answer, Job
+from .prover import prove
+from .smt import Z3
+
+
+def named(term: Term, level: int = 0) -> Term:
+    """A value as a statement would write it."""
+    if term.op == "lam":
+        letters = "uvw" if term.data == "individual" else "xyz"
+        variable = var(letters[level % 3] + "'" * (level // 3), term.data)
+        declaration = make("declare", variable, plain_sort(term.data))
+        return make("fun", declaration, named(apply(term, variable), level + 1))
+    if term.op == "zero":
+        return make("root", named(term.args[2]), *term.args[:2])
+    return make(term.op, *[named(arg, level) for arg in term.args], data=term.data)
+
+
+class Strategy:
+    def __init__(self, job: Job, report: Callable[[Answer], None]) -> None:
+        self.job, self.report, self.answer = job, report, Answer()
+        self.stated = sequent(job.statement)
+        self.search = Search(job.library, time.monotonic() + job.seconds, Z3(), prove, job.cited)
+        self.tiers = list(dict.fromkeys([*job.tiers, self.stated.hypotheses]))
+        scope = scope_of(job.statement.args[0])
+        conditions = [scope.meaning(each).defined for each in job.statement.args[1].args]
+        self.search.conditions.update(flatten([*conditions, self.stated.defined]))
+        self.defined: Step | None = None
+        self.claim: Step | None = None
+        self.undefined = False
+
+    def run(self) -> Answer:
+        try:
+            for effort in range(self.job.effort + 1):
+                if any(stage(Context(self.search, effort=effort)) for stage in self._stages()):
+                    break
+        except OutOfTime:
+            self.answer.stopped = "the time ran out"
+        self.answer.remarks = list(self.search.remarks.values())
+        return self.answer
+
+    def _stages(self) -> Sequence[Callable[[Context], bool]]:
+        if self.job.model is not None:
+            return [self._given_model]
+        if self.stated.claim is FALSE and not self.job.tiers:  # can the assumptions be met?
+            return [self._counterexample, self._proof]
+        return [self._proof, self._counterexample] if self.job.proving else [self._counterexample]
+
+    def _found(self, verdict: str, proof: Step, model: Model | None = None) -> None:
+        writer = Writer()
+        writer.add("found", verdict, self.job.statement, proof, model or Model())
+        self.answer.certificate = writer.text()
+        self.report(self.answer)
+
+    # Proofs
+
+    def _proof(self, context: Context) -> bool:
+        stated = self.stated
+        for tier in dict.fromkeys([self.job.firm, stated.hypotheses]):
+            if self.defined is None and tier is not None:
+                step = context.assume(*tier).prove(stated.defined)
+                self.defined = step and conclude([stated.defined], [step], tier)
+        guesses = [] if self.job.lead is None or self.claim else [(0, self.job.lead)]
+        for position, tier in [*guesses, *enumerate(self.tiers)]:
+            given = [*tier, stated.defined]
+            reserve = [*(self.job.firm or ())] if self.job.cited else []
+            step = self._claim(replace(context, reserve=tuple(flatten(reserve))).assume(*given))
+            if step := step and conclude([stated.claim], [step], [*given, *reserve]):
+                self.claim, self.tiers = step, self.tiers[:position]
+                self.answer.first_tier = position == 0
+                break
+        if not (self.defined and self.claim):
+            return self.undefined and self.claim is not None
+        parts = [*[opposite(each) for each in stated.hypotheses], stated.conclusion]
+        used = conclude(parts, [self.defined, self.claim])
+        # The claim's own proof is kept as the last premise, to show which hypotheses it used.
+        self._found("proved", rule("logic", used.clause if used else tuple(parts), (self.defined, self.claim)))
+        self.tiers = [tier for tier in self.tiers if not self._refutable(context, tier)]
+        return not self.tiers
+
+    def _claim(self, context: Context) -> Step | None:
+        goal = self.stated.claim
+        name, arguments = self.job.method or ("", ())
+        known = [
+            step
+            for fact, values in self.job.instances
+            for part in flatten([fact])
+            if part in context.facts
+            for step in instances_along(part, values)
+        ]
+        informed = context.assume(*[make("or", *step.clause) for step in known])
+        informed = informed.assume(*[s.clause[-1] for s in known if opposite(s.clause[0]) in context.facts])
+        if name == "witness":
+            for value in arguments:
+                known.append(instance(goal, value))
+                goal = body_at(goal, value)
+                if not is_existential(goal) and value is not arguments[-1]:
+                    *guard, goal = flatten([goal])
+                    known += context.prove_all(guard) or []
+            step = context.prove(goal)
+        elif name == "induction":
+            given = flatten(fact for fact, _ in self.job.instances)
+            counted = induct(context, *arguments, given)
+            known += [counted] if counted else []
+            step = counted and context.assume(apply(*arguments)).prove(goal)
+        else:
+            step = context.conclude(goal, *known, splits=20) if known else None
+            step = step or informed.prove(goal)
+        return context.conclude(self.stated.claim, step, *known)
+
+    def _refutable(self, context: Context, hypotheses: Sequence[Term]) -> bool:
+        """Whether the claim seems not to follow from these hypotheses alone."""
+        formula = make("and", *hypotheses, self.stated.defined, opposite(self.stated.claim))
+        found = next(assignments(context, self.stated.variables, formula), None)
+        return found is not None and not self.job.cited
+
+    # Counterexamples
+
+    def _counterexample(self, context: Context) -> bool:
+        stated = self.stated
+        fails = make("and", *stated.hypotheses, stated.defined, opposite(stated.claim))
+        lacks = make("and", *stated.hypotheses, opposite(stated.defined))
+        if self.claim is None and self._certify(context, "refuted", self._models(context, fails)):
+            return True
+        if not (self.defined or self.undefined or stated.defined is TRUE):
+            self.undefined = self._certify(context, "undefined", self._models(context, lacks))
+        holds = self.claim is not None or self._impossible(fails)
+        self.answer.plausible = holds and (self.defined is not None or self._impossible(lacks))
+        self.report(self.answer)
+        return self.undefined and (holds or context.effort >= 2)
+
+    def _impossible(self, formula: Term) -> bool:
+        plain = all(each.op not in ("app", "lam") for each in subterms(formula))
+        return plain and formula in self.search.impossible
+
+    def _models(self, context: Context, formula: Term) -> Iterator[Model]:
+        for found in islice(assignments(context, self.stated.variables, formula), 6):
+            yield Model(found.individuals, tuple(named(value) for value in found.values))
+
+    def _given_model(self, context: Context) -> bool:
+        return self._certify(context, "refuted", iter([self.job.model or Model()]))
+
+    def _certify(self, context: Context, verdict: str, models: Iterator[Model]) -> bool:
+        for model in models:
+            try:
+                hypotheses, goal = obligation(verdict, self.job.statement, model)
+            except Rejected:
+                continue
+            known = [rule("lemma", each.statement, model.individuals) for each in self.job.cited if self.job.model]
+            inner = context.assume(*hypotheses)
+            proofs = [inner.discharge([step]) for step in known]
+            inner = inner.assume(*[step.clause[-1] for step in known])
+            efforts = [context.effort] if self.job.model else range(2 + (context.effort > 1))
+            for effort in efforts:
+                step = replace(inner, effort=effort).prove(goal)
+                if step := context.only(hypotheses).conclude(goal, step, *proofs):
+                    self._found(verdict, step, model)
+                    return True
+        return False

@@ -1,0 +1,61 @@
+"""The process in which searches run: it reads jobs from one pipe and writes answers to another."""
+
+from __future__ import annotations
+
+import faulthandler
+import io
+import os
+import pickle
+import signal
+import sys
+import threading
+from typing import Any
+
+from ..kernel.certificate import read_terms
+from ..kernel.limits import Rejected, allowance
+from ..kernel.terms import Term
+from .job import Answer, Job
+
+_STACK_BYTES = 250 * 2**20  # room to recurse over the deepest term
+_GRACE_SECONDS = 3  # after which it ends itself, in case whoever should stop it is gone
+
+
+class _JobReader(pickle.Unpickler):
+    def __init__(self, data: bytes, terms: list[Term]) -> None:
+        super().__init__(io.BytesIO(data))
+        self.terms = terms
+
+    def persistent_load(self, position: Any) -> Term:
+        return self.terms[position]  # type: ignore[no-any-return]
+
+
+def serve() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.stack_size(_STACK_BYTES)
+    threading.Thread(target=_answer_jobs).start()
+
+
+def _answer_jobs() -> None:
+    replies = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # whatever a solver prints must not be taken for an answer
+
+    def send(final: bool, answer: Answer) -> None:
+        pickle.dump((final, answer), replies)
+        replies.flush()
+
+    from .strategy import Strategy
+
+    send(True, Answer())
+    terms: list[Term] = []
+    while sys.stdin.buffer.peek(1):  # type: ignore[union-attr]
+        rows, data = pickle.load(sys.stdin.buffer)
+        job: Job = _JobReader(data, read_terms(rows, terms)).load()
+        faulthandler.dump_traceback_later(job.seconds + _GRACE_SECONDS, exit=True)
+        with allowance(float("inf")):
+            strategy = Strategy(job, lambda answer: send(False, answer))
+            try:
+                strategy.run()
+            except (Rejected, MemoryError) as error:
+                strategy.answer.stopped = str(error) or "the memory ran out"
+        faulthandler.cancel_dump_traceback_later()
+        send(True, strategy.answer)
