@@ -49,7 +49,10 @@ def _check(options: Options) -> int:
 def _prove(options: Options) -> int:
     with terminal.progress_bar("searching"):
         result = api.prove(
-            options.claim, assume=options.assume, timeout=options.timeout, certificate=options.certificate
+            options.claim,
+            assume=options.assume,
+            timeout=options.timeout,
+            certificate=options.certificate,
         )
     _emit(options, result.to_json, terminal.claim_lines(result))
     return result.exit_code
@@ -60,7 +63,10 @@ def _verify(options: Options) -> int:
 
     verification = api.verify(options.files)
     warnings = differing_definitions(verification)
-    lines = [*map(printable, verification.lines()), *[terminal.paint(f"warning: {w}", "open") for w in warnings]]
+    lines = [
+        *map(printable, verification.lines()),
+        *[terminal.paint(f"warning: {w}", "open") for w in warnings],
+    ]
     _emit(options, lambda: verification.to_json() | {"warnings": warnings}, lines)
     return 0 if verification.valid else 1
 
@@ -75,7 +81,9 @@ def _parser() -> _Parser:
     parser.add_argument("--version", action=_Version, nargs=0, help="print the version")
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
 
-    def command(run: Callable[[Options], int], about: str, *examples: str, searches: bool = True) -> _Parser:
+    def command(
+        run: Callable[[Options], int], about: str, *examples: str, searches: bool = True
+    ) -> _Parser:
         name = run.__name__.strip("_")
         shown = "".join(f"  metricfair {name} {each}".rstrip() + "\n" for each in examples)
         sub = commands.add_parser(
@@ -88,21 +96,44 @@ def _parser() -> _Parser:
         sub.set_defaults(run=run)
         sub.add_argument("--json", action="store_true", help="print one JSON object")
         if searches:
-            sub.add_argument("--timeout", type=float, default=10, metavar="SECONDS", help="for each result (default 10)")
-            sub.add_argument("--certificate", metavar="FILE", help="write all that is established here")
+            sub.add_argument(
+                "--timeout",
+                type=float,
+                default=10,
+                metavar="SECONDS",
+                help="for each result (default 10)",
+            )
+            sub.add_argument(
+                "--certificate", metavar="FILE", help="write all that is established here"
+            )
         return sub
 
-    sub = command(_check, "check proof files, or the paper that ships with the package", "", "--fresh", "lemmas.proof --certificate lemmas.json")
+    sub = command(
+        _check,
+        "check proof files, or the paper that ships with the package",
+        "",
+        "--fresh",
+        "lemmas.proof --certificate lemmas.json",
+    )
     sub.add_argument("paths", nargs="*", metavar="PATH", help="a .proof file or a folder")
     sub.add_argument("--fresh", action="store_true", help="search for everything again")
     sub.add_argument("--no-save", action="store_true", help="write no .cert.json beside the files")
     sub.add_argument("--verbose", action="store_true", help="show every statement and step")
 
-    sub = command(_prove, "decide a claim about real numbers", '"exp(x) <= 1/(1 - x)" --assume "x < 1"', '"x/x = 1" --json')
+    sub = command(
+        _prove,
+        "decide a claim about real numbers",
+        '"exp(x) <= 1/(1 - x)" --assume "x < 1"',
+        '"x/x = 1" --json',
+    )
     sub.add_argument("claim", help="every name in it is a real number")
-    sub.add_argument("--assume", action="append", default=[], metavar="FORMULA", help="may be repeated")
+    sub.add_argument(
+        "--assume", action="append", default=[], metavar="FORMULA", help="may be repeated"
+    )
 
-    sub = command(_verify, "check certificates with the kernel alone", "lemmas.json", searches=False)
+    sub = command(
+        _verify, "check certificates with the kernel alone", "lemmas.json", searches=False
+    )
     sub.add_argument("files", nargs="+", metavar="FILE")
     return parser
 
@@ -120,7 +151,9 @@ def _parse(arguments: Sequence[str]) -> Options:
     shield = "\0"
 
     def is_formula(text: str) -> bool:
-        option = text == "-h" or (text.startswith("--") and text[2:].partition("=")[0].replace("-", "").isalpha())
+        option = text == "-h" or (
+            text.startswith("--") and text[2:].partition("=")[0].replace("-", "").isalpha()
+        )
         return text.startswith("-") and text != "--" and not option
 
     def bare(value: Any) -> Any:
@@ -129,7 +162,9 @@ def _parse(arguments: Sequence[str]) -> Options:
         return value.removeprefix(shield) if isinstance(value, str) else value
 
     try:
-        options = _parser().parse_args([shield + each if is_formula(each) else each for each in arguments])
+        options = _parser().parse_args(
+            [shield + each if is_formula(each) else each for each in arguments]
+        )
     except InputError as error:
         raise InputError(error.cause.replace(shield, "").replace("\\x00", "")) from None
     return Options(**{key: bare(value) for key, value in vars(options).items()})
@@ -145,7 +180,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except InputError as error:
         print(error if error.place else f"metricfair: {error}", file=sys.stderr)
         if "--json" in arguments:
-            print(json.dumps({"error": error.cause, **(error.place._asdict() if error.place else {})}))
+            print(
+                json.dumps({"error": error.cause, **(error.place._asdict() if error.place else {})})
+            )
         return 2
     except KeyboardInterrupt:
         print("metricfair: interrupted", file=sys.stderr)

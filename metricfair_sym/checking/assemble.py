@@ -52,12 +52,16 @@ def assemble(block: Block, proofs: Mapping[Fact, Step]) -> Step:
     outer, variables = Reading(block.scope.declarations), [each.args[0] for each in block.fixed]
     facts = list(Reading(kept.declarations).hypotheses(kept.facts))
     if block.obtained:
-        return _forget_witnesses(inside, goal, outer.meaning(block.obtained.formula), variables, facts)
+        return _forget_witnesses(
+            inside, goal, outer.meaning(block.obtained.formula), variables, facts
+        )
     valued = [step for fact in flatten(facts[-1:]) for step in instances_along(fact, variables)]
     return _generalize(outer.conclusion(block.fact), [inside, *valued], variables, facts)
 
 
-def _generalize(goal: Term, known: list[Step], variables: Sequence[Term], facts: list[Term]) -> Step:
+def _generalize(
+    goal: Term, known: list[Step], variables: Sequence[Term], facts: list[Term]
+) -> Step:
     """Introduce the quantifiers of a goal, one variable at a time, down to what is `known`."""
     if not variables:
         return must_conclude([goal], known, facts)

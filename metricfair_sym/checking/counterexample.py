@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from itertools import islice, product
@@ -11,13 +11,22 @@ from typing import Any
 from ..kernel.limits import Rejected, allowance
 from ..kernel.meaning import scope_of, sequent
 from ..kernel.printing import show
-from ..kernel.terms import INDIVIDUAL, REAL, Term, apply, make, num, substitute, subterms
+from ..kernel.terms import INDIVIDUAL, REAL, ZERO, Term, apply, make, num, substitute, subterms
 from ..kernel.theorems import Theorem
 from ..language.named import name_of
 from ..search.derive import body_at, opposite, quantifier, unfolded
 from ..search.evaluate import Evaluator, enclosure, exact
+from ..search.rows import tidied
 
 _MAX_ROWS = 60
+
+
+def _above_the_diagonal(cells: dict[Any, Term], individuals: Sequence[Term]) -> dict[Any, Term]:
+    """Of a table that is symmetric and zero on the diagonal, as a metric is, each pair once."""
+    for (*family, u, v), value in cells.items():
+        if value is not (ZERO if u is v else cells.get((*family, v, u))):
+            return cells
+    return {k: v for k, v in cells.items() if individuals.index(k[-2]) < individuals.index(k[-1])}
 
 
 class Counterexample:
@@ -45,7 +54,9 @@ class Counterexample:
     def _core(self) -> dict[Term, Term]:
         people = [make("declare", each, make(INDIVIDUAL)) for each in self.individuals]
         scope, variables = scope_of(make("fix", *people)), sequent(self.theorem.statement).variables
-        return {x: scope.meaning(v).value for x, v in zip(variables, self.values.values(), strict=True)}
+        return {
+            x: scope.meaning(v).value for x, v in zip(variables, self.values.values(), strict=True)
+        }
 
     @cached_property
     def table(self) -> list[tuple[str, str]]:
@@ -56,7 +67,9 @@ class Counterexample:
     def _rows(self, variable: Term) -> Iterator[tuple[str, str]]:
         value, domains, type_ = self._core[variable], [], variable.type
         tests = [part for part in subterms(value) if part.op == "eq" and part.args[0].type == REAL]
-        listed = sorted({t.args[1] for t in tests if not t.args[1].loose}, key=lambda t: exact(t) or 0)
+        listed = sorted(
+            {t.args[1] for t in tests if not t.args[1].loose}, key=lambda t: exact(t) or 0
+        )
         while not isinstance(type_, str):
             domains.append(self.individuals if type_[0] == INDIVIDUAL else [*listed, None])
             type_ = type_[1]
@@ -65,9 +78,14 @@ class Counterexample:
             yield show(variable), show(self.values[variable.data[0]])
             return
         other = num(1 + max([abs(exact(each) or 0) for each in listed], default=0) // 1)
-        for arguments in islice(product(*domains), _MAX_ROWS):
-            at = self._evaluator.simplified(apply(value, *[each or other for each in arguments]))
-            words = [show(each) if each else "other" if listed else "any" for each in arguments]
+        cells = {
+            key: self._evaluator.simplified(apply(value, *[each or other for each in key]))
+            for key in islice(product(*domains), _MAX_ROWS)
+        }
+        if domains[-2:] == [self.individuals] * 2 and self.individuals[1:]:
+            cells = _above_the_diagonal(cells, self.individuals)
+        for key, at in cells.items():
+            words = [show(each) if each else "other" if listed else "any" for each in key]
             yield f"{show(variable)}({', '.join(words)})", show(at)
 
     def _truth(self, formula: Term) -> bool | None:
@@ -79,7 +97,9 @@ class Counterexample:
             values = self._evaluator.domain(substitute(false, self._core)) or ()
             parts = [body_at(false, each) for each in values]
         elif clauses := unfolded(false):
-            parts = [each[-1] for each in clauses if each and self._truth(make("or", *each)) is not True]
+            parts = [
+                each[-1] for each in clauses if each and self._truth(make("or", *each)) is not True
+            ]
         else:
             return [false]
         failing = sorted(parts, key=lambda part: self._truth(part) is not False)
@@ -91,16 +111,16 @@ class Counterexample:
         stated, lines = sequent(self.theorem.statement), []
         undefined = self.theorem.verdict == "undefined"
         with allowance(), suppress(Rejected):
-            for culprit in self._culprits(opposite(opposite(stated.defined if undefined else stated.claim))):
+            for culprit in self._culprits(
+                opposite(opposite(stated.defined if undefined else stated.claim))
+            ):
                 atom = culprit.args[0] if culprit.op == "not" else culprit
                 lines.append(f"{'it needs' if undefined else 'it says'} {show(culprit)}")
-                lines += [f"{show(s)} = {self._value(s)}" for s in atom.args if s.op != "num"]
+                lines += [f"{show(s, 1)} = {self._value(s)}" for s in atom.args if s.op != "num"]
         return lines
 
     def _value(self, term: Term) -> str:
         simplified = self._evaluator.simplified(substitute(term, self._core))
-        value = exact(simplified) if term.type == REAL else None
-        if value is not None:
-            return show(num(value))
-        bounds = enclosure(simplified, 40)
+        simplified = tidied(simplified) if term.type == REAL else simplified
+        bounds = enclosure(simplified, 40) if simplified.op != "num" else None
         return show(simplified) + (f" (about {bounds[0]:.12g})" if bounds else "")

@@ -24,7 +24,13 @@ class Finding(NamedTuple):
 
     @property
     def verdict(self) -> Any:
-        return self.theorem.verdict if self.theorem else "uncertified" if self.answer.plausible else "unknown"
+        return (
+            self.theorem.verdict
+            if self.theorem
+            else "uncertified"
+            if self.answer.plausible
+            else "unknown"
+        )
 
     @property
     def advice(self) -> str:
@@ -39,13 +45,17 @@ class Finding(NamedTuple):
         stopped = f" ({self.answer.stopped})" if self.answer.stopped else ""
         longer = ", or a longer --timeout," if stopped == " (the time ran out)" else ""
         help_ = f"An intermediate step or a case split{longer} might help."
-        return " ".join([f"{reason}{stopped}.", *[f"{each}." for each in self.answer.remarks], help_])
+        return " ".join(
+            [f"{reason}{stopped}.", *[f"{each}." for each in self.answer.remarks], help_]
+        )
 
 
 class Citable(Mapping[Term, Theorem]):
     """The theorems that a proof may cite. A lemma is checked when it is first asked for."""
 
-    def __init__(self, establish: Callable[[Lemma], Theorem | None], lemmas: Sequence[Lemma]) -> None:
+    def __init__(
+        self, establish: Callable[[Lemma], Theorem | None], lemmas: Sequence[Lemma]
+    ) -> None:
         self.establish = establish
         self.lemmas = {lemma.statement: lemma for lemma in lemmas}
         self.own: dict[Term, Theorem] = {}
@@ -70,7 +80,9 @@ class Decider:
         self.lemma, self.citable, self.store, self.seconds = lemma, citable, store, seconds
         self.evidence: list[Evidence] = []
 
-    def decide(self, statement: Term, name: Namer, note: str, share: float = 1, **asked: Any) -> Finding:
+    def decide(
+        self, statement: Term, name: Namer, note: str, share: float = 1, **asked: Any
+    ) -> Finding:
         """`note` says how it is asked, so that a stored answer is used for that question alone.
 
         It may take `share` of the time that is left, so that one stuck step does not starve the rest.
@@ -90,9 +102,13 @@ class Decider:
             note = "not as asked"  # so that it is never taken from the store as if it were
         try:
             certificate = Certificate(answer.certificate)
-            theorem = self._accept(certificate, certificate.entries[0]._replace(statement=statement), name, note)
+            theorem = self._accept(
+                certificate, certificate.entries[0]._replace(statement=statement), name, note
+            )
         except Rejected as error:
-            return Finding(None, Answer(stopped=f"the kernel did not accept what was found: {error}"))
+            return Finding(
+                None, Answer(stopped=f"the kernel did not accept what was found: {error}")
+            )
         if self.store:
             self.store.searched = True
         return Finding(theorem, answer)

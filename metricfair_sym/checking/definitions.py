@@ -6,7 +6,11 @@ from ..language.modules import shipped_definitions
 
 
 def differing_definitions(verification: Verification) -> list[str]:
-    used = [(result.file, *each) for result in verification.results for each in result.definitions.items()]
+    used = [
+        (result.file, *each)
+        for result in verification.results
+        for each in result.definitions.items()
+    ]
     ours = shipped_definitions() if used else {}
     return [
         f"{file} defines `{name}` differently from the library, which has: {show_definition(ours[name])}"

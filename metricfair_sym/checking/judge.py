@@ -41,7 +41,10 @@ class Judge:
             result.verdict, result.message, result.theorem = "unknown", str(error), None
         faults = [step.theorem for step in result.steps if step.verdict in FAILED]
         stated = [each for each in [result.theorem, *faults] if each]
-        result.findings += [*self.decider.evidence, *[Evidence(each, stated=True) for each in stated]]
+        result.findings += [
+            *self.decider.evidence,
+            *[Evidence(each, stated=True) for each in stated],
+        ]
         return result
 
     def _ask(self, statement: Term, note: str, suffix: str = "", **asked: Any) -> Finding:
@@ -65,7 +68,9 @@ class Judge:
         failed = [part for part in walk.parts if part.verdict in FAILED]
         if proof is not None:
             result.verdict = "proved"
-            result.theorem = self._theorem("proved", must_conclude([stated.conclusion], [proof], stated.hypotheses))
+            result.theorem = self._theorem(
+                "proved", must_conclude([stated.conclusion], [proof], stated.hypotheses)
+            )
             return
         if not any(map(is_slip, failed)):
             finding = self._ask(self.lemma.statement, "counterexample", proving=False, effort=2)
@@ -102,11 +107,15 @@ class Judge:
         found = self._model(self.lemma.statement, example, "")
         if isinstance(found, Result):
             self.result.verdict = "flawed" if found.verdict in ("flawed", *FAILED) else "unknown"
-            self.result.message = "the values given are not shown to refute it: " + (found.message or "they do not")
+            self.result.message = "the values given are not shown to refute it: " + (
+                found.message or "they do not"
+            )
         elif found.theorem:
             self._adopt(found)
         else:
-            self.result.message = "the values given are not shown to meet the assumptions and break the claim"
+            self.result.message = (
+                "the values given are not shown to meet the assumptions and break the claim"
+            )
 
     def _assumptions(self, theorem: Theorem | None) -> None:
         """See whether the assumptions can be met. If they cannot, the result is vacuous."""
@@ -131,5 +140,9 @@ class Judge:
 
     def _vacuous(self, proof: Step) -> None:
         result = self.result
-        result.verdict, result.satisfiable, result.theorem = "vacuous", False, self._theorem("vacuous", proof)
+        result.verdict, result.satisfiable, result.theorem = (
+            "vacuous",
+            False,
+            self._theorem("vacuous", proof),
+        )
         result.message = "the assumptions contradict each other"

@@ -96,7 +96,9 @@ class Result(Judged, Certified):
     steps: list[StepResult] = field(default_factory=list)
     theorem: Theorem | None = None
     findings: list[Evidence] = field(default_factory=list)
-    parts: list[StepResult] = field(default_factory=list)  # every claim of the proof, written or not
+    parts: list[StepResult] = field(
+        default_factory=list
+    )  # every claim of the proof, written or not
 
     @property
     def name(self) -> str:
@@ -128,14 +130,24 @@ class Result(Judged, Certified):
 
     @property
     def exit_code(self) -> int:
-        return 0 if self.verdict == (self.expected or "proved") else 3 if self.verdict in UNDECIDED else 1
+        return (
+            0
+            if self.verdict == (self.expected or "proved")
+            else 3
+            if self.verdict in UNDECIDED
+            else 1
+        )
 
     def evidence(self) -> Iterable[Evidence]:
         return self.findings
 
     def to_json(self, *, located: bool = False) -> dict[str, Any]:
         data = {"verdict": self.verdict, "statement": self.statement, **self._failure_json()}
-        data |= {"message": self.message, "satisfiable": self.satisfiable, "conditions": self.conditions}
+        data |= {
+            "message": self.message,
+            "satisfiable": self.satisfiable,
+            "conditions": self.conditions,
+        }
         if not located:
             return data
         where = {"name": self.name, "file": self.file, "line": self.line, "expected": self.expected}

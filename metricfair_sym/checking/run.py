@@ -25,7 +25,11 @@ Progress = Callable[[int, int], None]
 
 
 def require_timeout(seconds: float) -> None:
-    if isinstance(seconds, bool) or not isinstance(seconds, int | float) or not 0 < seconds <= MAX_TIMEOUT:
+    if (
+        isinstance(seconds, bool)
+        or not isinstance(seconds, int | float)
+        or not 0 < seconds <= MAX_TIMEOUT
+    ):
         raise InputError(f"the timeout is a number of seconds, above 0 and at most {MAX_TIMEOUT:,}")
 
 
@@ -93,7 +97,12 @@ def load(paths: Sequence[Path]) -> list[Module]:
 
 
 def check_files(
-    paths: Sequence[Path], *, timeout: float, fresh: bool, save: bool, progress: Progress | None = None
+    paths: Sequence[Path],
+    *,
+    timeout: float,
+    fresh: bool,
+    save: bool,
+    progress: Progress | None = None,
 ) -> Report:
     if fresh:
         POOL.warm_up(CORES)

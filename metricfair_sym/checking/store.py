@@ -32,7 +32,9 @@ def _in_order(evidence: Iterable[Evidence]) -> list[Evidence]:
     marks: dict[Theorem, Evidence] = {}
     for each in evidence:
         before = marks.get(each.theorem, each)
-        marks[each.theorem] = Evidence(each.theorem, each.stated or before.stated, before.note or each.note)
+        marks[each.theorem] = Evidence(
+            each.theorem, each.stated or before.stated, before.note or each.note
+        )
     ordered: dict[Theorem, Evidence] = {}
     pending = [(theorem, False) for theorem in reversed(marks)]
     while pending:
@@ -47,7 +49,15 @@ def _in_order(evidence: Iterable[Evidence]) -> list[Evidence]:
 def bundle(evidence: Iterable[Evidence]) -> str:
     writer = Writer()
     for each, stated, note in _in_order(evidence):
-        writer.add(each.name, each.verdict, each.statement, each.proof, each.model, supporting=not stated, note=note)
+        writer.add(
+            each.name,
+            each.verdict,
+            each.statement,
+            each.proof,
+            each.model,
+            supporting=not stated,
+            note=note,
+        )
     return writer.text()
 
 

@@ -77,7 +77,9 @@ class Walk:
             causes += [part.claim.fact for part in inside if part.claim and part.verdict in FAILED]
             if causes:
                 self.blame[block.fact] = tuple(dict.fromkeys(causes))
-                result = StepResult(block.fact.place, "unknown", f"its proof fails at {listed(causes)}")
+                result = StepResult(
+                    block.fact.place, "unknown", f"its proof fails at {listed(causes)}"
+                )
         if block.written:
             if inside and not any(is_slip(part) for part in inside):
                 result = self._false_anyway(block, first) or result
@@ -112,7 +114,11 @@ class Walk:
         own, line, count = self.decider.lemma.name, claim.fact.place.line, self._count
 
         def name(verdict: str) -> str:
-            return f"{own}.line_{line}" if verdict in FAILED and goal is not FALSE else f"{own}.step_{count}"
+            return (
+                f"{own}.line_{line}"
+                if verdict in FAILED and goal is not FALSE
+                else f"{own}.step_{count}"
+            )
 
         return self.decider.decide(stated, name, note, 0.6 if self._left else 0.9, **asked)
 
@@ -158,12 +164,21 @@ class Walk:
     def _named(self, claim: Claim) -> list[Fact]:
         """The facts that a claim is meant to follow from."""
         named = [each.source for each in claim.by or ()]
-        return [f for f in self._facts(claim.scope) if claim.by is None or f.background or f in named]
+        return [
+            f for f in self._facts(claim.scope) if claim.by is None or f.background or f in named
+        ]
 
     def _prove(self, claim: Claim, goal: Term, *extra: Term) -> Finding:
-        reading, facts, named = Reading(claim.scope.declarations), self._facts(claim.scope), self._named(claim)
+        reading, facts, named = (
+            Reading(claim.scope.declarations),
+            self._facts(claim.scope),
+            self._named(claim),
+        )
         granted = tuple(reading.meaning(each).value for each in extra)
-        tiers = [(*self._hypotheses(claim, each), *granted) for each in (self._firm(named), self._firm(facts), named)]
+        tiers = [
+            (*self._hypotheses(claim, each), *granted)
+            for each in (self._firm(named), self._firm(facts), named)
+        ]
         lead = [f for f in facts if f.background or f in [each.source for each in claim.lead]]
 
         def values(citation: Citation) -> tuple[Term, ...]:
@@ -176,10 +191,18 @@ class Walk:
                 cited.append(Cited(source.name, source.statement, values(citation)))
             elif source not in self.dropped:
                 instances += [(part, values(citation)) for part in reading.meaning(source.formula)]
-        method = claim.method and (claim.method.name, tuple(reading.meaning(a).value for a in claim.method.arguments))
+        method = claim.method and (
+            claim.method.name,
+            tuple(reading.meaning(a).value for a in claim.method.arguments),
+        )
         positions = [n for n, fact in enumerate(facts) if fact not in named or fact in self.blame]
-        reasons = [f"{getattr(c.source, 'name', '')}({', '.join(map(show, c.arguments))})" for c in claim.by or ()]
-        note = " ".join(["step", *map(str, positions), *reasons, claim.method.name if claim.method else ""])
+        reasons = [
+            f"{getattr(c.source, 'name', '')}({', '.join(map(show, c.arguments))})"
+            for c in claim.by or ()
+        ]
+        note = " ".join(
+            ["step", *map(str, positions), *reasons, claim.method.name if claim.method else ""]
+        )
         return self._ask(
             claim,
             goal,
@@ -198,7 +221,11 @@ class Walk:
         reading = Reading(claim.scope.declarations)
         free = [*self._hypotheses(claim, allowed), reading.meaning(claim.fact.formula).defined]
         used = set(map(opposite, step.clause)) - set(map(literal, free))
-        return [f for f in self._facts(claim.scope) if used & set(map(literal, reading.meaning(f.formula)))]
+        return [
+            f
+            for f in self._facts(claim.scope)
+            if used & set(map(literal, reading.meaning(f.formula)))
+        ]
 
     def _in_doubt(self, claim: Claim, theorem: Theorem) -> bool:
         doubtful = self._used_beyond(claim, theorem.proof, self._firm(self._facts(claim.scope)))
@@ -210,13 +237,17 @@ class Walk:
         place = claim.fact.place
         if self._in_doubt(claim, theorem):
             causes = listed(self.blame[claim.fact])
-            return StepResult(place, "unknown", f"it follows only from {causes}, which is not proved")
+            return StepResult(
+                place, "unknown", f"it follows only from {causes}, which is not proved"
+            )
         if not as_asked and claim.by is not None:
             missing = self._used_beyond(claim, theorem.proof.premises[-1], self._named(claim))
             if missing:
                 message = "it holds, but was not shown from what `by` names; it also uses "
                 return StepResult(place, "unknown", message + listed(missing))
-        self.proofs[claim.fact] = rule("lemma", theorem.statement, sequent(theorem.statement).variables)
+        self.proofs[claim.fact] = rule(
+            "lemma", theorem.statement, sequent(theorem.statement).variables
+        )
         return StepResult(place, "proved", theorem=theorem)
 
     def _failed(self, claim: Claim, finding: Finding) -> StepResult:
@@ -237,9 +268,14 @@ class Walk:
         else:
             self.blame[fact] = (fact,)
             message += self._mend(claim)
-            if self._left and self._ask(claim, FALSE, "instance", fact.formula, effort=1).verdict == "proved":
+            if (
+                self._left
+                and self._ask(claim, FALSE, "instance", fact.formula, effort=1).verdict == "proved"
+            ):
                 self.dropped.add(fact)
-        return StepResult(fact.place, verdict, message, theorem and Counterexample(theorem), claim, theorem)
+        return StepResult(
+            fact.place, verdict, message, theorem and Counterexample(theorem), claim, theorem
+        )
 
     def _mend(self, claim: Claim) -> str:
         formula = claim.fact.formula
@@ -250,13 +286,25 @@ class Walk:
         return ""
 
     def _at_hole(self, claim: Claim) -> str:
-        facts = [f"  {fact}: {show(fact.formula)}" for fact in self._facts(claim.scope) if not fact.background]
-        return "\n".join(["this is a hole. The facts here are:", *facts, f"The goal is: {show(claim.fact.formula)}"])
+        facts = [
+            f"  {fact}: {show(fact.formula)}"
+            for fact in self._facts(claim.scope)
+            if not fact.background
+        ]
+        return "\n".join(
+            [
+                "this is a hole. The facts here are:",
+                *facts,
+                f"The goal is: {show(claim.fact.formula)}",
+            ]
+        )
 
 
 def is_slip(part: StepResult) -> bool:
     """A fault in what the author wrote, as against a goal that turns out not to follow."""
-    return part.verdict in FAILED and not (part.claim and part.claim.kind in ("qed", "join", "wlog"))
+    return part.verdict in FAILED and not (
+        part.claim and part.claim.kind in ("qed", "join", "wlog")
+    )
 
 
 def cites_unproved(lemmas: Sequence[Lemma]) -> str:

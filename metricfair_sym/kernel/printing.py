@@ -100,7 +100,9 @@ def _binder(term: Term) -> str:
     """A quantifier or function, with those just inside it that have the same plain sort."""
     op, run = term.op, list[Term]()
     while term.op == op:
-        declaration, body = _named(term.args[0] if op in ("forall", "exists") else term, None, run).args
+        declaration, body = _named(
+            term.args[0] if op in ("forall", "exists") else term, None, run
+        ).args
         sort = declaration.args[1]
         if run and (sort is not run[0].args[1] or sort.op in ("range", "arrow")):
             break

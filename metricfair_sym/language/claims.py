@@ -13,7 +13,7 @@ from ..kernel.terms import BOOL, REAL, Term, Type, make
 from .expressions import Expressions
 from .modules import library
 from .named import statement
-from .plan import Fact, Module, Lemma, Scope
+from .plan import Fact, Lemma, Module, Scope
 from .source import Source
 
 

@@ -37,7 +37,7 @@ def _pointwise(build: Callable[..., Term], operands: Sequence[Term], *avoid: Ter
     type_ = next((each.type for each in operands if each.type != REAL), REAL)
     if isinstance(type_, str):
         return build(*operands)
-    letter = "i" if type_[0] == REAL else "u" if isinstance(type_[1], str) else "v"
+    letter = "i" if type_[0] == REAL else "v" if any(each.op == "app" for each in operands) else "u"
     point = var(unused_name(letter, *operands, *avoid), type_[0])
     values = [each if each.type == REAL else make("app", each, point) for each in operands]
     inside = _pointwise(build, values, *avoid)

@@ -17,7 +17,7 @@ from ..kernel.terms import FALSE, INDIVIDUAL, Term, make, var
 from ..kernel.theorems import Model
 from .expressions import Expressions, suggestion
 from .named import bind, describe, name_of, replace, statement, unused_name
-from .plan import Block, Example, Fact, Module, Lemma, Scope
+from .plan import Block, Example, Fact, Lemma, Module, Scope
 from .proofs import Proof, new_label
 from .source import Node, Source, plain_name, read_text
 
@@ -223,7 +223,9 @@ class _File:
         for declaration in result.scope.declarations:
             name, value = name_of(declaration), reader.names.get(name_of(declaration))
             if value is None or value.type != declaration.type:
-                raise self.source.error(node, f"`{name}` needs {describe(declaration.type)} as its value")
+                raise self.source.error(
+                    node, f"`{name}` needs {describe(declaration.type)} as its value"
+                )
             values[declaration.args[0]] = value
         model = Model(tuple(each.args[0] for each in people), tuple(values.values()))
         if proof is None:

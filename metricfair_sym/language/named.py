@@ -104,7 +104,9 @@ def bind(op: str, declarations: Sequence[Term], body: Term) -> Term:
 def implied_by(premises: Sequence[Term], conclusion: Term) -> Term:
     if not premises:
         return conclusion
-    return make("implies", premises[0] if len(premises) == 1 else make("and", *premises), conclusion)
+    return make(
+        "implies", premises[0] if len(premises) == 1 else make("and", *premises), conclusion
+    )
 
 
 def statement(declarations: Iterable[Term], assumptions: Iterable[Term], claim: Term) -> Term:

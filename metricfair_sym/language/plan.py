@@ -25,7 +25,9 @@ class Fact:
     background: bool = False  # usable by any step, whatever its `by` names
 
     def __str__(self) -> str:
-        return f"`{self.label}`" if self.label else f"line {self.place.line}"
+        return (
+            f"`{self.label}` (line {self.place.line})" if self.label else f"line {self.place.line}"
+        )
 
 
 class Scope(NamedTuple):

@@ -11,7 +11,7 @@ from ..kernel.printing import show
 from ..kernel.terms import FALSE, ONE, REAL, TRUE, ZERO, Term, make
 from .expressions import Expressions, suggestion
 from .named import bind, describe, implied_by, mentions, replace, unfold
-from .plan import Block, Citation, Claim, Fact, Method, Lemma, Scope
+from .plan import Block, Citation, Claim, Fact, Lemma, Method, Scope
 from .source import Node, plain_name
 
 METHODS = ("differentiate", "bisect", "squares", "products")
@@ -125,7 +125,9 @@ class Proof:
         if (variable or anchor) and (name != "differentiate" or not variable):
             raise self.source.error(name, "the form is `method differentiate in x from 0`")
         arguments = [self._variable(variable).args[0]] if variable else []
-        return Method(str(name), (*arguments, *([self.reader.typed(anchor, REAL)] if anchor else [])))
+        return Method(
+            str(name), (*arguments, *([self.reader.typed(anchor, REAL)] if anchor else []))
+        )
 
     def _citation(self, node: Node) -> Citation:
         token, arguments = node.children
@@ -204,10 +206,14 @@ class Proof:
             sides.append(self.reader.typed(side, REAL))
             self.scope = outer.plus(*known)
             formula = self.reader.compare(relation, *sides[-2:])
-            facts.append(self._add(self._justified(Fact(formula, self.source.place(link)), "link", by)))
+            facts.append(
+                self._add(self._justified(Fact(formula, self.source.place(link)), "link", by))
+            )
         self.scope = outer.plus(*facts)
         whole = make(self._chained(facts), sides[0], sides[-1])
-        result = self._claim(whole, self.source.place(node), "join", *facts, label=self._label(label))
+        result = self._claim(
+            whole, self.source.place(node), "join", *facts, label=self._label(label)
+        )
         self.scope = outer.plus(result)
 
     def _chained(self, links: Sequence[Fact]) -> str:
@@ -250,7 +256,9 @@ class Proof:
     def _suppose(self, node: Node, rest: Sequence[Node]) -> None:
         goal = unfold(self.goal)
         if goal.op not in ("implies", "not", "ne"):
-            cause = f"`suppose` needs a goal `A -> B` or `not A`, and the goal is `{show(self.goal)}`"
+            cause = (
+                f"`suppose` needs a goal `A -> B` or `not A`, and the goal is `{show(self.goal)}`"
+            )
             raise self.source.error(node, cause + "; try `case`, `wlog` or `contradiction`")
         remaining = goal.args[1] if goal.op == "implies" else FALSE
         self._under(self._supposition(*node.children), rest, remaining, "qed")
@@ -296,7 +304,9 @@ class Proof:
         for swap in swaps.children:
             a, b = [self._variable(token).args[0] for token in swap.children]
             if a.type != b.type:
-                raise self.source.error(swap, f"this swaps {describe(a.type)} with {describe(b.type)}")
+                raise self.source.error(
+                    swap, f"this swaps {describe(a.type)} with {describe(b.type)}"
+                )
             swapped |= {a: b, b: a}
         fixed, carried = self._release(list(swapped))
         variables = [declaration.args[0] for declaration in fixed]
@@ -331,7 +341,9 @@ class Proof:
         declaration, place = self._variable(token), self.source.place(node)
         k, sort = declaration.args
         if sort.op != "nat":
-            raise self.source.error(token, f"induction needs a `nat`, and `{token}` is not fixed as one")
+            raise self.source.error(
+                token, f"induction needs a `nat`, and `{token}` is not fixed as one"
+            )
         released, carried = self._release([k])
         others = [each for each in released if each is not declaration]
         variables = [each.args[0] for each in released]
@@ -357,7 +369,9 @@ class Proof:
             return within._add(block)
 
         following, hypothesis = make("add", k, ONE), self._holds(general)
-        first = stage(self, base.children[0].children if base else [], ZERO, self.source.place(base or node))
+        first = stage(
+            self, base.children[0].children if base else [], ZERO, self.source.place(base or node)
+        )
         then = self._block(
             lambda inner: stage(inner, step.children, following, self.end),
             replace(general, {k: following}),
@@ -368,7 +382,9 @@ class Proof:
         )
         method = Method("induction", (bind("fun", [declaration], hypothesis), k))
         proved = self._claim(general, place, "join", first, self._add(then), method=method)
-        self._claim(self.goal, place, "join", Citation(proved, tuple(d.args[0] for d in others)), *carried)
+        self._claim(
+            self.goal, place, "join", Citation(proved, tuple(d.args[0] for d in others)), *carried
+        )
 
 
 def new_label(reader: Expressions, scope: Scope, token: Node) -> str:

@@ -126,7 +126,9 @@ class Source:
             return InputError("this `(` is never closed", self._at_offset(unclosed[0]))
         same_line = self.text[:offset].rpartition("\n")[2].strip()
         if "_TIMES" in expected and token.type in ("NAME", "NUMBER") and same_line:
-            return InputError(f"an operator is missing before `{token}`; a product needs `*`", place)
+            return InputError(
+                f"an operator is missing before `{token}`; a product needs `*`", place
+            )
         if "NUMBER" in expected:
             return InputError(f"an expression is expected, but {found}", place)
         if "_TIMES" in expected:  # any operator could go on; name only what else could

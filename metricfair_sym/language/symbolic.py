@@ -70,7 +70,9 @@ def _assumed(symbol: Any, variable: Term) -> list[Term]:
     honoured = sympy.Symbol("x", **kept).assumptions0
     lost = [f"{key}={value}" for key, value in sorted(given.items()) if honoured.get(key) != value]
     if lost:
-        raise InputError(f"the symbol {symbol} assumes {', '.join(lost)}, which a claim cannot state")
+        raise InputError(
+            f"the symbol {symbol} assumes {', '.join(lost)}, which a claim cannot state"
+        )
     return [_ASSUMPTIONS[key](variable) for key in kept if key != "real"]
 
 
@@ -106,7 +108,9 @@ def from_sympy(
         if isinstance(each, sympy.Piecewise):
             nowhere = make("div", ONE, ZERO)
             pieces = [(convert(test), convert(value)) for value, test in reversed(each.args)]
-            return reduce(lambda no, p: p[1] if p[0] is TRUE else make("if", *p, no), pieces, nowhere)
+            return reduce(
+                lambda no, p: p[1] if p[0] is TRUE else make("if", *p, no), pieces, nowhere
+            )
         if each.is_Pow and each.exp == sympy.S.Half:
             return make("sqrt", convert(each.base))
         if each.is_Mul or each.is_Pow:
@@ -138,7 +142,9 @@ def from_sympy(
     except Rejected:
         raise InputError(f"{expression} mixes numbers and statements") from None
     if term.type != type_:
-        raise InputError(f"{describe(type_)} is expected, and {expression} is {describe(term.type)}")
+        raise InputError(
+            f"{describe(type_)} is expected, and {expression} is {describe(term.type)}"
+        )
     return term
 
 
@@ -183,7 +189,9 @@ def to_sympy(term: Term, symbol: Callable[[str], Any] | None = None) -> Any:
             case "if":
                 return sympy.Piecewise((args[1], args[0]), (args[2], True))
             case "min" | "max" if not all(arg.is_number for arg in args):
-                flat = [a for arg in args for a in (arg.args if arg.func is _FUNCTIONS[op] else [arg])]
+                flat = [
+                    a for arg in args for a in (arg.args if arg.func is _FUNCTIONS[op] else [arg])
+                ]
                 return _FUNCTIONS[op](*flat, evaluate=False)  # ordering symbols is quadratic
         if op not in _FUNCTIONS:
             raise InputError(f"SymPy has no form for this use of `{op}`")

@@ -21,7 +21,9 @@ _WIDTH = 100
 
 def paint(text: str, role: str) -> str:
     """Text that is safe to print, in colour if it goes to a terminal."""
-    coloured = sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    coloured = (
+        sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    )
     return f"\x1b[{_COLOURS[role]}m{printable(text)}\x1b[0m" if coloured else printable(text)
 
 
@@ -33,7 +35,13 @@ def painted_verdict(verdict: str, *, expected: bool = False, width: int = 0) -> 
 
 def indented(lines: Iterable[str], by: int) -> Iterator[str]:
     for line in [part for each in lines for part in printable(each).split("\n")]:
-        wrapped = textwrap.wrap(line, _WIDTH - by, subsequent_indent="  ", break_long_words=False, break_on_hyphens=False)
+        wrapped = textwrap.wrap(
+            line,
+            _WIDTH - by,
+            subsequent_indent="  ",
+            break_long_words=False,
+            break_on_hyphens=False,
+        )
         yield from (" " * by + each for each in (wrapped if len(line) < 5000 else [line]))
 
 
@@ -42,7 +50,9 @@ def counterexample_lines(failure: Counterexample) -> Iterator[str]:
         yield f"the individuals are {', '.join(each.data[0] for each in failure.individuals)}"
     runs: dict[str, list[str]] = {}
     for name, value in failure.table:
-        runs.setdefault(name.partition("(")[0] if "(" in name else "", []).append(f"{name} = {value}")
+        runs.setdefault(name.partition("(")[0] if "(" in name else "", []).append(
+            f"{name} = {value}"
+        )
     yield from (f"at {', '.join(run)}" for run in runs.values())
     yield from failure.sides
 
@@ -54,7 +64,9 @@ def _step_lines(step: StepResult) -> Iterator[str]:
 
 
 def _details(result: Result) -> Iterator[str]:
-    yield from (f"taking the assumptions to have a value adds: {each}" for each in result.conditions)
+    yield from (
+        f"taking the assumptions to have a value adds: {each}" for each in result.conditions
+    )
     yield from [result.message] if result.message else []
     yield from counterexample_lines(result.failure) if result.failure else ()
     if result.verdict == "proved" and result.satisfiable is None:
@@ -72,13 +84,15 @@ def claim_lines(result: Result) -> Iterator[str]:
 def _result_lines(result: Result, repairs: list[Result], *, verbose: bool) -> Iterator[str]:
     verdict = painted_verdict(result.verdict, expected=result.exit_code == 0, width=11)
     notes = [result.lemma.title] if result.lemma.title else []
-    if result.expected and result.expected != "proved" or result.expected and result.exit_code:
+    if (result.expected and result.expected != "proved") or (result.expected and result.exit_code):
         notes.append("(as expected)" if result.exit_code == 0 else f"(expected {result.expected})")
     if result.exit_code:
         notes.append(f"{result.file}:{result.line}")
     yield f"  {verdict} {printable(result.name)}  {paint(' '.join(notes), 'faint') if notes else ''}".rstrip()
     yield from indented([*([result.statement] if verbose else []), *_details(result)], 4)
-    open_ = [part for part in result.parts if part.message and result.verdict in ("unknown", "flawed")]
+    open_ = [
+        part for part in result.parts if part.message and result.verdict in ("unknown", "flawed")
+    ]
     shown = dict.fromkeys([*[s for s in result.steps if verbose or s.verdict != "proved"], *open_])
     for step in sorted(shown, key=lambda each: each.line):
         yield from _step_lines(step)
@@ -100,10 +114,15 @@ def report_lines(report: Report, *, verbose: bool = False) -> Iterator[str]:
         yield ""
     proved = [result for result in report if result.verdict == "proved"]
     if proved and all(result.satisfiable is not None for result in proved):
-        yield "The assumptions of each proved result are satisfiable." if all(
-            result.satisfiable for result in proved
-        ) else "The assumptions of each proved result are satisfiable, unless it shows `false`."
-    yield paint(report.summary(), "good" if report.exit_code == 0 else "bad" if report.exit_code == 1 else "open")
+        yield (
+            "The assumptions of each proved result are satisfiable."
+            if all(result.satisfiable for result in proved)
+            else "The assumptions of each proved result are satisfiable, unless it shows `false`."
+        )
+    yield paint(
+        report.summary(),
+        "good" if report.exit_code == 0 else "bad" if report.exit_code == 1 else "open",
+    )
 
 
 @contextmanager

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from ..kernel.polynomials import Ring
 from ..kernel.rules import Step
-from ..kernel.terms import FOLDS, INDIVIDUAL, ONE, REAL, Term, make, num
+from ..kernel.terms import FOLDS, INDIVIDUAL, REAL, Term, make
 from .context import Context
 from .derive import (
     Known,
@@ -57,7 +57,9 @@ def by_evaluation(context: Context, goal: Term) -> Step | None:
 
 
 def _about_individuals(context: Context, fact: Term) -> bool:
-    distinct = fact.op == "not" and fact.args[0].op == "eq" and fact.args[0].args[0].type == INDIVIDUAL
+    distinct = (
+        fact.op == "not" and fact.args[0].op == "eq" and fact.args[0].args[0].type == INDIVIDUAL
+    )
     return distinct or (context.universe is not None and fact is context.universe[0])
 
 
@@ -93,7 +95,10 @@ def _justified(context: Context, rewrite: Rewrite) -> list[Known | None]:
     if old.op not in FOLDS:
         return [*steps, *extremum(old)]
     if condition.op in ("lt", "eq"):
-        return [*steps, axiom("maximum_single" if old.op == "maximum" else f"{old.op}_empty", *old.args)]
+        return [
+            *steps,
+            axiom("maximum_single" if old.op == "maximum" else f"{old.op}_empty", *old.args),
+        ]
     last = axiom(f"{old.op}_last", *old.args)
     unfolding = last.clause[-1].args[1]
     same = rule("identity", unfolding, new)

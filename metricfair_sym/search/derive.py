@@ -228,4 +228,6 @@ def instances_along(formula: Term, values: Sequence[Term]) -> list[Step]:
             return []
         inner = instances_along(body_at(formula, values[0]), values[1:])
         return [instance(formula, values[0]), *inner]
-    return [s for parts in unfolded(formula) for part in parts for s in instances_along(part, values)]
+    return [
+        s for parts in unfolded(formula) for part in parts for s in instances_along(part, values)
+    ]

@@ -50,7 +50,9 @@ def _tidy(rows: Sequence[Row]) -> list[Row]:
         if other and other.relation == row.relation == "le":
             weight = Fraction(primitive(row.polynomial)[1], primitive(other.polynomial)[1])
             both = [Summand(weight, (row, other))]
-            best[reverse] = Row(row.ring, scaled(row.polynomial, -1), "eq", min(row.rank, other.rank), None, both)
+            best[reverse] = Row(
+                row.ring, scaled(row.polynomial, -1), "eq", min(row.rank, other.rank), None, both
+            )
         elif key in best or (other and other.relation == "eq"):
             kept = best.get(key) or best[reverse]
             kept.rank = min(kept.rank, row.rank)
@@ -80,7 +82,9 @@ class System:
                     term = self.ring.atoms[atom]
                     plain = value_of(factors[0]) is not None
                     order = (not plain, -degree(rest) * plain, -term.depth, len(factors[0]), -atom)
-                    choices.append((order if term.op != "div" else (True, -1, *order[2:]), row, atom))
+                    choices.append(
+                        (order if term.op != "div" else (True, -1, *order[2:]), row, atom)
+                    )
         for _, row, atom in sorted(choices, key=lambda choice: choice[0]):
             coefficient = _split(row.polynomial, atom)[1]
             for sign in 1, -1:
@@ -110,7 +114,9 @@ class System:
         if found is None or len(own) != 1 or own[0].factors != (denial,):
             self._unsigned.add(direction(polynomial))
             return None
-        others = [s._replace(weight=Fraction(s.weight, own[0].weight)) for s in found if s != own[0]]
+        others = [
+            s._replace(weight=Fraction(s.weight, own[0].weight)) for s in found if s != own[0]
+        ]
         self.rows.append(Row(self.ring, polynomial, "lt", 3, derived=others))
         return (self.rows[-1],)
 
@@ -129,7 +135,9 @@ class System:
             while len(parts) > 1:
                 lower = {(atom,) * (len(parts) - 2): ratio}
                 step = multiply(parts[-1], lower)
-                left = combine([(1, multiply(factor, left)), (-1, multiply(step, equation.polynomial))])
+                left = combine(
+                    [(1, multiply(factor, left)), (-1, multiply(step, equation.polynomial))]
+                )
                 multiple = combine([(1, multiply(factor, multiple)), (1, step)])
                 parts, times = _split(left, atom), times + 1
                 if len(left) > _MAX_TERMS:

@@ -31,8 +31,13 @@ class Encoding:
         if atom not in self.names:
             meaning = self._meaning(atom)
             name = self.names[atom] = self.z3.name("p")
-            declared = f"(declare-const {name} Bool)"
-            self.say(f"(define-fun {name} () Bool {meaning})" if meaning else declared)
+            if meaning and not self.linear:
+                self.say(f"(define-fun {name} () Bool {meaning})")
+            else:
+                self.say(
+                    f"(declare-const {name} Bool)"
+                    + (f"(assert (= {name} {meaning}))" if meaning else "")
+                )
         return self.names[atom] if atom is formula else f"(not {self.names[atom]})"
 
     def switch(self, formula: Term) -> str:
@@ -79,4 +84,6 @@ class Encoding:
 
     def true_literals(self, atoms: Sequence[Term]) -> set[Term]:
         values = self.z3.values([self.names[atom] for atom in atoms])
-        return {a if value == "true" else opposite(a) for a, value in zip(atoms, values, strict=True)}
+        return {
+            a if value == "true" else opposite(a) for a, value in zip(atoms, values, strict=True)
+        }

@@ -23,7 +23,11 @@ def places(term: Term) -> tuple[object, list[Term]]:
     """An atom's head, and the arguments in which it respects equality."""
     if term.op == "app":
         return spine(term)
-    return ((term.op, term.args[2]), list(term.args[:2])) if term.op in FOLDS else (term.op, [*term.args])
+    return (
+        ((term.op, term.args[2]), list(term.args[:2]))
+        if term.op in FOLDS
+        else (term.op, [*term.args])
+    )
 
 
 def _with_places(term: Term, arguments: Sequence[Term]) -> Term:

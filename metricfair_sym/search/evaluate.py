@@ -50,7 +50,10 @@ def _two_cases(term: Term) -> tuple[Term, Term, Term]:
         return term.args[0], term.args[1], term.args[2]
     if term.op in FOLDS:
         low, high, function = term.args
-        shorter, last = make(term.op, low, num((exact(high) or 0) - 1), function), apply(function, high)
+        shorter, last = (
+            make(term.op, low, num((exact(high) or 0) - 1), function),
+            apply(function, high),
+        )
         if term.op == "maximum":
             return make("eq", low, high), last, make("max", shorter, last)
         unit, join = (ZERO, "add") if term.op == "sum" else (ONE, "mul")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from itertools import combinations, permutations
+from itertools import permutations
 from typing import TYPE_CHECKING
 
 from ..kernel.polynomials import Monomial, Polynomial, combine, value_of
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 _MAX_MULTIPLE = 12
 _MAX_ORDERED = 14
+_MAX_PAIRED = 6
 
 
 class Exponentials:
@@ -46,7 +47,9 @@ class Exponentials:
         """Tie exponentials to their exponents, unless the exponents are only added and compared."""
         arguments = self._arguments()
         exponents = {atom for argument in arguments for atom in atoms_of(argument)}
-        tied = {atom for argument in arguments if degree(argument) > 1 for atom in atoms_of(argument)}
+        tied = {
+            atom for argument in arguments if degree(argument) > 1 for atom in atoms_of(argument)
+        }
         tied |= {atom for atom in exponents if self.ring.atoms[atom].op in ("div", "sqrt", "exp")}
         gaps = [self.ring.difference(*f.args) for f in self.theory.formulas if is_comparison(f)]
         for gap in sorted(gaps, key=lambda each: exponents.issuperset(atoms_of(each))) * 2:
@@ -82,12 +85,16 @@ class Exponentials:
         formulas = [each for each in self.theory.formulas if is_comparison(each)]
         for each in [each for each in formulas if each.op != "eq" or opposite(each) in facts]:
             for monomial in self.ring.difference(*each.args):
-                factors = [self.ring.atoms[n].args[0] for n in monomial if self.ring.atoms[n].op == "exp"]
+                factors = [
+                    self.ring.atoms[n].args[0] for n in monomial if self.ring.atoms[n].op == "exp"
+                ]
                 if len(factors) > 1 and len(self.ordered) < _MAX_ORDERED:
                     total = combine([(1, self.ring.polynomial(factor)) for factor in factors])
                     self.theory.notice_term(make("exp", term_of(self.ring, total)))
         for atom in self.ordered:  # it grows on the way
-            inside = [self.ring.atoms[each] for each in atoms_of(self.ring.polynomial(atom.args[0]))]
+            inside = [
+                self.ring.atoms[each] for each in atoms_of(self.ring.polynomial(atom.args[0]))
+            ]
             for each in formulas if len(self.ordered) < _MAX_ORDERED else ():
                 if each.op == "eq" and each.args[0] in inside and each.args[1].op != "exp":
                     self.theory.notice_term(make("exp", swap(atom.args[0], *each.args)))
@@ -117,7 +124,9 @@ class Exponentials:
         for argument in arguments:
             while monomial_left := [m for m in argument if m in units]:
                 unit = {monomial_left[0]: units[monomial_left[0]]}
-                if argument == unit or not self.theory.first_time("factored", frozenset(argument.items())):
+                if argument == unit or not self.theory.first_time(
+                    "factored", frozenset(argument.items())
+                ):
                     break
                 self._role = self.signed
                 self.theory.notice_term(make("exp", term_of(self.ring, unit)))
@@ -138,8 +147,16 @@ class Exponentials:
         exponents = [atom.args[0] for atom in self.ordered[:_MAX_ORDERED]]
         self.theory.add(*self.lemma("exp_zero"))
         others = [atom.args[0] for atom in self.signed]
-        pairs = [*combinations(exponents, 2), *[(ZERO, each) for each in [*exponents, *others]]]
-        for pair in pairs:
+        pairs = [
+            *[(a, b) for n, a in enumerate(exponents[:_MAX_PAIRED]) for b in exponents[n + 1 :]],
+            *[(ZERO, each) for each in [*exponents, *others]],
+        ]
+        bare = {
+            atom
+            for each in filter(is_comparison, self.theory.formulas)
+            for atom in atoms_of(self.ring.difference(*each.args))
+        }
+        for pair in [p for p in pairs if bare.issuperset(atoms_of(self.ring.difference(*p)))]:
             for a, b in permutations(pair):
                 self._compare("le", "exp_monotone", a, b)
                 self._compare("lt", "exp_strict", a, b)

@@ -29,11 +29,11 @@ from ..kernel.terms import (
 )
 from .context import Context
 from .derive import binder, body_at, is_existential, is_universal, opposite, quantifier, unfolded
+from .equality import spine
 from .evaluate import Evaluator, exact, index_range
 from .points import solutions
-from .equality import spine
 
-_SIZES = ((1, 2), (3,), (4, 5), (6,))
+_SIZES = ((1, 2), (3,), (4, 6, 12), (24, 48))
 _MAX_PROBLEMS = (8, 24, 60, 100)
 _ELSEWHERE = num(10**6)  # the index that stands for every index that is not listed
 
@@ -102,18 +102,25 @@ class _Grounding:
             return self._individual()
         if variable not in _counted(formula):
             return variable
-        compared = [t for t in subterms(formula) if t.op in ("le", "lt", "eq") and variable in t.args]
+        compared = [
+            t for t in subterms(formula) if t.op in ("le", "lt", "eq") and variable in t.args
+        ]
+        compared = subterms(formula) if self.size > 2 else compared
         near = [int(s.data) + n for t in compared for s in t.args if s.op == "num" for n in (0, 1)]
         few = any(each.op == "app" for each in subterms(formula))
-        values = [*range(1 + (self.size if few else self.size**3)), *near]
-        return self.odometer.choose([num(each) for each in dict.fromkeys(values) if abs(each) < 300])
+        values = [*range(1 + (self.size if few else min(self.size**3, 200))), *near]
+        return self.odometer.choose(
+            [num(each) for each in dict.fromkeys(values) if abs(each) < 300]
+        )
 
     def problem(self, formula: Term) -> Term:
         """Ground twice: what is said of every number is put at the arguments that the rest uses."""
         first = self._formula(formula)
         indices = [arg for table in self.cells.values() for key in table for arg in key]
         self.points = list(dict.fromkeys([*[i for i in indices if i.type == REAL], _ELSEWHERE]))
-        return FALSE if first is FALSE else conjunction([self._formula(formula), *self._functional()])
+        return (
+            FALSE if first is FALSE else conjunction([self._formula(formula), *self._functional()])
+        )
 
     def _functional(self) -> Iterator[Term]:
         for table in self.cells.values():
@@ -128,7 +135,9 @@ class _Grounding:
             return self._quantified(formula)
         gate = formula.args[0] if formula.op == "not" else formula
         if gate.op in ("and", "or", "implies"):
-            return self._joined("and", (self._joined("or", map(self._formula, c)) for c in unfolded(formula)))
+            return self._joined(
+                "and", (self._joined("or", map(self._formula, c)) for c in unfolded(formula))
+            )
         atom = self._term(formula)
         truth = self.evaluator.truth(atom)
         return atom if truth is None else TRUE if truth else FALSE
@@ -185,7 +194,11 @@ class _Grounding:
     def value(self, variable: Term, point: dict[Term, Term]) -> Term:
         """A variable's value, once the unknowns have theirs."""
         if isinstance(variable.type, str):
-            return point.get(variable, ZERO) if variable.op == "var" and variable.type == REAL else variable
+            return (
+                point.get(variable, ZERO)
+                if variable.op == "var" and variable.type == REAL
+                else variable
+            )
         parameters, result = [], variable.type
         while not isinstance(result, str):
             parameters, result = [*parameters, var(f"#{len(parameters)}", result[0])], result[1]
@@ -194,13 +207,23 @@ class _Grounding:
             for key, cell in self.cells.get(variable, {}).items()
         ]
         rows.sort(key=lambda row: row[0].count(_ELSEWHERE))
-        outputs = [output for _, output in rows] or [ZERO if result == REAL else self.individuals[0]]
+        outputs = [output for _, output in rows] or [
+            ZERO if result == REAL else self.individuals[0]
+        ]
         body = default = max(outputs, key=outputs.count)
         exceptions: list[list[Term]] = []
         for key, output in reversed(rows):
-            covers = [a for a in exceptions if all(x is y or x is _ELSEWHERE for x, y in zip(a, key, strict=True))]
+            covers = [
+                a
+                for a in exceptions
+                if all(x is y or x is _ELSEWHERE for x, y in zip(a, key, strict=True))
+            ]
             if output is not default or covers:
-                tests = [make("eq", *pair) for pair in zip(parameters, key, strict=True) if pair[1] is not _ELSEWHERE]
+                tests = [
+                    make("eq", *pair)
+                    for pair in zip(parameters, key, strict=True)
+                    if pair[1] is not _ELSEWHERE
+                ]
                 body = make("if", conjunction(tests), output, body) if tests else output
                 exceptions.append(key)
         return reduce(lambda inner, parameter: lam(parameter, inner), reversed(parameters), body)
@@ -218,7 +241,9 @@ def _groundings(
         for _ in range(3000):
             grounding = _Grounding(individuals, size, odometer)
             chosen = [grounding.value_for(each, formula) for each in variables]
-            problem = grounding.problem(substitute(formula, dict(zip(variables, chosen, strict=True))))
+            problem = grounding.problem(
+                substitute(formula, dict(zip(variables, chosen, strict=True)))
+            )
             if problem is not FALSE:
                 yield grounding, chosen, problem
             if not odometer.advance():

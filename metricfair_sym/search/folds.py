@@ -41,7 +41,9 @@ def _use(context: Context, found: dict[Term, Step], name: str, *values: Term) ->
 
 def _singled_out(fold: Term) -> list[Term]:
     """Each `j` for which the term has a test `i = j`."""
-    tests = [each for each in subterms(apply(fold.args[2], _I)) if each.op == "eq" and _I in each.args]
+    tests = [
+        each for each in subterms(apply(fold.args[2], _I)) if each.op == "eq" and _I in each.args
+    ]
     return [side for test in tests for side in test.args if not side.loose and not occurs(_I, side)]
 
 
@@ -94,7 +96,9 @@ class _Gathering:
         self.steps: list[Step] = []
 
     def _over_range(self, fold: Term) -> bool:
-        return all(self.ring.key(a) == self.ring.key(b) for a, b in zip(fold.args, self.ends, strict=False))
+        return all(
+            self.ring.key(a) == self.ring.key(b) for a, b in zip(fold.args, self.ends, strict=False)
+        )
 
     def _term(self, fold: Term) -> Term | None:
         """The term of a fold over this range, after an exchange of order if need be."""
@@ -104,7 +108,9 @@ class _Gathering:
         if inner.op != fold.op or not self._over_range(inner):
             return None
         item = apply(inner.args[2], _I)
-        self.steps += self.lemma(f"{fold.op}_exchange", *fold.args[:2], *self.ends, lam(_J, lam(_I, item)))
+        self.steps += self.lemma(
+            f"{fold.op}_exchange", *fold.args[:2], *self.ends, lam(_J, lam(_I, item))
+        )
         return make(fold.op, *fold.args[:2], lam(_J, item))
 
     def _joined(self, op: str, terms: list[Term]) -> Term:
@@ -147,7 +153,9 @@ class _Gathering:
                 return self._joined("prod", [p for p in parts if p]) if all(parts) else None
             case "exp" | "pow" if found := self.sum(self.ring.polynomial(term.args[-1])):
                 if not found[1]:
-                    self.steps += self.lemma(f"{term.op}_of_a_sum", *self.ends, lam(_I, found[0]), *term.args[:-1])
+                    self.steps += self.lemma(
+                        f"{term.op}_of_a_sum", *self.ends, lam(_I, found[0]), *term.args[:-1]
+                    )
                     return make(term.op, *term.args[:-1], found[0])
             case "pow" if not self.ring.difference(term.args[1], _length(self.ends)):
                 self.steps += self.lemma("prod_constant", *self.ends, term.args[0])
@@ -215,7 +223,9 @@ def termwise(context: Context, goal: Term) -> Iterator[tuple[dict[Term, Step], l
                 for step in steps:
                     if any(quantifier(part) for part in step.clause[:-1]):
                         premises = [part for part in step.clause[:-1] if quantifier(part)]
-                        proofs = {opposite(p): context.aside(1).prove(opposite(p)) for p in premises}
+                        proofs = {
+                            opposite(p): context.aside(1).prove(opposite(p)) for p in premises
+                        }
                         found |= {key: each for key, each in proofs.items() if each}
                 yield found, steps
 

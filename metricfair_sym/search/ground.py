@@ -7,11 +7,11 @@ none, its core says which clauses and case splits matter, and these are replayed
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+import re
+from collections.abc import Callable, Collection, Iterable
 from math import floor
 
 from ..kernel.logic import Clause
-from ..kernel.polynomials import Monomial
 from ..kernel.rules import Step
 from ..kernel.terms import REAL, Term, make, num
 from . import smt
@@ -125,26 +125,32 @@ class Ground:
         wanted = dict.fromkeys(parts[-1] for parts in self.soft if parts[-1] in true)
         wanted |= dict.fromkeys(parts[0] for parts in self.soft if parts[0] in true)
         left = [each for each in wanted if each not in branch and is_comparison(each)]
+        if not left:
+            return []
         given = " ".join([*self.selectors, *map(self.encoding.literal, branch)])
+        names = {self.encoding.names[positive(each)]: each for each in left}
         with self.z3.scope():
-            self.z3.run(f"(assert (and true {given}))")
-            while left:
-                self.z3.run(f"(assert (not (and true {' '.join(map(self.encoding.literal, left))})))")
-                if self.z3.check([]) != "sat":
-                    break
-                still = self.encoding.true_literals([positive(each) for each in left])
-                left = [each for each in left if each in still]
-        return left
+            found = self.z3.run(
+                f"(assert (and true {given}))(get-consequences () ({' '.join(names)}))"
+            )
+        forced = set(re.findall(r"p\d+", found))
+        return [each for name, each in names.items() if name in forced]
 
     def _fractions(self, branch: Collection[Term]) -> list[Term]:
         """For each whole unknown, how far the model puts it above the whole number below."""
         if self.context.effort == 0:
             return []
         whole = [each.args[0] for each in branch if each.op == "whole"]
-        named = {t: self.encoding.unknowns.get(next(iter(self.ring.polynomial(t)), ())) for t in whole}
-        atoms = [t for t, name in named.items() if name and t.op in ("var", "app") and t.type == REAL]
+        named = {
+            t: self.encoding.unknowns.get(next(iter(self.ring.polynomial(t)), ())) for t in whole
+        }
+        atoms = [
+            t for t, name in named.items() if name and t.op in ("var", "app") and t.type == REAL
+        ]
         values = map(smt.rational, self.z3.values([named[t] or "" for t in atoms]))
-        return [make("sub", t, num(floor(value or 0))) for t, value in zip(atoms, values, strict=True)]
+        return [
+            make("sub", t, num(floor(value or 0))) for t, value in zip(atoms, values, strict=True)
+        ]
 
     # The proof
 
@@ -158,7 +164,9 @@ class Ground:
 
     def _conflict(self, literals: list[Term]) -> Known | None:
         self.context.search.tick()
-        usable = [e for e in literals if is_comparison(e) or (_is_disequation(e) and e not in self._split)]
+        usable = [
+            e for e in literals if is_comparison(e) or (_is_disequation(e) and e not in self._split)
+        ]
         names = {self.encoding.switch(each): each for each in usable}
         if not names or self._check(names) != "unsat":
             return None

@@ -11,8 +11,8 @@ from ..kernel.polynomials import Ring
 from ..kernel.rules import Step
 from ..kernel.terms import FOLDS, INDIVIDUAL, ONE, REAL, ZERO, Term, make, num, subterms
 from .derive import binder, body_at, instance, is_universal, quantifier, unfolded
-from .rows import term_of
 from .equality import spine
+from .rows import term_of
 from .theory import Theory
 
 _MAX_INSTANCES = (150, 400, 1000, 2000)
@@ -41,7 +41,9 @@ def _uses(function: Term) -> list[tuple[_Position, Term | None]]:
                 if argument is own:
                     found[position, None] = None
                 elif argument.op in ("add", "sub") and argument.args[0] is own:
-                    offset = argument.args[1] if argument.op == "add" else make("neg", argument.args[1])
+                    offset = (
+                        argument.args[1] if argument.op == "add" else make("neg", argument.args[1])
+                    )
                     found |= {} if offset.loose else {(position, offset): None}
             pending += [(arg, index + (term.op == "lam")) for arg in term.args]
     return list(found)
@@ -90,7 +92,11 @@ class _Round:
         if function.data == INDIVIDUAL:
             return terms or [self.theory.context.fresh(INDIVIDUAL)[1]]
         variables = [term for term in terms if term.op == "var"]
-        return [*_guard_bounds(function), *variables, ZERO][:12] if function.data == REAL else variables
+        return (
+            [*_guard_bounds(function), *variables, ZERO][:12]
+            if function.data == REAL
+            else variables
+        )
 
     def _speaks(self, formula: Term) -> bool:
         """Whether some part of an instance, outside its quantifiers, is about known terms alone."""

@@ -31,7 +31,9 @@ def _applied(context: Context, cited: Cited, values: tuple[Term, ...]) -> Step |
     for premise in map(opposite, reversed(step.clause[:-1])):
         if (proof := context.prove(premise)) is None:
             if cited in context.search.cited:
-                context.search.remarks.setdefault(cited.name, f"`{cited.name}` needs {show(premise)}")
+                context.search.remarks.setdefault(
+                    cited.name, f"`{cited.name}` needs {show(premise)}"
+                )
             return None
         proofs.append(proof)
     return context.conclude(step.clause[-1], step, *proofs)
@@ -43,7 +45,9 @@ def backward(context: Context, goal: Term) -> Step | None:
     if quantifier(goal) and context.effort >= 1 and not context.side:
         lemmas += [Cited(name, each, ()) for name, each in context.search.library.items()]
     for cited in lemmas if context.depth > 0 else ():
-        choices = fitting(shape_of(cited.statement), cited.values, goal, [*context.facts, *context.reserve])
+        choices = fitting(
+            shape_of(cited.statement), cited.values, goal, [*context.facts, *context.reserve]
+        )
         for values in _distinct(choices, 3):
             proof = _applied(context.deeper(), cited, values)
             step = proof and context.conclude(goal, proof)

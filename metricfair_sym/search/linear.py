@@ -114,7 +114,9 @@ def _in_floats(columns: Mapping[int, Column]) -> dict[int, Number] | None:
     if solver.getModelStatus() != highspy.HighsModelStatus.kOptimal:
         return None
     found = zip(columns, solver.getSolution().col_value, scales, strict=True)
-    return {index: Fraction(weight) / scale for index, weight, scale in found if abs(weight) > 1e-11}
+    return {
+        index: Fraction(weight) / scale for index, weight, scale in found if abs(weight) > 1e-11
+    }
 
 
 def _by_z3(columns: Mapping[int, Column], z3: smt.Z3) -> dict[int, Number] | None:
@@ -134,7 +136,9 @@ def _by_z3(columns: Mapping[int, Column], z3: smt.Z3) -> dict[int, Number] | Non
         z3.run("(pop)")
 
 
-def vanishing_combination(columns: Sequence[Column], exact: smt.Z3 | None) -> dict[int, Number] | None:
+def vanishing_combination(
+    columns: Sequence[Column], exact: smt.Z3 | None
+) -> dict[int, Number] | None:
     """Weights that make the columns add up to zero, with some positive column among them.
 
     With `exact`, a problem that floats cannot settle is given to Z3's rational simplex.

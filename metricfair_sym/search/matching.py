@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ..kernel.meaning import sequent
 from ..kernel.polynomials import Ring
 from ..kernel.terms import BOOL, Term, apply, lam, substitute, subterms, var
-from .derive import body_at, binder, flatten, is_universal, swap, unfolded
+from .derive import binder, body_at, flatten, is_universal, swap, unfolded
 from .equality import spine
 
 Binding = dict[Term, Term]
@@ -93,7 +93,11 @@ def _leaves(formula: Term) -> list[Term]:
     if is_universal(formula):
         return _leaves(body_at(formula, var(f"?#{formula.depth}", binder(formula).data)))
     clauses = unfolded(formula)
-    return [leaf for parts in clauses if parts for leaf in _leaves(parts[-1])] if clauses else [formula]
+    return (
+        [leaf for parts in clauses if parts for leaf in _leaves(parts[-1])]
+        if clauses
+        else [formula]
+    )
 
 
 def _triggers(formula: Term) -> list[Term]:
@@ -103,15 +107,21 @@ def _triggers(formula: Term) -> list[Term]:
     return sorted(dict.fromkeys(found), key=lambda each: -each.depth)[:6]
 
 
-def fitting(shape: Shape, given: Sequence[Term], goal: Term, facts: Sequence[Term]) -> Iterator[list[Term]]:
+def fitting(
+    shape: Shape, given: Sequence[Term], goal: Term, facts: Sequence[Term]
+) -> Iterator[list[Term]]:
     """Values at which the lemma concludes the goal itself."""
     ring, start = Ring(), dict(zip(shape.variables, given, strict=False))
     for conclusion in shape.conclusions:
         for binding in islice(match([(conclusion, goal)], start, ring), 4):
-            yield from _completed(shape, binding, [(each, facts) for each in shape.premises], (), ring)
+            yield from _completed(
+                shape, binding, [(each, facts) for each in shape.premises], (), ring
+            )
 
 
-def related(shape: Shape, given: Sequence[Term], goal: Term, facts: Sequence[Term]) -> Iterator[list[Term]]:
+def related(
+    shape: Shape, given: Sequence[Term], goal: Term, facts: Sequence[Term]
+) -> Iterator[list[Term]]:
     """Values at which the lemma speaks of the terms at hand, the likeliest first."""
     ring, start = Ring(), dict(zip(shape.variables, given, strict=False))
     terms = [t for t in reversed(subterms(*facts, goal)) if not t.loose and t.type != BOOL]
@@ -133,7 +143,9 @@ def _completed(
     ring: Ring,
 ) -> Iterator[list[Term]]:
     missing = [each for each in shape.variables if each not in binding]
-    useful = [n for n, (pattern, _) in enumerate(patterns) if not unknowns(pattern).isdisjoint(missing)]
+    useful = [
+        n for n, (pattern, _) in enumerate(patterns) if not unknowns(pattern).isdisjoint(missing)
+    ]
     if not useful:
         choices = [[atom for atom in atoms if atom.type == each.type][:6] for each in missing]
         for values in product(*choices) if len(missing) <= 3 else ():

@@ -3,7 +3,6 @@ only a hint; but if Z3 finds that there is none, there is none."""
 
 from __future__ import annotations
 
-import time
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from math import ceil, floor, isqrt
@@ -34,14 +33,16 @@ class _Problem:
             self.encoding.say(f"(assert {self.encoding.clause(parts)})")
         self.encoding.send()
         whole = any(each.op == "whole" for each in self.encoding.names)
-        self.commands = ["(check-sat)"] if whole else ["(check-sat-using qfnra-nlsat)", "(check-sat)"]
+        self.commands = (
+            ["(check-sat)"] if whole else ["(check-sat-using qfnra-nlsat)", "(check-sat)"]
+        )
 
     def check(self, resources: int) -> str:
         answer = "unknown"
         for command in self.commands:
             answer = self.z3.limited(command, resources, self.context.search.deadline)
             if answer in ("sat", "unsat"):
-                self.commands.sort(key=lambda each: each != command)  # noqa: B023
+                self.commands.sort(key=lambda each: each != command)
                 break
         return answer
 
@@ -72,7 +73,9 @@ class _Problem:
         return model
 
 
-def z3_points(context: Context, formula: Term, variables: Sequence[Term]) -> Iterator[dict[Term, Term]]:
+def z3_points(
+    context: Context, formula: Term, variables: Sequence[Term]
+) -> Iterator[dict[Term, Term]]:
     """Points near Z3's model. If it finds that there is none, `search.impossible` says so."""
     with context.search.z3.scope():
         problem = _Problem(context, formula)
@@ -132,7 +135,9 @@ def _polynomial(parsed: Any, x: Term) -> Term:
     op, *parts = parsed
     total = _polynomial(parts[0], x)
     for part in parts[1:]:
-        total = make({"+": "add", "*": "mul", "^": "pow", "-": "sub"}[op], total, _polynomial(part, x))
+        total = make(
+            {"+": "add", "*": "mul", "^": "pow", "-": "sub"}[op], total, _polynomial(part, x)
+        )
     return make("neg", total) if parts[1:] == [] and op == "-" else total
 
 
@@ -141,5 +146,8 @@ def _quadratic_root(a: int, b: int, c: int, *, larger: bool) -> Term:
     outside = max(n for n in range(1, min(isqrt(inside), 1000) + 1) if inside % (n * n) == 0)
     ring = Ring()
     radical = ring.atom(make("sqrt", num(inside // outside**2)))
-    parts: Polynomial = {(): Fraction(-b, 2 * a), (radical,): Fraction(outside, 2 * abs(a)) * (1 if larger else -1)}
+    parts: Polynomial = {
+        (): Fraction(-b, 2 * a),
+        (radical,): Fraction(outside, 2 * abs(a)) * (1 if larger else -1),
+    }
     return term_of(ring, {monomial: value for monomial, value in parts.items() if value})

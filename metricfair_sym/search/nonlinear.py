@@ -52,7 +52,9 @@ def _advice(context: Context, ring: Ring, rows: list[Row]) -> list[Row] | None:
     return [row for name, row in names.items() if name in core] if answer != "unknown" else None
 
 
-def _attempts(ring: Ring, rows: list[Row], budgets: Sequence[Budget]) -> Iterator[list[Summand] | None]:
+def _attempts(
+    ring: Ring, rows: list[Row], budgets: Sequence[Budget]
+) -> Iterator[list[Summand] | None]:
     system = System(ring, rows)
     system.eliminate()
     near = _near_goal(system.rows)
@@ -72,8 +74,12 @@ def _searches(context: Context, ring: Ring, rows: list[Row]) -> Iterator[list[Su
     if core and len(core) < len(rows):
         # Signs of single atoms cost little, and a certificate may need more of them than Z3 did.
         atoms = {atom for row in core for atom in atoms_of(row.polynomial)}
-        signs = [r for r in rows if r not in core and is_bound(r) and atoms_of(r.polynomial)[0] in atoms]
-        yield from _attempts(ring, [*core, *signs], [*budgets, *_BUDGETS[1] * (context.effort == 0)])
+        signs = [
+            r for r in rows if r not in core and is_bound(r) and atoms_of(r.polynomial)[0] in atoms
+        ]
+        yield from _attempts(
+            ring, [*core, *signs], [*budgets, *_BUDGETS[1] * (context.effort == 0)]
+        )
     yield from own
 
 

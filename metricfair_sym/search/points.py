@@ -10,13 +10,25 @@ import numpy
 
 from ..kernel.limits import Rejected
 from ..kernel.polynomials import Ring
-from ..kernel.terms import ONE, REAL, ZERO, Term, conjunction, lam, make, num, occurs, substitute, subterms
+from ..kernel.terms import (
+    ONE,
+    REAL,
+    ZERO,
+    Term,
+    conjunction,
+    lam,
+    make,
+    num,
+    occurs,
+    substitute,
+    subterms,
+)
 from .context import Context
 from .derive import flatten
 from .evaluate import Evaluator
 from .floats import Floats
 from .models import z3_points
-from .rows import atoms_of, is_comparison, term_of
+from .rows import atoms_of, is_comparison, term_of, tidied
 from .sampling import SIMPLE, climbed_points, complexity, simple_points
 
 Point = dict[Term, Term]
@@ -25,14 +37,6 @@ _MAX_UNSURE = 4
 
 def unknowns_in(formula: Term) -> list[Term]:
     return [each for each in subterms(formula) if each.op == "var" and each.type == REAL]
-
-
-def _tidied(value: Term) -> Term:
-    try:
-        ring = Ring()
-        return term_of(ring, ring.polynomial(Evaluator().simplified(value)))
-    except Rejected:
-        return value
 
 
 def _solved(formula: Term) -> tuple[Term, Point]:
@@ -45,7 +49,9 @@ def _solved(formula: Term) -> tuple[Term, Point]:
             return formula, solved
         solved = {x: substitute(value, found) for x, value in solved.items()} | found
         rest = [substitute(part, found) for part in parts if _linear_solution(part) != found]
-        formula = conjunction(part for part in rest if part.op != "eq" or part.args[0] is not part.args[1])
+        formula = conjunction(
+            part for part in rest if part.op != "eq" or part.args[0] is not part.args[1]
+        )
 
 
 def _linear_solution(formula: Term) -> Point | None:
@@ -77,7 +83,9 @@ def _seems(formula: Term, point: Point) -> bool:
 def _roundings(value: float) -> list[Fraction]:
     exact = Fraction(value)
     near = [exact.limit_denominator(10**n) for n in (0, 1, 2, 3)]
-    return list(dict.fromkeys([*near, *[Fraction(f"{value:.{n}g}") for n in (1, 2, 3, 4, 6, 9, 12, 16)]]))
+    return list(
+        dict.fromkeys([*near, *[Fraction(f"{value:.{n}g}") for n in (1, 2, 3, 4, 6, 9, 12, 16)]])
+    )
 
 
 def _shrunk(formula: Term, point: Point) -> Point:
@@ -88,7 +96,9 @@ def _shrunk(formula: Term, point: Point) -> Point:
         options = [*SIMPLE, *(_roundings(value) if numpy.isfinite(value) else [])]
         options = sorted([each for each in options if complexity(each) < size], key=complexity)
         others = {y: Floats({}).value(each) for y, each in point.items()}
-        margins = Floats(others | {x: numpy.array(options, float)}).margin(formula) + numpy.zeros(len(options))
+        margins = Floats(others | {x: numpy.array(options, float)}).margin(formula) + numpy.zeros(
+            len(options)
+        )
         likely = [point | {x: num(options[n])} for n in numpy.flatnonzero(margins >= 0)[:3]]
         point = next((each for each in likely if _holds(formula, each)), point)
     return point
@@ -108,12 +118,14 @@ def _isolated(x: Term, side: Term, value: Term) -> Term | None:
         "mul": lambda: make("div", value, other),
         "div": lambda: make("mul", value, other) if first else make("div", other, value),
         "neg": lambda: make("neg", value),
-        "exp": lambda: make("log", _tidied(value)),
-        "log": lambda: make("exp", _tidied(value)),
+        "exp": lambda: make("log", tidied(value)),
+        "log": lambda: make("exp", tidied(value)),
         "sqrt": lambda: make("mul", value, value),
-        "pow": lambda: make("pow", value, make("div", ONE, other))
-        if first
-        else make("div", make("log", value), make("log", other)),
+        "pow": lambda: (
+            make("pow", value, make("div", ONE, other))
+            if first
+            else make("div", make("log", value), make("log", other))
+        ),
     }.get(side.op)
     return _isolated(x, side.args[inside[0]], undone()) if undone else None
 
@@ -123,15 +135,19 @@ def _on_equations(formula: Term, variables: Sequence[Term]) -> Iterator[Point]:
     parts = flatten([formula])
     equations = [each for each in subterms(formula) if each.op == "eq" and is_comparison(each)]
     grid = numpy.array([Fraction(n, 4) for n in range(-80, 81)] + [50, 100, 1000], float)
-    for equation in [each for each in equations if each in parts or formula.op != "and"][:2] or equations[:2]:
+    for equation in [each for each in equations if each in parts or formula.op != "and"][
+        :2
+    ] or equations[:2]:
         rest = conjunction(part for part in parts if equation not in subterms(part))
         for x in unknowns_in(equation)[:3]:
             for values in islice(simple_points(rest, variables, 200), 6):
-                point = {y: num(value) for y, value in zip(variables, values, strict=True) if y is not x}
+                point = {
+                    y: num(value) for y, value in zip(variables, values, strict=True) if y is not x
+                }
                 sides = [substitute(side, point) for side in equation.args]
                 for pair in permutations(sides):
                     if value := _isolated(x, *pair):
-                        yield point | {x: _tidied(value)}
+                        yield point | {x: tidied(value)}
                 gap = make("sub", *sides)
                 heights = Floats({x: grid}).value(gap) + 0 * grid
                 for n in numpy.flatnonzero(heights[:-1] * heights[1:] < 0)[:3]:
@@ -167,7 +183,7 @@ def solutions(context: Context, formula: Term) -> Iterator[Point]:
         unsure += truth is None
         if truth or (truth is None and unsure <= _MAX_UNSURE):
             point = dict.fromkeys(unknowns_in(formula), ZERO) | _shrunk(reduced, guess)
-            yield point | {x: _tidied(substitute(value, point)) for x, value in solved.items()}
+            yield point | {x: tidied(substitute(value, point)) for x, value in solved.items()}
             if truth:
                 return
     if reduced in context.search.impossible:

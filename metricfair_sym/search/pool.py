@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import atexit
 import io
+import json
 import os
 import pickle
 import queue
@@ -30,8 +31,17 @@ CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os
 _GRACE_SECONDS = 0.25
 _START_SECONDS = 120
 _MAX_JOBS = 400  # after which a worker is replaced, to give back its memory
-_START = "import sys; sys.path[:] = sys.argv[1:]; import metricfair_sym.search.worker as w; w.serve()"
-_QUIET = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"), "1") | {"PYTHONHASHSEED": "0"}
+_START = (
+    "import sys; sys.path[:] = sys.argv[1:]; import metricfair_sym.search.worker as w; w.serve()"
+)
+_ENVIRONMENT = {
+    "OPENBLAS_NUM_THREADS": "1",
+    "OMP_NUM_THREADS": "1",
+    "PYTHONHASHSEED": "0",
+    # Each Z3 context takes and frees large tables; keeping that memory makes it ten times cheaper.
+    "MALLOC_MMAP_THRESHOLD_": str(2**25),
+    "MALLOC_TRIM_THRESHOLD_": str(2**28),
+}
 
 
 class _JobWriter(pickle.Pickler):
@@ -53,7 +63,7 @@ class _Worker:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=None if os.environ.get("METRICFAIR_DEBUG") else subprocess.DEVNULL,
-            env=os.environ | _QUIET,
+            env=os.environ | _ENVIRONMENT,
         )
         self.replies: queue.SimpleQueue[tuple[bool, Answer] | None] = queue.SimpleQueue()
         self.sent, self.jobs = Writer(), 0
@@ -72,7 +82,9 @@ class _Worker:
             if self.jobs or self.replies.get(timeout=_START_SECONDS):
                 start = time.monotonic()
                 self._send(job)
-                while reply := self.replies.get(timeout=max(0, start + job.seconds + _GRACE_SECONDS - time.monotonic())):
+                while reply := self.replies.get(
+                    timeout=max(0, start + job.seconds + _GRACE_SECONDS - time.monotonic())
+                ):
                     final, answer = reply
                     if final:
                         return answer, time.monotonic() - start, self.jobs < _MAX_JOBS
@@ -88,7 +100,7 @@ class _Worker:
         known, self.jobs = len(self.sent.terms), self.jobs + 1
         with allowance(float("inf")):
             _JobWriter(data, self.sent).dump(job)
-        pickle.dump((self.sent.terms[known:], data.getvalue()), pipe)
+        pickle.dump((json.dumps(self.sent.terms[known:]), data.getvalue()), pipe)
         pipe.flush()
 
     def stop(self) -> None:

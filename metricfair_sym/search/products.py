@@ -126,7 +126,10 @@ class _Products:
     def cover(self, target: Monomial) -> Iterator[_Packed]:
         for atom in dict.fromkeys(target):
             for index, monomial, _ in self.offers[atom]:
-                if self.rows[index].relation == "eq" and (rest := quotient(target, monomial)) is not None:
+                if (
+                    self.rows[index].relation == "eq"
+                    and (rest := quotient(target, monomial)) is not None
+                ):
                     yield self.add((index,), rest)
         for facts in range(self.budget.facts + 1):
             for factors in self.covers(target, facts):

@@ -206,7 +206,9 @@ def _ground(
 
     def recursion(branch: list[Term]) -> Step | None:
         inner = denied.deeper().assume(*branch)
-        return inner.aside(context.effort).prove(FALSE) if context.depth > 0 and quantified else None
+        return (
+            inner.aside(context.effort).prove(FALSE) if context.depth > 0 and quantified else None
+        )
 
     step = Ground(denied, theory).refute(recursion)
     return context.conclude(goal, step, *proved.values())

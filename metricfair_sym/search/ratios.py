@@ -15,8 +15,8 @@ from ..kernel.rules import Step
 from ..kernel.terms import ONE, ZERO, Term, make, subterms, var
 from .context import Context
 from .derive import flatten, instances_along, is_universal, opposite
-from .matching import match, shape_of
 from .equality import spine
+from .matching import match, shape_of
 
 _GATES = {
     "ratio": ("ratio_or", "ratio_or_dual", "ratio_mixture", "ratio_and"),
@@ -104,8 +104,12 @@ def _invariant(kind: str, parts: tuple[Term, ...] | list[Term]) -> tuple[Term, T
 def by_structure(context: Context, goal: Term) -> Step | None:
     for kind in _FORMS if goal.op == "le" and not context.side else ():
         for a, b, wanted in _sides(kind, goal):
-            leaves = [each for each in subterms(a) if each.op in ("var", "app") and each.type == a.type]
-            found = _Follower(context, kind).bound(a, b) if a.op == b.op and len(leaves) > 1 else None
+            leaves = [
+                each for each in subterms(a) if each.op in ("var", "app") and each.type == a.type
+            ]
+            found = (
+                _Follower(context, kind).bound(a, b) if a.op == b.op and len(leaves) > 1 else None
+            )
             if found is None:
                 continue
             weaker = context.aside(context.effort).prove(make("le", found.value, wanted))

@@ -10,10 +10,12 @@ from itertools import groupby
 from math import gcd, lcm
 from typing import NamedTuple
 
+from ..kernel.limits import Rejected
 from ..kernel.polynomials import Monomial, Polynomial, Ring, combine, constant, multiply
 from ..kernel.rules import Step
 from ..kernel.terms import ONE, REAL, ZERO, Number, Term, make, num
 from .derive import must_conclude, opposite, rule
+from .evaluate import Evaluator
 from .linear import Column, vanishing_combination
 from .smt import Z3
 
@@ -34,7 +36,9 @@ def primitive(polynomial: Polynomial) -> tuple[Polynomial, Fraction]:
     """Coprime whole coefficients, and the positive factor that was taken out."""
     factor = content(polynomial.values()) or Fraction(1)
     top, bottom = factor.numerator, factor.denominator
-    return {m: c.numerator * (bottom // c.denominator) // top for m, c in polynomial.items()}, factor
+    return {
+        m: c.numerator * (bottom // c.denominator) // top for m, c in polynomial.items()
+    }, factor
 
 
 def direction(polynomial: Polynomial) -> object:
@@ -77,6 +81,15 @@ def term_of(ring: Ring, polynomial: Polynomial) -> Term:
         else:
             total = make("add" if c > 0 else "sub", total, part)
     return total or ZERO
+
+
+def tidied(constant_term: Term) -> Term:
+    """A closed term with all worked out that can be."""
+    try:
+        ring = Ring()
+        return term_of(ring, ring.polynomial(Evaluator().simplified(constant_term)))
+    except Rejected:
+        return constant_term
 
 
 def is_comparison(formula: Term) -> bool:
@@ -144,7 +157,9 @@ def _arithmetic(ring: Ring, summands: Sequence[Summand]) -> Step:
         if weight and multiplier:
             times = scaled(multiplier, -1) if weight < 0 else multiplier
             indices = tuple(places.setdefault(row.formula, len(places)) for row in factors)
-            listed.append((num(abs(weight)), ONE if times == UNIT else term_of(ring, times), indices))
+            listed.append(
+                (num(abs(weight)), ONE if times == UNIT else term_of(ring, times), indices)
+            )
     return rule("arithmetic", tuple(places), tuple(listed))
 
 
@@ -168,7 +183,9 @@ def relation_of(rows: Iterable[Row]) -> str:
 
 
 def square(ring: Ring, polynomial: Polynomial, rank: int = 9) -> Row:
-    return Row(ring, multiply(polynomial, polynomial), "le", rank, derived=[Summand(1, (), polynomial)])
+    return Row(
+        ring, multiply(polynomial, polynomial), "le", rank, derived=[Summand(1, (), polynomial)]
+    )
 
 
 def linear_conflict(ring: Ring, comparisons: Sequence[Term], z3: Z3 | None = None) -> Step | None:

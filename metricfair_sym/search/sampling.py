@@ -43,7 +43,9 @@ def _candidates(low: Number | float, high: Number | float) -> list[Fraction]:
     ends = [Fraction(end) for end in (low, high) if abs(end) < inf]
     near = [end + step for end in ends for step in (0, 1, -1, Fraction(1, 100), Fraction(-1, 100))]
     inside = [ends[0] + (ends[1] - ends[0]) * Fraction(n, 8) for n in range(9)] if ends[1:] else []
-    found = [each for each in dict.fromkeys([*SIMPLE, *near, *inside, *_EXTREME]) if low <= each <= high]
+    found = [
+        each for each in dict.fromkeys([*SIMPLE, *near, *inside, *_EXTREME]) if low <= each <= high
+    ]
     return sorted(found, key=complexity) or [Fraction(0)]
 
 
@@ -56,7 +58,9 @@ def simple_points(formula: Term, variables: Sequence[Term], count: int) -> Itera
     picks = [(random.random(count) * (2 + reach * len(c))).astype(int) % len(c) for c in choices]
     arrays = [numpy.array([_float(v) for v in c])[p] for c, p in zip(choices, picks, strict=True)]
     margins = Floats(dict(zip(variables, arrays, strict=True))).margin(formula) + numpy.zeros(count)
-    hits = dict.fromkeys(tuple(int(p[n]) for p in picks) for n in numpy.flatnonzero(margins >= 0)[:300])
+    hits = dict.fromkeys(
+        tuple(int(p[n]) for p in picks) for n in numpy.flatnonzero(margins >= 0)[:300]
+    )
     for hit in sorted(hits, key=sum):
         yield [values[n] for values, n in zip(choices, hit, strict=True)]
 
@@ -68,7 +72,10 @@ def _float(value: Number | float) -> float:
 def climbed_points(formula: Term, variables: Sequence[Term], rounds: int) -> Iterator[Array]:
     """Local maxima of the margin, the best first, which find failures that are narrow."""
     random, climbers, tries = numpy.random.default_rng(1), 24, 24
-    low, high = [numpy.array([_float(e) for e in ends]) for ends in zip(*bounds(formula, variables), strict=True)]
+    low, high = [
+        numpy.array([_float(e) for e in ends])
+        for ends in zip(*bounds(formula, variables), strict=True)
+    ]
 
     def score(points: Array) -> Array:
         floats = Floats({each: points[..., n] for n, each in enumerate(variables)})
@@ -79,14 +86,20 @@ def climbed_points(formula: Term, variables: Sequence[Term], rounds: int) -> Ite
     shape = 3000, len(variables)
     spread = 10 ** random.uniform(-3, 2, (shape[0], 1)) * random.standard_normal(shape)
     boxed = (low > -1e299) & (high < 1e299)
-    start = numpy.where(low > -1e299, low + abs(spread), numpy.where(high < 1e299, high - abs(spread), spread))
+    start = numpy.where(
+        low > -1e299, low + abs(spread), numpy.where(high < 1e299, high - abs(spread), spread)
+    )
     start = numpy.where(boxed, low + random.beta(0.6, 0.6, shape) * (high - low), start)
     order = numpy.argsort(-score(start), kind="stable")
     best = start[numpy.concatenate([order[: climbers // 2], order[climbers // 2 : 1200 : 100]])]
     step = numpy.full(len(best), 0.3)
     for _ in range(rounds):
         sizes = step[:, None, None] * 10 ** random.uniform(-1, 0.5, (len(best), tries, 1))
-        moves = sizes * (abs(best[:, None]) + 1e-3) * random.standard_normal((len(best), tries, shape[1]))
+        moves = (
+            sizes
+            * (abs(best[:, None]) + 1e-3)
+            * random.standard_normal((len(best), tries, shape[1]))
+        )
         moves[:, 0] = 0
         trials = numpy.clip(best[:, None] + moves, low, high)
         winner = numpy.argmax(score(trials), axis=1)

@@ -69,6 +69,9 @@ class Z3:
         except z3.Z3Exception:
             return "unknown"
 
+    def close(self) -> None:
+        self.__dict__.pop("_context", None)
+
     def name(self, letter: str) -> str:
         self._names += 1
         return f"{letter}{self._names}"
@@ -97,4 +100,8 @@ class Z3:
         return list(parse(self.run("(get-unsat-core)")))
 
     def values(self, names: Sequence[str]) -> list[Any]:
-        return [pair[1] for pair in parse(self.run(f"(get-value ({' '.join(names)}))"))] if names else []
+        return (
+            [pair[1] for pair in parse(self.run(f"(get-value ({' '.join(names)}))"))]
+            if names
+            else []
+        )

@@ -63,6 +63,9 @@ class Strategy:
                     break
         except OutOfTime:
             self.answer.stopped = "the time ran out"
+        finally:
+            self.search.z3.close()
+            self.search.adviser.close()
         self.answer.remarks = list(self.search.remarks.values())
         return self.answer
 
@@ -101,8 +104,13 @@ class Strategy:
         parts = [*[opposite(each) for each in stated.hypotheses], stated.conclusion]
         used = conclude(parts, [self.defined, self.claim])
         # The claim's own proof is kept as the last premise, to show which hypotheses it used.
-        self._found("proved", rule("logic", used.clause if used else tuple(parts), (self.defined, self.claim)))
-        self.tiers = [tier for tier in self.tiers if not self._refutable(context, tier)]
+        self._found(
+            "proved",
+            rule("logic", used.clause if used else tuple(parts), (self.defined, self.claim)),
+        )
+        # Only the facts that a step names are worth a longer search.
+        named = [tier for tier in self.tiers[:1] if tier != self.job.firm]
+        self.tiers = [tier for tier in named if not self._refutable(context, tier)]
         return not self.tiers
 
     def _claim(self, context: Context) -> Step | None:
@@ -116,7 +124,9 @@ class Strategy:
             for step in instances_along(part, values)
         ]
         informed = context.assume(*[make("or", *step.clause) for step in known])
-        informed = informed.assume(*[s.clause[-1] for s in known if opposite(s.clause[0]) in context.facts])
+        informed = informed.assume(
+            *[s.clause[-1] for s in known if opposite(s.clause[0]) in context.facts]
+        )
         if name == "witness":
             for value in arguments:
                 known.append(instance(goal, value))
@@ -173,7 +183,11 @@ class Strategy:
                 hypotheses, goal = obligation(verdict, self.job.statement, model)
             except Rejected:
                 continue
-            known = [rule("lemma", each.statement, model.individuals) for each in self.job.cited if self.job.model]
+            known = [
+                rule("lemma", each.statement, model.individuals)
+                for each in self.job.cited
+                if self.job.model
+            ]
             inner = context.assume(*hypotheses)
             proofs = [inner.discharge([step]) for step in known]
             inner = inner.assume(*[step.clause[-1] for step in known])

@@ -6,21 +6,30 @@ the nonlinear methods only where its premise is forced, because there are many o
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable
 from fractions import Fraction
-from itertools import combinations, permutations
+from itertools import permutations
 from math import ceil, floor
 
 from ..kernel.intervals import Enclosures
 from ..kernel.limits import Rejected
 from ..kernel.polynomials import Ring, combine, value_of
 from ..kernel.rules import Step
-from ..kernel.terms import FOLDS, INDIVIDUAL, ONE, REAL, ZERO, Term, apply, lam, make, num, var
+from ..kernel.terms import FOLDS, ONE, REAL, ZERO, Term, make, num
 from .context import Context
-from .derive import Known, Promise, axiom, opposite, rule, symmetry
+from .derive import Known, Promise, axiom, opposite, rule
 from .equality import equalities, places
 from .exponentials import Exponentials
-from .rows import atoms_of, content, scaled, degree, equation_from, is_comparison, term_of, trichotomy
+from .rows import (
+    atoms_of,
+    content,
+    degree,
+    equation_from,
+    is_comparison,
+    scaled,
+    term_of,
+    trichotomy,
+)
 
 _MAX_UNROLLED = 64
 
@@ -175,7 +184,9 @@ class Theory:
                     size = content(c for monomial, c in gap.items() if monomial)
                     cut = scaled(gap, 1 / size)
                     cut[()] = ceil(cut.get((), 0))
-                    found += self.integer_cuts([term_of(self.ring, combine([(1, cut)]))], always=True)
+                    found += self.integer_cuts(
+                        [term_of(self.ring, combine([(1, cut)]))], always=True
+                    )
         return found
 
     def integer_cuts(self, terms: Iterable[Term], *, always: bool = False) -> list[Known]:

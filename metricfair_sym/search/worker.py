@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import faulthandler
 import io
+import json
 import os
 import pickle
 import signal
@@ -49,7 +50,7 @@ def _answer_jobs() -> None:
     terms: list[Term] = []
     while sys.stdin.buffer.peek(1):  # type: ignore[union-attr]
         rows, data = pickle.load(sys.stdin.buffer)
-        job: Job = _JobReader(data, read_terms(rows, terms)).load()
+        job: Job = _JobReader(data, read_terms(json.loads(rows), terms)).load()
         faulthandler.dump_traceback_later(job.seconds + _GRACE_SECONDS, exit=True)
         with allowance(float("inf")):
             strategy = Strategy(job, lambda answer: send(False, answer))
