@@ -219,6 +219,10 @@ class Scope:
             return args[0].args[0] is not args[0].args[1]
         if op in ("le", "lt") and args[0].op == args[1].op == "num":
             return bool(args[0].data < args[1].data or (op == "le" and args[0] is args[1]))
+        if op == "not" and args[0].op == "eq" and args[0].args[1] is ZERO:
+            return self._evident(make("lt", ZERO, args[0].args[0]))
+        if op == "lt" and args[0] is ZERO:
+            return args[1].op == "exp" or make("le", num(1), args[1]) in self.known
         # Not `all` of a generator, which would recurse through C.
         if op == "le" and args[0] is ZERO and args[1].op in ("add", "mul"):
             return False not in [self._evident(make("le", ZERO, part)) for part in args[1].args]

@@ -15,7 +15,7 @@ from ..kernel.limits import Rejected
 from ..kernel.meaning import NAME, RESERVED
 from ..kernel.terms import BOOL, FALSE, INDIVIDUAL, REAL, TRUE, Term, Type, make, num, var
 from ..kernel.theorems import plain_sort
-from .named import bind, describe, name_of, unused_name
+from .named import bind, describe, mentions, name_of, replace, unused_name
 from .source import Node, Source, plain_name
 
 MAX_NUMERAL_DIGITS = 10_000
@@ -32,14 +32,24 @@ def suggestion(name: str, known: Iterable[str]) -> str:
     return f"; did you mean `{by_case[close[0]]}`?" if close else ""
 
 
+def _value_at(function: Term, point: Term) -> Term:
+    """A function of a plain sort takes any argument, so it can be applied on the spot."""
+    plain = function.op == "fun" and function.args[0].args[1].op in (REAL, INDIVIDUAL)
+    if plain:
+        return replace(function.args[1], {function.args[0].args[0]: point})
+    return make("app", function, point)
+
+
 def _pointwise(build: Callable[..., Term], operands: Sequence[Term], *avoid: Term) -> Term:
     """An operation on functions acts on their values. A number stands for a constant function."""
     type_ = next((each.type for each in operands if each.type != REAL), REAL)
     if isinstance(type_, str):
         return build(*operands)
-    letter = "i" if type_[0] == REAL else "v" if any(each.op == "app" for each in operands) else "u"
+    letter = "i" if type_[0] == REAL else "u"
+    if letter == "u" and any(mentions(each, [var(letter)]) for each in operands):
+        letter = "v"
     point = var(unused_name(letter, *operands, *avoid), type_[0])
-    values = [each if each.type == REAL else make("app", each, point) for each in operands]
+    values = [each if each.type == REAL else _value_at(each, point) for each in operands]
     inside = _pointwise(build, values, *avoid)
     return make("fun", make("declare", point, plain_sort(type_[0])), inside)
 

@@ -98,6 +98,7 @@ class Loader:
 class _File:
     def __init__(self, loader: Loader, source: Source, path: Path | None) -> None:
         self.loader, self.source, self.module = loader, source, Module(path)
+        self.module.in_library = path is not None and path.resolve().parent == LIBRARY.parent
         self.section: str | None = None
         self.library: dict[str, Lemma] | None = None  # None in the library itself
 

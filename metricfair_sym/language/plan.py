@@ -118,6 +118,7 @@ class Module:
     """A file, with everything that is in scope at its end."""
 
     path: Path | None = None
+    in_library: bool = False
     definitions: dict[str, Term] = field(default_factory=dict)
     lemmas: dict[str, Lemma] = field(default_factory=dict)
     results: list[Lemma] = field(default_factory=list)

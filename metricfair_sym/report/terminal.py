@@ -109,7 +109,10 @@ def report_lines(report: Report, *, verbose: bool = False) -> Iterator[str]:
             repairs.setdefault(printed, []).append(result)
     for heading, results in sections.items():
         yield paint(heading, "heading")
-        for result in results:
+        routine = all(r.verdict == "proved" and r.lemma.module.in_library for r in results)
+        if routine and not verbose:
+            yield f"  {painted_verdict('proved', width=11)} {len(results)} lemmas"
+        for result in results if verbose or not routine else ():
             yield from _result_lines(result, repairs.get(result.lemma, []), verbose=verbose)
         yield ""
     proved = [result for result in report if result.verdict == "proved"]

@@ -29,6 +29,8 @@ from .evaluate import Evaluator, Rewrite, exact, separating_precision
 from .rows import equation_from, linear, linear_conflict
 from .theory import extremum
 
+_MAX_WRITTEN_OUT = 8
+
 
 def evaluator_of(context: Context) -> Evaluator:
     individuals = context.universe[1] if context.universe else ()
@@ -49,11 +51,27 @@ def by_evaluation(context: Context, goal: Term) -> Step | None:
     if clauses := unfolded(goal):
         parts = [next(part for part in each if evaluator.truth(part)) for each in clauses]
         return context.conclude(goal, *[context.prove(part) for part in parts])
-    if found := evaluator.rewrite(goal):
-        simpler = context.prove(swap(goal, found.old, found.new))
-        steps = [*_justified(context, found), *rewriting(goal, found.old, found.new)]
-        return context.conclude(goal, simpler, *steps)
+    if evaluator.rewrite(goal):
+        return by_simplifying(context, goal)
     return context.conclude(goal, *_atom(goal))
+
+
+def simplifies(context: Context, goal: Term) -> bool:
+    """Whether a part of a goal can be worked out, short of writing out a long fold."""
+    found = None if quantifier(goal) or not context.evaluating else evaluator_of(context).rewrite(goal)
+    if found is None or found.old.op not in FOLDS:
+        return found is not None
+    return (exact(make("sub", found.old.args[1], found.old.args[0])) or 0) < _MAX_WRITTEN_OUT
+
+
+def by_simplifying(context: Context, goal: Term) -> Step | None:
+    found = evaluator_of(context).rewrite(goal)
+    simpler = found and context.prove(swap(goal, found.old, found.new))
+    if found is None or simpler is None:
+        return None
+    bare = context.only(fact for fact in context.facts if _about_individuals(context, fact))
+    steps = [*_justified(bare, found), *rewriting(goal, found.old, found.new)]
+    return context.conclude(goal, simpler, *steps)
 
 
 def _about_individuals(context: Context, fact: Term) -> bool:

@@ -62,6 +62,7 @@ class Context:
     focus: frozenset[Term] = frozenset()  # the facts that deny the goal
     side: bool = False
     evaluating: bool = True
+    calculus: bool = True
     variables: int = 0
     opened: frozenset[Term] = frozenset()
 
@@ -115,7 +116,7 @@ class Context:
 
     @cached_property
     def key(self) -> object:
-        return frozenset(self.facts), self.effort, self.depth, self.side
+        return frozenset(self.facts), self.effort, self.depth, self.side, self.calculus
 
     @cached_property
     def universe(self) -> tuple[Term, tuple[Term, ...]] | None:

@@ -24,7 +24,7 @@ from .rows import (
 _MAX_TERMS = 3000
 
 
-def _split(polynomial: Polynomial, atom: int) -> list[Polynomial]:
+def coefficients(polynomial: Polynomial, atom: int) -> list[Polynomial]:
     """The coefficients of the powers of an atom, the lowest first."""
     parts: list[Polynomial] = []
     for monomial, coefficient in polynomial.items():
@@ -77,7 +77,7 @@ class System:
         choices = []
         for row in self.rows:
             for atom in atoms_of(row.polynomial) if row.relation == "eq" else ():
-                rest, *factors = _split(row.polynomial, atom)
+                rest, *factors = coefficients(row.polynomial, atom)
                 if len(factors) == 1:
                     term = self.ring.atoms[atom]
                     plain = value_of(factors[0]) is not None
@@ -86,7 +86,7 @@ class System:
                         (order if term.op != "div" else (True, -1, *order[2:]), row, atom)
                     )
         for _, row, atom in sorted(choices, key=lambda choice: choice[0]):
-            coefficient = _split(row.polynomial, atom)[1]
+            coefficient = coefficients(row.polynomial, atom)[1]
             for sign in 1, -1:
                 factors = self.positive(scaled(coefficient, sign))
                 if factors is not None and self._substitute(row, atom, factors):
@@ -122,12 +122,12 @@ class System:
 
     def _substitute(self, equation: Row, atom: int, positive: tuple[Row, ...]) -> bool:
         """Remove an atom from every row, by multiples of the equation and of `positive`."""
-        coefficient = _split(equation.polynomial, atom)[1]
+        coefficient = coefficients(equation.polynomial, atom)[1]
         factor = product(row.polynomial for row in positive)
         ratio = Fraction(factor[first := next(iter(factor))], coefficient[first])
         changed = []
         for row in self.rows:
-            parts = _split(row.polynomial, atom)
+            parts = coefficients(row.polynomial, atom)
             if row is equation or len(parts) < 2:
                 changed += [] if row is equation else [row]
                 continue
@@ -139,7 +139,7 @@ class System:
                     [(1, multiply(factor, left)), (-1, multiply(step, equation.polynomial))]
                 )
                 multiple = combine([(1, multiply(factor, multiple)), (1, step)])
-                parts, times = _split(left, atom), times + 1
+                parts, times = coefficients(left, atom), times + 1
                 if len(left) > _MAX_TERMS:
                     return False
             reduced, size = primitive(left)

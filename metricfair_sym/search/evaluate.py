@@ -45,7 +45,8 @@ class Rewrite(NamedTuple):
     condition: Term
 
 
-def _two_cases(term: Term) -> tuple[Term, Term, Term]:
+def two_cases(term: Term) -> tuple[Term, Term, Term]:
+    """A test, the value of the term where it holds, and its value elsewhere."""
     if term.op == "if":
         return term.args[0], term.args[1], term.args[2]
     if term.op in FOLDS:
@@ -76,7 +77,7 @@ class Evaluator:
             if found := self.rewrite(arg):
                 return found
         if term.op in ("if", "abs", "min", "max") or (term.op in FOLDS and _is_short(term)):
-            test, yes, no = _two_cases(term)
+            test, yes, no = two_cases(term)
             if (truth := self.truth(test)) is not None:
                 return Rewrite(term, yes, test) if truth else Rewrite(term, no, opposite(test))
         if term.op in ("exp", "log", "sqrt", "pow") and (value := _special_value(term)) is not None:

@@ -15,6 +15,13 @@ from .rows import atoms_of, content, degree, is_comparison, term_of
 if TYPE_CHECKING:
     from .theory import Theory
 
+_LOGARITHMS = {
+    "exp": "log_of_exp",
+    "mul": "log_of_product",
+    "div": "log_of_quotient",
+    "pow": "log_of_power",
+    "sqrt": "log_of_root",
+}
 _MAX_MULTIPLE = 12
 _MAX_ORDERED = 14
 _MAX_PAIRED = 6
@@ -33,7 +40,7 @@ class Exponentials:
     def define(self, atom: Term) -> None:
         add, x = self.theory.add, atom.args[0]
         if atom.op == "log":
-            add(axiom("exp_of_log", x))
+            add(axiom("exp_of_log", x), *self.lemma(_LOGARITHMS.get(x.op, ""), *x.args))
         elif atom.op == "pow":
             self._power(*atom.args)
         elif not self.ring.polynomial(x):
@@ -71,8 +78,9 @@ class Exponentials:
         self.theory.add_soft(congruence(atom, make("pow", base, ZERO)))
         if counted and polynomial.get((), 0) >= 1:
             add(axiom("power_next", base, make("sub", exponent, ONE)))
-        if not counted or self.effort >= 1:
-            add(axiom("power_of_positive", base, exponent), _zero_power(atom))
+        (add if self.effort else self.theory.add_soft)(_zero_power(atom))
+        if not atoms or self.effort >= 1 or base.op == "exp":
+            add(axiom("power_of_positive", base, exponent))
 
     def _arguments(self) -> list[Polynomial]:
         return [self.ring.polynomial(atom.args[0]) for atom in [*self.ordered, *self.signed]]
@@ -140,7 +148,7 @@ class Exponentials:
 
     def order(self) -> None:
         """exp is strictly increasing."""
-        if self.effort >= 1:
+        if self.effort >= 1 or len(self.ordered) <= 2:
             self._tangents()
         if not (self.ordered and self._orders):
             return

@@ -7,10 +7,12 @@ is only a guide, since the kernel is then asked about the original.
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from functools import reduce
+from contextlib import suppress
+from functools import lru_cache, reduce
 from itertools import combinations, count, islice
 from typing import NamedTuple
 
+from ..kernel.limits import Rejected, require
 from ..kernel.terms import (
     FALSE,
     FOLDS,
@@ -35,6 +37,7 @@ from .points import solutions
 
 _SIZES = ((1, 2), (3,), (4, 6, 12), (24, 48))
 _MAX_PROBLEMS = (8, 24, 60, 100)
+_MAX_CELLS = 120
 _ELSEWHERE = num(10**6)  # the index that stands for every index that is not listed
 
 
@@ -65,6 +68,7 @@ class _Odometer:
         return bool(self._made)
 
 
+@lru_cache(maxsize=1000)
 def _counted(formula: Term) -> set[Term]:
     """The whole variables that decide a formula's shape: ends of ranges, indices and exponents."""
     parts, places = subterms(formula), list[Term]()
@@ -170,6 +174,7 @@ class _Grounding:
             key = tuple(self._argument(each) for each in arguments)
             table = self.cells.setdefault(head, {})
             if key not in table:
+                require(sum(map(len, self.cells.values())) < _MAX_CELLS, "the model is too large")
                 real = term.type == REAL
                 table[key] = var(f"cell#{next(self._names)}") if real else self._individual()
             return table[key]
@@ -234,16 +239,20 @@ def _speaks_of_individuals(terms: Sequence[Term]) -> bool:
 
 
 def _groundings(
-    variables: Sequence[Term], formula: Term, size: int, universes: Sequence[tuple[Term, ...]]
+    context: Context,
+    variables: Sequence[Term],
+    formula: Term,
+    size: int,
+    universes: Sequence[tuple[Term, ...]],
 ) -> Iterator[tuple[_Grounding, list[Term], Term]]:
     for individuals in universes:
         odometer = _Odometer()
-        for _ in range(3000):
-            grounding = _Grounding(individuals, size, odometer)
+        for _ in range(30 * _MAX_PROBLEMS[context.effort]):
+            context.search.tick()
+            grounding, problem = _Grounding(individuals, size, odometer), FALSE
             chosen = [grounding.value_for(each, formula) for each in variables]
-            problem = grounding.problem(
-                substitute(formula, dict(zip(variables, chosen, strict=True)))
-            )
+            with suppress(Rejected):
+                problem = grounding.problem(substitute(formula, dict(zip(variables, chosen, strict=True))))
             if problem is not FALSE:
                 yield grounding, chosen, problem
             if not odometer.advance():
@@ -260,8 +269,7 @@ def assignments(context: Context, variables: Sequence[Term], formula: Term) -> I
         if context.universe or not _speaks_of_individuals([formula, *variables]):
             universes = [context.universe[1] if context.universe else ()]
         left = _MAX_PROBLEMS[context.effort]
-        for grounding, chosen, problem in _groundings(variables, formula, size, universes):
-            search.tick()
+        for grounding, chosen, problem in _groundings(context, variables, formula, size, universes):
             key = formula, problem, context.effort
             if key in search.failures:
                 continue

@@ -35,6 +35,7 @@ class Floats:
 
     def __init__(self, points: Mapping[Term, Array]) -> None:
         self._values = dict(points)
+        self._magnitudes: dict[Term, Array] = {}
         self._margins: dict[Term, Array] = {}
 
     def value(self, term: Term) -> Array:
@@ -53,6 +54,27 @@ class Floats:
         if term.op not in _OPERATIONS:
             return numpy.float64("nan")
         return _OPERATIONS[term.op](*[self.value(arg) for arg in term.args])
+
+    def magnitude(self, term: Term) -> Array:
+        """How large the numbers are that a value is worked out from, which scales its error."""
+        if term not in self._magnitudes:
+            with numpy.errstate(all="ignore"):
+                self._magnitudes[term] = self._magnitude(term)
+        return self._magnitudes[term]
+
+    def _magnitude(self, term: Term) -> Array:
+        size = abs(self.value(term))
+        if term.op not in _OPERATIONS:
+            return size
+        parts = [self.magnitude(arg) for arg in term.args]
+        if term.op in ("mul", "div"):
+            other = abs(self.value(term.args[1]))
+            spread = parts[0] * other + abs(self.value(term.args[0])) * parts[1]
+            return spread / other**2 if term.op == "div" else spread
+        if term.op in ("log", "pow", "sqrt"):
+            relative = parts[0] / (abs(self.value(term.args[0])) + 1e-300)
+            return size + relative * (1 if term.op == "log" else size)
+        return size * (1 + parts[0]) if term.op == "exp" else sum(parts)
 
     def _zero(self, term: Term) -> Array:
         x, ends = var("#x"), [self.value(end) for end in term.args[:2]]

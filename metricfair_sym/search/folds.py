@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from fractions import Fraction
 from functools import lru_cache
 from itertools import combinations, permutations
 
 from ..kernel.polynomials import Polynomial, Ring, combine, value_of
 from ..kernel.rules import Step
-from ..kernel.terms import FOLDS, ONE, ZERO, Term, apply, lam, make, occurs, subterms, var
+from ..kernel.terms import FOLDS, ONE, REAL, ZERO, Term, apply, lam, make, occurs, subterms, var
 from .context import Context
-from .derive import opposite, quantifier
+from .derive import opposite
+from .evaluate import Evaluator
+from .instances import universals
 from .rows import atoms_of, is_comparison, term_of
 
 Range = tuple[Term, Term]
@@ -26,6 +30,25 @@ def _outermost(term: Term) -> list[Term]:
 
 def folds_in(formulas: Iterable[Term]) -> list[Term]:
     return list(dict.fromkeys(fold for each in formulas for fold in _outermost(each)))
+
+
+def without_other_folds(context: Context, goals: Sequence[Term]) -> Context:
+    own = set(subterms(*goals))
+    return context.only(f for f in context.facts if not _outermost(f) or own & {*_outermost(f)})
+
+
+def linked_folds(context: Context, goal: Term) -> list[Term]:
+    """The folds of a goal and of the facts; at the least effort, only of facts that touch it."""
+    ring = Ring()
+
+    def marks(formula: Term) -> set[object]:
+        found: set[object] = {(f.op, ring.key(f.args[2])) for f in _outermost(formula)}
+        return found | set(atoms_of(ring.difference(*formula.args)) if is_comparison(formula) else ())
+
+    facts = [fact for fact in context.facts if _outermost(fact)]
+    if context.effort == 0 and is_comparison(goal):
+        facts = [f for f in facts if not is_comparison(f) or marks(f) & marks(goal)]
+    return folds_in([goal, *facts])[:10]
 
 
 def _fold(op: str, ends: Range, body: Term) -> Term:
@@ -53,6 +76,9 @@ def signs(context: Context, folds: Iterable[Term]) -> dict[Term, Step]:
     quick, more = context.aside(), context.effort >= 1
     for fold in folds:
         args = fold.args
+        plainer = Evaluator().simplified(apply(args[2], _I))
+        if fold.op != "maximum" and not _outermost(plainer) and lam(_I, plainer) is not args[2]:
+            _use(quick, found, f"{fold.op}_equal", *args, lam(_I, plainer))
         for index in _singled_out(fold) if fold.op != "maximum" else ():
             _use(quick, found, f"{fold.op}_single", *args, index)
         if fold.op == "maximum":
@@ -63,7 +89,7 @@ def signs(context: Context, folds: Iterable[Term]) -> dict[Term, Step]:
                 _use(quick, found, "sum_bounds_terms", *args)
                 _use(quick, found, "sum_positive", *args)
         else:
-            _ = more and _use(quick, found, "prod_zero", *args)
+            _use(quick, found, "prod_zero", *args)
             if _use(quick, found, "prod_nonnegative", *args):
                 _use(quick, found, "prod_positive", *args)
                 if _use(quick, found, "prod_at_most_one", *args):
@@ -106,12 +132,20 @@ class _Gathering:
             return apply(fold.args[2], _I)
         inner = apply(fold.args[2], _J)
         if inner.op != fold.op or not self._over_range(inner):
-            return None
+            return self._reindexed(fold)
         item = apply(inner.args[2], _I)
         self.steps += self.lemma(
             f"{fold.op}_exchange", *fold.args[:2], *self.ends, lam(_J, lam(_I, item))
         )
         return make(fold.op, *fold.args[:2], lam(_J, item))
+
+    def _reindexed(self, fold: Term) -> Term | None:
+        low, high, function = fold.args
+        if self.ring.difference(_length((low, high)), _length(self.ends)):
+            return None
+        offset = term_of(self.ring, self.ring.difference(low, self.ends[0]))
+        self.steps += self.lemma(f"{fold.op}_shifted", *self.ends, function, offset)
+        return apply(function, make("add", _I, offset))
 
     def _joined(self, op: str, terms: list[Term]) -> Term:
         total = terms[0]
@@ -196,7 +230,8 @@ def _sum_plans(context: Context, goal: Term) -> Iterator[Plan]:
         if found is None:
             continue
         item, rest, steps = found[0], term_of(gathering.ring, found[1]), list(gathering.steps)
-        for weight, total, known in _weights(context, ends) if found[1] else ():
+        spreadable = found[1] and not _outermost(rest)
+        for weight, total, known in _weights(context, ends) if spreadable else ():
             gathering.steps = [*steps, *known]
             spread = gathering.spread(item, rest, weight, total)
             yield context.search.lemma(name, *ends, lam(_I, spread)), gathering.steps
@@ -212,22 +247,48 @@ def _product_plans(context: Context, goal: Term) -> Iterator[Plan]:
             yield context.search.lemma(name, *ends, lam(_I, left), lam(_I, right)), gathering.steps
 
 
+def _maximum_plans(context: Context, goal: Term) -> Iterator[Plan]:
+    """A maximum is at most whatever bounds each of its terms."""
+    ring = Ring()
+    gap = ring.difference(goal.args[1], goal.args[0])
+    for atom in atoms_of(gap) if goal.op == "le" else ():
+        if ring.atoms[atom].op == "maximum" and gap.get((atom,), 0) < 0:
+            bound = combine([(Fraction(-1, gap[atom,]), gap), (1, {(atom,): 1})])
+            yield context.search.lemma("max_least", *ring.atoms[atom].args, term_of(ring, bound)), []
+
+
 def termwise(context: Context, goal: Term) -> Iterator[tuple[dict[Term, Step], list[Step]]]:
     """Facts that may settle a comparison, found by gathering its sides into single folds."""
     if not is_comparison(goal):
         return
-    for plans in _sum_plans, _product_plans:
+    for plans in _sum_plans, _product_plans, _maximum_plans:
         for lemma, steps in plans(context, goal):
-            if proof := context.discharge(lemma):
+            inner = without_other_folds(context, [part for each in lemma for part in each.clause[:-1]])
+            inner = replace(inner, depth=min(context.depth, 1))
+            if proof := inner.discharge(lemma):
                 found = {lemma[0].clause[-1]: proof}
-                for step in steps:
-                    if any(quantifier(part) for part in step.clause[:-1]):
-                        premises = [part for part in step.clause[:-1] if quantifier(part)]
-                        proofs = {
-                            opposite(p): context.aside(1).prove(opposite(p)) for p in premises
-                        }
-                        found |= {key: each for key, each in proofs.items() if each}
+                for premise in [opposite(part) for step in steps for part in step.clause[:-1]]:
+                    if universals(premise) and (shown := inner.aside(1).prove(premise)):
+                        found[premise] = shown
                 yield found, steps
+
+
+def _runs_backwards(ring: Ring, body: Term) -> bool:
+    indices = [each.args[1] for each in subterms(body) if each.op in ("app", "pow")]
+    return any(ring.polynomial(each).get((ring.atom(_I),)) == -1 for each in indices if each.type == REAL and not each.loose)
+
+
+def pieces(context: Context, folds: Iterable[Term]) -> list[Step]:
+    """A fold as two shorter ones, where its range meets that of another with the same terms."""
+    ring, steps = Ring(), list[Step]()
+    for a, b in permutations(folds, 2):
+        if a.op == b.op != "maximum" and ring.key(a.args[2]) == ring.key(b.args[2]):
+            before = make("sub", b.args[0], ONE)
+            adjacent = not ring.difference(a.args[1], before)
+            nested = not ring.difference(a.args[1], b.args[1]) and a.args[0] is not b.args[0]
+            if adjacent or nested:
+                steps += context.search.lemma(f"{a.op}_split", a.args[0], before, *b.args[1:])
+    return steps
 
 
 def linearity(context: Context, folds: Iterable[Term]) -> list[Step]:
@@ -236,6 +297,8 @@ def linearity(context: Context, folds: Iterable[Term]) -> list[Step]:
     for fold in folds:
         ends, ring = (fold.args[0], fold.args[1]), Ring()
         body = apply(fold.args[2], _I)
+        if fold.op != "maximum" and _runs_backwards(ring, body):
+            steps += context.search.lemma(f"{fold.op}_reversed", *fold.args)
         if fold.op == "prod" and not occurs(_I, body):
             steps += context.search.lemma("prod_constant", *ends, body)
         if fold.op != "sum":

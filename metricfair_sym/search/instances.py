@@ -89,6 +89,8 @@ class _Round:
         if self.strict and _uses(function):
             return []
         terms = [t for t in subterms(*self.theory.terms) if t.type == function.data and not t.loose]
+        if self.strict and not isinstance(function.data, str):
+            return []
         if function.data == INDIVIDUAL:
             return terms or [self.theory.context.fresh(INDIVIDUAL)[1]]
         variables = [term for term in terms if term.op == "var"]
@@ -105,7 +107,8 @@ class _Round:
         if clauses := unfolded(formula):
             parts = [parts[-1] for parts in clauses if parts]
             return any([self._speaks(part) for part in parts])
-        return all(self.ring.atom(term) in self.present for term in _applications(formula))
+        known = {term: self.ring.atom(term) in self.present for term in _applications(formula)}
+        return all(known.values()) or any(known[term] for term in known if term.op in FOLDS)
 
     def instances(self, universal: Term) -> list[Step]:
         found: list[Step] = []
@@ -142,8 +145,10 @@ def instantiate(theory: Theory) -> None:
     clauses = [tuple(theory.context.facts), *[known.clause for known in theory.hard]]
     given = dict.fromkeys(each for parts in clauses for part in parts for each in universals(part))
     rounds = [False] * min(theory.context.effort, 2) + [True]
-    for strict in rounds if given else ():
+    for strict in [*rounds, True] if given else ():
         theory.saturate()
-        this = _Round(theory, strict=strict)
+        this, before = _Round(theory, strict=strict), len(theory.terms)
         for universal in given:
             theory.add(*this.instances(universal))
+        if strict and not any(term.op == "app" for term in list(theory.terms)[before:]):
+            break

@@ -35,7 +35,8 @@ def match(pairs: Sequence[tuple[Term, Term]], binding: Binding, ring: Ring) -> I
         yield binding
         return
     pairs = [(substitute(p, binding) if unknowns(p) & binding.keys() else p, t) for p, t in pairs]
-    at = next((n for n, pair in enumerate(pairs) if not _premature(pair[0])), 0)
+    waits = [_premature(pattern) * (1 + (term.op != "app")) for pattern, term in pairs]
+    at = waits.index(min(waits))
     (pattern, term), rest = pairs[at], [*pairs[:at], *pairs[at + 1 :]]
     head, arguments = spine(pattern)
     if pattern.type != term.type:

@@ -35,8 +35,8 @@ Point = dict[Term, Term]
 _MAX_UNSURE = 4
 
 
-def unknowns_in(formula: Term) -> list[Term]:
-    return [each for each in subterms(formula) if each.op == "var" and each.type == REAL]
+def unknowns_in(*terms: Term) -> list[Term]:
+    return [each for each in subterms(*terms) if each.op == "var" and each.type == REAL]
 
 
 def _solved(formula: Term) -> tuple[Term, Point]:

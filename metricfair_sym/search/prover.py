@@ -4,17 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import partial, reduce
 
 from ..kernel.limits import Rejected
 from ..kernel.logic import literal
 from ..kernel.rules import Step
-from ..kernel.terms import FALSE, Term, make
+from ..kernel.terms import FALSE, ONE, REAL, Term, make, subterms
 from . import folds, lemmas
-from .closed import by_cases, by_evaluation, evaluator_of
+from .closed import by_cases, by_evaluation, by_simplifying, evaluator_of, simplifies
 from .context import Context
 from .derive import (
     Known,
+    axiom,
     binder,
     body_at,
     flatten,
@@ -34,6 +35,7 @@ from .instances import instantiate, universals
 from .ratios import by_structure
 from .rewrites import by_splitting, by_substituting, conditional_in
 from .rows import is_comparison
+from .signs import by_calculus
 from .theory import Theory
 
 Method = Callable[[Context, Term], Step | None]
@@ -84,11 +86,17 @@ def _methods(context: Context, goal: Term) -> Iterator[Method]:
         if context.universe and evaluator_of(context).domain(goal) is not None:
             yield by_cases
         yield _for_any
+    elif simplifies(context, goal):
+        yield by_simplifying
     else:
         if is_existential(goal) and is_closed(goal):
             yield _found_witness
+        if is_existential(goal):
+            yield _large_enough
         yield by_structure
         yield from [by_splitting] if conditional_in(goal) else [by_substituting, _directly]
+        if context.calculus and context.effort >= 1 and not context.side:
+            yield by_calculus
         if context.depth > 1 and not context.side:
             yield by_induction
 
@@ -139,6 +147,16 @@ def _found_witness(context: Context, goal: Term) -> Step | None:
     return None
 
 
+def _large_enough(context: Context, goal: Term) -> Step | None:
+    """A whole number above a bound."""
+    own, parts = make("bound", data=(0, REAL)), subterms(binder(goal))
+    below = [t.args[0] for t in parts if t.op in ("le", "lt") and t.args[1] is own and not t.args[0].loose]
+    if make("whole", own) not in parts or all(each.op == "num" for each in below):
+        return None
+    step = axiom("archimedes", make("add", reduce(lambda a, b: make("max", a, b), below), ONE))
+    return context.conclude(goal, step, _directly(context.assume(*step.clause), goal))
+
+
 def _idle(context: Context, fact: Term) -> bool:
     """A condition for a value, under a quantified guard that is not known to hold."""
     if fact.op != "implies" or fact not in context.search.conditions:
@@ -161,22 +179,30 @@ def _directly(context: Context, goal: Term) -> Step | None:
     """By the ground solver, with more and more facts about the lemmas and the folds at hand."""
     context = context.only(fact for fact in context.facts if not _idle(context, fact))
     own = folds.folds_in([goal])
-    about = own if context.side else folds.folds_in([goal, *context.facts])[:10]
+    if context.side and goal is not FALSE:
+        context = folds.without_other_folds(context, [goal])
+    about = own if context.side else folds.linked_folds(context, goal)
     cites = bool(context.search.cited) and not context.side and context.depth > 0
-    if about and not own and not cites and (step := _ground(context.aside(), goal, {})):
+    if about and not cites and (step := _ground(context.aside(), goal, {})):
         return step
     found = {} if context.side else _detached(context)
     found |= lemmas.forward(context.assume(*found), goal) if cites else {}
     about = about if context.side else list(dict.fromkeys([*about, *folds.folds_in(found)]))
-    found |= folds.signs(context.assume(*found), about)
-    linear = folds.linearity(context, about)
-    if step := _ground(context.aside() if own else context, goal, found, linear):
+    linear = [*folds.linearity(context, about), *folds.pieces(context, about)]
+
+    def termwise() -> Step | None:
+        for facts, steps in folds.termwise(context.assume(*found), goal) if own else ():
+            if step := _ground(context, goal, found | facts, steps, quantified=False):
+                return step
+        return None
+
+    if goal.op == "eq" and (step := termwise()):  # an equation seldom needs signs
         return step
-    informed = context.assume(*found)
-    for facts, steps in folds.termwise(informed, goal) if own else ():
-        if step := _ground(context, goal, found | facts, steps, quantified=False):
-            return step
-    more = folds.comparisons(informed, about) if not context.side else {}
+    found |= folds.signs(context.assume(*found), about)
+    linear += folds.linearity(context, [f for f in folds.folds_in(found) if f not in about])
+    if step := _ground(context.aside() if own else context, goal, found, linear) or termwise():
+        return step
+    more = folds.comparisons(context.assume(*found), about) if not context.side else {}
     retry = more or (own and context.effort > 0)
     return _ground(context, goal, found | more, linear) if retry else None
 

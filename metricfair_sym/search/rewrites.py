@@ -5,26 +5,36 @@ from __future__ import annotations
 from ..kernel.rules import Step
 from ..kernel.terms import Term, occurs, subterms
 from .context import Context
-from .derive import opposite, quantifier, rewriting, rule, swap, symmetry
+from .derive import Known, opposite, quantifier, rewriting, rule, swap, symmetry
+from .evaluate import two_cases
+from .folds import folds_in
+from .theory import extremum
 
 _MAX_CONDITIONALS = 4
 
 
-def conditional_in(goal: Term) -> Term | None:
-    """An outermost `if` to split on. Many are better left to the ground solver."""
-    found = [each for each in subterms(goal) if each.op == "if" and not each.loose]
+def conditional_in(goal: Term, *, every: bool = False) -> Term | None:
+    """An outermost `if` to split on, or an `abs`, `min` or `max` that hides a fold.
+
+    The others, and many of them, are better left to the ground solver, unless `every` is asked for.
+    """
+    found = [
+        each
+        for each in subterms(goal)
+        if not each.loose
+        and (each.op == "if" or (each.op in ("abs", "min", "max") and (every or folds_in([each]))))
+    ]
     return found[-1] if 0 < len(found) <= _MAX_CONDITIONALS and not quantifier(goal) else None
 
 
 def by_splitting(context: Context, goal: Term) -> Step | None:
-    conditional = conditional_in(goal)
+    conditional = conditional_in(goal) or conditional_in(goal, every=True)
     if conditional is None:
         return None
-    test, yes, no = conditional.args
-    steps = [rule("branch", conditional)]
+    test, yes, no = two_cases(conditional)
+    steps: list[Known] = [rule("branch", conditional)] if conditional.op == "if" else extremum(conditional)
     for condition, value in (test, yes), (opposite(test), no):
-        simpler = swap(goal, conditional, value)
-        step = context.assume(condition).prove(simpler)
+        step = context.assume(condition).prove(swap(goal, conditional, value))
         if step is None:
             return None
         steps += [step, *rewriting(goal, conditional, value)]

@@ -69,13 +69,27 @@ def _float(value: Number | float) -> float:
     return float(max(min(value, 1e300), -1e300))
 
 
+def _limits(formula: Term, variables: Sequence[Term]) -> list[Array]:
+    sides = zip(*bounds(formula, variables), strict=True)
+    return [numpy.array([_float(end) for end in ends]) for ends in sides]
+
+
+def spread_points(formula: Term, variables: Sequence[Term], count: int, reach: float = 2) -> Array:
+    """Random points within the formula's bounds, on every scale from 0.001 to `10^reach`."""
+    random, shape = numpy.random.default_rng(3), (count, len(variables))
+    low, high = _limits(formula, variables)
+    scale = 10 ** (random.uniform(-2.5, reach - 0.5, (count, 1)) + random.uniform(-0.5, 0.5, shape))
+    spread = scale * random.standard_normal(shape)
+    points = numpy.where(high < 1e299, high - abs(spread), spread)
+    points = numpy.where(low > -1e299, low + abs(spread), points)
+    inside = low + random.beta(0.6, 0.6, shape) * (high - low)
+    return numpy.where((low > -1e299) & (high < 1e299), inside, points)
+
+
 def climbed_points(formula: Term, variables: Sequence[Term], rounds: int) -> Iterator[Array]:
     """Local maxima of the margin, the best first, which find failures that are narrow."""
     random, climbers, tries = numpy.random.default_rng(1), 24, 24
-    low, high = [
-        numpy.array([_float(e) for e in ends])
-        for ends in zip(*bounds(formula, variables), strict=True)
-    ]
+    low, high = _limits(formula, variables)
 
     def score(points: Array) -> Array:
         floats = Floats({each: points[..., n] for n, each in enumerate(variables)})
@@ -83,13 +97,8 @@ def climbed_points(formula: Term, variables: Sequence[Term], rounds: int) -> Ite
         # The claim comes last. The other parts only have to hold, and pull hard where they do not.
         return margins[-1] + 100 * sum(numpy.minimum(each, 0) for each in margins[:-1])
 
-    shape = 3000, len(variables)
-    spread = 10 ** random.uniform(-3, 2, (shape[0], 1)) * random.standard_normal(shape)
-    boxed = (low > -1e299) & (high < 1e299)
-    start = numpy.where(
-        low > -1e299, low + abs(spread), numpy.where(high < 1e299, high - abs(spread), spread)
-    )
-    start = numpy.where(boxed, low + random.beta(0.6, 0.6, shape) * (high - low), start)
+    start = spread_points(formula, variables, 3000)
+    shape = start.shape
     order = numpy.argsort(-score(start), kind="stable")
     best = start[numpy.concatenate([order[: climbers // 2], order[climbers // 2 : 1200 : 100]])]
     step = numpy.full(len(best), 0.3)

@@ -43,6 +43,13 @@ def named(term: Term, level: int = 0) -> Term:
     return make(term.op, *[named(arg, level) for arg in term.args], data=term.data)
 
 
+def _at_witnesses(context: Context, goal: Term, witnesses: Sequence[Term]) -> Step | None:
+    body = body_at(goal, witnesses[0])
+    *guard, inner = flatten([body]) if witnesses[1:] else [body]
+    last = _at_witnesses(context, inner, witnesses[1:]) if witnesses[1:] else context.prove(body)
+    return context.conclude(goal, instance(goal, witnesses[0]), last, *map(context.prove, guard))
+
+
 class Strategy:
     def __init__(self, job: Job, report: Callable[[Answer], None]) -> None:
         self.job, self.report, self.answer = job, report, Answer()
@@ -88,13 +95,14 @@ class Strategy:
         stated = self.stated
         for tier in dict.fromkeys([self.job.firm, stated.hypotheses]):
             if self.defined is None and tier is not None:
-                step = context.assume(*tier).prove(stated.defined)
+                step = self._as_asked(context.assume(*tier), stated.defined)
                 self.defined = step and conclude([stated.defined], [step], tier)
         guesses = [] if self.job.lead is None or self.claim else [(0, self.job.lead)]
         for position, tier in [*guesses, *enumerate(self.tiers)]:
             given = [*tier, stated.defined]
             reserve = [*(self.job.firm or ())] if self.job.cited else []
-            step = self._claim(replace(context, reserve=tuple(flatten(reserve))).assume(*given))
+            inner = replace(context, reserve=tuple(flatten(reserve))).assume(*given)
+            step = self._as_asked(inner, stated.claim)
             if step := step and conclude([stated.claim], [step], [*given, *reserve]):
                 self.claim, self.tiers = step, self.tiers[:position]
                 self.answer.first_tier = position == 0
@@ -113,9 +121,17 @@ class Strategy:
         self.tiers = [tier for tier in named if not self._refutable(context, tier)]
         return not self.tiers
 
-    def _claim(self, context: Context) -> Step | None:
-        goal = self.stated.claim
+    def _as_asked(self, context: Context, goal: Term) -> Step | None:
+        """Prove the claim, or that it has a value, with the instances and the method of the job."""
         name, arguments = self.job.method or ("", ())
+        if goal is TRUE:
+            return context.prove(goal)
+        if name == "witness" and goal is self.stated.claim:
+            return _at_witnesses(context, goal, arguments)
+        if name == "induction":
+            predicate, at = arguments
+            counted = induct(context, predicate, at, flatten(fact for fact, _ in self.job.instances))
+            return context.conclude(goal, counted, counted and context.assume(apply(predicate, at)).prove(goal))
         known = [
             step
             for fact, values in self.job.instances
@@ -123,27 +139,11 @@ class Strategy:
             if part in context.facts
             for step in instances_along(part, values)
         ]
-        informed = context.assume(*[make("or", *step.clause) for step in known])
-        informed = informed.assume(
-            *[s.clause[-1] for s in known if opposite(s.clause[0]) in context.facts]
-        )
-        if name == "witness":
-            for value in arguments:
-                known.append(instance(goal, value))
-                goal = body_at(goal, value)
-                if not is_existential(goal) and value is not arguments[-1]:
-                    *guard, goal = flatten([goal])
-                    known += context.prove_all(guard) or []
-            step = context.prove(goal)
-        elif name == "induction":
-            given = flatten(fact for fact, _ in self.job.instances)
-            counted = induct(context, *arguments, given)
-            known += [counted] if counted else []
-            step = counted and context.assume(apply(*arguments)).prove(goal)
-        else:
-            step = context.conclude(goal, *known, splits=20) if known else None
-            step = step or informed.prove(goal)
-        return context.conclude(self.stated.claim, step, *known)
+        if known and (step := context.conclude(goal, *known, splits=20)):
+            return step
+        outright = [step.clause[-1] for step in known if opposite(step.clause[0]) in context.facts]
+        informed = context.assume(*[make("or", *step.clause) for step in known], *outright)
+        return context.conclude(goal, informed.prove(goal), *known)
 
     def _refutable(self, context: Context, hypotheses: Sequence[Term]) -> bool:
         """Whether the claim seems not to follow from these hypotheses alone."""

@@ -142,8 +142,9 @@ class Theory:
     def finish(self) -> None:
         self.saturate()
         self.exponentials.order()
-        for known in equalities(self.ring, self.terms, self.formulas):
-            self.add_soft(known)
+        found = list(equalities(self.ring, self.terms, self.formulas))
+        for known in found:
+            (self.hard.append if self.context.effort and len(found) <= 6 else self.add_soft)(known)
 
     def _unroll(self, fold: Term) -> None:
         """Split off a fold's last term, where a shorter fold is about or its length is known."""
@@ -163,6 +164,8 @@ class Theory:
         if wanted and self.first_time("unrolled", fold):
             self._unrolled[make(fold.op, low, make("sub", high, ONE), function)] = 1
             self.add(axiom(f"{fold.op}_last", *fold.args))
+            if fold.op == "prod" and most == 0:
+                self.add(*self.search.lemma("prod_of_one", *fold.args))
 
     def _upper_bound(self, term: Term) -> Fraction | int | None:
         bounds = [value_of(self.ring.polynomial(term))]
