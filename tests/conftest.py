@@ -1,0 +1,76 @@
+"""Fixtures that run the checker in this process, so that its workers are reused."""
+
+import json
+from textwrap import dedent
+from typing import NamedTuple
+
+import pytest
+from support import PATIENCE
+
+import metricfair_sym as mf
+from metricfair_sym import cli
+from metricfair_sym.search.pool import POOL
+
+
+class Outcome(NamedTuple):
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+
+@pytest.fixture(autouse=True)
+def _in_a_scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def command(capsys):
+    """Runs `metricfair` with these arguments."""
+
+    def run(*arguments):
+        words = [str(each) for each in arguments]
+        if words and words[0] in ("check", "prove") and "--timeout" not in words:
+            words[1:1] = ["--timeout", str(PATIENCE)]
+        try:
+            code = cli.main(words)
+        except SystemExit as stop:
+            code = stop.code
+        return Outcome(code, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def write(tmp_path):
+    """Writes a proof file. Its first line is the first that is not blank."""
+
+    def run(text, name="mine.proof"):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(dedent(text).lstrip("\n"), encoding="utf-8")
+        return path
+
+    return run
+
+
+@pytest.fixture
+def check(write):
+    """Checks the text of a proof file."""
+    return lambda text, **options: mf.check(write(text), timeout=PATIENCE, **options)
+
+
+@pytest.fixture
+def searches(monkeypatch):
+    """The jobs that have been given to a worker."""
+    jobs, run = [], POOL.run
+
+    def recorded(job):
+        jobs.append(job)
+        return run(job)
+
+    monkeypatch.setattr(POOL, "run", recorded)
+    return jobs
