@@ -1,0 +1,60 @@
+"""Timing whole processes, start-up included, under a limit."""
+
+import os
+import platform
+import signal
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+METRICFAIR = (sys.executable, "-m", "metricfair_sym")
+
+
+class Timing(NamedTuple):
+    """`code` is the exit code, or None if the process was stopped at the limit."""
+
+    seconds: float
+    code: int | None
+    output: str
+
+    def __str__(self) -> str:
+        if self.code is None:
+            return f"over {self.seconds:g} s"
+        return f"{self.seconds:.2f} s" + (f" (exit {self.code})" if self.code else "")
+
+
+def time_once(command: Sequence[object], limit: float) -> Timing:
+    start = time.perf_counter()
+    with subprocess.Popen(
+        [str(each) for each in command], stdout=subprocess.PIPE, text=True, start_new_session=True
+    ) as process:
+        try:
+            output, _ = process.communicate(timeout=limit)
+            return Timing(time.perf_counter() - start, process.returncode, output)
+        except subprocess.TimeoutExpired:
+            return Timing(limit, None, "")
+        finally:
+            if process.returncode is None:
+                with suppress(ProcessLookupError):  # its workers are in its group, and go with it
+                    os.killpg(process.pid, signal.SIGKILL)
+
+
+def time_process(command: Sequence[object], limit: float, repeats: int = 1) -> Timing:
+    """The median of some runs, or the first run that fails or reaches the limit."""
+    runs = []
+    for _ in range(repeats):
+        runs.append(time_once(command, limit))
+        if runs[-1].code != 0:
+            return runs[-1]
+    return runs[0]._replace(seconds=statistics.median(run.seconds for run in runs))
+
+
+def machine() -> str:
+    return (
+        f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, "
+        f"Python {platform.python_version()}"
+    )
