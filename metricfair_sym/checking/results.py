@@ -159,7 +159,7 @@ class Result(Judged, Certified):
         return f"<{self.name}: {self.verdict}{values}>"
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Report(Certified):
     """The results of some proof files, in order. It is also indexed by name."""
 
@@ -195,3 +195,6 @@ class Report(Certified):
     def to_json(self) -> dict[str, Any]:
         results = [result.to_json(located=True) for result in self.results]
         return {"results": results, "summary": self.summary()}
+
+    def __repr__(self) -> str:
+        return f"<{self.summary()}>"

@@ -95,7 +95,7 @@ class Example(NamedTuple):
     argument: Lemma | None
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Lemma:
     name: str
     statement: Term
@@ -111,6 +111,9 @@ class Lemma:
     instance: Example | None = None
     repairs: tuple[Lemma, ...] = ()
     library: dict[str, Lemma] = field(default_factory=dict)  # what the search may use unasked
+
+    def __repr__(self) -> str:  # lemmas and modules refer to each other, in too many ways to print
+        return f"<{self.kind} {self.name}>"
 
 
 @dataclass(eq=False)
