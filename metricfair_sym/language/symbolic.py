@@ -219,4 +219,5 @@ class _TranscendentalRoot(sympy.Function):  # type: ignore[misc]
 
     def _eval_evalf(self, precision: int) -> Any:
         (x,), body = self.args[0].args
-        return sympy.nsolve(body, x, self.args[1:], solver="bisect", prec=precision // 3)
+        digits, steps = precision // 3 + 10, 2 * precision + 200  # each step gains one bit
+        return sympy.nsolve(body, x, self.args[1:], solver="bisect", prec=digits, maxsteps=steps)
