@@ -87,9 +87,12 @@ class Decider:
 
         It may take `share` of the time that is left, so that one stuck step does not starve the rest.
         """
-        for certificate, entry in self.store.entries(statement, note) if self.store else ():
-            with suppress(Rejected):
-                return Finding(self._accept(certificate, entry, name, note), Answer())
+        doubted = f"{note} in doubt"
+        for kept in note, doubted:
+            for certificate, entry in self.store.entries(statement, kept) if self.store else ():
+                with suppress(Rejected):
+                    theorem = self._accept(certificate, entry, name, kept)
+                    return Finding(theorem, Answer(first_tier=kept == note))
         if self.seconds <= 0:
             return Finding(None, Answer(stopped="the time ran out"))
         library = {key: lemma.statement for key, lemma in self.lemma.library.items()}
@@ -99,7 +102,9 @@ class Decider:
             return Finding(None, answer)
         firm, tiers = asked.get("firm"), asked.get("tiers")
         if not answer.first_tier and tiers and tiers[0] != firm:
-            note = "not as asked"  # so that it is never taken from the store as if it were
+            # It is never taken from the store as if it were as asked. It is searched for again,
+            # unless `by` names a step that is in doubt, which more time would not change.
+            note = doubted if tiers[0] != tiers[-1] else "not as asked"
         try:
             certificate = Certificate(answer.certificate)
             theorem = self._accept(
