@@ -1,0 +1,34 @@
+"""What the kernel prints reads back as the statement that it checked."""
+
+import pytest
+from hypothesis import given
+from oracle import claims, quickly, text
+from support import EXAMPLES
+
+from metricfair_sym.kernel.limits import allowance
+from metricfair_sym.kernel.printing import definitions, show, show_definition, show_statement
+from metricfair_sym.language.claims import ClaimReader
+from metricfair_sym.language.modules import SHIPPED, Loader
+from metricfair_sym.language.source import Source
+
+
+@quickly(300)
+@given(claims)
+def test_a_random_claim(claim):
+    term = ClaimReader().read(text(claim), "claim")
+    with allowance():
+        printed = show(term)
+    assert ClaimReader().read(printed, "claim") is term
+
+
+@pytest.mark.parametrize(
+    "path",
+    [*sorted(SHIPPED.rglob("*.proof")), *sorted(EXAMPLES.glob("*.proof"))],
+    ids=lambda path: path.stem,
+)
+def test_each_statement_of_a_file_with_its_definitions(path):
+    for lemma in Loader().load(path).results:
+        with allowance():
+            used = [show_definition(each) for each in definitions(lemma.statement)]
+            printed = "\n".join(["prelude", *used, "lemma a", show_statement(lemma.statement)])
+        assert Loader().read(Source("printed", printed)).results[0].statement is lemma.statement

@@ -1,0 +1,87 @@
+"""Every proof file that ships: its certificate stands, matches it, and can be found again."""
+
+import json
+
+import pytest
+from support import PATIENCE, python
+
+import metricfair_sym as mf
+from metricfair_sym.language.modules import SHIPPED
+
+SOURCES = sorted(SHIPPED.rglob("*.proof"))
+CERTIFICATES = [path.with_suffix(".cert.json") for path in SOURCES]
+PAPER = {
+    "proved": """and_identity or_identity theorem_10_and theorem_10_or theorem_10_and_tight
+        theorem_10_or_tight theorem_10_or_repaired theorem_10_or_tight_repaired example_15""",
+    "refuted": """theorem_10_one_witness theorem_10_or_strict shifted_metric theorem_10_dependent
+        additive_and_max""",
+    "flawed": "theorem_10_or_printed theorem_10_or_tight_printed",
+}
+
+
+@pytest.fixture(scope="module")
+def stored():
+    return mf.check(timeout=PATIENCE)
+
+
+def outline(report):
+    return {each.name: (each.verdict, [step.verdict for step in each.steps]) for each in report}
+
+
+def test_each_source_has_a_certificate_and_no_other_ships():
+    assert set(SHIPPED.rglob("*.json")) == set(CERTIFICATES)
+
+
+def test_the_kernel_alone_accepts_them_as_verify_does(command):
+    done = python("-S", "-m", "metricfair_sym.kernel", "--json", *CERTIFICATES)
+    assert (done.returncode, done.stderr) == (0, "")
+    outcome = command("verify", "--json", *CERTIFICATES)
+    assert outcome.code == 0
+    assert outcome.json == json.loads(done.stdout) | {"warnings": []}
+
+
+@pytest.mark.parametrize("source", SOURCES, ids=lambda path: path.stem)
+def test_a_certificate_states_what_its_source_does(stored, source):
+    written = {
+        (each.name, each.verdict, each.statement)
+        for each in stored
+        if each.file == str(source) and each.verdict != "flawed"
+    }
+    read = mf.verify(source.with_suffix(".cert.json")).results
+    assert {(r.name, r.verdict, r.statement) for r in read if "." not in r.name} == written
+
+
+def test_checking_the_paper_starts_no_search(command, searches):
+    assert command("check").code == 0
+    assert not searches
+
+
+def test_everything_is_found_afresh(stored, searches):
+    fresh = mf.check(fresh=True, save=False, timeout=PATIENCE)
+    assert len(searches) >= len(fresh)
+    assert outline(fresh) == outline(stored)
+    assert fresh.exit_code == 0
+
+
+@pytest.mark.parametrize(
+    ("name", "verdict"), [(name, v) for v, names in PAPER.items() for name in names.split()]
+)
+def test_the_verdicts_on_the_paper(stored, name, verdict):
+    assert stored[name].verdict == verdict
+
+
+def test_no_proved_result_rests_on_assumptions_that_might_be_impossible(stored):
+    assert not [each for each in stored if each.verdict == "proved" and each.satisfiable is None]
+
+
+def test_the_gaps_in_the_printed_proofs_are_located(stored):
+    def faults(name):
+        return [step for step in stored[name].steps if step.verdict in ("refuted", "undefined")]
+
+    first, second = faults("theorem_10_or_printed")
+    assert first.verdict == second.verdict == "undefined"
+    assert "C1(u)/C1(v)" in first.place.text
+    assert "/(1 - C2(v))" in second.place.text
+    (equation,) = faults("theorem_10_or_tight_printed")
+    assert equation.verdict == "refuted"
+    assert "beta1*alpha =" in equation.place.text
