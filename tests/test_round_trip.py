@@ -6,6 +6,7 @@ from oracle import claims, quickly, text
 from support import EXAMPLES
 
 from metricfair_sym.kernel.limits import allowance
+from metricfair_sym.kernel.meaning import sequent
 from metricfair_sym.kernel.printing import definitions, show, show_definition, show_statement
 from metricfair_sym.language.claims import ClaimReader
 from metricfair_sym.language.modules import SHIPPED, Loader
@@ -31,4 +32,6 @@ def test_each_statement_of_a_file_with_its_definitions(path):
         with allowance():
             used = [show_definition(each) for each in definitions(lemma.statement)]
             printed = "\n".join(["prelude", *used, "lemma a", show_statement(lemma.statement)])
-        assert Loader().read(Source("printed", printed)).results[0].statement is lemma.statement
+        (again,) = Loader().read(Source("printed", printed)).results
+        with allowance():  # a sequent has no bound names, which may come back with a prime
+            assert sequent(again.statement) == sequent(lemma.statement), printed

@@ -52,13 +52,13 @@ def assert_judged_rightly(claim, assumptions):
     assert_real(result.verdict, assumptions, claim, values)
 
 
-@quickly(120)
+@quickly(250)
 @given(claims, st.lists(comparisons, max_size=2))
 def test_a_verdict_on_a_random_claim_is_real(claim, assumptions):
     assert_judged_rightly(claim, assumptions)
 
 
-@quickly(50)
+@quickly(100)
 @given(claims.filter(lambda claim: sum(truth(claim, at) == "true" for at in POINTS) > 60))
 def test_a_verdict_on_a_claim_that_nearly_always_holds_is_real(claim):
     assert_judged_rightly(claim, [])
@@ -78,7 +78,7 @@ def slots(data):
             yield data, key
 
 
-@quickly(600)
+@quickly(1500)
 @given(st.sampled_from(SEEDS), st.randoms(use_true_random=False))
 def test_no_mutated_certificate_establishes_something_false(seed, random):
     data = json.loads(certificate(seed))
