@@ -65,7 +65,10 @@ class _Bisection:
             ranges = tuple((x, num(low), num(high)) for x, (low, high) in box.items())
             return rule("interval", self.goal, _DIGITS, ranges)
         x, cut, first, second = plan
-        parts = self.proof(box | {x: (box[x][0], cut)}, first), self.proof(box | {x: (cut, box[x][1])}, second)
+        parts = (
+            self.proof(box | {x: (box[x][0], cut)}, first),
+            self.proof(box | {x: (cut, box[x][1])}, second),
+        )
         either = linear(make("lt", x, num(cut)), make("lt", num(cut), x))
         return conclude([self.goal], [*filter(None, parts), either], _inside(box), splits=2)
 
@@ -77,7 +80,11 @@ def _inside(box: Box) -> list[Term]:
 def by_bisection(context: Context, goal: Term, boxes: int) -> Step | None:
     variables = unknowns_in(goal)
     known = Region(context, goal).box
-    if goal.op not in ("le", "lt") or not variables or any(inf in map(abs, known[x]) for x in variables):
+    if (
+        goal.op not in ("le", "lt")
+        or not variables
+        or any(inf in map(abs, known[x]) for x in variables)
+    ):
         return None
     box = {x: (Fraction(known[x][0]), Fraction(known[x][1])) for x in variables}
     if any(low > high for low, high in box.values()):
@@ -86,5 +93,7 @@ def by_bisection(context: Context, goal: Term, boxes: int) -> Step | None:
     plan = bisection.plan(box, {x: high - low or Fraction(1) for x, (low, high) in box.items()})
     if plan is None:
         return None
-    within = [context.aside().prove(each) for each in _inside(box) if opposite(each) not in context.facts]
+    within = [
+        context.aside().prove(each) for each in _inside(box) if opposite(each) not in context.facts
+    ]
     return context.conclude(goal, bisection.proof(box, plan), *within)

@@ -58,7 +58,9 @@ def by_evaluation(context: Context, goal: Term) -> Step | None:
 
 def simplifies(context: Context, goal: Term) -> bool:
     """Whether a part of a goal can be worked out, short of writing out a long fold."""
-    found = None if quantifier(goal) or not context.evaluating else evaluator_of(context).rewrite(goal)
+    found = (
+        None if quantifier(goal) or not context.evaluating else evaluator_of(context).rewrite(goal)
+    )
     if found is None or found.old.op not in FOLDS:
         return found is not None
     return (exact(make("sub", found.old.args[1], found.old.args[0])) or 0) < _MAX_WRITTEN_OUT

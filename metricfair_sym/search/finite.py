@@ -252,7 +252,9 @@ def _groundings(
             grounding, problem = _Grounding(individuals, size, odometer), FALSE
             chosen = [grounding.value_for(each, formula) for each in variables]
             with suppress(Rejected):
-                problem = grounding.problem(substitute(formula, dict(zip(variables, chosen, strict=True))))
+                problem = grounding.problem(
+                    substitute(formula, dict(zip(variables, chosen, strict=True)))
+                )
             if problem is not FALSE:
                 yield grounding, chosen, problem
             if not odometer.advance():

@@ -43,7 +43,9 @@ def linked_folds(context: Context, goal: Term) -> list[Term]:
 
     def marks(formula: Term) -> set[object]:
         found: set[object] = {(f.op, ring.key(f.args[2])) for f in _outermost(formula)}
-        return found | set(atoms_of(ring.difference(*formula.args)) if is_comparison(formula) else ())
+        return found | set(
+            atoms_of(ring.difference(*formula.args)) if is_comparison(formula) else ()
+        )
 
     facts = [fact for fact in context.facts if _outermost(fact)]
     if context.effort == 0 and is_comparison(goal):
@@ -254,7 +256,10 @@ def _maximum_plans(context: Context, goal: Term) -> Iterator[Plan]:
     for atom in atoms_of(gap) if goal.op == "le" else ():
         if ring.atoms[atom].op == "maximum" and gap.get((atom,), 0) < 0:
             bound = combine([(Fraction(-1, gap[atom,]), gap), (1, {(atom,): 1})])
-            yield context.search.lemma("max_least", *ring.atoms[atom].args, term_of(ring, bound)), []
+            yield (
+                context.search.lemma("max_least", *ring.atoms[atom].args, term_of(ring, bound)),
+                [],
+            )
 
 
 def termwise(context: Context, goal: Term) -> Iterator[tuple[dict[Term, Step], list[Step]]]:
@@ -263,7 +268,9 @@ def termwise(context: Context, goal: Term) -> Iterator[tuple[dict[Term, Step], l
         return
     for plans in _sum_plans, _product_plans, _maximum_plans:
         for lemma, steps in plans(context, goal):
-            inner = without_other_folds(context, [part for each in lemma for part in each.clause[:-1]])
+            inner = without_other_folds(
+                context, [part for each in lemma for part in each.clause[:-1]]
+            )
             inner = replace(inner, depth=min(context.depth, 1))
             if proof := inner.discharge(lemma):
                 found = {lemma[0].clause[-1]: proof}
@@ -275,7 +282,11 @@ def termwise(context: Context, goal: Term) -> Iterator[tuple[dict[Term, Step], l
 
 def _runs_backwards(ring: Ring, body: Term) -> bool:
     indices = [each.args[1] for each in subterms(body) if each.op in ("app", "pow")]
-    return any(ring.polynomial(each).get((ring.atom(_I),)) == -1 for each in indices if each.type == REAL and not each.loose)
+    return any(
+        ring.polynomial(each).get((ring.atom(_I),)) == -1
+        for each in indices
+        if each.type == REAL and not each.loose
+    )
 
 
 def pieces(context: Context, folds: Iterable[Term]) -> list[Step]:

@@ -32,11 +32,17 @@ def for_any_value(
     new, value = (make("div", ONE, t), make("div", ONE, part)) if reciprocal else (t, part)
     premises = [swap(fact, part, new) for fact in about]
     if reciprocal:
-        limits = [f for f in about if f.op in ("le", "lt") and f.args[1] is part and f.args[0].op == "num"]
+        limits = [
+            f for f in about if f.op in ("le", "lt") and f.args[1] is part and f.args[0].op == "num"
+        ]
         premises += [make("lt", ZERO, t)]
-        premises += [make(f.op, t, make("div", ONE, f.args[0])) for f in limits if f.args[0].data > 0]
+        premises += [
+            make(f.op, t, make("div", ONE, f.args[0])) for f in limits if f.args[0].data > 0
+        ]
     general = make("forall", lam(t, make("implies", conjunction(premises), swap(goal, part, new))))
-    step = inner.conclude(body_at(general, t), method(inner.assume(*premises), swap(goal, part, new)))
+    step = inner.conclude(
+        body_at(general, t), method(inner.assume(*premises), swap(goal, part, new))
+    )
     if step is None:
         return None
     known: list[Step | None] = [generalized(step, general, t), instance(general, value)]

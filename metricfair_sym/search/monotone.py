@@ -40,7 +40,9 @@ def _critical_points(term: Term, x: Term) -> Iterator[Term]:
                 yield make(undo, value) if undo else value
 
 
-def anchors(region: Region, term: Term, x: Term, given: Sequence[Term] | None) -> Iterator[tuple[Term, bool]]:
+def anchors(
+    region: Region, term: Term, x: Term, given: Sequence[Term] | None
+) -> Iterator[tuple[Term, bool]]:
     """Points from which the term seems only to rise, each with whether it is 0 there."""
     points, rate = region.points, slope(term, x)
     others = [each for each in region.variables if each is not x]
@@ -51,22 +53,38 @@ def anchors(region: Region, term: Term, x: Term, given: Sequence[Term] | None) -
         at = Floats(points).value(anchor) + 0 * share
         start = signs_at(points | {x: at}, term)
         steep = Floats(points | {x: at}).value(rate) + 0 * share
-        if not (numpy.isfinite(start) & numpy.isfinite(steep)).mean() > 0.9 or common_sign(start) not in (0, 1):
+        if not (numpy.isfinite(start) & numpy.isfinite(steep)).mean() > 0.9 or common_sign(
+            start
+        ) not in (0, 1):
             continue
         between = [at + part * (points[x] - at) for part in (1, share, share**4)]
-        rises = [signs_at(points | {x: each}, rate) * numpy.sign(points[x] - at) for each in between]
+        rises = [
+            signs_at(points | {x: each}, rate) * numpy.sign(points[x] - at) for each in between
+        ]
         if common_sign(numpy.concatenate(rises)) in (0, 1):
             found.append((anchor, common_sign(start) == 0))
     yield from sorted(found, key=lambda pair: not pair[1])[:2]
 
 
 def from_anchor(
-    context: Context, term: Term, strict: bool, x: Term, anchor: Term, vanishes: bool, positive: Positive
+    context: Context,
+    term: Term,
+    strict: bool,
+    x: Term,
+    anchor: Term,
+    vanishes: bool,
+    positive: Positive,
 ) -> Step | None:
     """`0 <= term`, as it holds at the anchor and the derivative points away from there."""
-    goal, quick = make("lt" if strict else "le", ZERO, term), replace(context, calculus=False).aside()
+    goal, quick = (
+        make("lt" if strict else "le", ZERO, term),
+        replace(context, calculus=False).aside(),
+    )
     start = make("le" if vanishes else goal.op, ZERO, substitute(term, {x: anchor}))
-    steps: list[Known | None] = [trichotomy(x, anchor), positive(context, start.args[1], start.op == "lt")]
+    steps: list[Known | None] = [
+        trichotomy(x, anchor),
+        positive(context, start.args[1], start.op == "lt"),
+    ]
     if steps[-1] is None:
         return None
     if start.op != goal.op:
@@ -78,7 +96,9 @@ def from_anchor(
             return None
         side = make("lt", low, high)
         impossible = quick.prove(opposite(side))
-        steps.append(impossible or _one_side(context.assume(side), goal, start, x, (low, high), positive))
+        steps.append(
+            impossible or _one_side(context.assume(side), goal, start, x, (low, high), positive)
+        )
     return context.conclude(goal, *steps)
 
 
@@ -94,7 +114,9 @@ def _one_side(
     between, quick = inner.assume(after, before), replace(context, calculus=False).aside(1)
     # The point between is freed from x: it takes over those facts about x that it shares.
     moved = {substitute(fact, {x: c}): None for fact in context.facts if occurs(x, fact)}
-    shared = {f: replace(between, calculus=False).aside().prove(f) for f in moved if f.op in ("le", "lt")}
+    shared = {
+        f: replace(between, calculus=False).aside().prove(f) for f in moved if f.op in ("le", "lt")
+    }
     shared = {fact: proof for fact, proof in shared.items() if proof}
     free = inner.only([*[fact for fact in context.facts if not occurs(x, fact)], *shared])
     rate = apply(derivative(function)[0], c)
@@ -105,12 +127,22 @@ def _one_side(
     if not smooth:
         return None
     ring = Ring()
-    formulas = opposite(goal), start, make("lt" if strict else "le", ZERO, rate), make("lt", *ends), equation
+    formulas = (
+        opposite(goal),
+        start,
+        make("lt" if strict else "le", ZERO, rate),
+        make("lt", *ends),
+        equation,
+    )
     denial, first, sign, width, mean = [Row.of(ring, each) for each in formulas]
     summands = [Summand(1, (denial,)), Summand(1, (first,)), Summand(1, (sign, width))]
     closing = refutation(ring, [*summands, Summand(-1 if rightward else 1, (mean,))])
-    step = context.only([*context.facts, body, start]).conclude(goal, closing, rising, *shared.values())
-    return context.assume(start).conclude(goal, step and generalized(step, somewhere, c), theorem, smooth)
+    step = context.only([*context.facts, body, start]).conclude(
+        goal, closing, rising, *shared.values()
+    )
+    return context.assume(start).conclude(
+        goal, step and generalized(step, somewhere, c), theorem, smooth
+    )
 
 
 def _smooth(context: Context, condition: Term, positive: Positive, quick: Context) -> Step | None:
@@ -140,14 +172,21 @@ def turning_points(region: Region, term: Term, x: Term) -> list[Term]:
         left, right = grid[n], grid[n + 1]
         for _ in range(50):
             middle = (left + right) / 2
-            left, right = (middle, right) if Floats({x: middle}).value(rate) * signs[n] > 0 else (left, middle)
+            left, right = (
+                (middle, right)
+                if Floats({x: middle}).value(rate) * signs[n] > 0
+                else (left, middle)
+            )
         centre = Fraction(left)
         touch = simplest_between(centre - Fraction(1, 10**4), centre + Fraction(1, 10**4))
         if signs_at({x: numpy.array([float(touch)])}, term)[0] == 0:
             cuts.append(touch)
             continue
         for width in (Fraction(1, 4**power) for power in range(1, 24)):
-            ends = [simplest_between(*sorted([centre + s * width / 2, centre + s * width])) for s in (-1, 1)]
+            ends = [
+                simplest_between(*sorted([centre + s * width / 2, centre + s * width]))
+                for s in (-1, 1)
+            ]
             if holds_on(goal, {x: (ends[0], ends[1])}):
                 cuts += ends
                 break

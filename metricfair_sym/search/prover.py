@@ -150,7 +150,11 @@ def _found_witness(context: Context, goal: Term) -> Step | None:
 def _large_enough(context: Context, goal: Term) -> Step | None:
     """A whole number above a bound."""
     own, parts = make("bound", data=(0, REAL)), subterms(binder(goal))
-    below = [t.args[0] for t in parts if t.op in ("le", "lt") and t.args[1] is own and not t.args[0].loose]
+    below = [
+        t.args[0]
+        for t in parts
+        if t.op in ("le", "lt") and t.args[1] is own and not t.args[0].loose
+    ]
     if make("whole", own) not in parts or all(each.op == "num" for each in below):
         return None
     step = axiom("archimedes", make("add", reduce(lambda a, b: make("max", a, b), below), ONE))

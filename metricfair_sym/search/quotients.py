@@ -31,7 +31,9 @@ def polynomial_ring(size: int) -> Any:
 
 def to_element(ring: Any, atoms: list[int], polynomial: Polynomial) -> Any:
     exponents = {m: tuple(m.count(atom) for atom in atoms) or (0,) for m in polynomial}
-    return ring({exponents[m]: ring.domain(c.numerator, c.denominator) for m, c in polynomial.items()})
+    return ring(
+        {exponents[m]: ring.domain(c.numerator, c.denominator) for m, c in polynomial.items()}
+    )
 
 
 def from_element(atoms: list[int], element: Any) -> Polynomial:
@@ -61,7 +63,9 @@ class Quotient(NamedTuple):
 
 def product_term(ring: Ring, factors: Factors) -> Term:
     parts = [term_of(ring, each) for each, _ in factors]
-    powers = [p if n == 1 else make("pow", p, num(n)) for p, (_, n) in zip(parts, factors, strict=True)]
+    powers = [
+        p if n == 1 else make("pow", p, num(n)) for p, (_, n) in zip(parts, factors, strict=True)
+    ]
     return reduce(lambda a, b: make("mul", a, b), powers) if powers else ONE
 
 
@@ -102,7 +106,11 @@ def quotient_of(ring: Ring, term: Term) -> Quotient:
             divisor = convert(atom.args[1])
             require(divisor, "a divisor is zero")
             return 1 / divisor
-        return reduce(lambda a, b: a * b, [field.gens[atoms.index(a)] ** n for a, n in powers[atom].items()], field.one)
+        return reduce(
+            lambda a, b: a * b,
+            [field.gens[atoms.index(a)] ** n for a, n in powers[atom].items()],
+            field.one,
+        )
 
     def convert(part: Term) -> Any:
         polynomial = ring.polynomial(part)

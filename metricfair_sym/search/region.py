@@ -51,14 +51,19 @@ class Region:
         self.variables = unknowns_in(term)
         plain = [fact for fact in context.facts if fact.op != "whole" and is_plain(fact)]
         self.facts: list[Term] = []
-        while more := [f for f in plain if f not in self.facts and {*unknowns_in(f)} & {*self.variables}]:
+        while more := [
+            f for f in plain if f not in self.facts and {*unknowns_in(f)} & {*self.variables}
+        ]:
             self.facts += more
             self.variables = unknowns_in(term, *self.facts)
 
     @cached_property
     def box(self) -> dict[Term, tuple[Fraction | float, Fraction | float]]:
         found = bounds(conjunction(self.facts), self.variables)
-        return {x: (Fraction(a) if a > -inf else a, Fraction(b) if b < inf else b) for x, (a, b) in zip(self.variables, found, strict=True)}
+        return {
+            x: (Fraction(a) if a > -inf else a, Fraction(b) if b < inf else b)
+            for x, (a, b) in zip(self.variables, found, strict=True)
+        }
 
     @cached_property
     def points(self) -> dict[Term, Array]:

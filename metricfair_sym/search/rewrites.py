@@ -32,7 +32,9 @@ def by_splitting(context: Context, goal: Term) -> Step | None:
     if conditional is None:
         return None
     test, yes, no = two_cases(conditional)
-    steps: list[Known] = [rule("branch", conditional)] if conditional.op == "if" else extremum(conditional)
+    steps: list[Known] = (
+        [rule("branch", conditional)] if conditional.op == "if" else extremum(conditional)
+    )
     for condition, value in (test, yes), (opposite(test), no):
         step = context.assume(condition).prove(swap(goal, conditional, value))
         if step is None:

@@ -130,8 +130,12 @@ class Strategy:
             return _at_witnesses(context, goal, arguments)
         if name == "induction":
             predicate, at = arguments
-            counted = induct(context, predicate, at, flatten(fact for fact, _ in self.job.instances))
-            return context.conclude(goal, counted, counted and context.assume(apply(predicate, at)).prove(goal))
+            counted = induct(
+                context, predicate, at, flatten(fact for fact, _ in self.job.instances)
+            )
+            return context.conclude(
+                goal, counted, counted and context.assume(apply(predicate, at)).prove(goal)
+            )
         known = [
             step
             for fact, values in self.job.instances
