@@ -12,9 +12,9 @@ from ..kernel.terms import Term
 from ..kernel.theorems import Theorem
 from ..language.plan import Lemma
 from ..search.job import Answer, Job
-from ..search.pool import POOL
 from .store import Evidence, Store
 
+Searcher = Callable[[Job], tuple[Answer, float]]  # an answer, and the seconds that it took
 Namer = Callable[[str], str]  # a theorem's name, given its verdict
 
 
@@ -76,7 +76,8 @@ class Citable(Mapping[Term, Theorem]):
 class Decider:
     """Decides the statements of one result, within the time that it has."""
 
-    def __init__(self, lemma: Lemma, citable: Citable, store: Store | None, seconds: float) -> None:
+    def __init__(self, lemma: Lemma, citable: Citable, store: Store | None, seconds: float, search: Searcher) -> None:
+        self.search = search
         self.lemma, self.citable, self.store, self.seconds = lemma, citable, store, seconds
         self.evidence: list[Evidence] = []
 
@@ -96,7 +97,7 @@ class Decider:
         if self.seconds <= 0:
             return Finding(None, Answer(stopped="the time ran out"))
         library = {key: lemma.statement for key, lemma in self.lemma.library.items()}
-        answer, spent = POOL.run(Job(statement, self.seconds * share, library, **asked))
+        answer, spent = self.search(Job(statement, self.seconds * share, library, **asked))
         self.seconds -= spent
         if answer.certificate is None:
             return Finding(None, answer)

@@ -12,6 +12,7 @@ from ..kernel.limits import allowance
 from ..kernel.theorems import Theorem
 from ..language.modules import SHIPPED, Loader, proof_files
 from ..language.plan import Lemma, Module
+from ..search.job import Answer, Job
 from ..search.pool import CORES, POOL
 from .decide import Citable, Decider
 from .judge import Judge
@@ -48,25 +49,51 @@ class Run:
         self.timeout, self.fresh = timeout, fresh
         self._results: dict[Lemma, Result] = {}
         self._stores: dict[Module, Store] = {}
-        self._locks: dict[object, threading.Lock] = {}
-        self._stopping = False
+        self._begun: set[Lemma] = set()
+        self._searches: ThreadPoolExecutor | None = None
+        # Threads take turns, and pass the turn on only to wait: left to contend, they are slower.
+        self._turn = threading.Condition(threading.RLock())
 
     def store(self, module: Module) -> Store | None:
-        with self._locks.setdefault(module, threading.Lock()):
-            if module.path and module not in self._stores:
-                self._stores[module] = Store(module.path)
-                if module not in self.fresh:
-                    self._stores[module].load()
+        if module.path and module not in self._stores:
+            self._stores[module] = Store(module.path)
+            if module not in self.fresh:
+                self._stores[module].load()
         return self._stores.get(module)
 
     def result(self, lemma: Lemma) -> Result:
-        with self._locks.setdefault(lemma, threading.Lock()), allowance(float("inf")):
-            if lemma not in self._results:
-                citable = Citable(self.theorem, [*lemma.library.values(), *cited_by(lemma)])
-                seconds = 0 if self._stopping else self.timeout
-                decider = Decider(lemma, citable, self.store(lemma.module), seconds)
-                self._results[lemma] = Judge(decider, self.result).run()
+        with self._turn:
+            if lemma in self._begun:
+                self._turn.wait_for(lambda: lemma in self._results)
+            else:
+                self._begun.add(lemma)
+                self._results.setdefault(lemma, self._judged(lemma))
         return self._results[lemma]
+
+    def _judged(self, lemma: Lemma) -> Result:
+        citable = Citable(self.theorem, [*lemma.library.values(), *cited_by(lemma)])
+        decider = Decider(lemma, citable, self.store(lemma.module), self.timeout, self._search)
+        try:
+            with allowance(float("inf")):
+                return Judge(decider, self.result).run()
+        except BaseException:
+            self._results[lemma] = Result(lemma, message="its check was interrupted")
+            raise
+        finally:
+            self._turn.notify_all()
+
+    def _search(self, job: Job) -> tuple[Answer, float]:
+        """Give up the turn while a worker searches."""
+        if self._searches is None:
+            return POOL.run(job)
+        future = self._searches.submit(POOL.run, job)
+        future.add_done_callback(self._wake)
+        self._turn.wait_for(future.done)
+        return future.result()
+
+    def _wake(self, _: object) -> None:
+        with self._turn:
+            self._turn.notify_all()
 
     def theorem(self, lemma: Lemma) -> Theorem | None:
         result = self.result(lemma)
@@ -74,7 +101,8 @@ class Run:
 
     def results(self, lemmas: Sequence[Lemma], progress: Progress | None = None) -> list[Result]:
         # Threads only wait for workers or for each other's lemmas, so there are more than cores.
-        with ThreadPoolExecutor(2 * CORES) as threads:
+        with ThreadPoolExecutor(2 * CORES) as searches, ThreadPoolExecutor(2 * CORES) as threads:
+            self._searches = searches
             futures = [threads.submit(self.result, lemma) for lemma in lemmas]
             try:
                 for done, future in enumerate(futures):
@@ -82,10 +110,10 @@ class Run:
                         progress(done, len(futures))
                     future.result()
             except BaseException:
-                self._stopping = True
                 with POOL.interrupted():
                     threads.shutdown(cancel_futures=True)
                 raise
+        self._searches = None
         return [future.result() for future in futures]
 
 

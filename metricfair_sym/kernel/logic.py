@@ -10,8 +10,20 @@ from .terms import Term, make
 Clause: TypeAlias = tuple[Term, ...]  # at least one of these formulas holds
 
 
+_opposites: dict[Term, Term] = {}  # those lately asked for, which would otherwise be rebuilt often
+
+
 def negate(formula: Term) -> Term:
     """The opposite literal. `a < b` is the opposite of `b <= a`."""
+    found = _opposites.get(formula)
+    if found is None:
+        if len(_opposites) > 100_000:
+            _opposites.clear()
+        found = _opposites[formula] = _opposite(formula)
+    return found
+
+
+def _opposite(formula: Term) -> Term:
     if formula.op == "not":
         return literal(formula.args[0])
     if formula.op in ("le", "lt"):

@@ -12,7 +12,7 @@ from ..kernel.logic import Clause, clause, consequences, literal, negate
 from ..kernel.rules import Step
 from ..kernel.terms import Term, lam, make, transform, var
 
-opposite = lru_cache(maxsize=200_000)(negate)
+opposite = negate
 unfolded = lru_cache(maxsize=100_000)(consequences)
 
 

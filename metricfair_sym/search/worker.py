@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import faulthandler
+import gc
 import io
 import json
 import os
@@ -32,6 +33,7 @@ class _JobReader(pickle.Unpickler):
 
 def serve() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    gc.set_threshold(200_000)
     threading.stack_size(_STACK_BYTES)
     threading.Thread(target=_answer_jobs).start()
 
