@@ -74,7 +74,8 @@ def _verify(options: Options) -> int:
 def _parser() -> _Parser:
     parser = _Parser(
         prog="metricfair",
-        description="Checks proofs about fair classifiers, and gives a certificate or an exact\ncounterexample.",
+        description="Checks proofs about fair classifiers, and gives a certificate or an exact\n"
+        "counterexample.",
         epilog='examples:\n  metricfair check\n  metricfair prove "exp(x) >= 1 + x"\n\n' + _EXITS,
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )

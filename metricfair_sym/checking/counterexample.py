@@ -15,7 +15,7 @@ from ..kernel.terms import INDIVIDUAL, REAL, ZERO, Term, apply, make, num, subst
 from ..kernel.theorems import Theorem
 from ..language.named import name_of
 from ..search.derive import body_at, opposite, quantifier, unfolded
-from ..search.evaluate import Evaluator, enclosure, exact
+from ..search.evaluate import Evaluator, enclosure, exact, magnitude
 from ..search.rows import tidied
 
 _MAX_ROWS = 60
@@ -77,7 +77,7 @@ class Counterexample:
         if not domains or any(part.op != "eq" for part in bare) or not all(domains):
             yield show(variable), show(self.values[variable.data[0]])
             return
-        other = num(1 + max([abs(exact(each) or 0) for each in listed], default=0) // 1)
+        other = num(1 + max([magnitude(exact(each) or 0) for each in listed], default=0) // 1)
         cells = {
             key: self._evaluator.simplified(apply(value, *[each or other for each in key]))
             for key in islice(product(*domains), _MAX_ROWS)

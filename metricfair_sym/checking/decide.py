@@ -1,4 +1,4 @@
-"""Deciding one statement: from the stored certificate if the kernel accepts that, or by a search."""
+"""Deciding one statement: from the stored certificate if the kernel accepts it, or by a search."""
 
 from __future__ import annotations
 
@@ -85,7 +85,7 @@ class Decider:
     ) -> Finding:
         """`note` says how it is asked, so that a stored answer is used for that question alone.
 
-        It may take `share` of the time that is left, so that one stuck step does not starve the rest.
+        It may take `share` of the time left, so that one stuck step does not starve the rest.
         """
         doubted = f"{note} in doubt"
         for kept in note, doubted:

@@ -13,7 +13,8 @@ def differing_definitions(verification: Verification) -> list[str]:
     ]
     ours = shipped_definitions() if used else {}
     return [
-        f"{file} defines `{name}` differently from the library, which has: {show_definition(ours[name])}"
+        f"{file} defines `{name}` differently from the library, which has: "
+        f"{show_definition(ours[name])}"
         for file, name, text in dict.fromkeys(used)
         if name in ours and text != show_definition(ours[name])
     ]

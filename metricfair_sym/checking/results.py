@@ -30,7 +30,7 @@ def worst_exit_code(codes: Iterable[int]) -> int:
 
 
 class Judged:
-    """Has a verdict. It has no truth value, which would pass `unknown` off as one of the answers."""
+    """Has a verdict. It has no truth value, which would pass `unknown` off as an answer."""
 
     failure: Counterexample | None
 
@@ -84,8 +84,8 @@ class StepResult(Judged):
 class Result(Judged, Certified):
     """The verdict on one statement.
 
-    `satisfiable` is whether the assumptions were seen to be met, and None if that was not settled.
-    `steps` has each `have` and each link of a `calc`, and any other part of a proof that is at fault.
+    `satisfiable` is whether the assumptions were seen to be met, or None if that is not settled.
+    `steps` has each `have` and each link of a `calc`, and any other faulty part of a proof.
     """
 
     lemma: Lemma

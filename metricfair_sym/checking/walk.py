@@ -1,4 +1,4 @@
-"""Checking a written proof step by step, so that one slip neither hides nor multiplies the others."""
+"""Checking a written proof step by step, so that one slip neither hides nor multiplies others."""
 
 from __future__ import annotations
 
@@ -273,9 +273,8 @@ class Walk:
                 and self._ask(claim, FALSE, "instance", fact.formula, effort=1).verdict == "proved"
             ):
                 self.dropped.add(fact)
-        return StepResult(
-            fact.place, verdict, message, theorem and Counterexample(theorem), claim, theorem
-        )
+        failure = Counterexample(theorem) if theorem else None
+        return StepResult(fact.place, verdict, message, failure, claim, theorem)
 
     def _mend(self, claim: Claim) -> str:
         formula = claim.fact.formula

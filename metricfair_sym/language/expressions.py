@@ -308,7 +308,7 @@ class Expressions:
         return make("arrow", sort, self.sort(result))
 
     def binders(self, binders: Sequence[Node], body: Node, *, hide: bool) -> list[Term]:
-        """Declare each name. Without a sort it is real, unless the body uses it as an individual."""
+        """Declare each name. With no sort it is real, unless the body uses it as an individual."""
         declarations, seen = [], set()
         for names, sort_node in [binder.children for binder in binders]:
             sort = self.sort(sort_node) if sort_node else None

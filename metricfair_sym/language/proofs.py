@@ -104,7 +104,7 @@ class Proof:
 
     def _label(self, node: Node) -> str | None:
         token = node.children[0] if hasattr(node, "children") else node
-        return token and new_label(self.reader, self.scope, token)  # type: ignore[no-any-return]
+        return token and new_label(self.reader, self.scope, token)
 
     def _supposition(self, label: Node, formula: Node) -> Fact:
         """A fact that is about to be supposed, and so must first be shown to have a value."""

@@ -168,7 +168,7 @@ def to_sympy(term: Term, symbol: Callable[[str], Any] | None = None) -> Any:
         if op == "var":
             return symbol(part.data[0]) if symbol else sympy.Symbol(part.data[0], real=True)
         if op == "fun":
-            variables = []
+            variables: list[Any] = []
             while part.op == "fun":
                 variables, part = [*variables, convert(part.args[0].args[0])], part.args[1]
             return sympy.Lambda(tuple(variables), convert(part))

@@ -58,7 +58,8 @@ def counterexample_lines(failure: Counterexample) -> Iterator[str]:
 
 
 def _step_lines(step: StepResult) -> Iterator[str]:
-    yield f"    line {step.line}: {painted_verdict(step.verdict)}: {printable(step.place.text.strip())}"
+    text = printable(step.place.text.strip())
+    yield f"    line {step.line}: {painted_verdict(step.verdict)}: {text}"
     yield from indented([step.message] if step.message else [], 6)
     yield from indented(counterexample_lines(step.failure) if step.failure else (), 6)
 
@@ -88,7 +89,8 @@ def _result_lines(result: Result, repairs: list[Result], *, verbose: bool) -> It
         notes.append("(as expected)" if result.exit_code == 0 else f"(expected {result.expected})")
     if result.exit_code:
         notes.append(f"{result.file}:{result.line}")
-    yield f"  {verdict} {printable(result.name)}  {paint(' '.join(notes), 'faint') if notes else ''}".rstrip()
+    remark = paint(" ".join(notes), "faint") if notes else ""
+    yield f"  {verdict} {printable(result.name)}  {remark}".rstrip()
     yield from indented([*([result.statement] if verbose else []), *_details(result)], 4)
     open_ = [
         part for part in result.parts if part.message and result.verdict in ("unknown", "flawed")

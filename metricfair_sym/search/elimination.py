@@ -88,8 +88,8 @@ class System:
         for _, row, atom in sorted(choices, key=lambda choice: choice[0]):
             coefficient = coefficients(row.polynomial, atom)[1]
             for sign in 1, -1:
-                factors = self.positive(scaled(coefficient, sign))
-                if factors is not None and self._substitute(row, atom, factors):
+                reasons = self.positive(scaled(coefficient, sign))
+                if reasons is not None and self._substitute(row, atom, reasons):
                     return True
         return False
 
@@ -131,9 +131,10 @@ class System:
             if row is equation or len(parts) < 2:
                 changed += [] if row is equation else [row]
                 continue
-            left, multiple, times = row.polynomial, {}, 0
+            multiple: Polynomial = {}
+            left, times = row.polynomial, 0
             while len(parts) > 1:
-                lower = {(atom,) * (len(parts) - 2): ratio}
+                lower: Polynomial = {(atom,) * (len(parts) - 2): ratio}
                 step = multiply(parts[-1], lower)
                 left = combine(
                     [(1, multiply(factor, left)), (-1, multiply(step, equation.polynomial))]

@@ -26,7 +26,12 @@ MAX_RANGE = 300
 def is_closed(term: Term) -> bool:
     if term.op == "var":
         return term.type == INDIVIDUAL
-    return not term.mask or all([is_closed(arg) for arg in term.args])
+    return not term.mask or all(is_closed(arg) for arg in term.args)
+
+
+def magnitude(number: Number) -> Number:
+    """`abs`, whose result on a union of number types the type checker cannot tell."""
+    return -number if number < 0 else number
 
 
 def exact(term: Term) -> Number | None:
@@ -154,7 +159,7 @@ def _special_value(term: Term) -> Number | None:
         for monomial, power in ring.polynomial(term.args[0]).items():
             atom = ring.atoms[monomial[0]] if len(monomial) == 1 else ZERO
             base = exact(atom.args[0]) if atom.op == "log" else None
-            if base is None or base <= 0 or power.denominator != 1 or abs(power) > 12:
+            if base is None or base <= 0 or power.denominator != 1 or magnitude(power) > 12:
                 return None
             value *= Fraction(base) ** int(power)
         return value

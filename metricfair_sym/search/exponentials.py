@@ -10,6 +10,7 @@ from ..kernel.polynomials import Monomial, Polynomial, combine, value_of
 from ..kernel.terms import ONE, ZERO, Number, Term, lam, make, var
 from .derive import Promise, axiom, opposite, rule, swap, symmetry
 from .equality import congruence
+from .evaluate import magnitude
 from .rows import atoms_of, content, degree, is_comparison, term_of
 
 if TYPE_CHECKING:
@@ -118,7 +119,7 @@ class Exponentials:
         self._role = self.ordered
 
     def _factor(self) -> None:
-        """Write each exponential as a product of powers of `exp(g*m)`, one for each monomial `m`."""
+        """Write each exponential as a product of powers of `exp(g*m)`, one per monomial `m`."""
         arguments = self._arguments()
         coefficients: defaultdict[Monomial, list[Number]] = defaultdict(list)
         for argument in arguments:
@@ -127,11 +128,11 @@ class Exponentials:
         units = {
             monomial: content(seen) * (1 if max(seen) > 0 else -1)
             for monomial, seen in coefficients.items()
-            if len(seen) > 1 and max(map(abs, seen)) <= _MAX_MULTIPLE * content(seen)
+            if len(seen) > 1 and max(map(magnitude, seen)) <= _MAX_MULTIPLE * content(seen)
         }
         for argument in arguments:
             while monomial_left := [m for m in argument if m in units]:
-                unit = {monomial_left[0]: units[monomial_left[0]]}
+                unit: Polynomial = {monomial_left[0]: units[monomial_left[0]]}
                 if argument == unit or not self.theory.first_time(
                     "factored", frozenset(argument.items())
                 ):
@@ -139,7 +140,7 @@ class Exponentials:
                 self._role = self.signed
                 self.theory.notice_term(make("exp", term_of(self.ring, unit)))
                 self._curved.append(term_of(self.ring, unit))
-                downward = argument[monomial_left[0]] / unit[monomial_left[0]] > 0
+                downward = argument[monomial_left[0]] / units[monomial_left[0]] > 0
                 rest = combine([(1, argument), (-1 if downward else 1, unit)])
                 self._role = self.signed if units.keys().isdisjoint(rest) else []
                 lower = term_of(self.ring, rest if downward else argument)

@@ -21,6 +21,7 @@ from ..kernel.terms import (
     TRUE,
     ZERO,
     Term,
+    Type,
     conjunction,
     lam,
     make,
@@ -204,7 +205,8 @@ class _Grounding:
                 if variable.op == "var" and variable.type == REAL
                 else variable
             )
-        parameters, result = [], variable.type
+        parameters: list[Term] = []
+        result: Type = variable.type
         while not isinstance(result, str):
             parameters, result = [*parameters, var(f"#{len(parameters)}", result[0])], result[1]
         rows = [

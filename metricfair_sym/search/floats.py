@@ -80,7 +80,7 @@ class Floats:
         x, ends = var("#x"), [self.value(end) for end in term.args[:2]]
         body = apply(term.args[2], x)
         for _ in range(8):
-            grid = numpy.linspace(*ends, 257)
+            grid = numpy.linspace(ends[0], ends[1], 257)
             values = Floats({x: grid}).value(body) + 0 * grid
             first = int(numpy.argmax(values[:-1] * values[1:] <= 0))
             ends = [grid[first], grid[first + 1]]

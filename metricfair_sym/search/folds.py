@@ -106,10 +106,10 @@ def comparisons(context: Context, folds: list[Term]) -> dict[Term, Step]:
     found: dict[Term, Step] = {}
     quick = context.aside(1)
     for a, b in combinations(folds[:6], 2):
-        if a.op == b.op != "maximum" and a.args[:2] == b.args[:2]:
-            if not _use(quick, found, f"{a.op}_equal", *a.args, b.args[2]):
-                for x, y in permutations((a, b)):
-                    _use(quick, found, f"{a.op}_monotone", *x.args, y.args[2])
+        alike = a.op == b.op != "maximum" and a.args[:2] == b.args[:2]
+        if alike and not _use(quick, found, f"{a.op}_equal", *a.args, b.args[2]):
+            for x, y in permutations((a, b)):
+                _use(quick, found, f"{a.op}_monotone", *x.args, y.args[2])
     return found
 
 

@@ -19,7 +19,7 @@ def for_any_value(
     *,
     reciprocal: bool = False,
 ) -> Step | None:
-    """Put a new variable `t` for a part, or `1/t` if `reciprocal`, in the goal and the facts about it.
+    """Put a new variable `t` for a part, or `1/t` if `reciprocal`, in the goal and its facts.
 
     With no facts given, they are those that mention the part, and its bounds by 0 and 1.
     """

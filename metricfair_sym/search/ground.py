@@ -121,7 +121,7 @@ class Ground:
         return ranks
 
     def _entailed(self, branch: Collection[Term], true: set[Term]) -> list[Term]:
-        """The literals of soft clauses that hold all over the branch, and not just in this model."""
+        """The literals of soft clauses that hold all over the branch, not just in this model."""
         wanted = dict.fromkeys(parts[-1] for parts in self.soft if parts[-1] in true)
         wanted |= dict.fromkeys(parts[0] for parts in self.soft if parts[0] in true)
         left = [each for each in wanted if each not in branch and is_comparison(each)]

@@ -44,7 +44,7 @@ def induct(context: Context, predicate: Term, at: Term, given: Sequence[Term] = 
     ]
     inner = inner.assume(*[each.clause[-1] for each in known])
     proofs = context.prove_all([natural, base])
-    following = proofs and inner.prove(body_at(step, n))
+    following = inner.prove(body_at(step, n)) if proofs else None
     if proofs is None or following is None:
         return None
     closed = context.conclude(body_at(step, n), following, *known)

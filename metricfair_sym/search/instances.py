@@ -106,7 +106,7 @@ class _Round:
             return False
         if clauses := unfolded(formula):
             parts = [parts[-1] for parts in clauses if parts]
-            return any([self._speaks(part) for part in parts])
+            return any(self._speaks(part) for part in parts)
         known = {term: self.ring.atom(term) in self.present for term in _applications(formula)}
         return all(known.values()) or any(known[term] for term in known if term.op in FOLDS)
 
@@ -126,7 +126,7 @@ def _promises(formula: Term) -> bool:
     """Whether a formula may assert that something exists."""
     if quantifier(formula):
         return not is_universal(formula)
-    return any([_promises(parts[-1]) for parts in unfolded(formula) if parts])
+    return any(_promises(parts[-1]) for parts in unfolded(formula) if parts)
 
 
 def _guard_bounds(function: Term) -> list[Term]:

@@ -23,7 +23,8 @@ class Job:
     """A statement to decide. Apart from statements and the model, its terms are core terms.
 
     The claim is proved from as early a tier of hypotheses as will do; that it has a value, from
-    the `firm` ones if it can be. `lead` is a guess at those that will do. `instances` are hypotheses with values to put them at.
+    the `firm` ones if it can be. `lead` is a guess at those that will do. `instances` are
+    hypotheses with values to put them at.
     """
 
     statement: Term

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from ..kernel.terms import Number
 from . import smt
+from .evaluate import magnitude
 
 
 class Column(NamedTuple):
@@ -94,7 +95,7 @@ def _in_floats(columns: Mapping[int, Column]) -> dict[int, Number] | None:
     starts, indices, values, scales = [], list[int](), list[float](), []
     for polynomial, relation in columns.values():
         starts.append(len(indices))
-        scales.append(max(map(abs, polynomial.values()), default=1))
+        scales.append(max(map(magnitude, polynomial.values()), default=1))
         indices += [rows.setdefault(monomial, len(rows)) for monomial in polynomial]
         values += [float(coefficient / scales[-1]) for coefficient in polynomial.values()]
         if relation == "lt":

@@ -9,7 +9,7 @@ from math import ceil, floor, isqrt
 from typing import Any
 
 from ..kernel.polynomials import Polynomial, Ring
-from ..kernel.terms import ZERO, Term, lam, make, num, var
+from ..kernel.terms import ZERO, Number, Term, lam, make, num, var
 from . import smt
 from .context import Context
 from .encoding import Encoding
@@ -84,7 +84,8 @@ def z3_points(
             context.search.impossible.add(formula)
         if answer != "sat":
             return
-        powers = {}  # a variable may be read off its exponential
+        # A variable may be read off its exponential.
+        powers: dict[Term, tuple[Term, Number]] = {}
         for atom in problem.theory.terms:
             exponent = problem.ring.polynomial(atom.args[0]) if atom.op == "exp" else {}
             for monomial, c in exponent.items() if len(exponent) == 1 else ():

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from math import inf
 
 import numpy
 
@@ -30,7 +29,7 @@ def slope(term: Term, x: Term) -> Term:
 
 
 def _critical_points(term: Term, x: Term) -> Iterator[Term]:
-    """The zeros of the factors of the derivative that are linear in `x`, or in `exp(x)` or `log(x)`."""
+    """The zeros of the factors of the derivative that are linear in `x`, `exp(x)` or `log(x)`."""
     ring = Ring()
     for factor, _ in quotient_of(ring, slope(term, x)).above:
         for inside, undo in (x, ""), (make("log", x), "exp"), (make("exp", x), "log"):

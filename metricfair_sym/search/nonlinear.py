@@ -24,7 +24,7 @@ _BUDGETS = (
 
 
 def _connected(rows: list[Row]) -> list[Row]:
-    """The rows that shared unknowns link to a nonlinear one. The rest are known to be consistent."""
+    """The rows that shared unknowns link to a nonlinear one. The rest are consistent."""
     reached = {a for row in rows if degree(row.polynomial) > 1 for a in atoms_of(row.polynomial)}
     while True:
         near = [row for row in rows if not reached.isdisjoint(atoms_of(row.polynomial))]

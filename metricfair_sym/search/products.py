@@ -15,6 +15,7 @@ from typing import NamedTuple
 
 from ..kernel.polynomials import Monomial, Ring
 from ..kernel.terms import Number
+from .evaluate import magnitude
 from .linear import Column, vanishing_combination
 from .rows import Row, Summand, atoms_of, degree, primitive, quotient, relation_of, square
 
@@ -43,7 +44,7 @@ def _tightest(rows: Sequence[Row]) -> list[Row]:
             (atom,) = atoms_of(row.polynomial)
             slope = row.polynomial[atom,]
             key = atom, slope > 0
-            slack = Fraction(row.polynomial.get((), 0), abs(slope)), row.relation != "lt"
+            slack = Fraction(row.polynomial.get((), 0), magnitude(slope)), row.relation != "lt"
         if key not in best or slack < best[key][0]:  # type: ignore[operator]
             best[key] = slack, row
     return [row for _, row in best.values()]
@@ -149,7 +150,7 @@ class _Products:
         for index, weight in weights.items():
             factors, times = keys[index]
             for factor in factors:
-                weight /= self.scales[factor]  # type: ignore[assignment]
+                weight /= self.scales[factor]
             found.append(Summand(weight, tuple(self.rows[i] for i in factors), {times: 1}))
         return found
 

@@ -87,7 +87,9 @@ def _exponential_powers(ring: Ring, exponentials: list[Term]) -> dict[Term, dict
         units = {m: content(seen[m]) for m in argument if len(seen[m]) > 1}
         units = {m: u for m, u in units.items() if all(abs(c / u) <= 12 for c in seen[m])}
         rest = {m: c for m, c in argument.items() if m not in units}
-        parts = [({m: unit}, int(argument[m] / unit)) for m, unit in units.items()]
+        parts: list[tuple[Polynomial, int]] = [
+            ({m: unit}, int(argument[m] / unit)) for m, unit in units.items()
+        ]
         parts += [(rest, 1)] if rest else []
         found[atom] = {ring.atom(make("exp", term_of(ring, dict(p)))): n for p, n in parts}
     return found

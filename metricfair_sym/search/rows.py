@@ -15,7 +15,7 @@ from ..kernel.polynomials import Monomial, Polynomial, Ring, combine, constant, 
 from ..kernel.rules import Step
 from ..kernel.terms import ONE, REAL, ZERO, Number, Term, make, num
 from .derive import must_conclude, opposite, rule
-from .evaluate import Evaluator
+from .evaluate import Evaluator, magnitude
 from .linear import Column, vanishing_combination
 from .smt import Z3
 
@@ -75,7 +75,7 @@ def term_of(ring: Ring, polynomial: Polynomial) -> Term:
 
     total: Term | None = None
     for monomial, c in sorted(polynomial.items(), key=lambda m: (m[1] < 0, -len(m[0]), m[0])):
-        part = monomial_term(monomial, abs(c))
+        part = monomial_term(monomial, magnitude(c))
         if total is None:
             total = part if c > 0 else make("neg", part)
         else:
@@ -158,7 +158,7 @@ def _arithmetic(ring: Ring, summands: Sequence[Summand]) -> Step:
             times = scaled(multiplier, -1) if weight < 0 else multiplier
             indices = tuple(places.setdefault(row.formula, len(places)) for row in factors)
             listed.append(
-                (num(abs(weight)), ONE if times == UNIT else term_of(ring, times), indices)
+                (num(magnitude(weight)), ONE if times == UNIT else term_of(ring, times), indices)
             )
     return rule("arithmetic", tuple(places), tuple(listed))
 

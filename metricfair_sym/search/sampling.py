@@ -14,10 +14,8 @@ from .derive import flatten
 from .floats import Array, Floats
 from .rows import atoms_of, degree, is_comparison
 
-SIMPLE = [
-    Fraction(each)
-    for each in "0 1 1/2 2 -1 1/4 3/4 1/3 2/3 3 -1/2 -2 3/2 4 1/10 9/10 5 10 -3 -10 1/100 100".split()
-]
+_SIMPLE = "0 1 1/2 2 -1 1/4 3/4 1/3 2/3 3 -1/2 -2 3/2 4 1/10 9/10 5 10 -3 -10 1/100 100"
+SIMPLE = [Fraction(each) for each in _SIMPLE.split()]
 _EXTREME = [Fraction(sign * 10**n, 10**6) for n in (0, 2, 3, 9, 10, 12) for sign in (1, -1)]
 
 
@@ -27,7 +25,8 @@ def complexity(value: Number) -> int:
 
 def bounds(formula: Term, variables: Sequence[Term]) -> list[tuple[Number | float, Number | float]]:
     """For each variable, the bounds that the formula puts on it alone."""
-    ring, found = Ring(), {each: [-inf, inf] for each in variables}
+    ring = Ring()
+    found: dict[Term, list[Fraction | float]] = {each: [-inf, inf] for each in variables}
     for part in flatten([formula]):
         if is_comparison(part) and part.op != "eq" and part.depth < 6:
             gap = ring.difference(part.args[1], part.args[0])
@@ -35,12 +34,12 @@ def bounds(formula: Term, variables: Sequence[Term]) -> list[tuple[Number | floa
             if degree(gap) == 1 == len(atoms) and (ends := found.get(ring.atoms[atoms[0]])):
                 end = Fraction(-gap.get((), 0), gap[atoms[0],])
                 below = gap[atoms[0],] > 0
-                ends[not below] = max(ends[0], end) if below else min(ends[1], end)  # type: ignore[type-var, assignment]
+                ends[not below] = max(ends[0], end) if below else min(ends[1], end)
     return [(low, high) for low, high in found.values()]
 
 
 def _candidates(low: Number | float, high: Number | float) -> list[Fraction]:
-    ends = [Fraction(end) for end in (low, high) if abs(end) < inf]
+    ends = [Fraction(end) for end in (low, high) if -inf < end < inf]
     near = [end + step for end in ends for step in (0, 1, -1, Fraction(1, 100), Fraction(-1, 100))]
     inside = [ends[0] + (ends[1] - ends[0]) * Fraction(n, 8) for n in range(9)] if ends[1:] else []
     found = [

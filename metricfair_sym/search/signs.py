@@ -17,8 +17,9 @@ from ..kernel.rules import Step
 from ..kernel.terms import ONE, REAL, ZERO, Term, make, num, occurs, subterms
 from .bisection import by_bisection
 from .context import Context
-from .derive import Known, flatten, opposite, rule
+from .derive import Known, flatten, opposite
 from .elimination import coefficients
+from .evaluate import magnitude
 from .generalize import for_any_value
 from .monotone import anchors, from_anchor, slope, turning_points
 from .points import unknowns_in
@@ -101,7 +102,9 @@ class Signs:
                 proofs.append(self._factor(context, ring, polynomial, needed, fuel))
                 if proofs[-1] is None:
                     return None
-        return self._assemble(context, ring, goal, abs(constant), (above, below), rows, proofs)
+        return self._assemble(
+            context, ring, goal, magnitude(constant), (above, below), rows, proofs
+        )
 
     def _assemble(
         self,
@@ -113,7 +116,7 @@ class Signs:
         rows: list[Row],
         proofs: Sequence[Step | None],
     ) -> Step | None:
-        """The goal's term times the factors below is `size` times those above, all of known sign."""
+        """The goal's term times the factors below is `size` times those above, of known sign."""
         signed = [
             (row, power) for row, (_, power) in zip(rows, [*sides[0], *sides[1]], strict=True)
         ]
@@ -287,7 +290,7 @@ class Signs:
             for each in (make("lt", x, cut), make("eq", x, cut), make("lt", cut, x))
         ]
         steps: list[Known | None] = [trichotomy(x, cut)]
-        for attempt in (
+        attempts: tuple[Callable[[], Step | None], ...] = (
             lambda: self.positive(below, term, strict, fuel),
             lambda: self.algebraic(on, goal),
             lambda: (
@@ -295,7 +298,8 @@ class Signs:
                 if cuts[1:]
                 else self.positive(above, term, strict, fuel)
             ),
-        ):
+        )
+        for attempt in attempts:
             if (step := attempt()) is None:
                 return None
             steps.append(step)

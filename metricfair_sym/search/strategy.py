@@ -20,7 +20,6 @@ from .derive import (
     flatten,
     instance,
     instances_along,
-    is_existential,
     opposite,
     rule,
 )
