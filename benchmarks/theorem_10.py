@@ -7,12 +7,11 @@ import argparse
 import math
 import sys
 from functools import reduce
-from pathlib import Path
 
 import z3
-from timing import METRICFAIR, machine, time_process
+from timing import PROOFS, machine, time_checks, time_process
 
-PROOF = Path(__file__).resolve().parent.parent / "proofs" / "paper" / "theorem_10.proof"
+PROOF = PROOFS / "paper" / "theorem_10.proof"
 SIZES = {"or": (2, 3, 4, 5), "and": (2, 4, 8, 12, 16)}
 
 
@@ -43,14 +42,9 @@ def main() -> int:
 
     print(f"{machine()}, Z3 {z3.get_version_string()}\n\n| Run | k | Time |\n|---|---|---|")
     failed = False
-    for title, arguments in {
-        "check --fresh": ["check", "--fresh", "--no-save", PROOF],
-        "check": ["check", "--no-save", PROOF],
-        "verify": ["verify", PROOF.with_suffix(".cert.json")],
-    }.items():
-        timing = time_process([*METRICFAIR, *arguments], 300, options.repeats)
+    for title, timing in time_checks([PROOF], options.repeats):
         failed |= timing.code != 0
-        print(f"| `metricfair {title}` | every | {timing} |", flush=True)
+        print(f"| `{title}` | every | {timing} |", flush=True)
     for gate, sizes in SIZES.items():
         for k in sizes:
             command = [sys.executable, __file__, "--z3", gate, k]

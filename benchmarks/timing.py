@@ -7,11 +7,13 @@ import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from pathlib import Path
 from typing import NamedTuple
 
 METRICFAIR = (sys.executable, "-m", "metricfair_sym")
+PROOFS = Path(__file__).resolve().parent.parent / "proofs"
 
 
 class Timing(NamedTuple):
@@ -51,6 +53,16 @@ def time_process(command: Sequence[object], limit: float, repeats: int = 1) -> T
         if runs[-1].code != 0:
             return runs[-1]
     return runs[0]._replace(seconds=statistics.median(run.seconds for run in runs))
+
+
+def time_checks(sources: Sequence[Path], repeats: int) -> Iterator[tuple[str, Timing]]:
+    """Some proof files afresh, from their stored certificates, and those certificates alone."""
+    for title, arguments in {
+        "check --fresh": ["check", "--fresh", "--no-save", *sources],
+        "check": ["check", "--no-save", *sources],
+        "verify": ["verify", *[each.with_suffix(".cert.json") for each in sources]],
+    }.items():
+        yield f"metricfair {title}", time_process([*METRICFAIR, *arguments], 300, repeats)
 
 
 def machine() -> str:

@@ -12,9 +12,17 @@ SOURCES = sorted(SHIPPED.rglob("*.proof"))
 CERTIFICATES = [path.with_suffix(".cert.json") for path in SOURCES]
 PAPER = {
     "proved": """and_identity or_identity theorem_10_and theorem_10_or theorem_10_and_tight
-        theorem_10_or_tight theorem_10_or_repaired theorem_10_or_tight_repaired example_15""",
+        theorem_10_or_tight theorem_10_or_repaired theorem_10_or_tight_repaired
+        theorem_10_or_threshold example_2 example_3 example_4 example_15 additive_and additive_or
+        additive_and_tight additive_or_tight small_probability_and proposition_14 proposition_16a
+        proposition_16b footnote_4 theorem_9 theorem_9_emd theorem_9_tight theorem_12
+        theorem_12_emd theorem_12_tight corollary_13 corollary_13_emd corollary_13_one_sided
+        corollary_13_sharp scale_invariance paired_groups footnote_1 footnote_1_more_groups
+        footnote_1_needs_each conditional_parity_from_restricted_emd""",
     "refuted": """theorem_10_one_witness theorem_10_or_strict shifted_metric theorem_10_dependent
-        additive_and_max""",
+        additive_and_max proposition_14_printed proposition_16a_printed proposition_16b_printed
+        footnote_4_printed footnote_4_two_sided_max theorem_12_tight_unbounded
+        conditional_parity_from_emd""",
     "flawed": "theorem_10_or_printed theorem_10_or_tight_printed",
 }
 
@@ -68,6 +76,11 @@ def test_everything_is_found_afresh(stored, searches):
 )
 def test_the_verdicts_on_the_paper(stored, name, verdict):
     assert stored[name].verdict == verdict
+
+
+@pytest.mark.parametrize("name", PAPER["proved"].split())
+def test_the_assumptions_of_the_paper_can_be_met(stored, name):
+    assert stored[name].satisfiable is True
 
 
 def test_no_proved_result_rests_on_assumptions_that_might_be_impossible(stored):

@@ -4,21 +4,59 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from fractions import Fraction
 from functools import cached_property
 from itertools import islice, product
+from math import ceil, floor, isfinite
 from typing import Any
 
 from ..kernel.limits import Rejected, allowance
 from ..kernel.meaning import scope_of, sequent
+from ..kernel.polynomials import Ring, combine, multiply
 from ..kernel.printing import show
 from ..kernel.terms import INDIVIDUAL, REAL, ZERO, Term, apply, make, num, substitute, subterms
 from ..kernel.theorems import Theorem
 from ..language.named import name_of
-from ..search.derive import body_at, opposite, quantifier, unfolded
+from ..search.derive import body_at, named, opposite, quantifier, unfolded
 from ..search.evaluate import Evaluator, enclosure, exact, magnitude
-from ..search.rows import tidied
+from ..search.rows import atoms_of, degree, term_of, tidied
 
 _MAX_ROWS = 60
+_MAX_INDICES = 8  # a longer range is shown as its exceptions and a default
+
+
+def _reduced(constant: Term) -> Term:
+    """Lower each power of an algebraic number by the equation that defines it."""
+    ring = Ring()
+    value = ring.polynomial(constant)
+    for atom in atoms_of(value):
+        root = ring.atoms[atom]
+        if root.op == "sqrt":
+            equation = ring.difference(make("mul", root, root), root.args[0])
+        elif root.op == "zero":
+            equation = ring.polynomial(apply(root.args[2], root))
+        else:
+            continue
+        if atoms_of(equation) != [atom]:
+            continue
+        leading = (atom,) * degree(equation)
+        while high := next((m for m in value if m.count(atom) >= len(leading)), None):
+            start = high.index(atom)
+            multiple = multiply({high[:start] + high[start + len(leading) :]: 1}, equation)
+            value = combine([(1, value), (Fraction(-value[high], equation[leading]), multiple)])
+    return term_of(ring, value)
+
+
+def _about(constant: Term) -> str:
+    """A decimal to go beside a number that is not written as a fraction."""
+    if constant.op == "num" or constant.type != REAL:
+        return ""
+    if bounds := enclosure(constant, 40):
+        return f" (about {bounds[0]:.12g})"
+    from ..search.floats import Floats  # intervals do not enclose a `root`
+
+    value = float(Floats({}).value(constant))
+    return f" (about {value:.6g})" if isfinite(value) else ""
 
 
 def _above_the_diagonal(cells: dict[Any, Term], individuals: Sequence[Term]) -> dict[Any, Term]:
@@ -70,23 +108,47 @@ class Counterexample:
         listed = sorted(
             {t.args[1] for t in tests if not t.args[1].loose}, key=lambda t: exact(t) or 0
         )
+        ranges = self._ranges(variable)
         while not isinstance(type_, str):
-            domains.append(self.individuals if type_[0] == INDIVIDUAL else [*listed, None])
+            indices = ranges.get(len(domains), [*listed, None])
+            domains.append(self.individuals if type_[0] == INDIVIDUAL else indices)
             type_ = type_[1]
         bare = [part for part in subterms(value) if any(arg.op == "bound" for arg in part.args)]
-        if not domains or any(part.op != "eq" for part in bare) or not all(domains):
+        endless = any(None in each for each in domains)
+        if not domains or (endless and any(part.op != "eq" for part in bare)) or not all(domains):
             yield show(variable), show(self.values[variable.data[0]])
             return
         other = num(1 + max([magnitude(exact(each) or 0) for each in listed], default=0) // 1)
         cells = {
-            key: self._evaluator.simplified(apply(value, *[each or other for each in key]))
+            key: self._worked_out(apply(value, *[each or other for each in key]))
             for key in islice(product(*domains), _MAX_ROWS)
         }
         if domains[-2:] == [self.individuals] * 2 and self.individuals[1:]:
             cells = _above_the_diagonal(cells, self.individuals)
         for key, at in cells.items():
             words = [show(each) if each else "other" if listed else "any" for each in key]
-            yield f"{show(variable)}({', '.join(words)})", show(at)
+            yield f"{show(variable)}({', '.join(words)})", show(named(at))
+
+    def _ranges(self, variable: Term) -> dict[int, Sequence[Term | None]]:
+        """The indices at each argument of a function whose sort is a short range."""
+        declarations = self.theorem.statement.args[0]
+        scope, found, position = scope_of(declarations), dict[int, Sequence[Term | None]](), 0
+        sort = next(each.args[1] for each in declarations.args if each.args[0] is variable)
+        while sort.op == "arrow":
+            if sort.args[0].op == "range":
+                ends = [substitute(scope.meaning(e).value, self._core) for e in sort.args[0].args]
+                low, high = [exact(self._evaluator.simplified(end)) for end in ends]
+                if low is not None and high is not None and high - low < _MAX_INDICES:
+                    found[position] = [num(n) for n in range(ceil(low), floor(high) + 1)]
+            sort, position = sort.args[1], position + 1
+        return found
+
+    def _worked_out(self, closed: Term) -> Term:
+        simplified = self._evaluator.simplified(closed)
+        if closed.type == REAL:
+            with suppress(Rejected):
+                return _reduced(tidied(simplified))
+        return simplified
 
     def _truth(self, formula: Term) -> bool | None:
         return self._evaluator.truth(substitute(formula, self._core))
@@ -120,7 +182,5 @@ class Counterexample:
         return lines
 
     def _value(self, term: Term) -> str:
-        simplified = self._evaluator.simplified(substitute(term, self._core))
-        simplified = tidied(simplified) if term.type == REAL else simplified
-        bounds = enclosure(simplified, 40) if simplified.op != "num" else None
-        return show(simplified) + (f" (about {bounds[0]:.12g})" if bounds else "")
+        value = self._worked_out(substitute(term, self._core))
+        return show(named(value)) + _about(value)

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 _COLOURS = {"good": "32", "bad": "31", "open": "33", "expected": "36", "heading": "1", "faint": "2"}
 _WIDTH = 100
+_GLUE = "\N{OPEN BOX}"  # a space at which `indented` does not break a line
+_MAX_UNBROKEN = 80
 
 
 def paint(text: str, role: str) -> str:
@@ -42,7 +44,8 @@ def indented(lines: Iterable[str], by: int) -> Iterator[str]:
             break_long_words=False,
             break_on_hyphens=False,
         )
-        yield from (" " * by + each for each in (wrapped if len(line) < 5000 else [line]))
+        for each in wrapped if len(line) < 5000 else [line]:
+            yield " " * by + each.replace(_GLUE, " ")
 
 
 def counterexample_lines(failure: Counterexample) -> Iterator[str]:
@@ -50,11 +53,14 @@ def counterexample_lines(failure: Counterexample) -> Iterator[str]:
         yield f"the individuals are {', '.join(each.data[0] for each in failure.individuals)}"
     runs: dict[str, list[str]] = {}
     for name, value in failure.table:
-        runs.setdefault(name.partition("(")[0] if "(" in name else "", []).append(
-            f"{name} = {value}"
-        )
+        entry = f"{name} = {value}"
+        whole = entry.replace(" ", _GLUE) if len(entry) <= _MAX_UNBROKEN else entry
+        runs.setdefault(name.partition("(")[0] if "(" in name else "", []).append(whole)
     yield from (f"at {', '.join(run)}" for run in runs.values())
-    yield from failure.sides
+    for side in failure.sides:
+        term, sign, value = side.rpartition(" = ")
+        short = sign and len(value) <= _MAX_UNBROKEN
+        yield term + (sign + value).replace(" ", _GLUE) if short else side
 
 
 def _step_lines(step: StepResult) -> Iterator[str]:

@@ -10,7 +10,8 @@ from typing import TypeAlias
 from ..kernel.limits import Rejected
 from ..kernel.logic import Clause, clause, consequences, literal, negate
 from ..kernel.rules import Step
-from ..kernel.terms import Term, lam, make, transform, var
+from ..kernel.terms import Term, apply, lam, make, transform, var
+from ..kernel.theorems import plain_sort
 
 opposite = lru_cache(maxsize=200_000)(negate)
 unfolded = lru_cache(maxsize=100_000)(consequences)
@@ -231,3 +232,15 @@ def instances_along(formula: Term, values: Sequence[Term]) -> list[Step]:
     return [
         s for parts in unfolded(formula) for part in parts for s in instances_along(part, values)
     ]
+
+
+def named(term: Term, level: int = 0) -> Term:
+    """A value as a statement would write it."""
+    if term.op == "lam":
+        letters = "uvw" if term.data == "individual" else "xyz"
+        variable = var(letters[level % 3] + "'" * (level // 3), term.data)
+        declaration = make("declare", variable, plain_sort(term.data))
+        return make("fun", declaration, named(apply(term, variable), level + 1))
+    if term.op == "zero":
+        return make("root", named(term.args[2]), *term.args[:2])
+    return make(term.op, *[named(arg, level) for arg in term.args], data=term.data)

@@ -108,7 +108,12 @@ class Floats:
             return self.margin(negate(atom)) if atom.op == "not" else numpy.float64("nan")
         left = self.value(atom.args[0])
         right = numpy.round(left) if atom.op == "whole" else self.value(atom.args[1])
-        gap = (right - left) / (numpy.abs(left) + numpy.abs(right) + 1e-3)
+        size = numpy.abs(left) + numpy.abs(right) + 1e-3
+        gap = (right - left) / size
         if atom.op in ("le", "lt"):
             return gap + (_TOLERANCE if atom.op == "le" else -_TOLERANCE)
-        return (numpy.abs(gap) - _TOLERANCE) * (1 if formula.op == "not" else -1)
+        if formula.op == "not":
+            return numpy.abs(gap) - _TOLERANCE
+        # A side may cancel, as x^2 - 2 does at its root, and keep the error of its parts.
+        parts = sum(self.magnitude(side) for side in atom.args)
+        return _TOLERANCE * numpy.fmax(1, parts / size) - numpy.abs(gap)

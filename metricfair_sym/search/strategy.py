@@ -11,8 +11,8 @@ from ..kernel.certificate import Writer
 from ..kernel.limits import Rejected
 from ..kernel.meaning import scope_of, sequent
 from ..kernel.rules import Step
-from ..kernel.terms import FALSE, TRUE, Term, apply, make, subterms, var
-from ..kernel.theorems import Model, obligation, plain_sort
+from ..kernel.terms import FALSE, TRUE, Term, apply, make, subterms
+from ..kernel.theorems import Model, obligation
 from .context import Context, OutOfTime, Search
 from .derive import (
     body_at,
@@ -20,6 +20,7 @@ from .derive import (
     flatten,
     instance,
     instances_along,
+    named,
     opposite,
     rule,
 )
@@ -28,18 +29,6 @@ from .induction import induct
 from .job import Answer, Job
 from .prover import prove
 from .smt import Z3
-
-
-def named(term: Term, level: int = 0) -> Term:
-    """A value as a statement would write it."""
-    if term.op == "lam":
-        letters = "uvw" if term.data == "individual" else "xyz"
-        variable = var(letters[level % 3] + "'" * (level // 3), term.data)
-        declaration = make("declare", variable, plain_sort(term.data))
-        return make("fun", declaration, named(apply(term, variable), level + 1))
-    if term.op == "zero":
-        return make("root", named(term.args[2]), *term.args[:2])
-    return make(term.op, *[named(arg, level) for arg in term.args], data=term.data)
 
 
 def _at_witnesses(context: Context, goal: Term, witnesses: Sequence[Term]) -> Step | None:

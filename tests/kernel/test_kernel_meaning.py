@@ -171,6 +171,38 @@ def test_a_condition_is_left_out_only_if_the_sorts_give_it(index, evident):
     assert (sequent(stated).defined is TRUE) == evident
 
 
+@pytest.mark.parametrize("needs", [lambda a: t("log", a), lambda a: t("div", 1, a)])
+@pytest.mark.parametrize(
+    ("argument", "evident"),
+    [
+        (t("exp", x), True),
+        (t("neg", t("exp", x)), False),
+        (t("sub", t("exp", x), 1), False),
+        (t("mul", x, t("exp", x)), False),
+    ],
+)
+def test_an_exponential_is_evidently_positive(needs, argument, evident):
+    stated = statement(t("le", 0, needs(argument)), {x: real})
+    assert (sequent(stated).defined is TRUE) == evident
+
+
+@pytest.mark.parametrize(
+    ("sort", "divisor", "evident"),
+    [
+        (t("range", 1, 5), k, True),
+        (t("sort", definition("size", {i: nat}, t("ge", i, 1))), k, True),
+        (nat, k, False),
+        (t("range", 0, 5), k, False),
+        (t("range", -1, 1), k, False),
+        (t("range", 1, 5), t("sub", k, 1), False),
+        (t("range", 1, 5), x, False),
+    ],
+)
+def test_a_number_that_is_at_least_one_is_evidently_not_zero(sort, divisor, evident):
+    stated = statement(t("le", 0, t("div", 1, divisor)), {k: sort, x: real})
+    assert (sequent(stated).defined is TRUE) == evident
+
+
 def test_what_a_binder_knows_stays_inside_it():
     rooted = t("le", 0, t("sqrt", x))
     assert read(t("and", over("forall", x, nat, rooted), rooted), {x: -1}) is None

@@ -1,0 +1,57 @@
+"""Counterexamples at irrational points, and how counterexamples read."""
+
+import re
+
+import pytest
+from support import prove
+
+
+@pytest.mark.parametrize(
+    ("claim", "sides"),
+    [
+        ("x^2 != 2", ["x^2 = 2"]),
+        ("x^2 - 2 != 0", ["x^2 - 2 = 0"]),
+        ("0 != x^2 - 2", ["x^2 - 2 = 0"]),
+        ("x^5 - x - 1 != 0", ["x^5 - x - 1 = 0"]),
+        (
+            "x^5 != x + 1",
+            [f"{s} = root(x^5 - x - 1, 1, 2) + 1 (about 2.1673)" for s in ("x^5", "x + 1")],
+        ),
+    ],
+)
+def test_an_algebraic_point_is_found_and_its_sides_are_reduced(claim, sides):
+    result = prove(claim)
+    assert result.verdict == "refuted"
+    assert result.failure.sides[1:] == sides
+
+
+def table(check, sort, value, n=3):
+    text = f"""
+        lemma wrong
+          fix n : nat, a : {sort} -> real
+          show a(1) < 0
+          expect refuted
+        counterexample
+          let n = {n}
+          let a(i : real) = {value}
+    """
+    return [" = ".join(row) for row in check(text)["wrong"].failure.table[1:]]
+
+
+def test_a_function_on_a_short_range_is_listed_at_each_index(check):
+    assert table(check, "1..n", "1 + 1") == ["a(1) = 2", "a(2) = 2", "a(3) = 2"]
+    assert table(check, "1..n", "i^2") == ["a(1) = 1", "a(2) = 4", "a(3) = 9"]
+
+
+@pytest.mark.parametrize("sort", ["nat", "1..n"])
+def test_a_function_on_many_indices_has_a_default(check, sort):
+    assert table(check, sort, "if i = 1 then 2 else 0", n=100) == ["a(1) = 2", "a(other) = 0"]
+
+
+def test_a_value_stays_on_the_line_of_its_name(command):
+    out = command("prove", " + ".join(f"quantity{n}" for n in range(14)) + " > 0").out
+    values = out[out.index("  at ") : out.index("  it says")].splitlines()
+    assert len(values) > 1
+    for line in values:
+        assert re.fullmatch(r" +(at )?(quantity\d+ = [-\d/]+(, |,?$))+", line)
+        assert len(line) <= 100
