@@ -80,7 +80,7 @@ class Floats:
         x, ends = var("#x"), [self.value(end) for end in term.args[:2]]
         body = apply(term.args[2], x)
         for _ in range(8):
-            grid = numpy.linspace(*ends, 257)
+            grid = numpy.linspace(ends[0], ends[1], 257)
             values = Floats({x: grid}).value(body) + 0 * grid
             first = int(numpy.argmax(values[:-1] * values[1:] <= 0))
             ends = [grid[first], grid[first + 1]]
@@ -108,7 +108,12 @@ class Floats:
             return self.margin(negate(atom)) if atom.op == "not" else numpy.float64("nan")
         left = self.value(atom.args[0])
         right = numpy.round(left) if atom.op == "whole" else self.value(atom.args[1])
-        gap = (right - left) / (numpy.abs(left) + numpy.abs(right) + 1e-3)
+        size = numpy.abs(left) + numpy.abs(right) + 1e-3
+        gap = (right - left) / size
         if atom.op in ("le", "lt"):
             return gap + (_TOLERANCE if atom.op == "le" else -_TOLERANCE)
-        return (numpy.abs(gap) - _TOLERANCE) * (1 if formula.op == "not" else -1)
+        if formula.op == "not":
+            return numpy.abs(gap) - _TOLERANCE
+        # A side may cancel, as x^2 - 2 does at its root, and keep the error of its parts.
+        parts = sum(self.magnitude(side) for side in atom.args)
+        return _TOLERANCE * numpy.fmax(1, parts / size) - numpy.abs(gap)
