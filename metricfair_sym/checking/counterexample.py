@@ -103,7 +103,8 @@ class Counterexample:
             return [row for variable in self._core for row in self._rows(variable)]
 
     def _rows(self, variable: Term) -> Iterator[tuple[str, str]]:
-        value, domains, type_ = self._core[variable], [], variable.type
+        value, type_ = self._core[variable], variable.type
+        domains: list[Sequence[Term | None]] = []
         tests = [part for part in subterms(value) if part.op == "eq" and part.args[0].type == REAL]
         listed = sorted(
             {t.args[1] for t in tests if not t.args[1].loose}, key=lambda t: exact(t) or 0

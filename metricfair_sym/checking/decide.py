@@ -76,7 +76,9 @@ class Citable(Mapping[Term, Theorem]):
 class Decider:
     """Decides the statements of one result, within the time that it has."""
 
-    def __init__(self, lemma: Lemma, citable: Citable, store: Store | None, seconds: float, search: Searcher) -> None:
+    def __init__(
+        self, lemma: Lemma, citable: Citable, store: Store | None, seconds: float, search: Searcher
+    ) -> None:
         self.search = search
         self.lemma, self.citable, self.store, self.seconds = lemma, citable, store, seconds
         self.evidence: list[Evidence] = []

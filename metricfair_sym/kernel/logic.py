@@ -15,20 +15,18 @@ _opposites: dict[Term, Term] = {}  # those lately asked for, which would otherwi
 
 def negate(formula: Term) -> Term:
     """The opposite literal. `a < b` is the opposite of `b <= a`."""
+    if formula.op == "not":
+        return literal(formula.args[0])
     found = _opposites.get(formula)
     if found is None:
         if len(_opposites) > 100_000:
             _opposites.clear()
-        found = _opposites[formula] = _opposite(formula)
+        if formula.op in ("le", "lt"):
+            found = make("lt" if formula.op == "le" else "le", formula.args[1], formula.args[0])
+        else:
+            found = make("not", formula)
+        _opposites[formula] = found
     return found
-
-
-def _opposite(formula: Term) -> Term:
-    if formula.op == "not":
-        return literal(formula.args[0])
-    if formula.op in ("le", "lt"):
-        return make("lt" if formula.op == "le" else "le", formula.args[1], formula.args[0])
-    return make("not", formula)
 
 
 def literal(formula: Term) -> Term:

@@ -115,5 +115,5 @@ class Floats:
         if formula.op == "not":
             return numpy.abs(gap) - _TOLERANCE
         # A side may cancel, as x^2 - 2 does at its root, and keep the error of its parts.
-        parts = sum(self.magnitude(side) for side in atom.args)
-        return _TOLERANCE * numpy.fmax(1, parts / size) - numpy.abs(gap)
+        spread = sum(self.magnitude(side) for side in atom.args)
+        return _TOLERANCE * numpy.fmax(1, spread / size) - numpy.abs(gap)
