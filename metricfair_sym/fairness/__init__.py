@@ -1,0 +1,1 @@
+"""Questions about fairness that need no written proof: compositions and groups."""
