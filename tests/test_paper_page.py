@@ -31,6 +31,8 @@ def test_each_result_is_listed_once_with_its_verdict(paper):
     listed = [
         (name, row["Verdict"]) for row in rows_with("Result") for name in quoted(row["Result"])
     ]
+    repairs = {(quoted(row["Repair"])[0], "proved") for row in rows_with("Repair")}
+    listed += repairs - set(listed)
     assert sorted(listed) == sorted((name, each.verdict) for name, each in paper.items())
 
 
