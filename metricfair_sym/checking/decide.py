@@ -77,10 +77,10 @@ class Decider:
     """Decides the statements of one result, within the time that it has."""
 
     def __init__(
-        self, lemma: Lemma, citable: Citable, store: Store | None, seconds: float, search: Searcher
+        self, library: Mapping[str, Lemma], citable: Citable, store: Store | None, seconds: float, search: Searcher
     ) -> None:
         self.search = search
-        self.lemma, self.citable, self.store, self.seconds = lemma, citable, store, seconds
+        self.library, self.citable, self.store, self.seconds = library, citable, store, seconds
         self.evidence: list[Evidence] = []
 
     def decide(
@@ -98,7 +98,7 @@ class Decider:
                     return Finding(theorem, Answer(first_tier=kept == note))
         if self.seconds <= 0:
             return Finding(None, Answer(stopped="the time ran out"))
-        library = {key: lemma.statement for key, lemma in self.lemma.library.items()}
+        library = {key: lemma.statement for key, lemma in self.library.items()}
         answer, spent = self.search(Job(statement, self.seconds * share, library, **asked))
         self.seconds -= spent
         if answer.certificate is None:

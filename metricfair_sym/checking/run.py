@@ -72,10 +72,10 @@ class Run:
 
     def _judged(self, lemma: Lemma) -> Result:
         citable = Citable(self.theorem, [*lemma.library.values(), *cited_by(lemma)])
-        decider = Decider(lemma, citable, self.store(lemma.module), self.timeout, self._search)
+        decider = Decider(lemma.library, citable, self.store(lemma.module), self.timeout, self._search)
         try:
             with allowance(float("inf")):
-                return Judge(decider, self.result).run()
+                return Judge(lemma, decider, self.result).run()
         except BaseException:
             self._results[lemma] = Result(lemma, message="its check was interrupted")
             raise

@@ -41,8 +41,8 @@ def listed(things: Iterable[object]) -> str:
 
 
 class Walk:
-    def __init__(self, decider: Decider, root: Block, verdict_of: Callable[[Lemma], str]) -> None:
-        self.decider, self.root, self.verdict_of = decider, root, verdict_of
+    def __init__(self, name: str, decider: Decider, root: Block, verdict_of: Callable[[Lemma], str]) -> None:
+        self.name, self.decider, self.root, self.verdict_of = name, decider, root, verdict_of
         self.proofs: dict[Fact, Step] = {}
         self.blame: dict[Fact, tuple[Fact, ...]] = {}  # for a fact in doubt, the steps that fail
         self.dropped: set[Fact] = set()  # failed steps that contradict their context
@@ -111,7 +111,7 @@ class Walk:
         assumptions = [*[fact.formula for fact in self._facts(claim.scope)], *extra]
         stated = statement(claim.scope.declarations, assumptions, goal)
         self._count += 1
-        own, line, count = self.decider.lemma.name, claim.fact.place.line, self._count
+        own, line, count = self.name, claim.fact.place.line, self._count
 
         def name(verdict: str) -> str:
             return (

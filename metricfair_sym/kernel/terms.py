@@ -59,7 +59,9 @@ class Term:
         self.type: Type = _type(op, args, data)
         core, depth = op in _CORE, 0
         loose = data[0] + 1 if op == "bound" else 0
-        mask = 1 << hash(data[0]) % 60 if op == "var" else 0
+        # Variables that no statement can name have bits of their own, as they are soon replaced.
+        mask = 1 << hash(data[0]) % 50 if op == "var" else 0
+        mask = 1 << 50 + hash(data[0]) % 10 if mask and data[0].startswith("#") else mask
         for arg in args:
             core = core and arg.core
             depth = arg.depth if arg.depth > depth else depth

@@ -147,10 +147,10 @@ class Row:
         if self.relation == "eq" == relation_of(summands[0].factors):
             against = scaled(self.polynomial, -1)  # the denial is p^2 > 0
             summands = [s._replace(multiplier=multiply(s.multiplier, against)) for s in summands]
-        return _arithmetic(self.ring, [*summands, Summand(1, (denial, *self.cleared))])
+        return arithmetic(self.ring, [*summands, Summand(1, (denial, *self.cleared))])
 
 
-def _arithmetic(ring: Ring, summands: Sequence[Summand]) -> Step:
+def arithmetic(ring: Ring, summands: Sequence[Summand]) -> Step:
     places: dict[Term, int] = {}
     listed = []
     for weight, factors, multiplier in summands:
@@ -172,7 +172,7 @@ def refutation(ring: Ring, summands: Sequence[Summand]) -> Step:
             if parent not in rows:
                 rows[parent] = None
                 pending.append(parent)
-    steps = [_arithmetic(ring, summands), *[row.step for row in rows if row.given is None]]
+    steps = [arithmetic(ring, summands), *[row.step for row in rows if row.given is None]]
     return must_conclude([], steps, [row.given for row in rows if row.given])
 
 
@@ -195,7 +195,7 @@ def linear_conflict(ring: Ring, comparisons: Sequence[Term], z3: Z3 | None = Non
     weights = vanishing_combination(columns, z3)
     if weights is None:
         return None
-    return _arithmetic(ring, [Summand(w, (rows[i - 1],) if i else ()) for i, w in weights.items()])
+    return arithmetic(ring, [Summand(w, (rows[i - 1],) if i else ()) for i, w in weights.items()])
 
 
 def linear(*comparisons: Term) -> Step:

@@ -1,0 +1,151 @@
+"""The tight bound of a composition: the methods, from the cheapest."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+
+from ..checking.run import require_timeout
+from ..kernel.limits import Rejected, allowance
+from ..kernel.terms import ZERO, Term, subterms
+from .closed_forms import Bound, Gaps, Ratios
+from .distances import MAX_CASES
+from .guesses import decide_claim
+from .ledger import OutOfReach
+from .pipeline import Pipeline
+from .problem import Problem
+from .proof import Proof
+from .result import Case, Composition
+from .witnesses import attained, cases_of, reached, unbounded
+
+_MAX_LISTED = 8  # classifiers for which a symbolic witness is listed, if another proof would do
+_MAX_WRITTEN = 500_000  # signs in a bound
+
+
+def _length(term: Term) -> int:
+    lengths: dict[Term, int] = {}
+    for part in subterms(term):
+        lengths[part] = 1 + sum([lengths[arg] for arg in part.args])
+    return lengths[term]
+
+
+class _Search:
+    def __init__(self, pipeline: Pipeline, seconds: float) -> None:
+        self.problem, self.result = Problem(pipeline, seconds), Composition(pipeline)
+
+    def run(self) -> Composition:
+        result, causes = self.result, []
+        for method in self._methods():
+            try:
+                method()
+            except (OutOfReach, Rejected) as error:
+                causes.append(str(error))
+            if result.tight:
+                result.verdict, result.theorem = "proved", result.theorems[0]
+                return result
+        known = "the bound holds, but is not known to be tight" if result.distance else "no bound was found"
+        result.message = f"{known}: {'; '.join(dict.fromkeys([*self._obstacles(), *causes[-1:]]))}"
+        result.theorem = result.theorems[0] if result.theorems else None
+        return result
+
+    def _methods(self) -> Iterator[Callable[[], None]]:
+        problem = self.problem
+        if not problem.ranged and (problem.simple or problem.monotone):
+            yield self._by_gates
+        if problem.notion == "multiplicative" and not (problem.ranged or problem.monotone):
+            yield self._by_reversal
+        if not (problem.ranged or problem.simple or problem.monotone):
+            yield self._by_gates
+        if problem.repeated and problem.notion != "additive" and not problem.ranged:
+            yield lambda: self._by_gates(exact=True)
+        yield self._by_corners
+        if problem.ranged and not self.result.distance:
+            yield self._by_gates
+
+    def _obstacles(self) -> Iterator[str]:
+        problem = self.problem
+        if problem.ranged:
+            yield "a range leaves no closed form"
+        elif problem.repeated:
+            yield f"{', '.join(problem.repeated[:8])}{', ...' * bool(problem.repeated[8:])} repeat{'s' * (not problem.repeated[1:])}"
+        elif not problem.simple:
+            yield "there is no closed form for its `xor`, `atleast` or constants"
+
+    def _bounded(self, distance: Term, proof: Proof) -> None:
+        if _length(distance) > _MAX_WRITTEN:
+            raise OutOfReach("its symbolic bound is too long to write; give numeric distances")
+        theorem = proof.theorem("bound", self.problem.statement(distance))
+        self.result.distance, self.result.theorems = distance, [theorem]
+
+    def _by_gates(self, *, exact: bool = False) -> None:
+        problem, result, proof = self.problem, self.result, self.problem.proof()
+        walk = Gaps(problem, proof) if problem.notion == "additive" else Ratios(problem, proof, exact=exact)
+        bound = walk.bound()
+        self._bounded(bound.distance, proof)
+        result.depends_on = self._support(bound)
+        if problem.ranged:
+            return
+        listed = not bound.distance.mask or len(problem.names) <= _MAX_LISTED or not problem.simple
+        sides = [each for each in bound[1:3] if each]
+        if not listed:
+            cases, witness = [], reached(problem, bound.distance)
+        elif bound.distance.mask and any(len(each.cases) > MAX_CASES for each in sides):
+            raise OutOfReach("its symbolic witness has too many cases; give numeric distances")
+        else:
+            cases = cases_of(problem, proof, bound)
+            witness = attained(problem, bound.distance, cases)
+        result.theorems.append(witness)
+        result.cases, result.tight = cases, True
+
+    def _support(self, bound: Bound) -> list[str]:
+        if bound.distance.mask:
+            symbolic = set(self.problem.mentioned([bound.distance]))
+        else:
+            symbolic = set(self.problem.names)
+        return [
+            name
+            for at, name in enumerate(self.problem.names)
+            if bound.support >> at & 1 and (name in symbolic or not self.problem.distances[name].mask)
+        ]
+
+    def _by_reversal(self) -> None:
+        from .monotone import reversal
+
+        if pairs := reversal(self.problem, self.problem.setting.proof()):
+            self._unbounded(Case(None, pairs))
+
+    def _unbounded(self, case: Case) -> None:
+        result = self.result
+        result.theorems = [unbounded(self.problem, case.pairs)]
+        result.distance, result.infinite, result.tight, result.cases = None, True, True, [case]
+        result.depends_on = [name for name, (a, b) in case.pairs.items() if a is not b]
+        result.message = (
+            f"when {' and '.join(result.depends_on)} always accepts v and sometimes rejects u, the "
+            "composition can accept u and never v, and no factor bounds that ratio"
+        )
+
+    def _by_corners(self) -> None:
+        from .corners import Corners
+
+        problem, result, proof = self.problem, self.result, self.problem.proof()
+        corners = Corners(problem, proof)
+        distance = corners.worst()
+        if distance is None:
+            self._unbounded(corners.cases[0])
+            return
+        witness = attained(problem, distance, corners.cases)
+        if distance is not result.distance:
+            corners.certify(distance)
+            self._bounded(distance, proof)
+        result.theorems.append(witness)
+        result.cases, result.tight = corners.cases, True
+        result.depends_on = [name for name in problem.names if name in corners.moving and distance is not ZERO]
+
+
+def decide(pipeline: Pipeline, timeout: float) -> Composition:
+    require_timeout(timeout)
+    with allowance(float("inf")):
+        search = _Search(pipeline, timeout)
+        result = search.run()
+        if pipeline.claim is not None:
+            decide_claim(search.problem, result, lambda each: _Search(each, timeout).run(), timeout)
+    return result

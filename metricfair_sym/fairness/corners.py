@@ -1,0 +1,174 @@
+"""The bound of any formula in a few classifiers: it is affine in each, so corners are the worst."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from math import prod
+
+import numpy
+
+from ..kernel.polynomials import Polynomial, Ring, multiply
+from ..kernel.terms import ONE, ZERO, Term, make, num
+from ..search.rows import content, scaled, term_of
+from .covering import Candidate, Cover
+from .distances import largest
+from .gates import Gates, negation
+from .identities import Reduction, expanded
+from .ledger import OutOfReach
+from .polygons import Point, polygon
+from .problem import Problem
+from .proof import Proof
+from .result import Case
+from .tables import Array, mean, means, samples, truth_table, weights
+
+MAX_CLASSIFIERS = 12
+MAX_CHOICES = 2_000_000  # of corners, times the samples of the symbols
+_CLOSE = 1e-9
+_MAX_TIES = 40
+
+
+class Corners:
+    def __init__(self, problem: Problem, proof: Proof) -> None:
+        if len(problem.names) > MAX_CLASSIFIERS:
+            raise OutOfReach(f"corners are tried for at most {MAX_CLASSIFIERS} classifiers")
+        self.problem, self.proof, self.additive = problem, proof, problem.notion == "additive"
+        self.shapes = [polygon(problem, proof, name) for name in problem.names]
+        self.floats = samples(problem.setting)
+        symbols = problem.setting.symbols
+        self.count = len(self.floats.value(symbols[0])) if symbols else 1
+        table = truth_table(problem.u, problem.variables[::2])
+        self.tables = [table, 1 - table][: 1 + (problem.notion == "two-sided")]
+        self.choices = [self._choices(each) for each in self.tables]
+        if prod(map(len, self.choices[0])) * self.count > MAX_CHOICES:
+            kind = "symbolic" if symbols else "numeric"
+            raise OutOfReach(f"{len(self.shapes)} classifiers with {kind} distances have too many corners")
+        self.candidates: list[Candidate] = []
+        self.cases: list[Case] = []
+        self.moving: set[str] = set()
+
+    def _choices(self, table: Array) -> list[list[Point]]:
+        """Where a classifier can only help, or only hinder, the corners of one side will do."""
+        cube, found = table.reshape([2] * len(self.shapes)), []
+        for axis, shape in enumerate(self.shapes):
+            change = numpy.diff(cube, axis=axis)
+            if not change.any():
+                found.append(shape.diagonal[:1])
+            elif change.min() >= 0 or change.max() <= 0:
+                found.append([each[:: 1 if change.min() >= 0 else -1] for each in shape.frontier])
+            else:
+                found.append(shape.corners)
+        return found  # type: ignore[return-value]
+
+    def _weights(self, choices: list[list[Point]]) -> list[list[Array]]:
+        return [
+            [weights(self.floats, [point[side] for point in each], self.count) for each in choices]
+            for side in (0, 1)
+        ]
+
+    def _scores(self, table: Array, choices: list[list[Point]]) -> Array:
+        spread = numpy.repeat(table[None, :, None], self.count, axis=2)
+        u, v = [means(spread, each)[0] for each in self._weights(choices)]
+        with numpy.errstate(all="ignore"):
+            return u - v if self.additive else numpy.where(u > 0, u / v, 0)
+
+    def worst(self) -> Term | None:
+        """The bound, or None if it is infinite. It leaves the witnesses in `cases`."""
+        scores = [self._scores(*each) for each in zip(self.tables, self.choices, strict=True)]
+        every = numpy.concatenate(scores)
+        if numpy.isnan(every).any():
+            raise OutOfReach("its distances are too large to compare corners")
+        order = numpy.argsort(-every.mean(axis=1), kind="stable")
+        if numpy.isinf(every).any():
+            self.cases = [Case(None, self._pairs(self._corner(scores, order[0], every)[1]))]
+            return None
+        if self.count == 1:
+            order = order[every[order, 0] >= every.max() * (1 - _CLOSE)][:_MAX_TIES]
+        seen = set()
+        for index in order:
+            self.proof.workshop.tick()
+            if self.count == 1 or (key := every[index].round(11).tobytes()) not in seen:
+                seen.add(key if self.count > 1 else b"")
+                self._consider(scores, index, every)
+        if not self.candidates:
+            self.cases = [Case(ZERO, self._pairs([each.diagonal[0] for each in self.shapes]))]
+        return largest([case.distance or ZERO for case in self.cases])
+
+    def _pairs(self, points: list[Point]) -> dict[str, Point]:
+        return dict(zip(self.problem.names, points, strict=True))
+
+    def _corner(self, scores: list[Array], index: int, every: Array) -> tuple[Array, list[Point]]:
+        """The table and the corners behind a score, with as few classifiers moving as will do."""
+        side, place = divmod(index, len(scores[0]))
+        table, choices = self.tables[side], self.choices[side]
+        places = numpy.unravel_index(place, [len(each) for each in choices]) if choices else ()
+        points = [each[at] for each, at in zip(choices, places, strict=True)]
+        for at, shape in enumerate(self.shapes):
+            for still in shape.diagonal if points[at] not in shape.diagonal else ():
+                tried = [*points[:at], still, *points[at + 1 :]]
+                score = self._scores(table, [[each] for each in tried])[0]
+                if (score >= every[index] * (1 - 1e-14)).all():
+                    points = tried
+                    break
+        return table, points
+
+    def _consider(self, scores: list[Array], index: int, every: Array) -> None:
+        score = every[index]
+        above = [each for each in self.candidates if (score <= each.score + _CLOSE * abs(score)).all()]
+        if (above and self.count > 1) or not (self.additive or score.any()):
+            return
+        table, points = self._corner(scores, index, every)
+        entries = [ONE if each else ZERO for each in table]
+        u, v = [expanded(mean(entries, [point[side] for point in points])) for side in (0, 1)]
+        moving = {name for name, (a, b) in self._pairs(points).items() if a is not b}
+        if any(each.exceeds(self.proof, u, v) for each in above):
+            self.moving |= moving if (score >= above[0].score * (1 - 1e-14)).all() else set()
+            return
+        distance = expanded(make("sub", u, v)) if self.additive else self._log_ratio(u, v)
+        if self.count == 1:
+            self.candidates, self.cases, self.moving = [], [], set()
+        self.candidates.append(Candidate(u, v, distance, score, self.additive))
+        self.cases.append(Case(distance, self._pairs(points)))
+        self.moving |= moving
+
+    def _log_ratio(self, u: Term, v: Term) -> Term:
+        """`log(u/v)`, as simply as it can be written."""
+        ring = Ring()
+        reduction, sides = Reduction(self.proof, ring), [ring.polynomial(u), ring.polynomial(v)]
+        denominators = reduction.denominators(*sides)
+        top, bottom = [reduction.cleared(each, denominators) for each in sides]
+
+        def growth(monomial: tuple[int, ...]) -> float:
+            return float(numpy.mean(self.floats.value(term_of(ring, {monomial: 1}))))
+
+        def exponent(polynomial: Polynomial) -> Term:
+            powers = [ring.atoms[a] for a in min(polynomial, key=growth)]
+            return next((each.args[0] for each in powers if each.op == "exp"), ZERO)
+
+        def lowered(polynomial: Polynomial) -> Polynomial:
+            factor = ring.polynomial(make("exp", make("neg", exponent(polynomial))))
+            return reduction.cleared(multiply(polynomial, factor), [])
+
+        shift = make("sub", exponent(top), exponent(bottom))
+        short = [lowered(top), lowered(bottom)]
+        ratio = content(short[0].values()) / content(short[1].values())
+        if short[0] == scaled(short[1], ratio):
+            return expanded(make("add", shift, ZERO if ratio == 1 else make("log", num(ratio))))
+        least = ring.polynomial(make("exp", make("neg", exponent(top | bottom))))
+        sides = [reduction.cleared(multiply(each, least), []) for each in (top, bottom)]
+        unit = 1 / content([c for each in sides for c in each.values()])
+        n, m = [term_of(ring, scaled(each, Fraction(unit))) for each in sides]
+        self.proof.use("exp_of_log_ratio", u, v, n, m)
+        return make("log", make("div", n, m))
+
+    def certify(self, distance: Term) -> None:
+        """Establish that the composition is fair at this distance."""
+        problem, proof, gates = self.problem, self.proof, Gates(self.proof)
+        sides = [(problem.u, problem.v), (negation(problem.u), negation(problem.v))]
+        for (u, v), table, choices in zip(sides, self.tables, self.choices, strict=False):
+            gates.probability(u)
+            gates.probability(v)
+            if self.additive and distance is ONE:
+                proof.use("add_at_one", u, v)
+                continue
+            Cover(problem, self.shapes, self.floats, self.candidates, distance, self._weights(choices)).both_ways(proof, table, u, v)
+            proof.use("gap_both_ways" if self.additive else "ratio_both_ways", u, v, distance)

@@ -1,0 +1,90 @@
+"""Bounds that are built by sums, unions and maxima, with the sets of classifiers that attain them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import reduce
+from typing import NamedTuple
+
+from ..kernel.terms import ONE, ZERO, Term, make
+from .identities import expanded
+from .proof import Proof, operands
+
+MAX_CASES = 200
+_SMALL = 12  # the depth up to which terms are compared and multiplied out
+
+
+class Value(NamedTuple):
+    """A set of classifiers is a number with one bit for each.
+
+    The term is the largest of the `cases`, of which at most one more than the limit are kept.
+    `support` has the classifiers that it depends on.
+    """
+
+    term: Term
+    cases: tuple[int, ...] = (0,)
+    support: int = 0
+
+
+def _joined(term: Term, first: Value, second: Value) -> Value:
+    cases = [a | b for a in first.cases for b in second.cases[: 1 + MAX_CASES // len(first.cases)]]
+    return Value(term, tuple(cases[: MAX_CASES + 1]), first.support | second.support)
+
+
+def _worked_out(term: Term) -> Term:
+    return term if term.mask or term.depth > _SMALL else expanded(term)
+
+
+def total(first: Value, second: Value) -> Value:
+    a, b = first.term, second.term
+    term = b if a is ZERO else a if b is ZERO else _worked_out(make("add", a, b))
+    return _joined(term, first, second)
+
+
+def complement(proof: Proof, term: Term) -> Term:
+    if term.op == "sub" and term.args[0] is ONE:
+        proof.use("complement_twice", term.args[1])
+        return term.args[1]
+    return _worked_out(make("sub", ONE, term))
+
+
+def union(proof: Proof, first: Value, second: Value) -> tuple[Term, Term, Value]:
+    """The two complements, and 1 less their product."""
+    x, y = complement(proof, first.term), complement(proof, second.term)
+    term = make("sub", ONE, make("mul", x, y))
+    return x, y, _joined(expanded(term) if {x, y} & {ZERO, ONE} and term.depth < _SMALL else _worked_out(term), first, second)
+
+
+def at_most(proof: Proof, a: Term, b: Term) -> bool:
+    """Whether it is quick to establish that `a <= b`."""
+    if a.op == b.op == "num":
+        return bool(a.data <= b.data)
+    related = not a.mask & ~b.mask and (not b.mask or max(a.depth, b.depth) <= _SMALL)
+    return a is b or (related and proof.holds(make("le", a, b)))
+
+
+def larger(proof: Proof, first: Value, second: Value) -> Value:
+    a, b = first.term, second.term
+    above, below = at_most(proof, b, a), at_most(proof, a, b)
+    if above or below:
+        support = first.support | second.support if above and below else 0
+        kept = first if above else second
+        return kept._replace(support=kept.support | support)
+    cases = tuple(dict.fromkeys(first.cases + second.cases))[: MAX_CASES + 1]
+    return Value(make("max", a, b), cases, first.support | second.support)
+
+
+def largest(terms: Iterable[Term]) -> Term:
+    return reduce(lambda a, b: make("max", a, b), terms)
+
+
+def tidied(proof: Proof, term: Term) -> Term:
+    """A maximum without the terms that others exceed, if it is short."""
+    kept = operands(term)
+    if len(kept) > MAX_CASES // 4 or term.depth > _SMALL:
+        return term
+    for each in kept[::-1]:
+        if True in [at_most(proof, each, other) for other in kept if other is not each]:
+            kept.remove(each)
+    short = largest(kept)
+    return short if kept != operands(term) and proof.holds(make("le", term, short)) else term

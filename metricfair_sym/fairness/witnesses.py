@@ -1,0 +1,211 @@
+"""That a bound is attained: at listed probabilities or, where the cases are many, somewhere."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+
+from ..kernel.logic import negate
+from ..kernel.meaning import sequent
+from ..kernel.terms import ONE, ZERO, Term, conjunction, make, num
+from ..kernel.theorems import Theorem
+from ..language.named import bind
+from .closed_forms import Bound, gap_gate
+from .distances import Value, at_most, larger, largest, total
+from .gates import Gates, defined, gate, negation, polarities
+from .identities import normal
+from .ledger import OutOfReach, call
+from .problem import Problem
+from .proof import HOLE, Proof
+from .result import Case, Pairs
+
+_HALF = make("div", ONE, num(2))
+
+
+def cases_of(problem: Problem, proof: Proof, bound: Bound) -> list[Case]:
+    """For each set of classifiers behind a bound, the probabilities that make the most of it."""
+    positive, found = polarities(problem.u), {}
+    for accepting, value in (True, bound.acceptance), (False, bound.rejection):
+        if value is None or not (bound.distance.mask or at_most(proof, bound.distance, value.term)):
+            continue
+        for chosen in value.cases:
+            pairs: Pairs = {}
+            for at, (name, (u, _)) in enumerate(problem.pairs.items()):
+                pair = _extreme(problem, proof, name) if chosen >> at & 1 else (ZERO, ZERO)
+                if positive.get(u, True) != accepting:
+                    pair = normal(proof, negation(pair[0])), normal(proof, negation(pair[1]))
+                pairs[name] = pair
+            found.setdefault((chosen, accepting or problem.notion == "additive"), pairs)
+    if not bound.distance.mask:
+        return [Case(bound.distance, pairs) for pairs in list(found.values())[:1]]
+    sets = [chosen for chosen, _ in found]
+    return [
+        Case(_weight(problem, proof, chosen), pairs)
+        for at, ((chosen, _), pairs) in enumerate(found.items())
+        if not any(chosen & other == chosen != other for other in sets) and chosen not in sets[:at]
+    ]
+
+
+def _extreme(problem: Problem, proof: Proof, name: str) -> tuple[Term, Term]:
+    distance = problem.distances[name]
+    if problem.notion == "additive":
+        capped = distance if distance.mask or at_most(proof, distance, ONE) else ONE
+        return ONE, normal(proof, make("sub", ONE, capped))
+    top = ONE if problem.notion == "multiplicative" else _HALF
+    return top, normal(proof, make("mul", top, make("exp", make("neg", distance))))
+
+
+def _weight(problem: Problem, proof: Proof, chosen: int) -> Term:
+    weight = Value(ZERO)
+    for at, distance in enumerate(problem.distances.values()):
+        if chosen >> at & 1:
+            each = Value(distance)
+            additive = problem.notion == "additive"
+            weight = gap_gate(proof, "both", [(each, weight), (each, each)])[0][1] if additive else total(weight, each)
+    return weight.term
+
+
+def _sides(problem: Problem, u: Term, v: Term) -> list[tuple[Term, Term]]:
+    return [(u, v), *([(negation(u), negation(v))] if problem.notion == "two-sided" else [])]
+
+
+def needs(problem: Problem, gates: Gates, u: Term, v: Term, weight: Term, distance: Term) -> Term:
+    """The fact that these probabilities need `distance`, provided that it is at most `weight`."""
+    proof, condition = gates.proof, make("le", distance, weight)
+    for a, b in _sides(problem, u, v):
+        x, y = gates.value(a), gates.value(b)
+        if problem.notion == "additive":
+            name, facts = "gap_needed", [make("le", weight, make("abs", make("sub", x, y)))]
+        else:
+            name, facts = "ratio_needed", list(defined("mult_needs", x, y, weight).args)
+            if weight.op == "log" and weight.args[0].op == "div":
+                n, m = weight.args[0].args
+                if proof.holds(make("eq", make("mul", x, m), make("mul", n, y))):
+                    proof.use("exp_of_log_ratio", x, y, n, m)
+        if False not in [proof.holds(each) for each in facts]:
+            goal = make("implies", condition, defined(f"{problem.prefix}_needs", u, v, distance))
+            proof.derive(goal, [proof.use_if([condition], name, a, b, x, y, weight, distance)])
+            return goal
+    raise OutOfReach("no probabilities were found that attain the bound")
+
+
+def attained(problem: Problem, distance: Term, cases: Sequence[Case]) -> Theorem:
+    """In one of the cases the classifiers are fair, and no smaller distance will do."""
+    proof, options, facts = problem.setting.proof(), [], []
+    gates, weights = Gates(proof), [case.distance or ZERO for case in cases]
+    for (_, pairs), weight in zip(cases, weights, strict=True):
+        needed = [call(f"{problem.prefix}_needs", *problem.acceptances(pairs), distance)]
+        options.append(make("and", *problem.conditions(pairs), *needed[distance is ZERO :]))
+        if distance is not ZERO:
+            facts.append(needs(problem, gates, *problem.at(pairs), weight, distance))
+    statement = problem.setting.statement(make("or", *options) if options[1:] else options[0])
+    claim = sequent(statement).claim
+    top = largest(weights)
+    proof.need(covered := make("le", distance, top))
+    facts.append(covered)
+    while top.op == "max" and top not in weights:
+        facts.append(proof.use("below_max", *top.args, distance))
+        top = top.args[0]
+    if options[1:]:
+        for option in claim.args:
+            proof.need(fair := make("and", *option.args[:-1]))
+            facts.append(fair)
+        proof.derive(claim, [], facts)
+    elif distance is not ZERO:
+        proof.derive(facts[0].args[1], [], facts)
+    return proof.theorem("witness", statement)
+
+
+def unbounded(problem: Problem, pairs: Pairs) -> Theorem:
+    """The classifiers are fair, and the composition accepts only at the first individual."""
+    proof, (u, v) = problem.setting.proof(), problem.acceptances(pairs)
+    apart(Gates(proof), *problem.at(pairs))
+    claim = conjunction([*problem.conditions(pairs), make("lt", ZERO, u), make("eq", ZERO, v)])
+    return proof.theorem("unbounded", problem.setting.statement(claim))
+
+
+def apart(gates: Gates, u: Term, v: Term) -> None:
+    """Establish `0 < u` and `0 = v`."""
+    gates.value(v)
+    gates.proof.transport(make("lt", ZERO, HOLE), gates.value(u), u)
+
+
+def exceeds(problem: Problem, gates: Gates, u: Term, v: Term, needed: Term | None, claim: Term) -> None:
+    """Establish that these probabilities are not fair at the claimed distance."""
+    proof, facts = gates.proof, list[Term]()
+    if needed is None:
+        apart(gates, u, v)
+        facts, steps = [proof.use("ratio_unbounded", u, v, claim)], []
+    elif needed is ZERO and problem.notion != "additive":
+        proof.need(negative := make("lt", claim, ZERO))
+        facts, steps = [negative], []
+    else:
+        proof.need(same := make("le", needed, needed))
+        facts = [same, needs(problem, gates, u, v, needed, needed)]
+        kind, name = ("add", "gap") if problem.notion == "additive" else ("mult", "ratio")
+        steps = []
+        for a, b in _sides(problem, u, v):
+            condition = defined(f"{kind}_needs", a, b, needed)
+            conditions = condition.args if condition.op == "and" else [condition]
+            steps.append(proof.use_if(conditions, f"{name}_exceeds", a, b, needed, claim))
+    proof.derive(negate(defined(f"{problem.prefix}_pair", u, v, claim)), steps, facts)
+
+
+def reached(problem: Problem, distance: Term) -> Theorem:
+    """Among the pairs that a formula without repeats can reach, one needs the whole distance."""
+    proof, additive = problem.setting.proof(), problem.notion == "additive"
+    leaves = {u: problem.distances[name] for name, (u, _) in problem.pairs.items()}
+    written: dict[Term, Term] = {}
+
+    def write(term: Term) -> Term:
+        kind, inputs = gate(term)
+        sets = [write(each) for each in inputs]
+        written[term] = call(f"{kind}_of", *sets) if inputs else call(f"{problem.prefix}_pairs", leaves[term])
+        return written[term]
+
+    a, b = problem.fresh("a"), problem.fresh("b")
+    member = make("eq", make("app", make("app", write(problem.u), a), b), ONE)
+    claim = make("and", member, call(f"{problem.prefix}_needs", a, b, distance))
+    statement = problem.setting.statement(
+        bind("exists", [make("declare", each, make("real")) for each in (a, b)], claim)
+    )
+    sets = problem.setting.meanings(written)
+    walk = _gaps if additive else _ratios
+    last = {"additive": "gap", "multiplicative": "ratio", "two-sided": "two_sided_ratio"}
+    values = walk(problem, proof, sets, leaves, problem.u)
+    proof.use(f"{last[problem.notion]}_is_reached", sets[problem.u], *values, distance)
+    return proof.theorem("witness", statement)
+
+
+def _gaps(
+    problem: Problem, proof: Proof, sets: Mapping[Term, Term], leaves: Mapping[Term, Term], term: Term
+) -> list[Term]:
+    kind, inputs = gate(term)
+    if not inputs:
+        proof.use("add_pairs_reach", leaves[term])
+        return [leaves[term]] * 2
+    given = [_gaps(problem, proof, sets, leaves, each) for each in inputs]
+    (s, t), last = gap_gate(proof, kind, [(Value(s), Value(t)) for s, t in given])
+    values = [x for each in given for x in each]
+    proof.use(f"{kind}_reaches_gaps", *[sets[each] for each in inputs], *values, *last)
+    return [s.term, t.term]
+
+
+def _ratios(
+    problem: Problem, proof: Proof, sets: Mapping[Term, Term], leaves: Mapping[Term, Term], term: Term
+) -> list[Term]:
+    kind, inputs = gate(term)
+    if not inputs:
+        proof.use(f"{problem.prefix}_pairs_reach", d := leaves[term])
+        return [_HALF, d, _HALF, d] if problem.notion == "two-sided" else [ONE, d, ONE, ZERO]
+    given = [_ratios(problem, proof, sets, leaves, each) for each in inputs]
+    if kind == "negation":
+        result, last = [*given[0][2:], *given[0][:2]], []
+    else:
+        (x1, d1, y1, e1), (x2, d2, y2, e2) = [g if kind == "both" else [*g[2:], *g[:2]] for g in given]
+        summed = [make("mul", x1, x2), total(Value(d1), Value(d2)).term]
+        kept = [make("if", make("le", e1, e2), y2, y1), larger(proof, Value(e1), Value(e2)).term]
+        result = [*summed, *kept] if kind == "both" else [*kept, *summed]
+        last = result[1::2]
+    values = [x for each in given for x in each]
+    proof.use(f"{kind}_reaches_ratios", *[sets[each] for each in inputs], *values, *last)
+    return result
