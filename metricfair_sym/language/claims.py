@@ -2,19 +2,27 @@
 
 from __future__ import annotations
 
+import re
 import sys
 from collections import ChainMap
 from collections.abc import Sequence
+from decimal import Decimal
+from fractions import Fraction
+from numbers import Rational, Real
 
 from ..errors import InputError, Place
 from ..kernel.limits import Rejected, allowance
 from ..kernel.meaning import sequent
-from ..kernel.terms import BOOL, REAL, Term, Type, make
+from ..kernel.terms import BOOL, REAL, Term, Type, make, num
 from .expressions import Expressions
 from .modules import library
 from .named import statement
 from .plan import Fact, Lemma, Module, Scope
 from .source import Source
+
+_SHORT_NUMERAL = re.compile(
+    r"[0-9]{1,99}(/[1-9][0-9]{0,99}|(\.[0-9]{1,99})?([eE][-+]?[0-9]{1,3})?)"
+)
 
 
 class ClaimReader:
@@ -23,7 +31,7 @@ class ClaimReader:
     def __init__(self) -> None:
         self.variables: dict[str, Term] = {}
         self.implied: list[Term] = []  # what the SymPy symbols assume of themselves
-        self._symbols: dict[str, object] = {}
+        self.symbols: dict[str, object] = {}
 
     def read(self, given: object, role: str, type_: Type = BOOL) -> Term:
         with allowance():
@@ -37,7 +45,21 @@ class ClaimReader:
                 raise InputError(f"the {role} must be text or a SymPy expression, not {kind}{hint}")
             from .symbolic import from_sympy
 
-            return from_sympy(given, type_, self.variables, self._symbols, self.implied)
+            return from_sympy(given, type_, self.variables, self.symbols, self.implied)
+
+    def real(self, given: object, role: str) -> Term:
+        """A real term, which may also be a Python number. A float is the decimal that was typed."""
+        if isinstance(given, bool):
+            raise InputError(f"the {role} must be a number, not {given}")
+        if isinstance(given, Rational):
+            return num(Fraction(int(given.numerator), int(given.denominator)))
+        if isinstance(given, Real | Decimal):
+            given = str(given)
+            if not Decimal(given).is_finite():
+                raise InputError(f"the {role} must be a finite number, not {given}")
+        if isinstance(given, str) and _SHORT_NUMERAL.fullmatch(given.strip()):
+            return num(Fraction(given))  # the parser is slow to build
+        return self.read(given, role, REAL)
 
     def assumptions(self, given: object) -> list[Term]:
         many = isinstance(given, list | tuple) or hasattr(given, "__next__")

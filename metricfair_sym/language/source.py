@@ -21,6 +21,7 @@ MAX_BRACKET_DEPTH = 20_000
 Node: TypeAlias = Any  # a Tree, a Token, or None for an optional part that was left out
 
 _GREEK = re.compile(r"GREEK (SMALL|CAPITAL) LETTER (?:FINAL )?([A-Z]+)")
+_GRAMMARS = {"file": "grammar.lark", "claim": "grammar.lark", "formula": "formula.lark"}
 _WORDS = {
     "NAME": "a name",
     "NUMBER": "a number",
@@ -41,12 +42,11 @@ class _WholeWords(PostLex):
 
 
 @cache
-def _parser() -> Lark:
-    grammar = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
-    return Lark(
-        grammar,
+def _parser(grammar: str) -> Lark:
+    return Lark.open(
+        str(Path(__file__).with_name(grammar)),
         parser="lalr",
-        start=["file", "claim"],
+        start=[start for start, home in _GRAMMARS.items() if home == grammar],
         propagate_positions=True,
         postlex=_WholeWords(),
     )
@@ -54,6 +54,8 @@ def _parser() -> Lark:
 
 def plain_name(name: str) -> str:
     """`α₁` as `alpha1`."""
+    if name.isascii():
+        return str(name)  # a token is a subclass of str
     letters = []
     for letter in unicodedata.normalize("NFKC", name.replace("′", "'").replace("’", "'")):
         greek = _GREEK.fullmatch(unicodedata.name(letter, ""))
@@ -62,14 +64,17 @@ def plain_name(name: str) -> str:
     return "".join(letters)
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, limit: int = MAX_SOURCE_CHARACTERS) -> str:
     try:
         with path.open(encoding="utf-8-sig") as file:
-            return file.read(MAX_SOURCE_CHARACTERS + 1)
+            text = file.read(limit + 1)
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
     except UnicodeDecodeError:
         raise InputError(f"cannot read {path}: it is not UTF-8 text; save it as UTF-8") from None
+    if len(text) > limit:
+        raise InputError(f"{path} is past the limit of {limit:,} characters")
+    return text
 
 
 class Source:
@@ -98,12 +103,13 @@ class Source:
         unclosed = self._unclosed_brackets()
         try:
             with _lock:
-                return _parser().parse(self.text, start=start)
+                parser = _parser(_GRAMMARS[start])
+                return parser.parse(self.text, start=start)
         except UnexpectedCharacters as error:
             place = self._at(error.line, error.column)
             raise InputError(f"`{error.char}` has no meaning here", place) from None
         except UnexpectedToken as error:
-            raise self._unexpected(error, unclosed) from None
+            raise self._unexpected(parser, error, unclosed) from None
 
     def _unclosed_brackets(self) -> list[int]:
         opened: list[int] = []
@@ -117,7 +123,7 @@ class Source:
                 opened.pop()
         return opened
 
-    def _unexpected(self, error: UnexpectedToken, unclosed: list[int]) -> InputError:
+    def _unexpected(self, parser: Lark, error: UnexpectedToken, unclosed: list[int]) -> InputError:
         token, expected = error.token, set(error.accepts or error.expected)
         ended = token.type == "$END"
         offset = len(self.text.rstrip()) if ended else token.start_pos or 0
@@ -134,12 +140,16 @@ class Source:
         if "_TIMES" in expected:  # any operator could go on; name only what else could
             signs = {t for t in expected if not re.match(r"[A-Z]{2,}$|\$", t) or len(t) == 2}
             expected -= signs - {"_EQ"} | {"AND", "PLUS", "LPAR", "SUPERSCRIPT", "_EQ"}
-        words = sorted(self._word(terminal) for terminal in expected)
+        if "TILDE" in expected:
+            return InputError(f"a classifier is expected, but {found}", place)
+        if "AMPERSAND" in expected:
+            return InputError(f"`&` or `|` is expected, but {found}", place)
+        words = sorted(self._word(parser, terminal) for terminal in expected)
         return InputError(f"expected {' or '.join(words) or 'an operator'}, but {found}", place)
 
     @staticmethod
-    def _word(terminal: str) -> str:
+    def _word(parser: Lark, terminal: str) -> str:
         if terminal in _WORDS:
             return _WORDS[terminal]
-        pattern = _parser().get_terminal(terminal).pattern
+        pattern = parser.get_terminal(terminal).pattern
         return f"`{pattern.value}`" if pattern.type == "str" else terminal.strip("_").lower()

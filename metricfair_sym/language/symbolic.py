@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from fractions import Fraction
 from functools import reduce
 from typing import Any
@@ -40,6 +40,7 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "implies": sympy.Implies,
     "iff": sympy.Equivalent,
 }
+_MAX_COMPARED = 20  # SymPy takes long to order numbers that are nested deeper
 _OPERATORS = {function: op for op, function in _FUNCTIONS.items()}
 
 # What a symbol may assume, the strongest first.
@@ -152,7 +153,7 @@ def _folded(op: str, parts: list[Term]) -> Term:
     return reduce(lambda a, b: make(op, a, b), parts)
 
 
-def to_sympy(term: Term, symbol: Callable[[str], Any] | None = None) -> Any:
+def to_sympy(term: Term, symbols: Mapping[str, object] | None = None) -> Any:
     """A term as a SymPy expression. An individual is a symbol, and a function a Lambda."""
     done: dict[Term, Any] = {}
 
@@ -166,7 +167,7 @@ def to_sympy(term: Term, symbol: Callable[[str], Any] | None = None) -> Any:
         if op == "num":
             return sympy.Rational(part.data.numerator, part.data.denominator)
         if op == "var":
-            return symbol(part.data[0]) if symbol else sympy.Symbol(part.data[0], real=True)
+            return (symbols or {}).get(part.data[0], sympy.Symbol(part.data[0], real=True))
         if op == "fun":
             variables: list[Any] = []
             while part.op == "fun":
@@ -188,7 +189,7 @@ def to_sympy(term: Term, symbol: Callable[[str], Any] | None = None) -> Any:
                 return sympy.sqrt(args[0])
             case "if":
                 return sympy.Piecewise((args[1], args[0]), (args[2], True))
-            case "min" | "max" if not all(arg.is_number for arg in args):
+            case "min" | "max" if part.depth > _MAX_COMPARED or not all(a.is_number for a in args):
                 flat = [
                     a for arg in args for a in (arg.args if arg.func is _FUNCTIONS[op] else [arg])
                 ]

@@ -1,0 +1,181 @@
+"""Tables as people save them: delimited text, or a workbook."""
+
+from __future__ import annotations
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from ..errors import InputError, Place
+from .source import read_text
+
+MAX_TABLE_CHARACTERS = 200_000_000
+MAX_TITLE_ROWS = 100
+
+_DELIMITERS = ",;\t"
+_WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+_DECIMAL = re.compile(r"[-+−]?[0-9]*([.,])[0-9]+(?:[eE][-+]?[0-9]+)?")
+_THOUSANDS = re.compile(r"[-+−]?[1-9][0-9]{0,2}[.,][0-9]{3}")
+_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
+_DATE = re.compile(
+    rf"\d{{1,4}}([-/.])\d\d?\1\d{{2,4}}(?:[ T].*:.*)?|\d\d?-{_MONTH}(?:-\d+)?|{_MONTH}-\d+", re.I
+)
+
+
+class Row(NamedTuple):
+    """`number` is the row's line in a text file, or its number in a sheet."""
+
+    number: int
+    cells: list[str]
+
+
+def _key(heading: str) -> str:
+    return " ".join(heading.split()).casefold()
+
+
+class Table:
+    """The rows under a header, apart from empty ones. Each cell is text, without outer spaces."""
+
+    def __init__(self, file: str, header: Row, rows: Iterable[Row], delimiter: str = "") -> None:
+        self.file, self.header, self.delimiter = file, header, delimiter
+        self.rows = [row for row in rows if any(row.cells)]
+        width = max(index for index, cell in enumerate(header.cells, start=1) if cell)
+        for row in self.rows:
+            if any(row.cells[width:]):
+                hint = "; put a value that has a comma in quotation marks" * (delimiter == ",")
+                cause = f"row {row.number} has more cells than the header{hint}"
+                raise InputError(cause, self._place(row, width))
+            row.cells.extend([""] * (width - len(row.cells)))
+
+    def _place(self, row: Row, index: int) -> Place:
+        between = self.delimiter or "\t"
+        column = 1 + sum(len(cell) + 1 for cell in row.cells[:index])
+        return Place(self.file, row.number, column, between.join(row.cells).replace("\n", " "))
+
+    def _index(self, column: str) -> int:
+        first, *others = [i for i, c in enumerate(self.header.cells) if _key(c) == _key(column)]
+        if others:
+            cause = f"two columns are named `{column}`; rename one"
+            raise InputError(cause, self._place(self.header, others[0]))
+        return first
+
+    def error(self, row: Row, column: str, cause: str) -> InputError:
+        cause = f"row {row.number}, column `{column}`: {cause}"
+        return InputError(cause, self._place(row, self._index(column)))
+
+    def texts(self, column: str) -> list[str]:
+        """One cell for each row."""
+        index = self._index(column)
+        return [row.cells[index] for row in self.rows]
+
+    def quantities(self, column: str) -> list[str]:
+        """The cells of a column of numbers or expressions, each decimal comma made a point."""
+        cells = self.texts(column)
+        marks = {cell: found[1] for cell in set(cells) if (found := _DECIMAL.fullmatch(cell))}
+        certain = {mark for cell, mark in marks.items() if not _THOUSANDS.fullmatch(cell)}
+        decimal = certain or {"," if self.delimiter == ";" else "."}
+        for row, cell in zip(self.rows, cells, strict=True):
+            if cell in marks:
+                if _THOUSANDS.fullmatch(cell) and decimal != {marks[cell]}:
+                    whole = cell.replace(marks[cell], "")
+                    cause = f"`{cell}` may be a decimal or thousands; write `{cell}0` or `{whole}`"
+                    raise self.error(row, column, cause)
+            elif _DATE.fullmatch(cell):
+                cause = f"`{cell}` is a date; if it was typed as a fraction, format it as text"
+                raise self.error(row, column, cause)
+            elif "," in decimal and re.search(r"[0-9],[0-9]", cell):
+                cause = (
+                    f"a comma in `{cell}` may be a decimal comma; use a point for decimals, "
+                    "and a comma and a space between arguments"
+                )
+                raise self.error(row, column, cause)
+        return [cell.replace(",", ".") if cell in marks else cell for cell in cells]
+
+
+def _headers(parts: dict[str, list[Row]], columns: Sequence[str], path: Path) -> dict[str, Row]:
+    """The first row with all the columns, in each sheet or reading of a file that has one."""
+
+    def missing(row: Row) -> list[str]:
+        keys = set(map(_key, row.cells))
+        return [column for column in columns if _key(column) not in keys]
+
+    tops = {part: rows[: MAX_TITLE_ROWS + 1] for part, rows in parts.items()}
+    found = {part: row for part, rows in tops.items() for row in rows[::-1] if not missing(row)}
+    if found:
+        return found
+    filled = [row for rows in tops.values() for row in rows if any(row.cells)]
+    if not filled:
+        raise InputError(f"{path} is empty")
+    nearest = min(filled, key=lambda row: (len(missing(row)), -len(row.cells)))
+    lacking = " or ".join(f"`{each}`" for each in missing(nearest))
+    present = ", ".join(f"`{cell[:40]}`" for cell in nearest.cells[:20] if cell)
+    raise InputError(
+        f"{path} has no header with a column {lacking}; row {nearest.number} has {present}"
+    )
+
+
+def _split(
+    path: Path, lines: Iterable[str], delimiter: str, first: int, *, strict: bool
+) -> Iterator[Row]:
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
+    number = first
+    try:
+        for cells in reader:
+            yield Row(number, [cell.strip() for cell in cells])
+            number = first + reader.line_num
+    except csv.Error as error:
+        raise InputError(
+            f"{path}: row {number} cannot be read ({error}); check its quotation marks"
+        ) from None
+
+
+def _delimited(path: Path, columns: Sequence[str]) -> Table:
+    text = read_text(path, MAX_TABLE_CHARACTERS)
+    lines = io.StringIO(text).readlines()
+    readings = {
+        each: list(islice(_split(path, lines, each, 1, strict=False), MAX_TITLE_ROWS + 1))
+        for each in _DELIMITERS
+    }
+    headers = _headers(readings, columns, path)
+    delimiter = max(headers, key=lambda each: len(headers[each].cells))
+    first = headers[delimiter].number
+    header, *rows = _split(path, lines[first - 1 :], delimiter, first, strict=True)
+    return Table(str(path), header, rows, delimiter)
+
+
+def _cell_text(value: object) -> str:
+    return repr(value).removesuffix(".0") if isinstance(value, float) else str(value).strip()
+
+
+def _workbook(path: Path, columns: Sequence[str]) -> Table:
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    sheets = {}
+    try:
+        with path.open("rb") as file:
+            book = CalamineWorkbook.from_filelike(file)
+        for name in book.sheet_names:
+            values = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            sheets[name] = [Row(n, [*map(_cell_text, row)]) for n, row in enumerate(values, 1)]
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+    except CalamineError as error:
+        raise InputError(f"cannot read {path} as a workbook: {error}") from None
+    (name, header), *others = _headers(sheets, columns, path).items()
+    if others:
+        raise InputError(
+            f"{path} has these columns in the sheets `{name}` and `{others[0][0]}`; keep one"
+        )
+    return Table(str(path), header, sheets[name][header.number :])
+
+
+def read_table(path: Path, columns: Sequence[str]) -> Table:
+    """The table whose header has these columns, in any order and letter case."""
+    table = (_workbook if path.suffix.lower() in _WORKBOOKS else _delimited)(path, columns)
+    if not table.rows:
+        raise InputError(f"{path} has no rows under its header")
+    return table
