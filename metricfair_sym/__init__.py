@@ -7,18 +7,21 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .api import check, prove, verify
+    from .api import check, compose, prove, verify
     from .checking.results import Report, Result, StepResult
     from .errors import InputError, MetricFairError
+    from .fairness.result import Composition
     from .kernel.verify import Verification
 
 _HOMES = {
-    "api": ("check", "prove", "verify"),
+    "api": ("check", "compose", "prove", "verify"),
     "checking.results": ("Report", "Result", "StepResult"),
     "errors": ("InputError", "MetricFairError"),
+    "fairness.result": ("Composition",),
     "kernel.verify": ("Verification",),
 }
 __all__ = [
+    "Composition",
     "InputError",
     "MetricFairError",
     "Report",
@@ -26,6 +29,7 @@ __all__ = [
     "StepResult",
     "Verification",
     "check",
+    "compose",
     "prove",
     "verify",
 ]

@@ -13,6 +13,9 @@ from .kernel.verify import Verification, verify_files
 if TYPE_CHECKING:
     from .checking.results import Report, Result
     from .checking.run import Progress
+    from .fairness.pipeline import Pipeline
+    from .fairness.reading import Named
+    from .fairness.result import Composition
 
 Paths: TypeAlias = str | PathLike[str] | Iterable[str | PathLike[str]]
 
@@ -69,6 +72,46 @@ def check(
     if certificate is not None:
         report.save_certificate(Path(certificate))
     return report
+
+
+def compose(
+    formula: object,
+    *,
+    notion: str,
+    distances: Named | str | PathLike[str] | None = None,
+    ranges: Named | None = None,
+    claim: object = None,
+    timeout: float = 10,
+    certificate: str | PathLike[str] | None = None,
+) -> Composition:
+    """Find the least distance at which a formula of fair classifiers is fair, or decide a `claim`.
+
+    The notion is "additive", "multiplicative" or "two-sided". `distances` maps names to distances,
+    or is the path of a table of them. `ranges` maps a name to a probability or to `(low, high)`.
+
+    >>> compose("(A & B) | C", notion="multiplicative").bound
+    Max(d_C, d_A + d_B)
+    """
+    from .fairness.reading import read_pipeline
+
+    table, named = (distances, None) if isinstance(distances, str | PathLike) else (None, distances)
+    pipeline = read_pipeline(
+        formula, notion, distances=named, table=table, ranges=ranges, claim=claim
+    )
+    return decide_pipeline(pipeline, timeout, certificate)
+
+
+def decide_pipeline(
+    pipeline: Pipeline, timeout: float, certificate: str | PathLike[str] | None
+) -> Composition:
+    from .checking.run import require_timeout
+    from .fairness.compose import decide
+
+    require_timeout(timeout)
+    result: Composition = decide(pipeline, timeout)
+    if certificate is not None:
+        result.save_certificate(Path(certificate))
+    return result
 
 
 def verify(*paths: Paths) -> Verification:

@@ -29,6 +29,10 @@ def worst_exit_code(codes: Iterable[int]) -> int:
     return 1 if 1 in seen else max(seen, default=0)
 
 
+def exit_code_of(verdict: Verdict, expected: str | None = None) -> int:
+    return 0 if verdict == (expected or "proved") else 3 if verdict in UNDECIDED else 1
+
+
 class Judged:
     """Has a verdict. It has no truth value, which would pass `unknown` off as an answer."""
 
@@ -130,13 +134,7 @@ class Result(Judged, Certified):
 
     @property
     def exit_code(self) -> int:
-        return (
-            0
-            if self.verdict == (self.expected or "proved")
-            else 3
-            if self.verdict in UNDECIDED
-            else 1
-        )
+        return exit_code_of(self.verdict, self.expected)
 
     def evidence(self) -> Iterable[Evidence]:
         return self.findings

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal, NamedTuple, TypeAlias
@@ -13,7 +14,7 @@ Notion: TypeAlias = Literal["additive", "multiplicative", "two-sided"]
 
 @dataclass(frozen=True, eq=False)
 class Formula:
-    """`count` is the `m` of `atleast`. An `and` of nothing is true, and an `or` of nothing false."""
+    """`count` is the `m` of `atleast`. An empty `and` is true, and an empty `or` false."""
 
     op: Literal["name", "not", "and", "or", "xor", "atleast"]
     args: tuple[Formula, ...] = ()
@@ -36,3 +37,4 @@ class Pipeline(NamedTuple):
     notion: Notion
     classifiers: dict[str, Classifier]
     claim: Term | None = None
+    symbols: Mapping[str, object] | None = None  # the user's own SymPy symbols, by name

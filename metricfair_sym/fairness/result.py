@@ -2,16 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from functools import cache, cached_property
+from math import inf
+from typing import Any, NamedTuple
 
 from ..checking.counterexample import Counterexample
-from ..checking.results import Certified, Judged, Verdict
+from ..checking.results import Certified, Judged, Verdict, exit_code_of
 from ..checking.store import Evidence
+from ..kernel.limits import allowance
+from ..kernel.printing import show_statement
 from ..kernel.terms import Term
 from ..kernel.theorems import Theorem
 from .pipeline import Pipeline
+from .values import as_float, as_text, shortened
 
 Pairs = dict[str, tuple[Term, Term]]  # each classifier's probabilities at u and at v
 
@@ -21,6 +26,9 @@ class Case(NamedTuple):
 
     distance: Term | None
     pairs: Pairs
+
+    def table(self, convert: Callable[[Term], Any]) -> dict[str, dict[str, Any]]:
+        return {name: {"u": convert(u), "v": convert(v)} for name, (u, v) in self.pairs.items()}
 
 
 @dataclass(eq=False, repr=False)
@@ -52,3 +60,73 @@ class Composition(Judged, Certified):
 
     def evidence(self) -> Iterable[Evidence]:
         return [Evidence(each, stated=True) for each in self.theorems]
+
+    @property
+    def has_bound(self) -> bool:
+        return self.infinite or self.distance is not None
+
+    @property
+    def finite_distance(self) -> Term | None:
+        return None if self.infinite else self.distance
+
+    @cached_property
+    def bound(self) -> Any:
+        """A SymPy expression, `oo` if it is infinite, or None if no bound is certified."""
+        if self.infinite:
+            import sympy
+
+            return sympy.oo
+        return None if self.distance is None else self._as_sympy(self.distance)
+
+    @cached_property
+    def bound_float(self) -> float | None:
+        """None if the bound is symbolic or infinite."""
+        return None if self.finite_distance is None else as_float(self.finite_distance)
+
+    @cached_property
+    def witness(self) -> dict[str, dict[str, Any]] | None:
+        """Each classifier's probabilities, as SymPy values; None if they go by cases."""
+        return self._witness(self._as_sympy)
+
+    def _witness(self, convert: Callable[[Term], Any]) -> dict[str, dict[str, Any]] | None:
+        single = len(self.cases) == 1 or (self.cases and self.verdict == "refuted")
+        return self.cases[0].table(convert) if single else None
+
+    def _as_sympy(self, term: Term) -> Any:
+        from ..language.symbolic import to_sympy
+
+        with allowance(inf):
+            return to_sympy(term, self.pipeline.symbols)
+
+    @cached_property
+    def statement(self) -> str:
+        """What the verdict rests on, as the kernel prints it; empty if it accepted nothing."""
+        with allowance(inf):
+            return show_statement(self.theorem.statement) if self.theorem else ""
+
+    @property
+    def exit_code(self) -> int:
+        return exit_code_of(self.verdict)
+
+    def to_json(self) -> dict[str, Any]:
+        text = cache(as_text)
+        return {
+            "verdict": self.verdict,
+            "statement": self.statement,
+            **self._failure_json(),
+            "bound": text(self.finite_distance) if self.has_bound else None,
+            "bound_float": self.bound_float,
+            "tight": self.tight,
+            "witness": self._witness(text),
+            "cases": [{"distance": text(c.distance), "witness": c.table(text)} for c in self.cases],
+            "depends_on": self.depends_on,
+            "claim_is_tight": self.claim_is_tight,
+            "slack": self.slack and {name: text(value) for name, value in self.slack.items()},
+            "message": self.message,
+        }
+
+    def __repr__(self) -> str:
+        bound = f"bound {shortened(as_text(self.finite_distance), 80)}"
+        bound += "" if self.tight else ", not known to be tight"
+        subject = "composition" if self.pipeline.claim is None else "claim"
+        return f"<{subject}: {self.verdict}; {bound if self.has_bound else 'no bound'}>"

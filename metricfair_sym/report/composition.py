@@ -1,0 +1,109 @@
+"""A composition as text for a terminal."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+
+from ..errors import printable
+from ..fairness.result import Case, Composition
+from ..fairness.values import as_float, as_text, shortened
+from ..kernel.terms import Term
+from .terminal import counterexample_lines, indented, paint, painted_verdict
+
+_MAX_BOUND = 600
+_MAX_CELL = 40
+_MAX_ROWS = 12
+_MAX_CASES = 3
+_MAX_STATEMENT_LINES = 12
+
+
+def _value(term: Term | None, length: int = _MAX_BOUND) -> str:
+    """An exact value, with a decimal beside it unless it is a short whole number."""
+    text = shortened(as_text(term), length)
+    number = None if term is None or text.isdigit() else as_float(term)
+    if term is None or number is None:
+        return text
+    decimal = f"{number:.12g}"
+    exact = term.op == "num" and term.data == Fraction(decimal)
+    return f"{text} ({'' if exact else 'about '}{decimal})"
+
+
+def _listed(items: Sequence[str]) -> str:
+    more = f" and {len(items) - _MAX_ROWS:,} more" if len(items) > _MAX_ROWS else ""
+    return ", ".join(items[:_MAX_ROWS]) + more
+
+
+def _table(case: Case) -> Iterator[str]:
+    """The classifiers that tell the two individuals apart come first in a long table."""
+    names = list(case.pairs)
+    if len(names) > _MAX_ROWS:
+        names.sort(key=lambda name: case.pairs[name][0] is case.pairs[name][1])
+    rows = [["classifier", "at u", "at v"]]
+    for name in names[:_MAX_ROWS]:
+        rows.append([name, *[shortened(as_text(each), _MAX_CELL) for each in case.pairs[name]]])
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        yield printable("    " + "  ".join(map(str.ljust, row, widths)).rstrip())
+    if len(names) > _MAX_ROWS:
+        yield f"    and {len(names) - _MAX_ROWS:,} more; --json has them all"
+
+
+def _witness_lines(result: Composition) -> Iterator[str]:
+    cases = result.cases[:1] if result.verdict == "refuted" else result.cases
+    for case in [each for each in cases[:_MAX_CASES] if each.pairs]:
+        need = "no distance is enough" if case.distance is None else "the distance needed is "
+        need += "" if case.distance is None else _value(case.distance, 2 * _MAX_CELL)
+        yield from indented([f"at these probabilities {need}:"], 2)
+        yield from _table(case)
+    if len(cases) > _MAX_CASES:
+        yield f"  and {len(cases) - _MAX_CASES:,} more; --json has every case"
+
+
+def _bound_lines(result: Composition) -> Iterator[str]:
+    if not result.has_bound:
+        yield "no bound is certified"
+        return
+    yield f"{result.pipeline.notion} bound: {_value(result.finite_distance)}"
+    yield "it is tight" if result.tight else "it holds, but is not known to be tight"
+    if result.depends_on:
+        yield f"it depends on {_listed(result.depends_on)}"
+
+
+def _claim_lines(result: Composition) -> Iterator[str]:
+    if result.pipeline.claim is None:
+        return
+    outcome: str = "not decided" if result.verdict == "unknown" else result.verdict
+    if result.verdict == "proved":
+        outcome += {
+            True: ", and is tight",
+            False: ", and has slack",
+            None: ", and is not known to be tight",
+        }[result.claim_is_tight]
+    yield f"the claim {_value(result.pipeline.claim)} is {outcome}"
+    if result.slack:
+        values = [f"{name} = {as_text(value)}" for name, value in result.slack.items()]
+        yield f"it is above the bound at {_listed(values)}"
+    if result.failure and len(result.pipeline.classifiers) <= _MAX_ROWS:
+        yield from (shortened(each, _MAX_BOUND) for each in counterexample_lines(result.failure))
+    elif result.failure:
+        yield "--json has the counterexample"
+
+
+def _statement_lines(result: Composition) -> Iterator[str]:
+    lines = result.statement.splitlines()
+    if len(lines) > _MAX_STATEMENT_LINES:
+        kept = _MAX_STATEMENT_LINES // 2
+        lines[kept:-1] = [f"... ({len(lines) - kept - 1:,} more lines)"]
+    if lines:
+        yield "  the statement that the kernel checked:"
+    for line in indented([shortened(each, _MAX_BOUND // 2) for each in lines], 4):
+        yield paint(line, "faint")
+
+
+def composition_lines(result: Composition) -> Iterator[str]:
+    yield painted_verdict(result.verdict)
+    message = [result.message] if result.message else []
+    yield from indented([*_claim_lines(result), *_bound_lines(result), *message], 2)
+    yield from _witness_lines(result)
+    yield from _statement_lines(result)
