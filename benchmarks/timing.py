@@ -6,6 +6,7 @@ import signal
 import statistics
 import subprocess
 import sys
+import threading
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -22,6 +23,7 @@ class Timing(NamedTuple):
     seconds: float
     code: int | None
     output: str
+    megabytes: float  # at the peak, of the largest process that was waited for
 
     def __str__(self) -> str:
         if self.code is None:
@@ -30,19 +32,29 @@ class Timing(NamedTuple):
 
 
 def time_once(command: Sequence[object], limit: float) -> Timing:
+    def stop() -> None:
+        with suppress(ProcessLookupError):  # its workers are in its group, and go with it
+            os.killpg(process.pid, signal.SIGKILL)
+
     start = time.perf_counter()
     with subprocess.Popen(
         [str(each) for each in command], stdout=subprocess.PIPE, text=True, start_new_session=True
     ) as process:
+        timer = threading.Timer(limit, stop)
+        timer.start()
         try:
-            output, _ = process.communicate(timeout=limit)
-            return Timing(time.perf_counter() - start, process.returncode, output)
-        except subprocess.TimeoutExpired:
-            return Timing(limit, None, "")
+            output = process.stdout.read()
+            _, status, usage = os.wait4(process.pid, 0)
+            process.returncode = os.waitstatus_to_exitcode(status)
         finally:
+            timer.cancel()
             if process.returncode is None:
-                with suppress(ProcessLookupError):  # its workers are in its group, and go with it
-                    os.killpg(process.pid, signal.SIGKILL)
+                stop()
+    seconds = time.perf_counter() - start
+    megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    if seconds >= limit:
+        return Timing(limit, None, "", megabytes)
+    return Timing(seconds, process.returncode, output, megabytes)
 
 
 def time_process(command: Sequence[object], limit: float, repeats: int = 1) -> Timing:
