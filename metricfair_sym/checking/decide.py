@@ -77,7 +77,12 @@ class Decider:
     """Decides the statements of one result, within the time that it has."""
 
     def __init__(
-        self, library: Mapping[str, Lemma], citable: Citable, store: Store | None, seconds: float, search: Searcher
+        self,
+        library: Mapping[str, Lemma],
+        citable: Citable,
+        store: Store | None,
+        seconds: float,
+        search: Searcher,
     ) -> None:
         self.search = search
         self.library, self.citable, self.store, self.seconds = library, citable, store, seconds

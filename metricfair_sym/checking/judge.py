@@ -22,7 +22,9 @@ from .walk import Walk, cites_unproved, is_slip, listed
 
 
 class Judge:
-    def __init__(self, lemma: Lemma, decider: Decider, result_of: Callable[[Lemma], Result]) -> None:
+    def __init__(
+        self, lemma: Lemma, decider: Decider, result_of: Callable[[Lemma], Result]
+    ) -> None:
         self.decider, self.lemma, self.result_of = decider, lemma, result_of
         self.result = Result(self.lemma)
 
@@ -62,7 +64,9 @@ class Judge:
 
     def _written(self, block: Block) -> None:
         result, stated = self.result, sequent(self.lemma.statement)
-        walk = Walk(self.lemma.name, self.decider, block, lambda lemma: self.result_of(lemma).verdict)
+        walk = Walk(
+            self.lemma.name, self.decider, block, lambda lemma: self.result_of(lemma).verdict
+        )
         proof = walk.run()
         result.parts, result.steps = walk.parts, list(walk.written)
         failed = [part for part in walk.parts if part.verdict in FAILED]

@@ -72,7 +72,9 @@ class Run:
 
     def _judged(self, lemma: Lemma) -> Result:
         citable = Citable(self.theorem, [*lemma.library.values(), *cited_by(lemma)])
-        decider = Decider(lemma.library, citable, self.store(lemma.module), self.timeout, self._search)
+        decider = Decider(
+            lemma.library, citable, self.store(lemma.module), self.timeout, self._search
+        )
         try:
             with allowance(float("inf")):
                 return Judge(lemma, decider, self.result).run()

@@ -41,7 +41,9 @@ def listed(things: Iterable[object]) -> str:
 
 
 class Walk:
-    def __init__(self, name: str, decider: Decider, root: Block, verdict_of: Callable[[Lemma], str]) -> None:
+    def __init__(
+        self, name: str, decider: Decider, root: Block, verdict_of: Callable[[Lemma], str]
+    ) -> None:
         self.name, self.decider, self.root, self.verdict_of = name, decider, root, verdict_of
         self.proofs: dict[Fact, Step] = {}
         self.blame: dict[Fact, tuple[Fact, ...]] = {}  # for a fact in doubt, the steps that fail

@@ -93,7 +93,7 @@ class Ratios(_Walk):
             rejected = self._of_any(negation(us[0]), negation(vs[0]))
             test, branch = larger(proof, values[0], rejected), larger(proof, *values[1:])
             value = total(test, branch)
-            proof.use("mult_any_choice", *given, rejected.term, test.term, branch.term, value.term)
+            proof.use("mult_any_choice", *given, rejected.term, branch.term, test.term, value.term)
         return value
 
 
@@ -129,7 +129,9 @@ class Gaps(_Walk):
             proof.use("hexagon_of_pair", u, v, value.term)
             return value, value
         inputs = [self._of(a, b) for a, b in zip(us, vs, strict=True)]
-        given = [x for a, b, (s, t) in zip(us, vs, inputs, strict=True) for x in (a, b, s.term, t.term)]
+        given = [
+            x for a, b, (s, t) in zip(us, vs, inputs, strict=True) for x in (a, b, s.term, t.term)
+        ]
         sides, values = gap_gate(proof, kind, inputs)
         proof.use(f"hexagon_{kind}", *given, *values)
         return sides

@@ -42,7 +42,11 @@ class _Search:
             if result.tight:
                 result.verdict, result.theorem = "proved", result.theorems[0]
                 return result
-        known = "the bound holds, but is not known to be tight" if result.distance else "no bound was found"
+        known = (
+            "the bound holds, but is not known to be tight"
+            if result.distance
+            else "no bound was found"
+        )
         result.message = f"{known}: {'; '.join(dict.fromkeys([*self._obstacles(), *causes[-1:]]))}"
         result.theorem = result.theorems[0] if result.theorems else None
         return result
@@ -66,7 +70,8 @@ class _Search:
         if problem.ranged:
             yield "a range leaves no closed form"
         elif problem.repeated:
-            yield f"{', '.join(problem.repeated[:8])}{', ...' * bool(problem.repeated[8:])} repeat{'s' * (not problem.repeated[1:])}"
+            listed = ", ".join(problem.repeated[:8]) + ", ..." * bool(problem.repeated[8:])
+            yield f"{listed} {'repeat' if problem.repeated[1:] else 'repeats'}"
         elif not problem.simple:
             yield "there is no closed form for its `xor`, `atleast` or constants"
 
@@ -78,7 +83,11 @@ class _Search:
 
     def _by_gates(self, *, exact: bool = False) -> None:
         problem, result, proof = self.problem, self.result, self.problem.proof()
-        walk = Gaps(problem, proof) if problem.notion == "additive" else Ratios(problem, proof, exact=exact)
+        walk = (
+            Gaps(problem, proof)
+            if problem.notion == "additive"
+            else Ratios(problem, proof, exact=exact)
+        )
         bound = walk.bound()
         self._bounded(bound.distance, proof)
         result.depends_on = self._support(bound)
@@ -104,7 +113,8 @@ class _Search:
         return [
             name
             for at, name in enumerate(self.problem.names)
-            if bound.support >> at & 1 and (name in symbolic or not self.problem.distances[name].mask)
+            if bound.support >> at & 1
+            and (name in symbolic or not self.problem.distances[name].mask)
         ]
 
     def _by_reversal(self) -> None:
@@ -138,7 +148,9 @@ class _Search:
             self._bounded(distance, proof)
         result.theorems.append(witness)
         result.cases, result.tight = corners.cases, True
-        result.depends_on = [name for name in problem.names if name in corners.moving and distance is not ZERO]
+        result.depends_on = [
+            name for name in problem.names if name in corners.moving and distance is not ZERO
+        ]
 
 
 def decide(pipeline: Pipeline, timeout: float) -> Composition:

@@ -41,7 +41,9 @@ class Corners:
         self.choices = [self._choices(each) for each in self.tables]
         if prod(map(len, self.choices[0])) * self.count > MAX_CHOICES:
             kind = "symbolic" if symbols else "numeric"
-            raise OutOfReach(f"{len(self.shapes)} classifiers with {kind} distances have too many corners")
+            raise OutOfReach(
+                f"{len(self.shapes)} classifiers with {kind} distances have too many corners"
+            )
         self.candidates: list[Candidate] = []
         self.cases: list[Case] = []
         self.moving: set[str] = set()
@@ -53,11 +55,13 @@ class Corners:
             change = numpy.diff(cube, axis=axis)
             if not change.any():
                 found.append(shape.diagonal[:1])
-            elif change.min() >= 0 or change.max() <= 0:
-                found.append([each[:: 1 if change.min() >= 0 else -1] for each in shape.frontier])
+            elif change.min() >= 0:
+                found.append(shape.frontier)
+            elif change.max() <= 0:
+                found.append([(b, a) for a, b in shape.frontier])
             else:
                 found.append(shape.corners)
-        return found  # type: ignore[return-value]
+        return found
 
     def _weights(self, choices: list[list[Point]]) -> list[list[Array]]:
         return [
@@ -113,7 +117,9 @@ class Corners:
 
     def _consider(self, scores: list[Array], index: int, every: Array) -> None:
         score = every[index]
-        above = [each for each in self.candidates if (score <= each.score + _CLOSE * abs(score)).all()]
+        above = [
+            each for each in self.candidates if (score <= each.score + _CLOSE * abs(score)).all()
+        ]
         if (above and self.count > 1) or not (self.additive or score.any()):
             return
         table, points = self._corner(scores, index, every)
@@ -170,5 +176,7 @@ class Corners:
             if self.additive and distance is ONE:
                 proof.use("add_at_one", u, v)
                 continue
-            Cover(problem, self.shapes, self.floats, self.candidates, distance, self._weights(choices)).both_ways(proof, table, u, v)
+            Cover(
+                problem, self.shapes, self.floats, self.candidates, distance, self._weights(choices)
+            ).both_ways(proof, table, u, v)
             proof.use("gap_both_ways" if self.additive else "ratio_both_ways", u, v, distance)

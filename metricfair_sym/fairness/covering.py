@@ -28,7 +28,7 @@ from .proof import HOLE, Proof
 from .tables import Array, mean, means, mixed, values, weights
 
 _MARGIN = 1e-10  # that each classifier may use up
-_ROUNDING = 1e-11
+_OUTWARD = numpy.array([1 + 1e-11, 1 - 1e-11])[:, None, None]
 
 
 class Candidate(NamedTuple):
@@ -75,7 +75,9 @@ class Cover:
         self.factor, self.offset = (ONE, distance) if additive else (make("exp", distance), ZERO)
         self.count = chances[0][0].shape[-1] if shapes else 1
         self.k, self.c = values(floats, [self.factor, self.offset], self.count)
-        self.assumed = [f for s, pair in zip(shapes, self.pairs, strict=True) for f in facts(s, *pair)]
+        self.assumed = [
+            f for s, pair in zip(shapes, self.pairs, strict=True) for f in facts(s, *pair)
+        ]
         self.proof = problem.setting.proof(problem.variables, self.assumed)
 
     def both_ways(self, outer: Proof, table: Array, u: Term, v: Term) -> None:
@@ -134,9 +136,9 @@ class Cover:
             else:
                 parent.following[corner] = self._kept(parent, corner, tables[index], exact)
         for state in rounded:
+            state.floats = state.floats * _OUTWARD
             state.tables = [
-                [num(Fraction(f"{each * factor:.13e}")) for each in state.floats[at, :, 0]]
-                for at, factor in enumerate((1 + _ROUNDING, 1 - _ROUNDING))
+                [num(Fraction(f"{each:.13e}")) for each in side] for side in state.floats[:, :, 0]
             ]
         return [*exact, *rounded]
 
@@ -161,7 +163,9 @@ class Cover:
         for other in exact:
             excess = (tables - other.floats) * numpy.array([1, -1])[:, None, None]
             if (excess <= 1e-13 * tables).all():
-                below = zip([*entries[0], *other.tables[1]], [*other.tables[0], *entries[1]], strict=True)
+                below = zip(
+                    [*entries[0], *other.tables[1]], [*other.tables[0], *entries[1]], strict=True
+                )
                 if all(self.proof.holds(make("le", *pair)) for pair in below):
                     return other
         exact.append(_State(tables, True, [[expanded(each) for each in side] for side in entries]))
@@ -178,7 +182,9 @@ class Cover:
         a, b = state.floats[:, 0]
         with numpy.errstate(all="ignore"):
             score = a - b if self.factor is ONE else numpy.where(a > 0, a / b, 0)
-        above = [each for each in self.candidates if (score <= each.score + 1e-9 * abs(score)).all()]
+        above = [
+            each for each in self.candidates if (score <= each.score + 1e-9 * abs(score)).all()
+        ]
         if not above:
             raise OutOfReach("its corners are too close to compare")
         best = next((each for each in above if each.exceeds(proof, u, v)), above[0])
@@ -192,11 +198,12 @@ class Cover:
     def _from_corners(self, level: int, state: _State) -> None:
         proof, shape, (a, b) = self.proof, self.shapes[level], self.pairs[level]
         u, v = self._means(level, state)
-        branches = [(parts(each) or ())[1:] for each in (u, v)]
+        branches = [parts(each)[1:] for each in (u, v)]
         for corner, following in state.following.items():
             outer = self._means(level + 1, following)
             for side in 0, 1:
-                self._exchange(level + 1, side, corner[side], *branches[side], outer[side])
+                yes, no = branches[side]
+                self._exchange(level + 1, side, corner[side], yes, no, outer[side])
             inner = [choose(p, *each) for p, each in zip(corner, branches, strict=True)]
             proof.use("bound_widens", *inner, *outer, self.factor, self.offset)
         common = *branches[0], *branches[1], self.factor, self.offset
@@ -215,7 +222,9 @@ class Cover:
             for y in (a, b)
             for edge in shape.edges[:-1]
         ]
-        steps += [rule("arithmetic", each, [(ONE, ONE, (0,)), (ONE, ONE, (1,))]) for each in ordered]
+        steps += [
+            rule("arithmetic", each, [(ONE, ONE, (0,)), (ONE, ONE, (1,))]) for each in ordered
+        ]
         proof.derive(self._bound(u, v), steps)
 
     def _exchange(self, level: int, side: int, q: Term, yes: Term, no: Term, outer: Term) -> None:
@@ -225,7 +234,7 @@ class Cover:
         if level == len(self.shapes) or fact in self.proof:
             self.proof.need(fact)
             return
-        (p, *high), (_, *low), (_, *ends) = [parts(each) or () for each in (yes, no, outer)]
+        (p, *high), (_, *low), (_, *ends) = [parts(each) for each in (yes, no, outer)]
         for each in zip(high, low, ends, strict=True):
             self._exchange(level + 1, side, q, *each)
         self.proof.use("exchange_above" if side else "exchange_below", q, p, *high, *low, *ends)

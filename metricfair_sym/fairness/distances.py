@@ -1,4 +1,4 @@
-"""Bounds that are built by sums, unions and maxima, with the sets of classifiers that attain them."""
+"""Bounds built by sums, unions and maxima, with the sets of classifiers that attain them."""
 
 from __future__ import annotations
 
@@ -52,7 +52,15 @@ def union(proof: Proof, first: Value, second: Value) -> tuple[Term, Term, Value]
     """The two complements, and 1 less their product."""
     x, y = complement(proof, first.term), complement(proof, second.term)
     term = make("sub", ONE, make("mul", x, y))
-    return x, y, _joined(expanded(term) if {x, y} & {ZERO, ONE} and term.depth < _SMALL else _worked_out(term), first, second)
+    return (
+        x,
+        y,
+        _joined(
+            expanded(term) if {x, y} & {ZERO, ONE} and term.depth < _SMALL else _worked_out(term),
+            first,
+            second,
+        ),
+    )
 
 
 def at_most(proof: Proof, a: Term, b: Term) -> bool:

@@ -20,23 +20,25 @@ def negation(p: Term) -> Term:
     return choose(p, ZERO, ONE)
 
 
-def parts(term: Term) -> tuple[Term, Term, Term] | None:
-    """The test and the two branches, if the term is a choice."""
+def parts(term: Term) -> tuple[Term, ...]:
+    """The test and the two branches if the term is a choice, and otherwise nothing."""
     if term.op != "add" or not term.args[0].op == term.args[1].op == "mul":
-        return None
+        return ()
     (p, yes), (rest, no) = term.args[0].args, term.args[1].args
-    return (p, yes, no) if rest.op == "sub" and rest.args == (ONE, p) else None
+    return (p, yes, no) if rest.op == "sub" and rest.args == (ONE, p) else ()
 
 
 def gate(term: Term) -> tuple[str, tuple[Term, ...]]:
     """`leaf`, `negation`, `both`, `either` or `choice`, with its inputs."""
     found = parts(term)
-    if found is None:
+    if not found:
         return "leaf", ()
     p, yes, no = found
     if yes is ZERO and no is ONE:
         return "negation", (p,)
-    return ("both", (p, yes)) if no is ZERO else ("either", (p, no)) if yes is ONE else ("choice", found)
+    if no is ZERO:
+        return "both", (p, yes)
+    return ("either", (p, no)) if yes is ONE else ("choice", found)
 
 
 @cache
@@ -119,7 +121,7 @@ class Gates:
         kind, inputs = gate(term)
         if kind == "negation":
             return self._negated(inputs[0])
-        found = parts(term) or ()
+        found = parts(term)
         pushed = tuple([self.positive(each) for each in found])
         if pushed == found:
             return term
@@ -141,7 +143,7 @@ class Gates:
         """What it comes to at a witness, with the equation of the two."""
         if term not in self._values:
             found = parts(term)
-            if found is None:
+            if not found:
                 value = term
             elif (test := self.value(found[0])) in (ZERO, ONE):
                 value = self.value(found[1 if test is ONE else 2])

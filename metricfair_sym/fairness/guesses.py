@@ -30,7 +30,9 @@ def decide_claim(problem: Problem, result: Composition, solve: Solver, seconds: 
     try:
         _Guess(problem, result, problem.pipeline.claim, solve).decide()
     except (OutOfReach, Rejected) as error:
-        result.message = "; ".join(filter(None, [f"the claim is not settled: {error}", result.message]))
+        result.message = "; ".join(
+            filter(None, [f"the claim is not settled: {error}", result.message])
+        )
 
 
 class _Guess:
@@ -52,7 +54,7 @@ class _Guess:
             impossible = self.setting.statement(make("lt", self.written, self.written))
             found = self.setting.workshop.search(impossible).theorem
         else:
-            found = bound and self._compare(bound, self.written)
+            found = self._compare(bound, self.written) if bound else None
         if found is None:
             raise OutOfReach("it could not be compared with a bound")
         if found.verdict == "proved" and bound:
@@ -86,11 +88,15 @@ class _Guess:
         """At the distances where the claim is too small, or has no value."""
         problem, result, pipeline = self.problem, self.result, self.problem.pipeline
         plain = Setting([], [], self.setting.workshop.deadline - time.monotonic())
-        given = plain.meanings(dict(zip(self.setting.symbols, comparison.model.values, strict=True)))
+        given = plain.meanings(
+            dict(zip(self.setting.symbols, comparison.model.values, strict=True))
+        )
         there = result
         if given:
             classifiers = {
-                name: each._replace(distance=named(tidied(substitute(problem.distances[name], given))))
+                name: each._replace(
+                    distance=named(tidied(substitute(problem.distances[name], given)))
+                )
                 for name, each in pipeline.classifiers.items()
             }
             there = self.solve(pipeline._replace(classifiers=classifiers, claim=None))

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from itertools import combinations
 
+from ..kernel.meaning import conjuncts
 from ..kernel.polynomials import Monomial, Polynomial, Ring, combine, multiply
 from ..kernel.terms import ONE, ZERO, Term, make
 from ..search.derive import axiom
@@ -51,7 +52,10 @@ class Reduction:
             parts: list[tuple[Fraction | int, Polynomial]] = [(1, value)]
             for monomial, coefficient, (leading, equation) in found:
                 zero = self.ring.difference(equation.args[1], equation.args[0])
-                rest, weight = quotient(monomial, leading) or (), coefficient / Fraction(zero[leading])
+                rest, weight = (
+                    quotient(monomial, leading) or (),
+                    coefficient / Fraction(zero[leading]),
+                )
                 parts.append((-weight, multiply({rest: 1}, zero)))
                 multiplier = self.multipliers.setdefault(equation, {})
                 multiplier[rest] = multiplier.get(rest, 0) + weight
@@ -80,14 +84,23 @@ class Reduction:
                 return (atom,), self.ledger.use("exp_zero")
             for part, count in exponent.items():
                 log = ring.atoms[part[0]] if len(part) == 1 else ZERO
-                if log.op == "log" and count.denominator == 1 and (count > 0 or log.args[0].op == "num"):
-                    rest = term_of(ring, combine([(1, exponent), (-1 if count > 0 else 1, {part: 1})]))
+                if (
+                    log.op == "log"
+                    and count.denominator == 1
+                    and (count > 0 or log.args[0].op == "num")
+                ):
+                    rest = term_of(
+                        ring, combine([(1, exponent), (-1 if count > 0 else 1, {part: 1})])
+                    )
                     ring.atom(make("exp", rest))
                     lower = rest if count > 0 else ring.atoms[atom].args[0]
-                    return (atom,), self.ledger.use("exp_with_log", lower, log.args[0])
+                    fact = self.ledger.use("exp_with_log", lower, log.args[0])
+                    return (atom,), conjuncts(fact)[-1]
         for pair in combinations(powers, 2):
             x, y = [ring.atoms[atom].args[0] for atom in pair]
-            ring.atom(make("exp", term_of(ring, ring.polynomial(make("add", x, y)))))  # its spelling
+            ring.atom(
+                make("exp", term_of(ring, ring.polynomial(make("add", x, y))))
+            )  # its spelling
             return pair, self.ledger.take(axiom("exp_of_sum", x, y))
         return None
 

@@ -17,11 +17,13 @@ def reversal(problem: Problem, proof: Proof) -> Pairs | None:
     import z3
 
     context = z3.Context()
-    outcomes: dict[Term, z3.BoolRef] = {each: z3.Bool(each.data[0], context) for each in problem.variables}
+    outcomes: dict[Term, z3.BoolRef] = {
+        each: z3.Bool(each.data[0], context) for each in problem.variables
+    }
 
     def outcome(term: Term) -> z3.BoolRef:
         if term not in outcomes:
-            inputs = [outcome(each) for each in parts(term) or ()]
+            inputs = [outcome(each) for each in parts(term)]
             outcomes[term] = z3.If(*inputs) if inputs else z3.BoolVal(term is ONE, context)
         return outcomes[term]
 
@@ -37,5 +39,8 @@ def reversal(problem: Problem, proof: Proof) -> Pairs | None:
     model, pairs = solver.model(), {}
     for name, pair in problem.pairs.items():
         a, b = [ONE if z3.is_true(model.eval(outcome(each), True)) else ZERO for each in pair]
-        pairs[name] = (a if a is b else normal(proof, make("exp", make("neg", problem.distances[name]))), b)
+        pairs[name] = (
+            a if a is b else normal(proof, make("exp", make("neg", problem.distances[name]))),
+            b,
+        )
     return pairs

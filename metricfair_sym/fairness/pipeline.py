@@ -29,6 +29,10 @@ class Classifier(NamedTuple):
     low: Fraction = Fraction(0)
     high: Fraction = Fraction(1)
 
+    @property
+    def ranged(self) -> bool:
+        return self.high - self.low < 1
+
 
 class Pipeline(NamedTuple):
     """`classifiers` has each name of the formula, in order of first use."""

@@ -55,7 +55,7 @@ def polygon(problem: Problem, proof: Proof, name: str) -> Polygon:
     """A classifier's polygon, with the fact that its pair is under each edge."""
     (a, b), distance = problem.pairs[name], problem.distances[name]
     _, low, high = problem.classifiers[name]
-    bottom, top, ranged = num(low), num(high), (low, high) != (0, 1)
+    bottom, top, ranged = num(low), num(high), problem.classifiers[name].ranged
     if low == high or distance is ZERO:
         if low != high:
             _lines(problem, proof, a, b, distance, top)

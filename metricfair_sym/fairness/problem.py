@@ -39,7 +39,8 @@ def _at_least(m: int, n: int) -> Term:
     for seen in reversed(range(n)):
         before = {0: ONE} | tallies(seen)
         after = [
-            call("choose", votes[seen], before[j - 1], before.get(j, ZERO)) for j in tallies(seen + 1)
+            call("choose", votes[seen], before[j - 1], before.get(j, ZERO))
+            for j in tallies(seen + 1)
         ]
         body = make("call", following, *after, *votes[seen + 1 :]) if following else after[0]
         name = f"atleast_{m}_of_{n}" + (f"_after_{seen}" if seen else "")
@@ -66,10 +67,14 @@ def _probability(formula: Formula, leaves: Mapping[str, Term]) -> Term:
 
 
 class Problem:
-    """`u` and `v` are the probabilities of acceptance, as core terms in the variables of `pairs`."""
+    """`u` and `v` are the chances of acceptance, as core terms in the variables of `pairs`."""
 
     def __init__(self, pipeline: Pipeline, seconds: float) -> None:
-        self.pipeline, self.notion, self.classifiers = pipeline, pipeline.notion, pipeline.classifiers
+        self.pipeline, self.notion, self.classifiers = (
+            pipeline,
+            pipeline.notion,
+            pipeline.classifiers,
+        )
         self.names, self.prefix = list(self.classifiers), _PREFIXES[self.notion]
         written = {name: each.distance for name, each in self.classifiers.items()}
         symbols = list({x: None for each in written.values() for x in free_variables(each)})
@@ -86,7 +91,9 @@ class Problem:
                 self.setting.boxes[ring.atoms[monomial[0]]] = 0, 1 / Fraction(slope)
         self._taken = {*RESERVED, *compositions().definitions, *library().definitions, "pipeline"}
         self._taken |= {each.data[0] for each in symbols}
-        self.pairs = {name: (self.fresh(f"{name}_u"), self.fresh(f"{name}_v")) for name in self.names}
+        self.pairs = {
+            name: (self.fresh(f"{name}_u"), self.fresh(f"{name}_v")) for name in self.names
+        }
         self.variables = [each for pair in self.pairs.values() for each in pair]
         self.assumptions = self.conditions(self.pairs)
         uses, pending = Counter[str](), [pipeline.formula]
@@ -95,7 +102,8 @@ class Problem:
             pending += formula.args
         self.repeated = [name for name in self.names if uses[name] > 1]
         self.simple = not self.repeated and all(
-            each.op in ("name", "not") or (each.op in ("and", "or") and each.args) for each in pending
+            each.op in ("name", "not") or (each.op in ("and", "or") and each.args)
+            for each in pending
         )
         self.monotone = not any(each.op in ("not", "xor") for each in pending)
         self._unfolded = uses.total() << len(self.repeated)
@@ -133,19 +141,20 @@ class Problem:
     def v(self) -> Term:
         return self._core[1]
 
-    def at(self, pairs: Pairs) -> tuple[Term, ...]:
+    def at(self, pairs: Pairs) -> tuple[Term, Term]:
         """`u` and `v` at these probabilities."""
         values = [each for pair in pairs.values() for each in pair]
         both = make("le", self.u, self.v)
-        return substitute(both, dict(zip(self.variables, values, strict=True))).args
+        u, v = substitute(both, dict(zip(self.variables, values, strict=True))).args
+        return u, v
 
     def conditions(self, pairs: Pairs) -> list[Term]:
         """That each classifier is fair at its pair, and within its range."""
         found = []
         for name, pair in pairs.items():
             found.append(call(f"{self.prefix}_pair", *pair, self.distances[name]))
-            _, low, high = self.classifiers[name]
-            for each in pair if (low, high) != (0, 1) else ():
+            _, low, high = classifier = self.classifiers[name]
+            for each in pair if classifier.ranged else ():
                 found.append(make("and", make("le", num(low), each), make("le", each, num(high))))
         return found
 
@@ -162,7 +171,7 @@ class Problem:
 
     @property
     def ranged(self) -> bool:
-        return any((each.low, each.high) != (0, 1) for each in self.classifiers.values())
+        return any(each.ranged for each in self.classifiers.values())
 
     def mentioned(self, terms: Sequence[Term]) -> list[str]:
         """The classifiers whose symbols occur in these terms."""

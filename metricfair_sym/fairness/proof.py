@@ -29,7 +29,9 @@ Box = tuple[Number, Number | None]
 class Setting:
     """The symbols in the distances, what is assumed of them, and bounds on terms in them."""
 
-    def __init__(self, symbols: Sequence[Term], assumptions: Sequence[Term], seconds: float) -> None:
+    def __init__(
+        self, symbols: Sequence[Term], assumptions: Sequence[Term], seconds: float
+    ) -> None:
         self.symbols, self.assumptions, self.workshop = symbols, assumptions, Workshop(seconds)
         self.boxes: dict[Term, Box] = dict.fromkeys(symbols, (0, None))
 
@@ -145,7 +147,9 @@ class Proof(Ledger):
     def _inequality(self, formula: Term) -> None:
         left, right = formula.args
         weak = formula.op == "le"
-        if weak and (uppers := [arg for arg in right.args if right.op == "max" and _contains(arg, left)]):
+        if weak and (
+            uppers := [arg for arg in right.args if right.op == "max" and _contains(arg, left)]
+        ):
             self._below_max(formula, uppers)
         elif left.op == right.op == "num" or not self._by_intervals(formula, PRECISIONS[:1]):
             searched = [left] if weak and right.op == "max" else [left, right]
@@ -175,7 +179,9 @@ class Proof(Ledger):
         if piece.op == "abs":
             defined = self.take(axiom("abs", *piece.args)).args[1]
             if self.holds(swap(formula, piece, defined)):
-                self.derive(formula, rewriting(formula, piece, defined), [make("eq", piece, defined)])
+                self.derive(
+                    formula, rewriting(formula, piece, defined), [make("eq", piece, defined)]
+                )
             return
         decided = [each for each in piece.args if self.holds(make("eq", each, piece))][:1]
         cases = decided or piece.args
@@ -211,7 +217,7 @@ class Proof(Ledger):
                 yield [Summand(1, factors), *products, *equations]
 
     def _on_box(self, ring: Ring, value: Polynomial) -> list[Summand] | None:
-        """A polynomial as a positive sum of products of each unknown's distances from its bounds."""
+        """A polynomial as a positive sum of products of its unknowns' gaps to their bounds."""
         if (number := value_of(value)) is not None:
             return [Summand(number, ())] if number >= 0 else None
         sides: dict[int, tuple[Term, Term]] = {}
@@ -233,7 +239,11 @@ class Proof(Ledger):
         strict, weak = make("lt", low, high), make("le", low, high)
         if low is ZERO and high.op == "exp":
             self.use("exp_positive", high.args[0])
-        if strict not in self and weak not in self and not self._by_intervals(strict, PRECISIONS[:1]):
+        if (
+            strict not in self
+            and weak not in self
+            and not self._by_intervals(strict, PRECISIONS[:1])
+        ):
             self._search(strict if low is ZERO else weak)
         return strict if strict in self else weak
 

@@ -70,7 +70,7 @@ class _MinimalSets:
 
     def _surely(self, term: Term) -> Term:
         if _on(term) not in self.proof:
-            sure = [self._surely(each) for each in parts(term) or () if self._accepts(each, False)]
+            sure = [self._surely(each) for each in parts(term) if self._accepts(each, False)]
             self.proof.derive(_on(term), [], [self.table(term), *sure])
         return _on(term)
 
@@ -90,17 +90,20 @@ class _MinimalSets:
             return None, self.table(term)
         if term is ONE:
             return Value(ZERO), proof.use("likely_one", ZERO)
+        facts: list[Term] = []
+        value: Value | None
         if term in self.leaves:
             kept, value = self.leaves[term]
-            steps, facts = [proof.use_if([_on(term)], "likely_kept", term, kept, value.term)], []
+            steps = [proof.use_if([_on(term)], "likely_kept", term, kept, value.term)]
         else:
             ways, facts = self._ways(term, rejecting, draws)
             value, steps = None, []
             for way in ways:
                 weight = total(*way) if way[1:] else way[0]
                 value = larger(proof, value, weight) if value else weight
-            p, yes, no = inputs = parts(thinned) or ()
-            for way in ways if value else ():
+            p, yes, no = inputs = parts(thinned)
+            for way in ways:
+                assert value is not None
                 for each in p, no:
                     self.gates.probability(each)
                 self.gates.require_order(no, yes)
@@ -120,8 +123,8 @@ class _MinimalSets:
         self, term: Term, rejecting: list[Term], draws: int
     ) -> tuple[list[tuple[Value, ...]], list[Term]]:
         """By its lower branch, or by its test and upper branch, with the facts behind each way."""
-        p, yes, no = parts(term) or ()
-        others = [parts(each) or () for each in rejecting]
+        p, yes, no = parts(term)
+        others = [parts(each) for each in rejecting]
         if () in others:
             raise OutOfReach("it is not built from AND and OR alone")
         facts = [self.table(each) for each in (term, *rejecting)]
@@ -131,17 +134,26 @@ class _MinimalSets:
             options.append([self.state(no, [each[2] for each in others], draws - 1)])
         places = [[at for at in (0, 1) if each[at] is not (p, yes)[at]] for each in others]
         for split in () if self._accepts(no, False) else product(*places):
-            low = [[each[at] for each, s in zip(others, split, strict=True) if s == at] for at in (0, 1)]
+            low = [
+                [each[at] for each, s in zip(others, split, strict=True) if s == at]
+                for at in (0, 1)
+            ]
             spare = [no] if draws > 0 else []
-            options.append([self.state(p, low[0], 0), self.state(yes, [*low[1], *spare], draws - 1)])
+            options.append(
+                [self.state(p, low[0], 0), self.state(yes, [*low[1], *spare], draws - 1)]
+            )
         facts += [fact for option in options for _, fact in option]
-        facts += [self._never(x) for each in [*others, (no,)] for x in each if not self._accepts(x, True)]
+        facts += [
+            self._never(x) for each in [*others, (no,)] for x in each if not self._accepts(x, True)
+        ]
         values = [tuple([value for value, _ in option if value]) for option in options]
-        return [v for v, option in zip(values, options, strict=True) if len(v) == len(option)], facts
+        return [
+            v for v, option in zip(values, options, strict=True) if len(v) == len(option)
+        ], facts
 
     def _never(self, term: Term) -> Term:
         if negate(_on(term)) not in self.proof:
-            dead = [self._never(each) for each in parts(term) or () if not self._accepts(each, True)]
+            dead = [self._never(each) for each in parts(term) if not self._accepts(each, True)]
             self.proof.derive(negate(_on(term)), [], [self.table(term), *dead])
         return negate(_on(term))
 
@@ -155,8 +167,8 @@ def _affine(proof: Proof, x: Term, roots: Sequence[Term]) -> list[tuple[Term, Te
             proof.use("affine_constant", x, term)
 
     def split(term: Term) -> tuple[Term, Term]:
-        found = parts(term) if term.mask & x.mask and term not in ends else None
-        if found is None:
+        found = parts(term) if term.mask & x.mask and term not in ends else ()
+        if not found:
             return ends.setdefault(term, (term, term))
         p, yes, no = found
         (p1, p0), (yes1, yes0), (no1, no0) = [split(each) for each in found]
@@ -180,7 +192,9 @@ def _affine(proof: Proof, x: Term, roots: Sequence[Term]) -> list[tuple[Term, Te
     return values
 
 
-def _theorem(problem: Problem, u: Term, leaves: Mapping[Term, tuple[Term, Value]]) -> tuple[Term, Value]:
+def _theorem(
+    problem: Problem, u: Term, leaves: Mapping[Term, tuple[Term, Value]]
+) -> tuple[Term, Value]:
     """A proved statement that bounds `u` by its thinning, for all probabilities."""
     setting = problem.setting
     variables = [each for x, (kept, _) in leaves.items() for each in (x, kept)]
@@ -213,7 +227,10 @@ def _theorem(problem: Problem, u: Term, leaves: Mapping[Term, tuple[Term, Value]
         proof.use("ratio_between_bits", x, u, *us, v, *vs, make("exp", value.term))
         step = proof.step(goal)
     assumptions = [*kept, *[defined("prob", x) for x in leaves]]
-    proof, statement = setting.proof(variables, assumptions), setting.statement(goal, variables, assumptions)
+    proof, statement = (
+        setting.proof(variables, assumptions),
+        setting.statement(goal, variables, assumptions),
+    )
     proof.take(step)
     proof.theorem("shared_draws", statement)
     return statement, value
@@ -224,7 +241,7 @@ def _modules(u: Term, v: Term, draws: int) -> dict[Term, Term]:
     found: dict[Term, Term] = {}
     outcomes = [(u, v)]
     for _ in range(draws):
-        splits = [list(zip(parts(a) or (), parts(b) or (), strict=True)) for a, b in outcomes]
+        splits = [list(zip(parts(a), parts(b), strict=True)) for a, b in outcomes]
         if [] in splits:
             raise OutOfReach("it is not built from AND and OR alone")
         found |= dict([splits[0][0]])
@@ -234,7 +251,7 @@ def _modules(u: Term, v: Term, draws: int) -> dict[Term, Term]:
         if not alike[1:]:
             found |= dict(alike) if alike[0][0].mask else {}
             continue
-        splits = [list(zip(parts(a) or (), parts(b) or (), strict=True)) for a, b in alike]
+        splits = [list(zip(parts(a), parts(b), strict=True)) for a, b in alike]
         inputs = [tuple(dict.fromkeys(each)) for each in zip(*splits, strict=False)]
         pending += [each for each in inputs if each not in pending]
     names = [x for each in found for x in subterms(each) if x.op == "var"]

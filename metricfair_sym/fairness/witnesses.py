@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 
 from ..kernel.logic import negate
 from ..kernel.meaning import sequent
+from ..kernel.rules import Step
 from ..kernel.terms import ONE, ZERO, Term, conjunction, make, num
 from ..kernel.theorems import Theorem
 from ..language.named import bind
@@ -23,7 +24,7 @@ _HALF = make("div", ONE, num(2))
 
 def cases_of(problem: Problem, proof: Proof, bound: Bound) -> list[Case]:
     """For each set of classifiers behind a bound, the probabilities that make the most of it."""
-    positive, found = polarities(problem.u), {}
+    positive, found = polarities(problem.u), dict[tuple[int, bool], Pairs]()
     for accepting, value in (True, bound.acceptance), (False, bound.rejection):
         if value is None or not (bound.distance.mask or at_most(proof, bound.distance, value.term)):
             continue
@@ -60,7 +61,11 @@ def _weight(problem: Problem, proof: Proof, chosen: int) -> Term:
         if chosen >> at & 1:
             each = Value(distance)
             additive = problem.notion == "additive"
-            weight = gap_gate(proof, "both", [(each, weight), (each, each)])[0][1] if additive else total(weight, each)
+            weight = (
+                gap_gate(proof, "both", [(each, weight), (each, each)])[0][1]
+                if additive
+                else total(weight, each)
+            )
     return weight.term
 
 
@@ -129,20 +134,21 @@ def apart(gates: Gates, u: Term, v: Term) -> None:
     gates.proof.transport(make("lt", ZERO, HOLE), gates.value(u), u)
 
 
-def exceeds(problem: Problem, gates: Gates, u: Term, v: Term, needed: Term | None, claim: Term) -> None:
+def exceeds(
+    problem: Problem, gates: Gates, u: Term, v: Term, needed: Term | None, claim: Term
+) -> None:
     """Establish that these probabilities are not fair at the claimed distance."""
-    proof, facts = gates.proof, list[Term]()
+    proof, steps = gates.proof, list[Step]()
     if needed is None:
         apart(gates, u, v)
-        facts, steps = [proof.use("ratio_unbounded", u, v, claim)], []
+        facts = [proof.use("ratio_unbounded", u, v, claim)]
     elif needed is ZERO and problem.notion != "additive":
         proof.need(negative := make("lt", claim, ZERO))
-        facts, steps = [negative], []
+        facts = [negative]
     else:
         proof.need(same := make("le", needed, needed))
         facts = [same, needs(problem, gates, u, v, needed, needed)]
         kind, name = ("add", "gap") if problem.notion == "additive" else ("mult", "ratio")
-        steps = []
         for a, b in _sides(problem, u, v):
             condition = defined(f"{kind}_needs", a, b, needed)
             conditions = condition.args if condition.op == "and" else [condition]
@@ -159,7 +165,9 @@ def reached(problem: Problem, distance: Term) -> Theorem:
     def write(term: Term) -> Term:
         kind, inputs = gate(term)
         sets = [write(each) for each in inputs]
-        written[term] = call(f"{kind}_of", *sets) if inputs else call(f"{problem.prefix}_pairs", leaves[term])
+        written[term] = (
+            call(f"{kind}_of", *sets) if inputs else call(f"{problem.prefix}_pairs", leaves[term])
+        )
         return written[term]
 
     a, b = problem.fresh("a"), problem.fresh("b")
@@ -177,7 +185,11 @@ def reached(problem: Problem, distance: Term) -> Theorem:
 
 
 def _gaps(
-    problem: Problem, proof: Proof, sets: Mapping[Term, Term], leaves: Mapping[Term, Term], term: Term
+    problem: Problem,
+    proof: Proof,
+    sets: Mapping[Term, Term],
+    leaves: Mapping[Term, Term],
+    term: Term,
 ) -> list[Term]:
     kind, inputs = gate(term)
     if not inputs:
@@ -191,7 +203,11 @@ def _gaps(
 
 
 def _ratios(
-    problem: Problem, proof: Proof, sets: Mapping[Term, Term], leaves: Mapping[Term, Term], term: Term
+    problem: Problem,
+    proof: Proof,
+    sets: Mapping[Term, Term],
+    leaves: Mapping[Term, Term],
+    term: Term,
 ) -> list[Term]:
     kind, inputs = gate(term)
     if not inputs:
@@ -201,7 +217,9 @@ def _ratios(
     if kind == "negation":
         result, last = [*given[0][2:], *given[0][:2]], []
     else:
-        (x1, d1, y1, e1), (x2, d2, y2, e2) = [g if kind == "both" else [*g[2:], *g[:2]] for g in given]
+        (x1, d1, y1, e1), (x2, d2, y2, e2) = [
+            g if kind == "both" else [*g[2:], *g[:2]] for g in given
+        ]
         summed = [make("mul", x1, x2), total(Value(d1), Value(d2)).term]
         kept = [make("if", make("le", e1, e2), y2, y1), larger(proof, Value(e1), Value(e2)).term]
         result = [*summed, *kept] if kind == "both" else [*kept, *summed]
