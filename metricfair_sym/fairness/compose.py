@@ -129,8 +129,8 @@ class _Search:
         result.distance, result.infinite, result.tight, result.cases = None, True, True, [case]
         result.depends_on = [name for name, (a, b) in case.pairs.items() if a is not b]
         result.message = (
-            f"when {' and '.join(result.depends_on)} always accepts v and sometimes rejects u, the "
-            "composition can accept u and never v, and no factor bounds that ratio"
+            f"if {' and '.join(result.depends_on)} accepts v surely and u less often, the "
+            "composition can accept u but never v, and no factor bounds that ratio"
         )
 
     def _by_corners(self) -> None:

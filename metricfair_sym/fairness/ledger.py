@@ -61,7 +61,7 @@ class Ledger:
 
     def __init__(self, workshop: Workshop, hypotheses: Iterable[Term]) -> None:
         self.workshop = workshop
-        self._sources: dict[Term, tuple[Term, Step | None]] = {}
+        self._sources: dict[Term, tuple[Term | None, Step | None]] = {}
         self._used: dict[tuple[str, tuple[Term, ...]], Term] = {}
         for each in hypotheses:
             self.add(None, literal(each))
@@ -79,6 +79,10 @@ class Ledger:
         for part in pending:
             if self._sources.setdefault(part, source) is source and part.op == "and":
                 pending += part.args
+
+    def join(self, conjunction: Term) -> None:
+        """Its parts are already here. No later step may then serve as its source."""
+        self._sources.setdefault(conjunction, (None, None))
 
     def take(self, step: Step) -> Term:
         """Add the last literal of a step, after establishing its premises."""
@@ -123,9 +127,9 @@ class Ledger:
         steps: dict[Step, None] = {}
         hypotheses: dict[Term, None] = {}
         for fact in pending:
-            whole, step = self._sources.get(fact, (None, None))
+            whole, step = self._sources[fact]
             if whole is None:
-                premises = list(fact.args)  # a conjunction that was established part by part
+                premises = [literal(each) for each in fact.args]
             elif step is None:
                 hypotheses[negate(whole)], premises = None, []
             else:

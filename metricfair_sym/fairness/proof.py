@@ -81,6 +81,7 @@ class Proof(Ledger):
         if formula.op == "and":
             for part in formula.args:
                 self.need(literal(part))
+            self.join(formula)
         elif formula.op == "implies":
             self.need(literal(formula.args[1]))
             self.derive(formula, [], [literal(formula.args[1])])
@@ -88,6 +89,8 @@ class Proof(Ledger):
             self._search(formula)
 
     def _search(self, formula: Term) -> None:
+        if not {each for each in subterms(formula) if each.op == "var"} <= {*self.setting.symbols}:
+            raise OutOfReach("the parts of its proof do not fit together")
         stated = self.setting.statement(formula)
         if stated not in self.workshop.citable.own:
             self.workshop.tick()
