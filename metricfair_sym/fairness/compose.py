@@ -53,6 +53,14 @@ class _Search:
 
     def _methods(self) -> Iterator[Callable[[], None]]:
         problem = self.problem
+        # Gates would follow every outcome of the shared draws, for a bound that is seldom tight.
+        early = (
+            len(problem.names) <= (3 if problem.setting.symbols else 6)
+            and not problem.simple
+            and (problem.notion == "additive" or not problem.monotone)
+        )
+        if early:
+            yield self._by_corners
         if not problem.ranged and (problem.simple or problem.monotone):
             yield self._by_gates
         if problem.notion == "multiplicative" and not (problem.ranged or problem.monotone):
@@ -61,7 +69,8 @@ class _Search:
             yield self._by_gates
         if problem.repeated and problem.notion != "additive" and not problem.ranged:
             yield lambda: self._by_gates(exact=True)
-        yield self._by_corners
+        if not early:
+            yield self._by_corners
         if problem.ranged and not self.result.distance:
             yield self._by_gates
 

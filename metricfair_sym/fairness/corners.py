@@ -8,9 +8,10 @@ from math import prod
 import numpy
 
 from ..kernel.polynomials import Polynomial, Ring, multiply
-from ..kernel.terms import ONE, ZERO, Term, make, num
+from ..kernel.printing import show
+from ..kernel.terms import ONE, ZERO, Term, make, num, subterms
 from ..search.rows import content, scaled, term_of
-from .covering import Candidate, Cover
+from .covering import Candidate, Cover, Half
 from .distances import largest
 from .gates import Gates, negation
 from .identities import Reduction, expanded
@@ -18,13 +19,22 @@ from .ledger import OutOfReach
 from .polygons import Point, polygon
 from .problem import Problem
 from .proof import Proof
-from .result import Case
+from .result import Case, Pairs
 from .tables import Array, mean, means, samples, truth_table, weights
 
 MAX_CLASSIFIERS = 12
 MAX_CHOICES = 2_000_000  # of corners, times the samples of the symbols
 _CLOSE = 1e-9
 _MAX_TIES = 40
+
+
+def _chances(table: Array, points: list[Point]) -> list[Term]:
+    entries = [ONE if each else ZERO for each in table]
+    return [expanded(mean(entries, [point[side] for point in points])) for side in (0, 1)]
+
+
+def _moving(pairs: Pairs) -> set[str]:
+    return {name for name, (a, b) in pairs.items() if a is not b}
 
 
 class Corners:
@@ -47,6 +57,7 @@ class Corners:
         self.candidates: list[Candidate] = []
         self.cases: list[Case] = []
         self.moving: set[str] = set()
+        self._origins: dict[Term, tuple[Array, list[Point]]] = {}  # by distance
 
     def _choices(self, table: Array) -> list[list[Point]]:
         """Where a classifier can only help, or only hinder, the corners of one side will do."""
@@ -93,6 +104,8 @@ class Corners:
             if self.count == 1 or (key := every[index].round(11).tobytes()) not in seen:
                 seen.add(key if self.count > 1 else b"")
                 self._consider(scores, index, every)
+        if self.count > 1:
+            self._prune()
         if not self.candidates:
             self.cases = [Case(ZERO, self._pairs([each.diagonal[0] for each in self.shapes]))]
         return largest([case.distance or ZERO for case in self.cases])
@@ -123,9 +136,8 @@ class Corners:
         if (above and self.count > 1) or not (self.additive or score.any()):
             return
         table, points = self._corner(scores, index, every)
-        entries = [ONE if each else ZERO for each in table]
-        u, v = [expanded(mean(entries, [point[side] for point in points])) for side in (0, 1)]
-        moving = {name for name, (a, b) in self._pairs(points).items() if a is not b}
+        u, v = _chances(table, points)
+        moving = _moving(self._pairs(points))
         if any(each.exceeds(self.proof, u, v) for each in above):
             self.moving |= moving if (score >= above[0].score * (1 - 1e-14)).all() else set()
             return
@@ -135,10 +147,51 @@ class Corners:
         self.candidates.append(Candidate(u, v, distance, score, self.additive))
         self.cases.append(Case(distance, self._pairs(points)))
         self.moving |= moving
+        self._origins[distance] = table, points
+
+    def _prune(self) -> None:
+        """Leave out each candidate that the others exceed between them, and sort the rest."""
+        sizes = [len(list(subterms(each.distance))) for each in self.candidates]
+        kept = sorted(range(len(sizes)), key=lambda at: (sizes[at], show(self.cases[at][0] or ONE)))
+        for at in () if self.additive else kept[::-1]:
+            others, mine = [self.candidates[n] for n in kept if n != at], self.candidates[at]
+            if halves := self._halves(*self._origins[mine.distance], others):
+                self.candidates[at] = mine._replace(halves=halves)
+                kept.remove(at)
+        self.cases = [self.cases[at] for at in kept]
+        self.moving = {name for _, pairs in self.cases for name in _moving(pairs)}
+
+    def _halves(
+        self, table: Array, points: list[Point], others: list[Candidate]
+    ) -> tuple[Half, ...]:
+        """A split of the outcomes by one draw, such that the others exceed both ratios."""
+        if not others or not self._within(table, points, max_of=others):
+            return ()
+        for axis in range(len(points)):
+            accepted = table * (numpy.arange(len(table)) >> axis & 1)
+            if accepted.any() and (table - accepted).any():
+                halves = [self._half(each, points, others) for each in (accepted, table - accepted)]
+                if halves[0] and halves[1]:
+                    return halves[0], halves[1]
+        return ()
+
+    def _half(self, table: Array, points: list[Point], others: list[Candidate]) -> Half | None:
+        u, v = _chances(table, points)
+        for each in others:
+            if self._within(table, points, max_of=[each]) and each.exceeds(self.proof, u, v):
+                return Half(u, v, each)
+        halves = self._halves(table, points, others)
+        return Half(u, v, others[0]._replace(u=u, v=v, halves=halves)) if halves else None
+
+    def _within(self, table: Array, points: list[Point], max_of: list[Candidate]) -> bool:
+        score = self._scores(table, [[each] for each in points])[0]
+        return bool((score <= numpy.max([c.score for c in max_of], axis=0) * (1 + _CLOSE)).all())
 
     def _log_ratio(self, u: Term, v: Term) -> Term:
         """`log(u/v)`, as simply as it can be written."""
         ring = Ring()
+        for distance in self.problem.distances.values():
+            ring.polynomial(distance)  # so that sums list the classifiers in order
         reduction, sides = Reduction(self.proof, ring), [ring.polynomial(u), ring.polynomial(v)]
         denominators = reduction.denominators(*sides)
         top, bottom = [reduction.cleared(each, denominators) for each in sides]
@@ -150,19 +203,25 @@ class Corners:
             powers = [ring.atoms[a] for a in min(polynomial, key=growth)]
             return next((each.args[0] for each in powers if each.op == "exp"), ZERO)
 
+        def inverse(polynomial: Polynomial) -> Term:
+            return make("exp", term_of(ring, ring.polynomial(make("neg", exponent(polynomial)))))
+
         def lowered(polynomial: Polynomial) -> Polynomial:
-            factor = ring.polynomial(make("exp", make("neg", exponent(polynomial))))
+            factor = ring.polynomial(inverse(polynomial))
             return reduction.cleared(multiply(polynomial, factor), [])
 
         shift = make("sub", exponent(top), exponent(bottom))
         short = [lowered(top), lowered(bottom)]
         ratio = content(short[0].values()) / content(short[1].values())
         if short[0] == scaled(short[1], ratio):
-            return expanded(make("add", shift, ZERO if ratio == 1 else make("log", num(ratio))))
-        least = ring.polynomial(make("exp", make("neg", exponent(top | bottom))))
+            total = make("add", shift, ZERO if ratio == 1 else make("log", num(ratio)))
+            return term_of(ring, ring.polynomial(total))
+        least = ring.polynomial(inverse(top | bottom))
         sides = [reduction.cleared(multiply(each, least), []) for each in (top, bottom)]
         unit = 1 / content([c for each in sides for c in each.values()])
         n, m = [term_of(ring, scaled(each, Fraction(unit))) for each in sides]
+        if m is ONE:
+            return make("log", n)
         self.proof.use("exp_of_log_ratio", u, v, n, m)
         return make("log", make("div", n, m))
 

@@ -32,13 +32,17 @@ _OUTWARD = numpy.array([1 + 1e-11, 1 - 1e-11])[:, None, None]
 
 
 class Candidate(NamedTuple):
-    """A choice of corners that may be the worst: its two probabilities, and what they need."""
+    """A choice of corners that may be the worst: its two probabilities, and what they need.
+
+    If it is the sum of two `halves` that other candidates exceed, the bound leaves it out.
+    """
 
     u: Term
     v: Term
     distance: Term
     score: Array
     additive: bool
+    halves: tuple[Half, ...] = ()
 
     def comparison(self, u: Term, v: Term) -> Term:
         if self.additive:
@@ -47,6 +51,14 @@ class Candidate(NamedTuple):
 
     def exceeds(self, proof: Proof, u: Term, v: Term) -> bool:
         return proof.holds(self.comparison(u, v))
+
+
+class Half(NamedTuple):
+    """The chances of some of the outcomes, and a candidate whose ratio is no smaller."""
+
+    u: Term
+    v: Term
+    above: Candidate
 
 
 @dataclass(eq=False)
@@ -190,6 +202,17 @@ class Cover:
         best = next((each for each in above if each.exceeds(proof, u, v)), above[0])
         if best.additive:
             proof.use("smaller_gap", u, v, best.distance, self.distance)
+        else:
+            self._below(u, v, best)
+
+    def _below(self, u: Term, v: Term, best: Candidate) -> None:
+        proof = self.proof
+        if best.halves:
+            for half in best.halves:
+                self._below(*half)
+            sums = [each for half in best.halves for each in half[:2]]
+            proof.use("mediant", best.u, best.v, *sums, self.factor)
+            proof.use("smaller_ratio", u, v, best.u, best.v, self.distance, self.distance)
             return
         if best.distance.op == "log" and best.distance.args[0].op == "div":
             proof.use("exp_of_log_ratio", best.u, best.v, *best.distance.args[0].args)

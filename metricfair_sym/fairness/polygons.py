@@ -9,13 +9,14 @@ from ..kernel.rules import Step
 from ..kernel.terms import ONE, ZERO, Term, make, num
 from ..search.derive import rule
 from .distances import at_most
-from .gates import defined
+from .gates import defined, negation
 from .identities import expanded, normal
 from .ledger import OutOfReach
 from .problem import Problem
 from .proof import Proof
 
 Point = tuple[Term, Term]
+_HALF = Fraction(1, 2)
 
 
 class Edge(NamedTuple):
@@ -58,7 +59,7 @@ def polygon(problem: Problem, proof: Proof, name: str) -> Polygon:
     bottom, top, ranged = num(low), num(high), problem.classifiers[name].ranged
     if low == high or distance is ZERO:
         if low != high:
-            _lines(problem, proof, a, b, distance, top)
+            _lines(problem, proof, name, distance)
         for x, y in (a, b), (b, a):
             above = make("add", make("mul", ONE, y), ZERO) if low != high else top
             known = [make("le", x, above), *([make("le", top, y)] if low == high else [])]
@@ -66,7 +67,7 @@ def polygon(problem: Problem, proof: Proof, name: str) -> Polygon:
         return Polygon(bottom, top, [], flat=True)
     if distance.mask and ranged:
         distance = _within_range(problem, proof, name)
-    lines = _lines(problem, proof, a, b, distance, top)
+    lines = _lines(problem, proof, name, distance)
     proof.use("edge_of_range", a, b, top)
     edges, start = [], bottom
     for slope, offset, end in [*lines, (ZERO, top, top)]:
@@ -94,8 +95,15 @@ def _within_range(problem: Problem, proof: Proof, name: str) -> Term:
     (a, b), distance = problem.pairs[name], problem.distances[name]
     _, low, high = problem.classifiers[name]
     given, boxes = (a, b, distance, num(low), num(high)), problem.setting.boxes
-    if problem.notion == "two-sided":
-        raise OutOfReach(f"{name} has a range, so in this notion it needs a numeric distance")
+    if problem.notion == "two-sided" and high > _HALF:
+        if low < _HALF:
+            raise OutOfReach(
+                f"the range of {name} crosses 1/2, so in this notion it needs a numeric distance"
+            )
+        for each in a, b:
+            proof.use("negation_in_range", each, *given[3:], num(1 - high), num(1 - low))
+        low, high = 1 - high, 1 - low
+        given = negation(a), negation(b), distance, num(low), num(high)
     if problem.notion == "additive":
         proof.use("gap_in_range", *given, num(high - low))
         distance = make("min", distance, num(high - low))
@@ -109,9 +117,11 @@ def _within_range(problem: Problem, proof: Proof, name: str) -> Term:
 
 
 def _lines(
-    problem: Problem, proof: Proof, a: Term, b: Term, distance: Term, high: Term
+    problem: Problem, proof: Proof, name: str, distance: Term
 ) -> list[tuple[Term, Term, Term]]:
     """Each sloping edge, and the value of `b` at which the next one takes over."""
+    (a, b), classifier = problem.pairs[name], problem.classifiers[name]
+    high = num(classifier.high)
     if problem.notion == "additive":
         proof.use("edge_of_gap", a, b, distance)
         return [(ONE, distance, expanded(make("sub", high, distance)))]
@@ -121,17 +131,23 @@ def _lines(
     apex = apex if grown.op == "exp" else expanded(apex)
     if distance.mask:
         proof.use("growth", distance)
-    for term, box in (grown, (1, None)), (decayed, (0, 1)), (apex, (0, Fraction(1, 2))):
+    for term, box in (grown, (1, None)), (decayed, (0, 1)), (apex, (0, _HALF)):
         problem.setting.boxes.setdefault(term, box)
-    proof.use("edge_of_ratio", a, b, distance, grown)
-    below_top = grown, ZERO, expanded(make("mul", high, decayed))
-    if problem.notion == "multiplicative" or distance is ZERO:
-        return [below_top]
-    if high is not ONE and at_most(proof, high, make("sub", ONE, apex)):
-        return [below_top]
+    if (
+        problem.notion == "multiplicative"
+        or distance is ZERO
+        or classifier.high <= _HALF
+        or (high is not ONE and not apex.mask and at_most(proof, high, make("sub", ONE, apex)))
+    ):
+        proof.use("edge_of_ratio", a, b, distance, grown)
+        return [(grown, ZERO, expanded(make("mul", high, decayed)))]
     proof.use("edge_of_negation", a, b, distance, decayed)
     end = expanded(make("sub", ONE, make("mul", make("sub", ONE, high), grown)))
-    return [(grown, ZERO, apex), (decayed, make("sub", ONE, decayed), end)]
+    last = decayed, make("sub", ONE, decayed), end
+    if classifier.low >= _HALF:
+        return [last]
+    proof.use("edge_of_ratio", a, b, distance, grown)
+    return [(grown, ZERO, apex), last]
 
 
 def facts(shape: Polygon, a: Term, b: Term) -> list[Term]:

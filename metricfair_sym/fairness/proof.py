@@ -16,6 +16,7 @@ from ..language.named import statement
 from ..search.derive import axiom, context_of, rewriting, rule, swap
 from ..search.evaluate import PRECISIONS
 from ..search.rows import UNIT, Row, Summand, arithmetic, atoms_of, scaled, trichotomy
+from .growths import in_growths
 from .identities import Reduction
 from .ledger import Ledger, OutOfReach, Workshop
 
@@ -209,15 +210,30 @@ class Proof(Ledger):
         reduction = Reduction(self, ring)
         denominators = reduction.denominators(gap)
         reduced = reduction.cleared(gap, denominators)
-        if reduction.multipliers and (products := self._on_box(ring, reduced)) is not None:
-            positive = [make("lt", ZERO, each) for each in denominators]
-            if False not in [self.holds(each) for each in positive]:
-                factors = denial, *[Row.of(ring, each) for each in positive]
-                equations = [
-                    Summand(1, (Row.of(ring, equation),), combine([(1, multiplier)]))
-                    for equation, multiplier in reduction.multipliers.items()
-                ]
-                yield [Summand(1, factors), *products, *equations]
+        if reduction.multipliers:
+            yield from self._with_equations(reduction, denial, denominators, reduced)
+        boxes = self.setting.boxes.items()
+        growths = [term for term, box in boxes if term.mask and term.op == "exp" and box[0] == 1]
+        if growths:
+            lifts, product = in_growths(ring, reduced, growths)
+            reduction, factors = Reduction(self, ring), [*denominators, *lifts]
+            left = reduction.cleared(gap, factors)
+            reduction.cleared(combine([(1, left), (-1, product)]), [])
+            yield from self._with_equations(reduction, denial, factors, product)
+
+    def _with_equations(
+        self, reduction: Reduction, denial: Row, factors: list[Term], value: Polynomial
+    ) -> Iterator[list[Summand]]:
+        """For a gap whose product with some positive factors was reduced to `value`."""
+        ring, positive = reduction.ring, [make("lt", ZERO, each) for each in factors]
+        products = self._on_box(ring, value)
+        if products is not None and False not in [self.holds(each) for each in positive]:
+            equations = [
+                Summand(1, (Row.of(ring, equation),), combine([(1, multiplier)]))
+                for equation, multiplier in reduction.multipliers.items()
+            ]
+            rows = denial, *[Row.of(ring, each) for each in positive]
+            yield [Summand(1, rows), *products, *equations]
 
     def _on_box(self, ring: Ring, value: Polynomial) -> list[Summand] | None:
         """A polynomial as a positive sum of products of its unknowns' gaps to their bounds."""
