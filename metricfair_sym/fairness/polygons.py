@@ -110,7 +110,11 @@ def _within_range(problem: Problem, proof: Proof, name: str) -> Term:
         boxes[distance] = 0, high - low
     elif low:
         proof.use("ratio_in_range", *given, num(high / low))
+        ends = distance, num(high / low), num(low / high)
+        proof.use("capped_growth", *ends)
         distance = make("min", distance, make("log", num(high / low)))
+        for exponent in distance, make("neg", distance):
+            problem.setting.reasons[make("exp", exponent)] = "capped_growth", ends
         boxes[make("exp", distance)] = 1, high / low
         boxes[make("exp", make("neg", distance))] = low / high, 1
     return distance

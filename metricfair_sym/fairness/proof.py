@@ -35,6 +35,7 @@ class Setting:
     ) -> None:
         self.symbols, self.assumptions, self.workshop = symbols, assumptions, Workshop(seconds)
         self.boxes: dict[Term, Box] = dict.fromkeys(symbols, (0, None))
+        self.reasons: dict[Term, tuple[str, tuple[Term, ...]]] = {}  # lemmas that give boxes
 
     def statement(
         self, claim: Term, variables: Sequence[Term] = (), assumptions: Sequence[Term] = ()
@@ -256,6 +257,8 @@ class Proof(Ledger):
     def _bound(self, low: Term, high: Term) -> Term:
         """One side of a box, strictly where that is known."""
         strict, weak = make("lt", low, high), make("le", low, high)
+        if reason := self.setting.reasons.get(high if low.op == "num" else low):
+            self.use(reason[0], *reason[1])
         if low is ZERO and high.op == "exp":
             self.use("exp_positive", high.args[0])
         if (
