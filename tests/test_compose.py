@@ -250,3 +250,9 @@ def test_json_needs_no_sympy():
         "print(mf.compose('A & B', notion='additive').to_json()['verdict'], 'sympy' in sys.modules)"
     )
     assert python("-c", script).stdout.split() == ["proved", "False"]
+
+
+@pytest.mark.parametrize("distance", ["-x", "2 + x", "x - x"])
+def test_a_distance_that_is_never_in_range_is_an_error(distance):
+    with pytest.raises(mf.InputError, match="each distance is positive"):
+        mf.compose("A & B", notion="additive", distances={"A": distance})

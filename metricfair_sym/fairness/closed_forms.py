@@ -73,6 +73,8 @@ class Ratios(_Walk):
             return Value(ZERO)
         if kind == "leaf":
             return self.leaves[u]
+        if kind == "negation" and us[0] not in self.leaves:  # a choice between constants
+            return self._of_any(u, v)
         if kind == "negation":
             value = self.leaves[us[0]]
             if self.problem.notion != "two-sided":

@@ -34,6 +34,7 @@ class _Search:
 
     def run(self) -> Composition:
         result, causes = self.result, []
+        self.problem.setting.require_possible()
         for method in self._methods():
             try:
                 method()

@@ -6,15 +6,29 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
 
+from ..errors import InputError
 from ..kernel.limits import Rejected, allowance
 from ..kernel.logic import literal, negate
 from ..kernel.meaning import scope_of, sequent
 from ..kernel.polynomials import Polynomial, Ring, combine, multiply, power, value_of
 from ..kernel.printing import show
-from ..kernel.terms import ONE, TRUE, ZERO, Number, Term, lam, make, num, subterms, var
+from ..kernel.terms import (
+    FALSE,
+    ONE,
+    TRUE,
+    ZERO,
+    Number,
+    Term,
+    lam,
+    make,
+    num,
+    substitute,
+    subterms,
+    var,
+)
 from ..language.named import statement
 from ..search.derive import axiom, context_of, rewriting, rule, swap
-from ..search.evaluate import PRECISIONS
+from ..search.evaluate import PRECISIONS, Evaluator
 from ..search.rows import UNIT, Row, Summand, arithmetic, atoms_of, scaled, trichotomy
 from .identities import Reduction
 from .ledger import Ledger, OutOfReach, Workshop
@@ -40,6 +54,17 @@ class Setting:
     ) -> Term:
         declarations = [make("declare", each, make("real")) for each in (*self.symbols, *variables)]
         return statement(declarations, [*self.assumptions, *assumptions], claim)
+
+    def require_possible(self) -> None:
+        """Otherwise any bound at all would hold."""
+        small = dict.fromkeys(self.symbols, num(Fraction(1, 1024)))
+        if Evaluator().truth(substitute(make("and", *self.assumptions), small)):
+            return
+        if self.workshop.search(self.statement(FALSE), _SEARCH_SECONDS).verdict != "refuted":
+            raise InputError(
+                "no positive values of the symbols were found at which each distance is "
+                "positive (and at most 1, if additive)"
+            )
 
     def meanings(self, written: Mapping[Term, Term]) -> dict[Term, Term]:
         """The core form of each of these terms in the symbols."""

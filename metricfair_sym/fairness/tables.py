@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy
 
-from ..errors import InputError
 from ..kernel.terms import ONE, Term, make
 from ..search.floats import Floats
 from .gates import choose
 from .identities import expanded
+from .ledger import OutOfReach
 from .proof import Setting
 
 Array = Any
@@ -29,7 +29,7 @@ def samples(setting: Setting) -> Floats:
     for each in setting.assumptions:
         allowed &= drawn.value(each.args[0]) < drawn.value(each.args[1])
     if not allowed.any():
-        raise InputError("no positive values of the symbols give every distance a value in range")
+        raise OutOfReach("its symbols were not sampled in their range; give each distance its own")
     return Floats(dict(zip(setting.symbols, points[:, allowed][:, :_SAMPLES], strict=True)))
 
 
