@@ -10,7 +10,7 @@ from support import ROOT, python
 PACKAGE = ROOT / "metricfair_sym"
 LAYERS = ["kernel", "errors", "language", "search", "checking", "fairness", "report", "api", "cli"]
 SOURCES = sorted(path for path in PACKAGE.rglob("*.py") if path.parent != PACKAGE) + [
-    PACKAGE / f"{name}.py" for name in ("errors", "api", "cli")
+    PACKAGE / f"{name}.py" for name in ("errors", "api")
 ]
 
 

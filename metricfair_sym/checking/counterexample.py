@@ -182,6 +182,11 @@ class Counterexample:
                 lines += [f"{show(s, 1)} = {self._value(s)}" for s in atom.args if s.op != "num"]
         return lines
 
+    def value(self, written: Term) -> str:
+        """What a term in the statement's names comes to."""
+        with allowance():
+            return self._value(scope_of(self.theorem.statement.args[0]).meaning(written).value)
+
     def _value(self, term: Term) -> str:
         value = self._worked_out(substitute(term, self._core))
         return show(named(value)) + _about(value)

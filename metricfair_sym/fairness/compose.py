@@ -102,6 +102,10 @@ class _Search:
             raise OutOfReach("its symbolic witness has too many cases; give numeric distances")
         else:
             cases = cases_of(problem, proof, bound)
+            if not problem.simple:
+                from .promising import require_promising
+
+                require_promising(problem, cases)
             witness = attained(problem, bound.distance, cases)
         result.theorems.append(witness)
         result.cases, result.tight = cases, True

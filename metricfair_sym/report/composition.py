@@ -9,7 +9,7 @@ from ..errors import printable
 from ..fairness.result import Case, Composition
 from ..fairness.values import as_float, as_text, shortened
 from ..kernel.terms import Term
-from .terminal import counterexample_lines, indented, paint, painted_verdict
+from .terminal import indented, paint, painted_verdict
 
 _MAX_BOUND = 600
 _MAX_CELL = 40
@@ -84,10 +84,14 @@ def _claim_lines(result: Composition) -> Iterator[str]:
     if result.slack:
         values = [f"{name} = {as_text(value)}" for name, value in result.slack.items()]
         yield f"it is above the bound at {_listed(values)}"
-    if result.failure and len(result.pipeline.classifiers) <= _MAX_ROWS:
-        yield from (shortened(each, _MAX_BOUND) for each in counterexample_lines(result.failure))
-    elif result.failure:
-        yield "--json has the counterexample"
+    if result.failure:
+        values = [f"{name} = {value}" for name, value in result.failure.texts().items()]
+        del values[len(values) - 2 * len(result.pipeline.classifiers) :]  # the table has those
+        where = f"at {_listed(values)} " if values else ""
+        if result.verdict == "undefined":
+            yield f"{where}the claim has no value"
+        elif values:
+            yield f"{where}the claim is {result.failure.value(result.pipeline.claim)}"
 
 
 def _statement_lines(result: Composition) -> Iterator[str]:

@@ -1,0 +1,95 @@
+"""The `metricfair` command. Each of its commands has a module here."""
+
+from __future__ import annotations
+
+import argparse
+import gc
+import io
+import json
+import os
+import sys
+from collections.abc import Sequence
+from typing import Any, NoReturn
+
+from ..errors import InputError
+from . import check, compose, prove, verify
+from .common import EXITS, Options
+
+_COMMANDS = (check, prove, compose, verify)
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message}\nSee `{self.prog} --help`.")
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser: argparse.ArgumentParser = _Parser(
+        prog="metricfair",
+        description="Checks proofs about fair classifiers, and gives a certificate or an exact\n"
+        "counterexample.",
+        epilog='examples:\n  metricfair check\n  metricfair prove "exp(x) >= 1 + x"\n\n' + EXITS,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action=_Version, nargs=0, help="print the version")
+    commands = parser.add_subparsers(metavar="COMMAND", required=True)
+    for each in _COMMANDS:
+        each.add(commands)
+    return parser
+
+
+class _Version(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+        from importlib.metadata import version
+
+        print(f"metricfair-sym {version('metricfair-sym')}")
+        parser.exit()
+
+
+def _parse(arguments: Sequence[str]) -> Options:
+    """A formula may start with a minus sign. Such an argument is shielded from argparse."""
+    shield = "\0"
+
+    def is_formula(text: str) -> bool:
+        option = text == "-h" or (
+            text.startswith("--") and text[2:].partition("=")[0].replace("-", "").isalpha()
+        )
+        return text.startswith("-") and text != "--" and not option
+
+    def bare(value: Any) -> Any:
+        if isinstance(value, list):
+            return [bare(each) for each in value]
+        return value.removeprefix(shield) if isinstance(value, str) else value
+
+    try:
+        options = _parser().parse_args(
+            [shield + each if is_formula(each) else each for each in arguments]
+        )
+    except InputError as error:
+        raise InputError(error.cause.replace(shield, "").replace("\\x00", "")) from None
+    return Options(**{key: bare(value) for key, value in vars(options).items()})
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    gc.set_threshold(200_000)  # terms are many and form no cycles, so collecting them is wasted
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        options = _parse(arguments or ["--help"])
+        return int(options.run(options))
+    except InputError as error:
+        print(error if error.place else f"metricfair: {error}", file=sys.stderr)
+        if "--json" in arguments:
+            print(
+                json.dumps({"error": error.cause, **(error.place._asdict() if error.place else {})})
+            )
+        return 2
+    except KeyboardInterrupt:
+        print("metricfair: interrupted", file=sys.stderr)
+        return 130
+    except OSError as error:  # standard output is closed or full
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if not isinstance(error, BrokenPipeError):
+            print(f"metricfair: {error.strerror}", file=sys.stderr)
+        return 2

@@ -1,0 +1,72 @@
+"""`metricfair compose`."""
+
+from __future__ import annotations
+
+import argparse
+from pathlib import Path
+
+from .. import api
+from ..report import terminal
+from .common import Commands, Options, command, emit
+
+
+def _compose(options: Options) -> int:
+    from ..fairness.reading import read_pipeline
+    from ..language.source import Source, read_text
+    from ..report.composition import composition_lines
+
+    file = options.file
+    pipeline = read_pipeline(
+        options.formula if file is None else Source(file, read_text(Path(file))),
+        options.notion,
+        distances=options.distance,
+        table=options.distances,
+        ranges=options.range,
+        claim=options.claim,
+    )
+    with terminal.progress_bar("composing"):
+        result = api.decide_pipeline(pipeline, options.timeout, options.certificate)
+    emit(options, result.to_json, composition_lines(result))
+    return result.exit_code
+
+
+def _assignment(text: str) -> tuple[str, str]:
+    name, sign, value = text.partition("=")
+    if not sign:
+        raise argparse.ArgumentTypeError(f"expected NAME=VALUE, but found `{text}`")
+    return name, value
+
+
+def add(commands: Commands) -> None:
+    sub = command(
+        commands,
+        _compose,
+        "find the least distance at which a pipeline of fair classifiers is fair",
+        '"(A & B) | C" --notion multiplicative',
+        '"A & B" --notion additive --claim "max(d_A, d_B)"',
+        '"atleast(2, A, B, C)" --notion two-sided --distance A=0.1 --distance "B=log(2)"',
+        '"(T & A) | (~T & B)" --notion additive --range T=1/2',
+        "--file pipeline.txt --distances distances.csv --notion additive",
+    )
+    formula = sub.add_mutually_exclusive_group(required=True)
+    formula.add_argument(
+        "formula", nargs="?", help="names joined by &, |, ~, xor(...) and atleast(m, ...)"
+    )
+    formula.add_argument("--file", metavar="FILE", help="read the formula from this file")
+    sub.add_argument("--notion", required=True, help="additive, multiplicative or two-sided")
+    for option, shape, about in [
+        ("--distance", "NAME=VALUE", "a classifier's distance (default d_NAME)"),
+        ("--range", "NAME=LOW..HIGH", "limit its probabilities; one value makes it a coin"),
+    ]:
+        sub.add_argument(
+            option,
+            action="append",
+            default=[],
+            type=_assignment,
+            metavar=shape,
+            help=f"{about}; may be repeated",
+        )
+    sub.add_argument(
+        "--distances", metavar="FILE", help="a CSV or .xlsx table with the columns name, distance"
+    )
+    sub.add_argument("--claim", metavar="BOUND", help="decide whether this bound holds")
