@@ -34,6 +34,7 @@ class _Search:
 
     def run(self) -> Composition:
         result, causes = self.result, []
+        self.problem.setting.require_possible()
         for method in self._methods():
             try:
                 method()
@@ -110,6 +111,10 @@ class _Search:
             raise OutOfReach("its symbolic witness has too many cases; give numeric distances")
         else:
             cases = cases_of(problem, proof, bound)
+            if not problem.simple:
+                from .promising import require_promising
+
+                require_promising(problem, cases)
             witness = attained(problem, bound.distance, cases)
         result.theorems.append(witness)
         result.cases, result.tight = cases, True
