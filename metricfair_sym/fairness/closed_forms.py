@@ -75,6 +75,8 @@ class Ratios(_Walk):
             return self.leaves[u]
         if kind == "negation" and us[0] not in self.leaves:  # a choice between constants
             return self._of_any(u, v)
+        if kind == "negation" and us[0] not in self.leaves:
+            return self._of_any(u, v)  # a choice whose branches came to 0 and 1
         if kind == "negation":
             value = self.leaves[us[0]]
             if self.problem.notion != "two-sided":

@@ -7,7 +7,7 @@ from math import prod
 
 import numpy
 
-from ..kernel.polynomials import Polynomial, Ring, multiply
+from ..kernel.polynomials import Monomial, Polynomial, Ring, multiply
 from ..kernel.printing import show
 from ..kernel.terms import ONE, ZERO, Term, make, num, subterms
 from ..search.rows import content, scaled, term_of
@@ -94,7 +94,8 @@ class Corners:
             raise OutOfReach("its distances are too large to compare corners")
         order = numpy.argsort(-every.mean(axis=1), kind="stable")
         if numpy.isinf(every).any():
-            self.cases = [Case(None, self._pairs(self._corner(scores, order[0], every)[1]))]
+            always = int(numpy.isinf(every).sum(axis=1).argmax())
+            self.cases = [Case(None, self._pairs(self._corner(scores, always, every)[1]))]
             return None
         if self.count == 1:
             order = order[every[order, 0] >= every.max() * (1 - _CLOSE)][:_MAX_TIES]
@@ -133,7 +134,9 @@ class Corners:
         above = [
             each for each in self.candidates if (score <= each.score + _CLOSE * abs(score)).all()
         ]
-        if (above and self.count > 1) or not (self.additive or score.any()):
+        # Within ranges, samples can miss the few distances at which a corner is the worst.
+        trusted = above and self.count > 1 and not self.problem.ranged
+        if trusted or not (self.additive or score.any()):
             return
         table, points = self._corner(scores, index, every)
         u, v = _chances(table, points)
@@ -196,7 +199,7 @@ class Corners:
         denominators = reduction.denominators(*sides)
         top, bottom = [reduction.cleared(each, denominators) for each in sides]
 
-        def growth(monomial: tuple[int, ...]) -> float:
+        def growth(monomial: Monomial) -> float:
             return float(numpy.mean(self.floats.value(term_of(ring, {monomial: 1}))))
 
         def exponent(polynomial: Polynomial) -> Term:
@@ -216,10 +219,15 @@ class Corners:
         if short[0] == scaled(short[1], ratio):
             total = make("add", shift, ZERO if ratio == 1 else make("log", num(ratio)))
             return term_of(ring, ring.polynomial(total))
-        least = ring.polynomial(inverse(top | bottom))
-        sides = [reduction.cleared(multiply(each, least), []) for each in (top, bottom)]
-        unit = 1 / content([c for each in sides for c in each.values()])
-        n, m = [term_of(ring, scaled(each, Fraction(unit))) for each in sides]
+        unit = Fraction(1 / content([*top.values(), *bottom.values()]))
+
+        def divided(monomial: Monomial) -> list[Term]:
+            factor = scaled(ring.polynomial(inverse({monomial: 1})), unit)
+            sides = [reduction.cleared(multiply(each, factor), []) for each in (top, bottom)]
+            return [term_of(ring, each) for each in sides]
+
+        spellings = map(divided, sorted(top | bottom, key=growth))
+        n, m = min(spellings, key=lambda pair: sum([len(show(each)) for each in pair]))
         if m is ONE:
             return make("log", n)
         self.proof.use("exp_of_log_ratio", u, v, n, m)
@@ -235,7 +243,9 @@ class Corners:
             if self.additive and distance is ONE:
                 proof.use("add_at_one", u, v)
                 continue
-            Cover(
-                problem, self.shapes, self.floats, self.candidates, distance, self._weights(choices)
-            ).both_ways(proof, table, u, v)
+            chances = self._weights(choices)
+            cover = Cover(problem, self.shapes, self.floats, self.candidates, distance, chances)
+            cover.both_ways(proof, table, u, v)
+            if not self.additive:
+                cover.nonnegative(proof)
             proof.use("gap_both_ways" if self.additive else "ratio_both_ways", u, v, distance)

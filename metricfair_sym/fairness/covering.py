@@ -114,6 +114,14 @@ class Cover:
             variables = [each for pair in self.pairs for each in pair[::order]]
             outer.take(rule("lemma", statement, [*problem.setting.symbols, *variables]))
 
+    def nonnegative(self, outer: Proof) -> None:
+        """Add that a bound on ratios is not negative, since some ratio is at least 1."""
+        for each in () if outer.holds(make("le", ZERO, self.distance)) else self.candidates:
+            if outer.holds(make("le", each.v, each.u)):
+                self._below(outer, each.u, each.v, each)
+                outer.use("needed_is_nonnegative", each.u, each.v, self.distance)
+                return
+
     def _bound(self, u: Term, v: Term) -> Term:
         return make("le", u, make("add", make("mul", self.factor, v), self.offset))
 
@@ -203,13 +211,14 @@ class Cover:
         if best.additive:
             proof.use("smaller_gap", u, v, best.distance, self.distance)
         else:
-            self._below(u, v, best)
+            self._below(proof, u, v, best)
 
-    def _below(self, u: Term, v: Term, best: Candidate) -> None:
-        proof = self.proof
+    def _below(self, proof: Proof, u: Term, v: Term, best: Candidate) -> None:
+        if not best.halves:  # it may have been split since it was named
+            best = next(each for each in self.candidates if each.distance is best.distance)
         if best.halves:
             for half in best.halves:
-                self._below(*half)
+                self._below(proof, *half)
             sums = [each for half in best.halves for each in half[:2]]
             proof.use("mediant", best.u, best.v, *sums, self.factor)
             proof.use("smaller_ratio", u, v, best.u, best.v, self.distance, self.distance)

@@ -94,29 +94,32 @@ def _within_range(problem: Problem, proof: Proof, name: str) -> Term:
     """The part of a symbolic distance that a range leaves room for."""
     (a, b), distance = problem.pairs[name], problem.distances[name]
     _, low, high = problem.classifiers[name]
-    given, boxes = (a, b, distance, num(low), num(high)), problem.setting.boxes
-    if problem.notion == "two-sided" and high > _HALF:
-        if low < _HALF:
-            raise OutOfReach(
-                f"the range of {name} crosses 1/2, so in this notion it needs a numeric distance"
-            )
-        for each in a, b:
-            proof.use("negation_in_range", each, *given[3:], num(1 - high), num(1 - low))
-        low, high = 1 - high, 1 - low
-        given = negation(a), negation(b), distance, num(low), num(high)
+    boxes = problem.setting.boxes
     if problem.notion == "additive":
-        proof.use("gap_in_range", *given, num(high - low))
+        proof.use("gap_in_range", a, b, distance, num(low), num(high), num(high - low))
         distance = make("min", distance, num(high - low))
         boxes[distance] = 0, high - low
-    elif low:
-        proof.use("ratio_in_range", *given, num(high / low))
-        ends = distance, num(high / low), num(low / high)
-        proof.use("capped_growth", *ends)
-        distance = make("min", distance, make("log", num(high / low)))
-        for exponent in distance, make("neg", distance):
-            problem.setting.reasons[make("exp", exponent)] = "capped_growth", ends
-        boxes[make("exp", distance)] = 1, high / low
-        boxes[make("exp", make("neg", distance))] = low / high, 1
+        return distance
+    sides = [(a, b, low, high)] if problem.notion == "multiplicative" or low < _HALF else []
+    if problem.notion == "two-sided" and high > _HALF:
+        if sides and low + high != 1:
+            raise OutOfReach(
+                f"the range of {name} is uneven about 1/2, so it needs a numeric distance"
+            )
+        for each in a, b:
+            proof.use("negation_in_range", each, *map(num, (low, high, 1 - high, 1 - low)))
+        sides.append((negation(a), negation(b), 1 - high, 1 - low))
+    low, high = sides[0][2:]
+    if not low:
+        return distance
+    ends = distance, num(high / low), num(low / high)
+    for x, y, _, _ in sides:
+        proof.use("ratio_in_range", x, y, distance, num(low), num(high), num(high / low))
+    proof.use("capped_growth", *ends)
+    distance = make("min", distance, make("log", num(high / low)))
+    for exponent, box in (distance, (1, high / low)), (make("neg", distance), (low / high, 1)):
+        boxes[make("exp", exponent)] = box
+        problem.setting.reasons[make("exp", exponent)] = "capped_growth", ends
     return distance
 
 
