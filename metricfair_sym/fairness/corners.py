@@ -18,9 +18,9 @@ from .identities import Reduction, expanded
 from .ledger import OutOfReach
 from .polygons import Point, polygon
 from .problem import Problem
-from .proof import Proof
+from .proof import HOLE, Proof
 from .result import Case, Pairs
-from .tables import Array, mean, means, samples, truth_table, weights
+from .tables import Array, entries, mean, means, samples, truth_table, weights
 
 MAX_CLASSIFIERS = 12
 MAX_CHOICES = 2_000_000  # of corners, times the samples of the symbols
@@ -29,8 +29,7 @@ _MAX_TIES = 40
 
 
 def _chances(table: Array, points: list[Point]) -> list[Term]:
-    entries = [ONE if each else ZERO for each in table]
-    return [expanded(mean(entries, [point[side] for point in points])) for side in (0, 1)]
+    return [expanded(mean(entries(table), [point[side] for point in points])) for side in (0, 1)]
 
 
 def _moving(pairs: Pairs) -> set[str]:
@@ -237,6 +236,12 @@ class Corners:
         """Establish that the composition is fair at this distance."""
         problem, proof, gates = self.problem, self.proof, Gates(self.proof)
         sides = [(problem.u, problem.v), (negation(problem.u), negation(problem.v))]
+        for side, term in enumerate(sides[0]):
+            # The mean of the table is far shorter than a formula in which many names repeat.
+            short = mean(entries(self.tables[0]), problem.variables[side::2])
+            gates.probability(short)
+            proof.transport(make("le", ZERO, HOLE), short, term)
+            proof.transport(make("le", HOLE, ONE), short, term)
         for (u, v), table, choices in zip(sides, self.tables, self.choices, strict=False):
             gates.probability(u)
             gates.probability(v)

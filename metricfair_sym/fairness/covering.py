@@ -25,7 +25,7 @@ from .ledger import OutOfReach
 from .polygons import Point, Polygon, facts
 from .problem import Problem
 from .proof import HOLE, Proof
-from .tables import Array, mean, means, mixed, values, weights
+from .tables import Array, entries, mean, means, mixed, values, weights
 
 _MARGIN = 1e-10  # that each classifier may use up
 _OUTWARD = numpy.array([1 + 1e-11, 1 - 1e-11])[:, None, None]
@@ -95,8 +95,8 @@ class Cover:
     def both_ways(self, outer: Proof, table: Array, u: Term, v: Term) -> None:
         """Add the bound to a proof, for `u` against `v` and for `v` against `u`."""
         problem, proof = self.problem, self.proof
-        entries = [ONE if each else ZERO for each in table]
-        root = _State(numpy.tile(table[None, :, None], (2, 1, self.count)), True, [entries] * 2)
+        floats = numpy.tile(table[None, :, None], (2, 1, self.count))
+        root = _State(floats, True, [entries(table)] * 2)
         levels = [[root]]
         for level in range(len(self.shapes)):
             levels.append(self._next(level, levels[-1]))
@@ -176,7 +176,7 @@ class Cover:
         return rounded[-1]
 
     def _kept(self, parent: _State, corner: Point, tables: Array, exact: list[_State]) -> _State:
-        entries = [
+        terms = [
             [choose(p, yes, no) for no, yes in zip(t[: len(t) // 2], t[len(t) // 2 :], strict=True)]
             for p, t in zip(corner, parent.tables, strict=True)
         ]
@@ -184,11 +184,11 @@ class Cover:
             excess = (tables - other.floats) * numpy.array([1, -1])[:, None, None]
             if (excess <= 1e-13 * tables).all():
                 below = zip(
-                    [*entries[0], *other.tables[1]], [*other.tables[0], *entries[1]], strict=True
+                    [*terms[0], *other.tables[1]], [*other.tables[0], *terms[1]], strict=True
                 )
                 if all(self.proof.holds(make("le", *pair)) for pair in below):
                     return other
-        exact.append(_State(tables, True, [[expanded(each) for each in side] for side in entries]))
+        exact.append(_State(tables, True, [[expanded(each) for each in side] for side in terms]))
         return exact[-1]
 
     # Proving them

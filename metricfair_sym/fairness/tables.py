@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy
 
-from ..kernel.terms import ONE, Term, make
+from ..kernel.terms import ONE, ZERO, Term, make
 from ..search.floats import Floats
 from .gates import choose
 from .identities import expanded
@@ -51,6 +51,10 @@ def truth_table(term: Term, variables: Sequence[Term]) -> Array:
         for at, each in enumerate(variables)
     }
     return values(Floats(bits), [term], 1 << count)[0]
+
+
+def entries(table: Array) -> list[Term]:
+    return [ONE if each else ZERO for each in table]
 
 
 def mixed(tables: Array, chances: Array) -> Array:
