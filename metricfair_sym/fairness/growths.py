@@ -16,8 +16,8 @@ def in_growths(
     """The growths that clear its negative powers, with repeats, and its product with them."""
     units: dict[Monomial, tuple[Polynomial, int]] = {}
     for growth in growths:
-        exponent = ring.polynomial(growth.args[0])
-        units.setdefault(max(exponent), (exponent, ring.atom(growth)))
+        if exponent := ring.polynomial(growth.args[0]):
+            units.setdefault(max(exponent), (exponent, ring.atom(growth)))
     terms: list[tuple[dict[int, int], Polynomial]] = []
     for monomial, coefficient in value.items():
         powers = [each for each in monomial if ring.atoms[each].op == "exp"]
