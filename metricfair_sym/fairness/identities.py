@@ -7,7 +7,7 @@ from fractions import Fraction
 from itertools import combinations
 
 from ..kernel.meaning import conjuncts
-from ..kernel.polynomials import Monomial, Polynomial, Ring, combine, multiply
+from ..kernel.polynomials import Monomial, Polynomial, Ring, combine, multiply, value_of
 from ..kernel.terms import ONE, ZERO, Term, make
 from ..search.derive import axiom
 from ..search.rows import atoms_of, quotient, term_of
@@ -87,7 +87,7 @@ class Reduction:
                 if (
                     log.op == "log"
                     and count.denominator == 1
-                    and (count > 0 or log.args[0].op == "num")
+                    and (count > 0 or value_of(ring.polynomial(log.args[0])))
                 ):
                     rest = term_of(
                         ring, combine([(1, exponent), (-1 if count > 0 else 1, {part: 1})])

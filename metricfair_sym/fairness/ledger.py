@@ -80,9 +80,12 @@ class Ledger:
             if self._sources.setdefault(part, source) is source and part.op == "and":
                 pending += part.args
 
-    def join(self, conjunction: Term) -> None:
-        """Its parts are already here. No later step may then serve as its source."""
-        self._sources.setdefault(conjunction, (None, None))
+    def join(self, formula: Term) -> None:
+        """The parts of a conjunction, or the conclusion of an implication, are already here.
+
+        No later step may then serve as its source.
+        """
+        self._sources.setdefault(formula, (None, None))
 
     def take(self, step: Step) -> Term:
         """Add the last literal of a step, after establishing its premises."""
@@ -129,7 +132,7 @@ class Ledger:
         for fact in pending:
             whole, step = self._sources[fact]
             if whole is None:
-                premises = [literal(each) for each in fact.args]
+                premises = [literal(each) for each in fact.args[fact.op == "implies" :]]
             elif step is None:
                 hypotheses[negate(whole)], premises = None, []
             else:

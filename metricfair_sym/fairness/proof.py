@@ -16,6 +16,7 @@ from ..language.named import statement
 from ..search.derive import axiom, context_of, rewriting, rule, swap
 from ..search.evaluate import PRECISIONS
 from ..search.rows import UNIT, Row, Summand, arithmetic, atoms_of, scaled, trichotomy
+from .enclosing import Constants, as_product
 from .identities import Reduction
 from .ledger import Ledger, OutOfReach, Workshop
 
@@ -74,6 +75,7 @@ class Proof(Ledger):
         super().__init__(setting.workshop, hypotheses)
         self.setting = setting
         self._failed: set[Term] = set()
+        self._constants = Constants(self)
 
     def need(self, formula: Term) -> None:
         if formula in self:
@@ -84,7 +86,7 @@ class Proof(Ledger):
             self.join(formula)
         elif formula.op == "implies":
             self.need(literal(formula.args[1]))
-            self.derive(formula, [], [literal(formula.args[1])])
+            self.join(formula)
         elif not self.holds(formula):
             self._search(formula)
 
@@ -150,19 +152,28 @@ class Proof(Ledger):
     def _inequality(self, formula: Term) -> None:
         left, right = formula.args
         weak = formula.op == "le"
+        closed = not formula.mask and not left.op == right.op == "num"
+        if closed and self._constants.compare(formula) is not None:
+            return
         if weak and (
             uppers := [arg for arg in right.args if right.op == "max" and _contains(arg, left)]
         ):
             self._below_max(formula, uppers)
-        elif left.op == right.op == "num" or not self._by_intervals(formula, PRECISIONS[:1]):
+        else:
             searched = [left] if weak and right.op == "max" else [left, right]
             pieces = [part for part in subterms(*searched) if part.op in ("abs", "max")]
             if pieces:
                 self._by_cases(formula, pieces[0])
             elif len(searched) == 1:
                 self._below_max(formula, right.args)
-            elif not self._by_algebra(formula):
+            elif not (self._by_algebra(formula) or (closed and weak and self._by_logs(formula))):
                 self._by_intervals(formula, PRECISIONS[1:])
+
+    def _by_logs(self, formula: Term) -> bool:
+        found = as_product(*formula.args)
+        if found and self._by_algebra(found[2]):
+            self.use("order_by_products", *formula.args, *found[:2])
+        return formula in self
 
     def _below_max(self, formula: Term, uppers: Sequence[Term]) -> None:
         left, right = formula.args

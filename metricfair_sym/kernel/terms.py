@@ -10,7 +10,7 @@ from __future__ import annotations
 import threading
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, TypeAlias
 from weakref import WeakValueDictionary
 
@@ -52,18 +52,19 @@ class Term:
     """An operator with arguments. `data` is a numeral's value, a variable's name and type, a
     bound variable's index and type, the type that a `lam` binds, or a definition's name."""
 
-    __slots__ = ("__weakref__", "args", "core", "data", "depth", "loose", "mask", "op", "type")
+    __slots__ = "__weakref__ args core data depth loose mask op reals type".split()
 
     def __init__(self, op: str, args: tuple[Term, ...], data: Any) -> None:
         self.op, self.args, self.data = op, args, data
         self.type: Type = _type(op, args, data)
         core, depth = op in _CORE, 0
         loose = data[0] + 1 if op == "bound" else 0
+        reals = op != "bound" or self.type == REAL
         # Variables that no statement can name have bits of their own, as they are soon replaced.
         mask = 1 << hash(data[0]) % 50 if op == "var" else 0
         mask = 1 << 50 + hash(data[0]) % 10 if mask and data[0].startswith("#") else mask
         for arg in args:
-            core = core and arg.core
+            core, reals = core and arg.core, reals and arg.reals
             depth = arg.depth if arg.depth > depth else depth
             loose = arg.loose if arg.loose > loose else loose
             mask |= arg.mask
@@ -75,6 +76,8 @@ class Term:
         self.loose: int = loose - 1 if op == "lam" and loose else loose
         # One bit for each variable in it, so that substitution can pass by what it cannot change.
         self.mask: int = mask
+        # Whether every bound variable in it is real.
+        self.reals: bool = reals
 
     def __reduce__(self) -> tuple[Callable[..., Term], tuple[Term, ...]]:
         """A copy is the term itself: the kernel takes two objects to be two different terms."""
@@ -100,7 +103,8 @@ def _type(op: str, args: tuple[Term, ...], data: Any) -> Type:
         case "if", ("bool", left, right) if left == right and isinstance(left, str):
             return left
         case "lam", (body,):
-            _require_bound_type(args[0], data)
+            if not (data == REAL and args[0].reals):
+                _require_bound_type(args[0], data)
             return _function_type(data, body)
         case "forall" | "exists", ((_, "bool"),) if args[0].op in ("lam", "fun"):
             return BOOL
@@ -240,6 +244,7 @@ def _shift(term: Term, by: int) -> Term:
     return transform(term, visit) if by and term.loose else term
 
 
+@lru_cache(maxsize=1024)  # its calls nest only as deep as types do
 def _instantiate(body: Term, value: Term) -> Term:
     def visit(part: Term, level: int) -> Term | None:
         if part.loose <= level:
