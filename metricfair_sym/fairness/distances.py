@@ -6,12 +6,14 @@ from collections.abc import Iterable
 from functools import reduce
 from typing import NamedTuple
 
-from ..kernel.terms import ONE, ZERO, Term, make
+from ..kernel.terms import ONE, ZERO, Term, make, num, subterms
 from .identities import expanded
 from .proof import Proof, operands
 
 MAX_CASES = 200
 _SMALL = 12  # the depth up to which terms are compared and multiplied out
+_MAX_COLLECTED = 200_000  # sums times their other parts, which is the work of collecting them
+_MAX_SPLITS = 6  # maxima in a comparison; each doubles its work
 
 
 class Value(NamedTuple):
@@ -45,29 +47,40 @@ def complement(proof: Proof, term: Term) -> Term:
     if term.op == "sub" and term.args[0] is ONE:
         proof.use("complement_twice", term.args[1])
         return term.args[1]
-    return _worked_out(make("sub", ONE, term))
+    return num(1 - term.data) if term.op == "num" else make("sub", ONE, term)
+
+
+def product(proof: Proof, x: Term, y: Term) -> Term:
+    """Not multiplied out, as each factor would double its length."""
+    if x.op == y.op == "num":
+        return num(x.data * y.data)
+    if {x, y} & {ZERO, ONE}:
+        proof.use("plain_products", y if x in (ZERO, ONE) else x)
+        return ZERO if ZERO in (x, y) else y if x is ONE else x
+    return make("mul", x, y)
 
 
 def union(proof: Proof, first: Value, second: Value) -> tuple[Term, Term, Value]:
     """The two complements, and 1 less their product."""
     x, y = complement(proof, first.term), complement(proof, second.term)
-    term = make("sub", ONE, make("mul", x, y))
-    return (
-        x,
-        y,
-        _joined(
-            expanded(term) if {x, y} & {ZERO, ONE} and term.depth < _SMALL else _worked_out(term),
-            first,
-            second,
-        ),
-    )
+    z = product(proof, x, y)
+    term = complement(proof, z)
+    if not x.op == y.op == "num" and z is not make("mul", x, y):
+        proof.use("complement_equal", term, z, make("mul", x, y))
+    return x, y, _joined(term, first, second)
+
+
+def _few_cases(a: Term, b: Term) -> bool:
+    if max(a.depth, b.depth) > _SMALL:
+        return False
+    return [each.op for each in subterms(a, b)].count("max") <= _MAX_SPLITS
 
 
 def at_most(proof: Proof, a: Term, b: Term) -> bool:
     """Whether it is quick to establish that `a <= b`."""
     if a.op == b.op == "num":
         return bool(a.data <= b.data)
-    related = not a.mask & ~b.mask and (not b.mask or max(a.depth, b.depth) <= _SMALL)
+    related = not a.mask & ~b.mask and (not b.mask or _few_cases(a, b))
     return a is b or (related and proof.holds(make("le", a, b)))
 
 
@@ -86,8 +99,20 @@ def largest(terms: Iterable[Term]) -> Term:
     return reduce(lambda a, b: make("max", a, b), terms)
 
 
+def _collected(proof: Proof, term: Term) -> Term:
+    parts = subterms(term)
+    sums = [each.op for each in parts].count("add")
+    if sums * (len(parts) - sums) > _MAX_COLLECTED:
+        return term
+    short = expanded(term)
+    return short if proof.holds(make("le", term, short)) else term
+
+
 def tidied(proof: Proof, term: Term) -> Term:
-    """A maximum without the terms that others exceed, if it is short."""
+    """A sum of constants with like terms collected, or a maximum without the terms that others
+    exceed, if it is short."""
+    if not term.mask and term.op == "add" and term.depth > 2:
+        return _collected(proof, term)
     kept = operands(term)
     if len(kept) > MAX_CASES // 4 or term.depth > _SMALL:
         return term

@@ -7,6 +7,7 @@ from functools import cache
 from ..kernel.meaning import sequent
 from ..kernel.terms import ONE, ZERO, Term, make, substitute
 from ..language.named import statement
+from .distances import complement, product
 from .identities import normal
 from .ledger import OutOfReach, call, compositions
 from .proof import Proof
@@ -149,8 +150,29 @@ class Gates:
                 value = self.value(found[1 if test is ONE else 2])
                 self.proof.use("choose_yes" if test is ONE else "choose_no", *found, value)
             else:
-                values = [self.value(each) for each in found]
-                value = normal(self.proof, choose(*values))
-                self.proof.use("choose_equal", *found, *values, value)
+                value = self._mixture(term)
             self._values[term] = value
         return self._values[term]
+
+    def _mixture(self, term: Term) -> Term:
+        values = [self.value(each) for each in parts(term)]
+        value = normal(self.proof, choose(*values))
+        self.proof.use("choose_equal", *parts(term), *values, value)
+        return value
+
+
+class FactoredGates(Gates):
+    """Keeps the values of AND and OR as products, spelled as an additive bound spells them."""
+
+    def _mixture(self, term: Term) -> Term:
+        (kind, inputs), proof = gate(term), self.proof
+        values = [self.value(each) for each in inputs]
+        if kind == "choice":
+            return super()._mixture(term)
+        if kind == "either":
+            x, y = [complement(proof, each) for each in values]
+            steps = [x, y, z := product(proof, x, y), complement(proof, z)]
+        else:
+            steps = [product(proof, *values) if kind == "both" else complement(proof, *values)]
+        proof.use(f"value_of_{kind}", *inputs, *values, *steps)
+        return steps[-1]

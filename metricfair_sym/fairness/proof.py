@@ -155,7 +155,10 @@ class Proof(Ledger):
         closed = not formula.mask and not left.op == right.op == "num"
         if closed and self._constants.compare(formula) is not None:
             return
-        if weak and (
+        summed = weak and left is ZERO and right.op == "add"
+        if summed and False not in [self.holds(make("le", ZERO, each)) for each in right.args]:
+            self.use("sum_of_distances", *right.args)
+        elif weak and (
             uppers := [arg for arg in right.args if right.op == "max" and _contains(arg, left)]
         ):
             self._below_max(formula, uppers)

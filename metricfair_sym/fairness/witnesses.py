@@ -9,10 +9,9 @@ from ..kernel.meaning import sequent
 from ..kernel.rules import Step
 from ..kernel.terms import ONE, ZERO, Term, conjunction, make, num
 from ..kernel.theorems import Theorem
-from ..language.named import bind
 from .closed_forms import Bound, gap_gate
-from .distances import Value, at_most, larger, largest, total
-from .gates import Gates, defined, gate, negation, polarities
+from .distances import Value, at_most, complement, larger, largest, total
+from .gates import FactoredGates, Gates, defined, gate, negation, polarities
 from .identities import normal
 from .ledger import OutOfReach, call
 from .problem import Problem
@@ -33,7 +32,7 @@ def cases_of(problem: Problem, proof: Proof, bound: Bound) -> list[Case]:
             for at, (name, (u, _)) in enumerate(problem.pairs.items()):
                 pair = _extreme(problem, proof, name) if chosen >> at & 1 else (ZERO, ZERO)
                 if positive.get(u, True) != accepting:
-                    pair = normal(proof, negation(pair[0])), normal(proof, negation(pair[1]))
+                    pair = complement(proof, pair[0]), complement(proof, pair[1])
                 pairs[name] = pair
             found.setdefault((chosen, accepting or problem.notion == "additive"), pairs)
     if not bound.distance.mask:
@@ -50,7 +49,7 @@ def _extreme(problem: Problem, proof: Proof, name: str) -> tuple[Term, Term]:
     distance = problem.distances[name]
     if problem.notion == "additive":
         capped = distance if distance.mask or at_most(proof, distance, ONE) else ONE
-        return ONE, normal(proof, make("sub", ONE, capped))
+        return ONE, complement(proof, capped)
     top = ONE if problem.notion == "multiplicative" else _HALF
     return top, normal(proof, make("mul", top, make("exp", make("neg", distance))))
 
@@ -80,6 +79,9 @@ def needs(problem: Problem, gates: Gates, u: Term, v: Term, weight: Term, distan
         x, y = gates.value(a), gates.value(b)
         if problem.notion == "additive":
             name, facts = "gap_needed", [make("le", weight, make("abs", make("sub", x, y)))]
+            if x in (ZERO, ONE) and y.op != "num":
+                proof.use("gap_at_an_end", y)
+                proof.use("gap_at_an_end", weight)
         else:
             name, facts = "ratio_needed", list(defined("mult_needs", x, y, weight).args)
             if weight.op == "log" and weight.args[0].op == "div":
@@ -96,7 +98,8 @@ def needs(problem: Problem, gates: Gates, u: Term, v: Term, weight: Term, distan
 def attained(problem: Problem, distance: Term, cases: Sequence[Case]) -> Theorem:
     """In one of the cases the classifiers are fair, and no smaller distance will do."""
     proof, options, facts = problem.setting.proof(), [], []
-    gates, weights = Gates(proof), [case.distance or ZERO for case in cases]
+    gates = (FactoredGates if problem.notion == "additive" and problem.simple else Gates)(proof)
+    weights = [case.distance or ZERO for case in cases]
     for (_, pairs), weight in zip(cases, weights, strict=True):
         needed = [call(f"{problem.prefix}_needs", *problem.acceptances(pairs), distance)]
         options.append(make("and", *problem.conditions(pairs), *needed[distance is ZERO :]))
@@ -170,12 +173,8 @@ def reached(problem: Problem, distance: Term) -> Theorem:
         )
         return written[term]
 
-    a, b = problem.fresh("a"), problem.fresh("b")
-    member = make("eq", make("app", make("app", write(problem.u), a), b), ONE)
-    claim = make("and", member, call(f"{problem.prefix}_needs", a, b, distance))
-    statement = problem.setting.statement(
-        bind("exists", [make("declare", each, make("real")) for each in (a, b)], claim)
-    )
+    claim = call(f"{problem.prefix}_tight", write(problem.u), distance)
+    statement = problem.setting.statement(claim)
     sets = problem.setting.meanings(written)
     walk = _gaps if additive else _ratios
     last = {"additive": "gap", "multiplicative": "ratio", "two-sided": "two_sided_ratio"}

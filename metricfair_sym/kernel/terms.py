@@ -52,19 +52,18 @@ class Term:
     """An operator with arguments. `data` is a numeral's value, a variable's name and type, a
     bound variable's index and type, the type that a `lam` binds, or a definition's name."""
 
-    __slots__ = "__weakref__ args core data depth loose mask op reals type".split()
+    __slots__ = ("__weakref__", "args", "core", "data", "depth", "loose", "mask", "op", "type")
 
     def __init__(self, op: str, args: tuple[Term, ...], data: Any) -> None:
         self.op, self.args, self.data = op, args, data
         self.type: Type = _type(op, args, data)
         core, depth = op in _CORE, 0
         loose = data[0] + 1 if op == "bound" else 0
-        reals = op != "bound" or self.type == REAL
         # Variables that no statement can name have bits of their own, as they are soon replaced.
         mask = 1 << hash(data[0]) % 50 if op == "var" else 0
         mask = 1 << 50 + hash(data[0]) % 10 if mask and data[0].startswith("#") else mask
         for arg in args:
-            core, reals = core and arg.core, reals and arg.reals
+            core = core and arg.core
             depth = arg.depth if arg.depth > depth else depth
             loose = arg.loose if arg.loose > loose else loose
             mask |= arg.mask
@@ -76,8 +75,6 @@ class Term:
         self.loose: int = loose - 1 if op == "lam" and loose else loose
         # One bit for each variable in it, so that substitution can pass by what it cannot change.
         self.mask: int = mask
-        # Whether every bound variable in it is real.
-        self.reals: bool = reals
 
     def __reduce__(self) -> tuple[Callable[..., Term], tuple[Term, ...]]:
         """A copy is the term itself: the kernel takes two objects to be two different terms."""
@@ -103,8 +100,7 @@ def _type(op: str, args: tuple[Term, ...], data: Any) -> Type:
         case "if", ("bool", left, right) if left == right and isinstance(left, str):
             return left
         case "lam", (body,):
-            if not (data == REAL and args[0].reals):
-                _require_bound_type(args[0], data)
+            _require_bound_type(args[0], data)
             return _function_type(data, body)
         case "forall" | "exists", ((_, "bool"),) if args[0].op in ("lam", "fun"):
             return BOOL
@@ -151,7 +147,8 @@ def _require_bound_type(body: Term, expected: Type) -> None:
             spend(1 + len(term.args) // 8)
             if term.op == "bound" and term.data[0] == index:
                 require(term.type == expected, "a bound variable is used at another type")
-            pending += [(arg, index + (term.op == "lam")) for arg in term.args]
+            inner = index + (term.op == "lam")
+            pending += [(arg, inner) for arg in term.args if arg.loose > inner]
 
 
 _shared: WeakValueDictionary[tuple[str, tuple[Term, ...], Any], Term] = WeakValueDictionary()
@@ -218,21 +215,24 @@ def implication(premise: Term, conclusion: Term) -> Term:
     return conclusion if trivial else make("implies", premise, conclusion)
 
 
-def transform(term: Term, visit: Callable[[Term, int], Term | None]) -> Term:
+_Visit: TypeAlias = Callable[[Term, int], Term | None]
+
+
+def transform(term: Term, visit: _Visit) -> Term:
     """Rebuild a term. `visit` gets each subterm and the number of `lam`s above it, and gives
     its replacement, or None to go inside it."""
-    done: dict[tuple[Term, int], Term] = {}
+    return visit(term, 0) or _rebuild(term, 0, visit, {})
 
-    def walk(part: Term, level: int) -> Term:
-        result = done.get((part, level)) or visit(part, level)
-        if result is None:
-            spend(1 + len(part.args) // 8)
-            inner = level + (part.op == "lam")
-            result = make(part.op, *[walk(arg, inner) for arg in part.args], data=part.data)
-        done[part, level] = result
-        return result
 
-    return walk(term, 0)
+def _rebuild(term: Term, level: int, visit: _Visit, done: dict[tuple[Term, int], Term]) -> Term:
+    spend(1 + len(term.args) // 8)
+    inner, args = level + (term.op == "lam"), []
+    for arg in term.args:
+        key = arg, inner
+        result = done.get(key) or visit(arg, inner) or _rebuild(arg, inner, visit, done)
+        done[key] = result
+        args.append(result)
+    return make(term.op, *args, data=term.data)
 
 
 def _shift(term: Term, by: int) -> Term:
