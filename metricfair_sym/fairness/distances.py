@@ -19,8 +19,8 @@ _MAX_SPLITS = 6  # maxima in a comparison; each doubles its work
 class Value(NamedTuple):
     """A set of classifiers is a number with one bit for each.
 
-    The term is the largest of the `cases`, of which at most one more than the limit are kept.
-    `support` has the classifiers that it depends on.
+    The term is the largest of the `cases`. If they are more than the limit, only the first is
+    sure to be there. `support` has the classifiers that it depends on.
     """
 
     term: Term
@@ -28,9 +28,16 @@ class Value(NamedTuple):
     support: int = 0
 
 
+def _too_many(case: int) -> tuple[int, ...]:
+    return (case,) * (MAX_CASES + 1)
+
+
 def _joined(term: Term, first: Value, second: Value) -> Value:
-    cases = [a | b for a in first.cases for b in second.cases[: 1 + MAX_CASES // len(first.cases)]]
-    return Value(term, tuple(cases[: MAX_CASES + 1]), first.support | second.support)
+    if len(first.cases) * len(second.cases) > MAX_CASES:
+        cases = _too_many(first.cases[0] | second.cases[0])
+    else:
+        cases = tuple([a | b for a in first.cases for b in second.cases])
+    return Value(term, cases, first.support | second.support)
 
 
 def _worked_out(term: Term) -> Term:
@@ -91,7 +98,8 @@ def larger(proof: Proof, first: Value, second: Value) -> Value:
         support = first.support | second.support if above and below else 0
         kept = first if above else second
         return kept._replace(support=kept.support | support)
-    cases = tuple(dict.fromkeys(first.cases + second.cases))[: MAX_CASES + 1]
+    many = max(len(first.cases), len(second.cases)) > MAX_CASES
+    cases = _too_many(first.cases[0]) if many else tuple(dict.fromkeys(first.cases + second.cases))
     return Value(make("max", a, b), cases, first.support | second.support)
 
 

@@ -52,13 +52,16 @@ class Term:
     """An operator with arguments. `data` is a numeral's value, a variable's name and type, a
     bound variable's index and type, the type that a `lam` binds, or a definition's name."""
 
-    __slots__ = ("__weakref__", "args", "core", "data", "depth", "loose", "mask", "op", "type")
+    __slots__ = (
+        "__weakref__", "args", "core", "data", "depth", "loose", "mask", "op", "type", "unreal",
+    )  # fmt: skip
 
     def __init__(self, op: str, args: tuple[Term, ...], data: Any) -> None:
         self.op, self.args, self.data = op, args, data
         self.type: Type = _type(op, args, data)
         core, depth = op in _CORE, 0
         loose = data[0] + 1 if op == "bound" else 0
+        unreal = 0 if self.type == REAL else loose
         # Variables that no statement can name have bits of their own, as they are soon replaced.
         mask = 1 << hash(data[0]) % 50 if op == "var" else 0
         mask = 1 << 50 + hash(data[0]) % 10 if mask and data[0].startswith("#") else mask
@@ -66,6 +69,7 @@ class Term:
             core = core and arg.core
             depth = arg.depth if arg.depth > depth else depth
             loose = arg.loose if arg.loose > loose else loose
+            unreal = arg.unreal if arg.unreal > unreal else unreal
             mask |= arg.mask
         if depth >= MAX_DEPTH:
             raise TooLarge(f"a term is nested more than {MAX_DEPTH:,} deep")
@@ -73,6 +77,8 @@ class Term:
         self.depth: int = depth + 1
         # How many binders it needs around it.
         self.loose: int = loose - 1 if op == "lam" and loose else loose
+        # And how many it needs for the bound variables that are not real.
+        self.unreal: int = unreal - 1 if op == "lam" and unreal else unreal
         # One bit for each variable in it, so that substitution can pass by what it cannot change.
         self.mask: int = mask
 
@@ -100,7 +106,8 @@ def _type(op: str, args: tuple[Term, ...], data: Any) -> Type:
         case "if", ("bool", left, right) if left == right and isinstance(left, str):
             return left
         case "lam", (body,):
-            _require_bound_type(args[0], data)
+            if data != REAL or args[0].unreal:
+                _require_bound_type(args[0], data)
             return _function_type(data, body)
         case "forall" | "exists", ((_, "bool"),) if args[0].op in ("lam", "fun"):
             return BOOL
