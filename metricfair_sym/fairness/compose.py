@@ -106,7 +106,7 @@ class _Search:
                 from .promising import require_promising
 
                 require_promising(problem, cases)
-            witness = attained(problem, bound.distance, cases)
+            witness = attained(problem, bound.distance, cases, factored=problem.simple)
         result.theorems.append(witness)
         result.cases, result.tight = cases, True
 

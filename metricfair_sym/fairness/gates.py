@@ -162,7 +162,7 @@ class Gates:
 
 
 class FactoredGates(Gates):
-    """Keeps the values of AND and OR as products, spelled as an additive bound spells them."""
+    """Keeps the values of AND and OR as products, as a bound spells them."""
 
     def _mixture(self, term: Term) -> Term:
         (kind, inputs), proof = gate(term), self.proof

@@ -10,8 +10,8 @@ from ..kernel.rules import Step
 from ..kernel.terms import ONE, ZERO, Term, conjunction, make, num
 from ..kernel.theorems import Theorem
 from .closed_forms import Bound, gap_gate
-from .distances import Value, at_most, complement, larger, largest, total
-from .gates import FactoredGates, Gates, defined, gate, negation, polarities
+from .distances import Value, at_most, complement, larger, largest, product, total
+from .gates import FactoredGates, Gates, defined, gate, negation, parts, polarities
 from .identities import normal
 from .ledger import OutOfReach, call
 from .problem import Problem
@@ -95,10 +95,63 @@ def needs(problem: Problem, gates: Gates, u: Term, v: Term, weight: Term, distan
     raise OutOfReach("no probabilities were found that attain the bound")
 
 
-def attained(problem: Problem, distance: Term, cases: Sequence[Case]) -> Theorem:
-    """In one of the cases the classifiers are fair, and no smaller distance will do."""
+def _multiply_ratios(problem: Problem, gates: FactoredGates, case: Case) -> None:
+    """Establish the ratio of a witness gate by gate, where algebra would take quadratic time."""
+    proof, (u, v) = gates.proof, problem.at(case.pairs)
+    leaves = {x: problem.distances[name] for name, (x, _) in problem.pairs.items()}
+
+    def side(term: Term, accepting: bool) -> Term:
+        return gates.value(term) if accepting else complement(proof, gates.value(term))
+
+    def walk(shape: Term, a: Term, b: Term, accepting: bool) -> tuple[Term, Term, Term] | None:
+        x, y, (kind, inputs) = side(a, accepting), side(b, accepting), gate(shape)
+        if not inputs:
+            d = leaves[shape]
+            return (x, y, d) if make("le", make("mul", make("exp", d), y), x) in proof else None
+        inner, found = accepting != (kind == "negation"), []
+        for part, p, q in zip(parts(shape), parts(a), parts(b), strict=True):
+            if part.mask and side(p, inner) is not ZERO:
+                if not (ratio := walk(part, p, q, inner)):
+                    return None
+                found.append(ratio)
+        if len(found) < 2:
+            return found[0] if found else None
+        (x1, y1, d1), (x2, y2, d2) = found
+        if (x, y) != (product(proof, x1, x2), product(proof, y1, y2)):
+            return None
+        d = total(Value(d1), Value(d2)).term
+        proof.use("ratio_of_products", *found[0], *found[1], x, y, d)
+        return x, y, d
+
+    for name, (a, b) in case.pairs.items():
+        d = problem.distances[name]
+        if a is b:
+            proof.use("fair_at_the_ends", d)
+        elif problem.notion == "multiplicative":
+            proof.use("extreme_ratio", b if a is ONE else complement(proof, b), d)
+        else:
+            shrunk = normal(proof, make("exp", make("neg", d)))
+            proof.use("extreme_two_sided_ratio", _extreme(problem, proof, name)[1], shrunk, d)
+    for accepting in True, False:
+        if (ratio := walk(problem.u, u, v, accepting)) and case.distance:
+            x, y, d = ratio
+            proof.use("ratio_needed", x, y, x, y, d, case.distance)
+            return
+
+
+def attained(
+    problem: Problem, distance: Term, cases: Sequence[Case], *, factored: bool = False
+) -> Theorem:
+    """In one of the cases the classifiers are fair, and no smaller distance will do.
+
+    `factored` is for what `cases_of` gives where AND, OR and NOT join distinct names.
+    """
     proof, options, facts = problem.setting.proof(), [], []
-    gates = (FactoredGates if problem.notion == "additive" and problem.simple else Gates)(proof)
+    gates = Gates(proof)
+    if factored and problem.notion == "additive":
+        gates = FactoredGates(proof)
+    elif factored and not (distance.mask or distance is ZERO):
+        _multiply_ratios(problem, gates := FactoredGates(proof), cases[0])
     weights = [case.distance or ZERO for case in cases]
     for (_, pairs), weight in zip(cases, weights, strict=True):
         needed = [call(f"{problem.prefix}_needs", *problem.acceptances(pairs), distance)]
