@@ -66,7 +66,7 @@ def as_product(a: Term, b: Term) -> tuple[Term, Term, Term] | None:
     if not gap or any(len(m) != 1 or ring.atoms[m[0]].op != "log" for m in gap):
         return None
     scale = lcm(*[each.denominator for each in gap.values()])
-    if max(map(abs, gap.values())) * scale > _MAX_POWER:
+    if max(max(gap.values()), -min(gap.values())) * scale > _MAX_POWER:
         return None
     exponent = term_of(ring, scaled(gap, scale))
     return num(scale), exponent, make("le", ONE, make("exp", exponent))
