@@ -48,7 +48,7 @@ class _Search:
             if result.distance
             else "no bound was found"
         )
-        result.message = f"{known}: {'; '.join(dict.fromkeys([*self._obstacles(), *causes[-1:]]))}"
+        result.message = f"{known}: {'; '.join(dict.fromkeys([*self._obstacles(), *causes[-2:]]))}"
         result.theorem = result.theorems[0] if result.theorems else None
         return result
 
@@ -115,7 +115,7 @@ class _Search:
                 from .promising import require_promising
 
                 require_promising(problem, cases)
-            witness = attained(problem, bound.distance, cases)
+            witness = attained(problem, bound.distance, cases, factored=problem.simple)
         result.theorems.append(witness)
         result.cases, result.tight = cases, True
 

@@ -6,19 +6,21 @@ from collections.abc import Iterable
 from functools import reduce
 from typing import NamedTuple
 
-from ..kernel.terms import ONE, ZERO, Term, make
+from ..kernel.terms import ONE, ZERO, Term, make, num, subterms
 from .identities import expanded
 from .proof import Proof, operands
 
 MAX_CASES = 200
 _SMALL = 12  # the depth up to which terms are compared and multiplied out
+_MAX_COLLECTED = 200_000  # sums times their other parts, which is the work of collecting them
+_MAX_SPLITS = 6  # maxima in a comparison; each doubles its work
 
 
 class Value(NamedTuple):
     """A set of classifiers is a number with one bit for each.
 
-    The term is the largest of the `cases`, of which at most one more than the limit are kept.
-    `support` has the classifiers that it depends on.
+    The term is the largest of the `cases`. If they are more than the limit, only the first is
+    sure to be there. `support` has the classifiers that it depends on.
     """
 
     term: Term
@@ -26,9 +28,16 @@ class Value(NamedTuple):
     support: int = 0
 
 
+def _too_many(case: int) -> tuple[int, ...]:
+    return (case,) * (MAX_CASES + 1)
+
+
 def _joined(term: Term, first: Value, second: Value) -> Value:
-    cases = [a | b for a in first.cases for b in second.cases[: 1 + MAX_CASES // len(first.cases)]]
-    return Value(term, tuple(cases[: MAX_CASES + 1]), first.support | second.support)
+    if len(first.cases) * len(second.cases) > MAX_CASES:
+        cases = _too_many(first.cases[0] | second.cases[0])
+    else:
+        cases = tuple([a | b for a in first.cases for b in second.cases])
+    return Value(term, cases, first.support | second.support)
 
 
 def _worked_out(term: Term) -> Term:
@@ -45,29 +54,40 @@ def complement(proof: Proof, term: Term) -> Term:
     if term.op == "sub" and term.args[0] is ONE:
         proof.use("complement_twice", term.args[1])
         return term.args[1]
-    return _worked_out(make("sub", ONE, term))
+    return num(1 - term.data) if term.op == "num" else make("sub", ONE, term)
+
+
+def product(proof: Proof, x: Term, y: Term) -> Term:
+    """Not multiplied out, as each factor would double its length."""
+    if x.op == y.op == "num":
+        return num(x.data * y.data)
+    if {x, y} & {ZERO, ONE}:
+        proof.use("plain_products", y if x in (ZERO, ONE) else x)
+        return ZERO if ZERO in (x, y) else y if x is ONE else x
+    return make("mul", x, y)
 
 
 def union(proof: Proof, first: Value, second: Value) -> tuple[Term, Term, Value]:
     """The two complements, and 1 less their product."""
     x, y = complement(proof, first.term), complement(proof, second.term)
-    term = make("sub", ONE, make("mul", x, y))
-    return (
-        x,
-        y,
-        _joined(
-            expanded(term) if {x, y} & {ZERO, ONE} and term.depth < _SMALL else _worked_out(term),
-            first,
-            second,
-        ),
-    )
+    z = product(proof, x, y)
+    term = complement(proof, z)
+    if not x.op == y.op == "num" and z is not make("mul", x, y):
+        proof.use("complement_equal", term, z, make("mul", x, y))
+    return x, y, _joined(term, first, second)
+
+
+def _few_cases(a: Term, b: Term) -> bool:
+    if max(a.depth, b.depth) > _SMALL:
+        return False
+    return [each.op for each in subterms(a, b)].count("max") <= _MAX_SPLITS
 
 
 def at_most(proof: Proof, a: Term, b: Term) -> bool:
     """Whether it is quick to establish that `a <= b`."""
     if a.op == b.op == "num":
         return bool(a.data <= b.data)
-    related = not a.mask & ~b.mask and (not b.mask or max(a.depth, b.depth) <= _SMALL)
+    related = not a.mask & ~b.mask and (not b.mask or _few_cases(a, b))
     return a is b or (related and proof.holds(make("le", a, b)))
 
 
@@ -78,7 +98,8 @@ def larger(proof: Proof, first: Value, second: Value) -> Value:
         support = first.support | second.support if above and below else 0
         kept = first if above else second
         return kept._replace(support=kept.support | support)
-    cases = tuple(dict.fromkeys(first.cases + second.cases))[: MAX_CASES + 1]
+    many = max(len(first.cases), len(second.cases)) > MAX_CASES
+    cases = _too_many(first.cases[0]) if many else tuple(dict.fromkeys(first.cases + second.cases))
     return Value(make("max", a, b), cases, first.support | second.support)
 
 
@@ -86,8 +107,20 @@ def largest(terms: Iterable[Term]) -> Term:
     return reduce(lambda a, b: make("max", a, b), terms)
 
 
+def _collected(proof: Proof, term: Term) -> Term:
+    parts = subterms(term)
+    sums = [each.op for each in parts].count("add")
+    if sums * (len(parts) - sums) > _MAX_COLLECTED:
+        return term
+    short = expanded(term)
+    return short if proof.holds(make("le", term, short)) else term
+
+
 def tidied(proof: Proof, term: Term) -> Term:
-    """A maximum without the terms that others exceed, if it is short."""
+    """A sum of constants with like terms collected, or a maximum without the terms that others
+    exceed, if it is short."""
+    if not term.mask and term.op == "add" and term.depth > 2:
+        return _collected(proof, term)
     kept = operands(term)
     if len(kept) > MAX_CASES // 4 or term.depth > _SMALL:
         return term

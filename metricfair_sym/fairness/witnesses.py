@@ -9,10 +9,9 @@ from ..kernel.meaning import sequent
 from ..kernel.rules import Step
 from ..kernel.terms import ONE, ZERO, Term, conjunction, make, num
 from ..kernel.theorems import Theorem
-from ..language.named import bind
 from .closed_forms import Bound, gap_gate
-from .distances import Value, at_most, larger, largest, total
-from .gates import Gates, defined, gate, negation, polarities
+from .distances import Value, at_most, complement, larger, largest, product, total
+from .gates import FactoredGates, Gates, defined, gate, negation, parts, polarities
 from .identities import normal
 from .ledger import OutOfReach, call
 from .problem import Problem
@@ -33,7 +32,7 @@ def cases_of(problem: Problem, proof: Proof, bound: Bound) -> list[Case]:
             for at, (name, (u, _)) in enumerate(problem.pairs.items()):
                 pair = _extreme(problem, proof, name) if chosen >> at & 1 else (ZERO, ZERO)
                 if positive.get(u, True) != accepting:
-                    pair = normal(proof, negation(pair[0])), normal(proof, negation(pair[1]))
+                    pair = complement(proof, pair[0]), complement(proof, pair[1])
                 pairs[name] = pair
             found.setdefault((chosen, accepting or problem.notion == "additive"), pairs)
     if not bound.distance.mask:
@@ -50,7 +49,7 @@ def _extreme(problem: Problem, proof: Proof, name: str) -> tuple[Term, Term]:
     distance = problem.distances[name]
     if problem.notion == "additive":
         capped = distance if distance.mask or at_most(proof, distance, ONE) else ONE
-        return ONE, normal(proof, make("sub", ONE, capped))
+        return ONE, complement(proof, capped)
     top = ONE if problem.notion == "multiplicative" else _HALF
     return top, normal(proof, make("mul", top, make("exp", make("neg", distance))))
 
@@ -80,6 +79,9 @@ def needs(problem: Problem, gates: Gates, u: Term, v: Term, weight: Term, distan
         x, y = gates.value(a), gates.value(b)
         if problem.notion == "additive":
             name, facts = "gap_needed", [make("le", weight, make("abs", make("sub", x, y)))]
+            if x in (ZERO, ONE) and y.op != "num":
+                proof.use("gap_at_an_end", y)
+                proof.use("gap_at_an_end", weight)
         else:
             name, facts = "ratio_needed", list(defined("mult_needs", x, y, weight).args)
             if weight.op == "log" and weight.args[0].op == "div":
@@ -93,10 +95,64 @@ def needs(problem: Problem, gates: Gates, u: Term, v: Term, weight: Term, distan
     raise OutOfReach("no probabilities were found that attain the bound")
 
 
-def attained(problem: Problem, distance: Term, cases: Sequence[Case]) -> Theorem:
-    """In one of the cases the classifiers are fair, and no smaller distance will do."""
+def _multiply_ratios(problem: Problem, gates: FactoredGates, case: Case) -> None:
+    """Establish the ratio of a witness gate by gate, where algebra would take quadratic time."""
+    proof, (u, v) = gates.proof, problem.at(case.pairs)
+    leaves = {x: problem.distances[name] for name, (x, _) in problem.pairs.items()}
+
+    def side(term: Term, accepting: bool) -> Term:
+        return gates.value(term) if accepting else complement(proof, gates.value(term))
+
+    def walk(shape: Term, a: Term, b: Term, accepting: bool) -> tuple[Term, Term, Term] | None:
+        x, y, (kind, inputs) = side(a, accepting), side(b, accepting), gate(shape)
+        if not inputs:
+            d = leaves[shape]
+            return (x, y, d) if make("le", make("mul", make("exp", d), y), x) in proof else None
+        inner, found = accepting != (kind == "negation"), []
+        for part, p, q in zip(parts(shape), parts(a), parts(b), strict=True):
+            if part.mask and side(p, inner) is not ZERO:
+                if not (ratio := walk(part, p, q, inner)):
+                    return None
+                found.append(ratio)
+        if len(found) < 2:
+            return found[0] if found else None
+        (x1, y1, d1), (x2, y2, d2) = found
+        if (x, y) != (product(proof, x1, x2), product(proof, y1, y2)):
+            return None
+        d = total(Value(d1), Value(d2)).term
+        proof.use("ratio_of_products", *found[0], *found[1], x, y, d)
+        return x, y, d
+
+    for name, (a, b) in case.pairs.items():
+        d = problem.distances[name]
+        if a is b:
+            proof.use("fair_at_the_ends", d)
+        elif problem.notion == "multiplicative":
+            proof.use("extreme_ratio", b if a is ONE else complement(proof, b), d)
+        else:
+            shrunk = normal(proof, make("exp", make("neg", d)))
+            proof.use("extreme_two_sided_ratio", _extreme(problem, proof, name)[1], shrunk, d)
+    for accepting in True, False:
+        if (ratio := walk(problem.u, u, v, accepting)) and case.distance:
+            x, y, d = ratio
+            proof.use("ratio_needed", x, y, x, y, d, case.distance)
+            return
+
+
+def attained(
+    problem: Problem, distance: Term, cases: Sequence[Case], *, factored: bool = False
+) -> Theorem:
+    """In one of the cases the classifiers are fair, and no smaller distance will do.
+
+    `factored` is for what `cases_of` gives where AND, OR and NOT join distinct names.
+    """
     proof, options, facts = problem.setting.proof(), [], []
-    gates, weights = Gates(proof), [case.distance or ZERO for case in cases]
+    gates = Gates(proof)
+    if factored and problem.notion == "additive":
+        gates = FactoredGates(proof)
+    elif factored and not (distance.mask or distance is ZERO):
+        _multiply_ratios(problem, gates := FactoredGates(proof), cases[0])
+    weights = [case.distance or ZERO for case in cases]
     for (_, pairs), weight in zip(cases, weights, strict=True):
         needed = [call(f"{problem.prefix}_needs", *problem.acceptances(pairs), distance)]
         options.append(make("and", *problem.conditions(pairs), *needed[distance is ZERO :]))
@@ -170,12 +226,8 @@ def reached(problem: Problem, distance: Term) -> Theorem:
         )
         return written[term]
 
-    a, b = problem.fresh("a"), problem.fresh("b")
-    member = make("eq", make("app", make("app", write(problem.u), a), b), ONE)
-    claim = make("and", member, call(f"{problem.prefix}_needs", a, b, distance))
-    statement = problem.setting.statement(
-        bind("exists", [make("declare", each, make("real")) for each in (a, b)], claim)
-    )
+    claim = call(f"{problem.prefix}_tight", write(problem.u), distance)
+    statement = problem.setting.statement(claim)
     sets = problem.setting.meanings(written)
     walk = _gaps if additive else _ratios
     last = {"additive": "gap", "multiplicative": "ratio", "two-sided": "two_sided_ratio"}
