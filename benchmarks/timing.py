@@ -31,14 +31,18 @@ class Timing(NamedTuple):
         return f"{self.seconds:.2f} s" + (f" (exit {self.code})" if self.code else "")
 
 
-def time_once(command: Sequence[object], limit: float) -> Timing:
+def time_once(command: Sequence[object], limit: float, *, quiet: bool = False) -> Timing:
     def stop() -> None:
         with suppress(ProcessLookupError):  # its workers are in its group, and go with it
             os.killpg(process.pid, signal.SIGKILL)
 
     start = time.perf_counter()
     with subprocess.Popen(
-        [str(each) for each in command], stdout=subprocess.PIPE, text=True, start_new_session=True
+        [str(each) for each in command],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL if quiet else None,
+        text=True,
+        start_new_session=True,
     ) as process:
         timer = threading.Timer(limit, stop)
         timer.start()

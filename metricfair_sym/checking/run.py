@@ -14,6 +14,7 @@ from ..language.modules import SHIPPED, Loader, proof_files
 from ..language.plan import Lemma, Module
 from ..search.job import Answer, Job
 from ..search.pool import CORES, POOL
+from ..search.race import race
 from .decide import Citable, Decider
 from .judge import Judge
 from .results import Report, Result
@@ -87,7 +88,7 @@ class Run:
     def _search(self, job: Job) -> tuple[Answer, float]:
         """Give up the turn while a worker searches."""
         if self._searches is None:
-            return POOL.run(job)
+            return race(job)
         future = self._searches.submit(POOL.run, job)
         future.add_done_callback(self._wake)
         self._turn.wait_for(future.done)

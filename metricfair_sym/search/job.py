@@ -24,7 +24,8 @@ class Job:
 
     The claim is proved from as early a tier of hypotheses as will do; that it has a value, from
     the `firm` ones if it can be. `lead` is a guess at those that will do. `instances` are
-    hypotheses with values to put them at.
+    hypotheses with values to put them at. A `shared` job leaves all but the quickest search for
+    counterexamples to another worker.
     """
 
     statement: Term
@@ -39,6 +40,8 @@ class Job:
     model: Model | None = None  # certify this counterexample, and look for no other
     proving: bool = True
     effort: int = 3
+    least_effort: int = 0
+    shared: bool = False
 
 
 @dataclass
@@ -49,4 +52,6 @@ class Answer:
     first_tier: bool = True  # the proof needs no hypothesis beyond the job's first tier
     plausible: bool = False  # Z3 finds no counterexample, on a question that it can decide
     remarks: list[str] = field(default_factory=list)
+    hard: bool = False  # the quickest methods have failed
+    settled: bool = False  # no further search would change the verdict
     stopped: str | None = None  # why, if the search did not run to its end

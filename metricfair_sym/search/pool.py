@@ -16,7 +16,7 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, cast
@@ -55,7 +55,7 @@ class _JobWriter(pickle.Pickler):
         return self.sent.term(thing) if isinstance(thing, Term) else None
 
 
-class _Worker:
+class Worker:
     def __init__(self) -> None:
         home = str(Path(__file__).resolve().parents[2])
         self.process = subprocess.Popen(
@@ -66,7 +66,7 @@ class _Worker:
             env=os.environ | _ENVIRONMENT,
         )
         self.replies: queue.SimpleQueue[tuple[bool, Answer] | None] = queue.SimpleQueue()
-        self.sent, self.jobs = Writer(), 0
+        self.sent, self.jobs, self.ready = Writer(), 0, True
         threading.Thread(target=self._listen, daemon=True).start()
 
     def _listen(self) -> None:
@@ -75,9 +75,9 @@ class _Worker:
                 self.replies.put(pickle.load(pipe))
         self.replies.put(None)
 
-    def ask(self, job: Job) -> tuple[Answer, float, bool]:
-        """The answer, the seconds that it took, and whether this worker can be asked again."""
-        answer, start = Answer(), time.monotonic()
+    def ask(self, job: Job, hear: Callable[[Answer], None] | None = None) -> tuple[Answer, float]:
+        """The answer, and the seconds that it took. `hear` gets each answer on the way."""
+        answer, start, self.ready = Answer(), time.monotonic(), False
         try:
             if self.jobs or self.replies.get(timeout=_START_SECONDS):
                 start = time.monotonic()
@@ -87,13 +87,16 @@ class _Worker:
                 ):
                     final, answer = reply
                     if final:
-                        return answer, time.monotonic() - start, self.jobs < _MAX_JOBS
+                        self.ready = self.jobs < _MAX_JOBS
+                        return answer, time.monotonic() - start
+                    if hear:
+                        hear(answer)
             answer.stopped = "the search ended abruptly"
         except queue.Empty:
             answer.stopped = "the time ran out"
         except OSError:
             answer.stopped = "the search ended abruptly"
-        return answer, time.monotonic() - start, False
+        return answer, time.monotonic() - start
 
     def _send(self, job: Job) -> None:
         data, pipe = io.BytesIO(), cast(IO[bytes], self.process.stdin)
@@ -104,6 +107,7 @@ class _Worker:
         pipe.flush()
 
     def stop(self) -> None:
+        self.ready = False
         self.process.kill()
         self.process.wait()
         with suppress(OSError):
@@ -115,10 +119,10 @@ class _Pool:
         self.forget()
 
     def forget(self) -> None:
-        self._idle: list[_Worker] = []
-        self._all: set[_Worker] = set()
+        self._idle: list[Worker] = []
+        self._all: set[Worker] = set()
         self._refusing = False
-        self._slots, self._lock = threading.Semaphore(CORES), threading.RLock()
+        self.slots, self._lock = threading.Semaphore(CORES), threading.RLock()
 
     def warm_up(self, count: int = 1) -> None:
         """Start workers now, so that they load their solvers while the caller does other things."""
@@ -127,30 +131,33 @@ class _Pool:
                 self._start()
 
     def _start(self) -> None:
-        self._idle.append(_Worker())
+        self._idle.append(Worker())
         self._all.add(self._idle[-1])
 
     def run(self, job: Job) -> tuple[Answer, float]:
-        with self._slots:
-            with self._lock:
-                if self._refusing:
-                    return Answer(stopped="it was interrupted"), job.seconds
-                for dead in [each for each in self._idle if each.process.poll() is not None]:
-                    self._retire(dead)
-                if not self._idle:
-                    self._start()
-                worker = self._idle.pop()
-            reusable = False
-            try:
-                answer, seconds, reusable = worker.ask(job)
-            finally:
-                with self._lock:
-                    self._idle.append(worker)
-                    if not reusable:
-                        self._retire(worker)
-        return answer, seconds
+        with self.slots, self.lend() as worker:
+            return (
+                worker.ask(job) if worker else (Answer(stopped="it was interrupted"), job.seconds)
+            )
 
-    def _retire(self, worker: _Worker) -> None:
+    @contextmanager
+    def lend(self) -> Iterator[Worker | None]:
+        """An idle worker, unless searches are being interrupted."""
+        with self._lock:
+            for dead in [each for each in self._idle if each.process.poll() is not None]:
+                self._retire(dead)
+            if not (self._idle or self._refusing):
+                self._start()
+            worker = None if self._refusing else self._idle.pop()
+        try:
+            yield worker
+        finally:
+            with self._lock:
+                self._idle += [worker] if worker else []
+                if worker and not worker.ready:
+                    self._retire(worker)
+
+    def _retire(self, worker: Worker) -> None:
         self._idle.remove(worker)
         self._all.discard(worker)
         worker.stop()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import time
+import traceback
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
@@ -53,9 +54,12 @@ class Strategy:
 
     def run(self) -> Answer:
         try:
-            for effort in range(self.job.effort + 1):
-                if any(stage(Context(self.search, effort=effort)) for stage in self._stages()):
+            for effort in range(self.job.least_effort, self.job.effort + 1):
+                if any(self._tried(stage, effort) for stage in self._stages()):
+                    self.answer.settled = True
                     break
+                self.answer.hard = True
+                self.report(self.answer)
         except OutOfTime:
             self.answer.stopped = "the time ran out"
         finally:
@@ -64,9 +68,24 @@ class Strategy:
         self.answer.remarks = list(self.search.remarks.values())
         return self.answer
 
+    def _tried(self, stage: Callable[[Context], bool], effort: int) -> bool:
+        """One method's failure does not stop the others."""
+        try:
+            return stage(Context(self.search, effort=effort))
+        except (OutOfTime, MemoryError):
+            raise
+        except Rejected as error:
+            self.answer.stopped = str(error)
+        except Exception as error:
+            traceback.print_exc()
+            self.answer.stopped = f"one method failed with {type(error).__name__}"
+        return False
+
     def _stages(self) -> Sequence[Callable[[Context], bool]]:
         if self.job.model is not None:
             return [self._given_model]
+        if self.job.shared and self.answer.hard:
+            return [self._proof]
         if self.stated.claim is FALSE and not self.job.tiers:  # can the assumptions be met?
             return [self._counterexample, self._proof]
         return [self._proof, self._counterexample] if self.job.proving else [self._counterexample]

@@ -1,0 +1,66 @@
+"""One job on two cores: a proof on one and, once the quickest methods fail, a counterexample on
+the other. At most one of them exists, so the certificate does not depend on which is faster."""
+
+from __future__ import annotations
+
+import time
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack
+from dataclasses import replace
+
+from ..kernel.meaning import sequent
+from ..kernel.terms import FALSE
+from .job import Answer, Job
+from .pool import CORES, POOL, Worker
+
+
+class _Race:
+    def __init__(self, job: Job, prover: Worker, stack: ExitStack) -> None:
+        self.job, self.prover, self.stack = job, prover, stack
+        self.start = time.monotonic()
+        self.second: Future[Answer] | None = None
+
+    def run(self) -> Answer:
+        proof, _ = self.prover.ask(replace(self.job, shared=True), self._hear)
+        if proof.settled or self.second is None:
+            return proof
+        other = self.second.result()
+        if other.settled:
+            return other
+        return replace(
+            proof,
+            certificate=other.certificate or proof.certificate,
+            plausible=proof.plausible or other.plausible,
+            remarks=[*proof.remarks, *other.remarks],
+            stopped=proof.stopped or other.stopped,
+        )
+
+    def _hear(self, answer: Answer) -> None:
+        if answer.hard and not self.second and (worker := self.stack.enter_context(POOL.lend())):
+            self.second = self.stack.enter_context(ThreadPoolExecutor(1)).submit(
+                self._refute, worker
+            )
+            self.stack.callback(self._call_off, worker)
+
+    def _refute(self, worker: Worker) -> Answer:
+        left = self.job.seconds - (time.monotonic() - self.start)
+        answer, _ = worker.ask(replace(self.job, seconds=left, proving=False, least_effort=1))
+        if answer.settled:
+            self.prover.stop()
+        return answer
+
+    def _call_off(self, worker: Worker) -> None:
+        if self.second and not self.second.done():
+            worker.stop()
+
+
+def race(job: Job) -> tuple[Answer, float]:
+    """As `POOL.run`, for a caller that has nothing else for the second core to do."""
+    plain = job.proving and job.model is None and not job.tiers
+    if CORES < 2 or not plain or sequent(job.statement).claim is FALSE:
+        return POOL.run(job)
+    with POOL.slots, POOL.lend() as prover, ExitStack() as stack:
+        if prover is None:
+            return Answer(stopped="it was interrupted"), job.seconds
+        contest = _Race(job, prover, stack)
+        return contest.run(), time.monotonic() - contest.start
