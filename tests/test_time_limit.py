@@ -4,7 +4,7 @@ import pytest
 from support import PATIENCE, prove
 
 import metricfair_sym as mf
-from metricfair_sym.search import pool
+from metricfair_sym.search import pool, race
 
 WORKER = """
 import os, signal, sys, time
@@ -27,7 +27,7 @@ def test_a_worker_that_hangs_or_dies(monkeypatch, fault, timeout, reason):
         patch.setattr(pool, "_START", WORKER.format(fault))
         workers.warm_up()
     (faulty,) = workers._all
-    monkeypatch.setattr(pool.POOL, "run", workers.run)
+    monkeypatch.setattr(pool.POOL, "lend", workers.lend)
     try:
         result = mf.prove("x^2 >= 0", timeout=timeout)
         assert (result.verdict, result.exit_code) == ("unknown", 3)
@@ -50,3 +50,14 @@ def test_the_limit_is_for_a_whole_result_and_not_for_each_step(write, monkeypatc
     assert mf.check(path, timeout=5)[0].verdict == "unknown"
     assert len(granted) > 1
     assert sum(granted) <= 5.001
+
+
+@pytest.mark.parametrize(
+    ("claim", "verdict"),
+    [("log(1 + x) >= x - x^2/2", "proved"), ("log(1 + x) >= x - x^2/2.000001", "refuted")],
+)
+def test_one_core_and_two_come_to_the_same_verdict(monkeypatch, claim, verdict):
+    for cores in 1, 2:
+        monkeypatch.setattr(race, "CORES", cores)
+        assert prove(claim, "x >= 0").verdict == verdict
+    assert len(pool.POOL._idle) == len(pool.POOL._all)
