@@ -15,6 +15,7 @@ from .pipeline import Pipeline
 from .problem import Problem
 from .proof import Proof
 from .result import Case, Composition
+from .selection import selected
 from .witnesses import attained, cases_of, reached, unbounded
 
 _MAX_LISTED = 8  # classifiers for which a symbolic witness is listed, if another proof would do
@@ -108,7 +109,9 @@ class _Search:
         if not listed:
             cases, witness = [], reached(problem, bound.distance)
         elif bound.distance.mask and any(len(each.cases) > MAX_CASES for each in sides):
-            raise OutOfReach("its symbolic witness has too many cases; give numeric distances")
+            if problem.notion == "additive":
+                raise OutOfReach("its symbolic witness has too many cases; give numeric distances")
+            cases, witness = [], selected(problem, bound.distance)
         else:
             cases = cases_of(problem, proof, bound)
             if not problem.simple:

@@ -94,7 +94,8 @@ class Ledger:
         self.add(step, step.clause[-1])
         return step.clause[-1]
 
-    def _instance(self, name: str, values: Sequence[Term]) -> Step:
+    def instance(self, name: str, values: Sequence[Term]) -> Step:
+        """A lemma for `derive`, with none of its assumptions established."""
         self.workshop.tick()
         lemma = compositions().lemmas.get(name) or library().lemmas[name]
         return rule("lemma", lemma.statement, values)
@@ -102,12 +103,12 @@ class Ledger:
     def use(self, name: str, *values: Term) -> Term:
         """The conclusion of a lemma at these values."""
         if (name, values) not in self._used:
-            self._used[name, values] = self.take(self._instance(name, values))
+            self._used[name, values] = self.take(self.instance(name, values))
         return self._used[name, values]
 
     def use_if(self, conditions: Collection[Term], name: str, *values: Term) -> Step:
         """A lemma for `derive`, with its assumptions established apart from the conditions."""
-        step = self._instance(name, values)
+        step = self.instance(name, values)
         for premise in step.clause[:-1]:
             for part in conjuncts(negate(premise)):
                 if part not in conditions:

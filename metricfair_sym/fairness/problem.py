@@ -9,7 +9,7 @@ from functools import cache, cached_property, reduce
 
 from ..kernel.meaning import RESERVED, scope_of
 from ..kernel.polynomials import Ring
-from ..kernel.terms import ONE, TRUE, ZERO, Term, make, num, substitute, subterms, var
+from ..kernel.terms import ONE, REAL, TRUE, ZERO, Term, Type, make, num, substitute, subterms, var
 from ..language.modules import library
 from ..language.named import bind, free_variables
 from .gates import defined
@@ -108,11 +108,11 @@ class Problem:
         self.monotone = not any(each.op in ("not", "xor") for each in pending)
         self._unfolded = uses.total() << len(self.repeated)
 
-    def fresh(self, name: str) -> Term:
+    def fresh(self, name: str, type_: Type = REAL) -> Term:
         while name in self._taken:
             name += "'"
         self._taken.add(name)
-        return var(name)
+        return var(name, type_)
 
     @cached_property
     def _definition(self) -> Term:

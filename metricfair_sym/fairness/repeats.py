@@ -8,18 +8,17 @@ composition, and that set survives with probability exp(-its total).
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from itertools import product
 
 from ..kernel.logic import negate
+from ..kernel.rules import Step
 from ..kernel.terms import ONE, ZERO, Term, lam, make, subterms, transform
 from ..search.derive import rule
-from .distances import Value, larger, total
+from .distances import Value
+from .forcing import Forcing, State, Way
 from .gates import Gates, choose, defined, gate, parts
 from .ledger import OutOfReach
 from .problem import Problem
 from .proof import Proof
-
-_State = tuple[Value | None, Term]  # a bound, or None if the case cannot arise, and the fact
 
 
 def _on(term: Term) -> Term:
@@ -32,9 +31,9 @@ class _MinimalSets:
     def __init__(self, proof: Proof, leaves: Mapping[Term, tuple[Term, Value]]) -> None:
         self.proof, self.gates, self.leaves = proof, Gates(proof), leaves
         self._thinned = {x: choose(x, kept, ZERO) for x, (kept, _) in leaves.items()}
-        self._truths: dict[tuple[Term, bool], bool] = {}
+        self.forcing = Forcing(proof, {x: value for x, (_, value) in leaves.items()})
         self._tables: dict[Term, Term] = {}
-        self._states: dict[tuple[Term, frozenset[Term]], _State] = {}
+        self._facts: dict[State, Term] = {}
         for x in leaves:
             proof.use("bit_prob", x)
 
@@ -43,15 +42,6 @@ class _MinimalSets:
             found = parts(term)
             self._thinned[term] = choose(*[self.thinned(x) for x in found]) if found else term
         return self._thinned[term]
-
-    def _accepts(self, term: Term, everyone: bool) -> bool:
-        """Its outcome when every classifier accepts, or none does."""
-        if (term, everyone) not in self._truths:
-            truth = term is ONE or (everyone and term is not ZERO)
-            if found := parts(term):
-                truth = self._accepts(found[2 - self._accepts(found[0], everyone)], everyone)
-            self._truths[term, everyone] = truth
-        return self._truths[term, everyone]
 
     def table(self, term: Term) -> Term:
         """The fact that says when it accepts."""
@@ -70,90 +60,55 @@ class _MinimalSets:
 
     def _surely(self, term: Term) -> Term:
         if _on(term) not in self.proof:
-            sure = [self._surely(each) for each in parts(term) if self._accepts(each, False)]
+            sure = [self._surely(each) for each in parts(term) if self.forcing.sure(each)]
             self.proof.derive(_on(term), [], [self.table(term), *sure])
         return _on(term)
 
-    def state(self, term: Term, rejecting: Sequence[Term], draws: int) -> _State:
-        possible = [each for each in dict.fromkeys(rejecting) if self._accepts(each, True)]
-        key = term, frozenset(possible)
-        if key not in self._states:
-            self._states[key] = self._state(term, possible, draws)
-        return self._states[key]
+    def _likely(self, state: State) -> Term:
+        return defined("likely", self.thinned(state.term), state.distance)
 
-    def _state(self, term: Term, rejecting: list[Term], draws: int) -> _State:
-        proof, thinned = self.proof, self.thinned(term)
-        for each in rejecting:
-            if self._accepts(each, False):
-                return None, self._surely(each)
+    def fact(self, state: State) -> Term:
+        """That its thinning is likely, if it accepts and the others reject."""
+        if state not in self._facts:
+            self._facts[state] = self._fact(state)
+        return self._facts[state]
+
+    def _fact(self, state: State) -> Term:
+        proof, term, rejecting, sure = self.proof, state.term, state.rejecting, self.forcing.sure
+        for each in filter(sure, rejecting):
+            return self._surely(each)
         if term is ZERO or term in rejecting:
-            return None, self.table(term)
+            return self.table(term)
         if term is ONE:
-            return Value(ZERO), proof.use("likely_one", ZERO)
-        facts: list[Term] = []
-        value: Value | None
+            return proof.use("likely_one", ZERO)
         if term in self.leaves:
-            kept, value = self.leaves[term]
-            steps = [proof.use_if([_on(term)], "likely_kept", term, kept, value.term)]
+            kept, facts = self.leaves[term][0], []
+            steps = [proof.use_if([_on(term)], "likely_kept", term, kept, state.distance)]
         else:
-            ways, facts = self._ways(term, rejecting, draws)
-            value, steps = None, []
-            for way in ways:
-                weight = total(*way) if way[1:] else way[0]
-                value = larger(proof, value, weight) if value else weight
-            p, yes, no = inputs = parts(thinned)
-            for way in ways:
-                assert value is not None
-                for each in p, no:
-                    self.gates.probability(each)
-                self.gates.require_order(no, yes)
-                needed = [
-                    defined("likely", x, each.term)
-                    for x, each in zip((p, yes) if way[1:] else (no,), way, strict=True)
-                ]
-                weights = [each.term for each in (*way, *([total(*way)] if way[1:] else []), value)]
-                name = "likely_yes" if way[1:] else "likely_no"
-                steps.append(proof.use_if(needed, name, *inputs, *weights))
-        likely = [defined("likely", thinned, value.term)] if value else []
+            inputs = [x for each in rejecting for x in parts(each)] + [parts(term)[2]]
+            facts = [self.table(each) for each in (term, *rejecting)]
+            facts += [self._surely(each) for each in parts(term) if sure(each)]
+            facts += [self.fact(each) for way in state.ways for each in way.states]
+            facts += [self._never(each) for each in inputs if not self.forcing.possible(each)]
+            steps = [self._by_way(state, way) for way in state.weights]
+        likely = [self._likely(state)] if state.value else []
         claim = make("or", negate(_on(term)), *[_on(each) for each in rejecting], *likely)
         proof.derive(claim, steps, facts)
-        return value, claim
+        return claim
 
-    def _ways(
-        self, term: Term, rejecting: list[Term], draws: int
-    ) -> tuple[list[tuple[Value, ...]], list[Term]]:
-        """By its lower branch, or by its test and upper branch, with the facts behind each way."""
-        p, yes, no = parts(term)
-        others = [parts(each) for each in rejecting]
-        if () in others:
-            raise OutOfReach("it is not built from AND and OR alone")
-        facts = [self.table(each) for each in (term, *rejecting)]
-        facts += [self._surely(each) for each in (p, yes, no) if self._accepts(each, False)]
-        sure, options = self._accepts(term, False), []
-        if self._accepts(no, False) or not sure:
-            options.append([self.state(no, [each[2] for each in others], draws - 1)])
-        places = [[at for at in (0, 1) if each[at] is not (p, yes)[at]] for each in others]
-        for split in () if self._accepts(no, False) else product(*places):
-            low = [
-                [each[at] for each, s in zip(others, split, strict=True) if s == at]
-                for at in (0, 1)
-            ]
-            spare = [no] if draws > 0 else []
-            options.append(
-                [self.state(p, low[0], 0), self.state(yes, [*low[1], *spare], draws - 1)]
-            )
-        facts += [fact for option in options for _, fact in option]
-        facts += [
-            self._never(x) for each in [*others, (no,)] for x in each if not self._accepts(x, True)
-        ]
-        values = [tuple([value for value, _ in option if value]) for option in options]
-        return [
-            v for v, option in zip(values, options, strict=True) if len(v) == len(option)
-        ], facts
+    def _by_way(self, state: State, way: Way) -> Step:
+        p, yes, no = inputs = parts(self.thinned(state.term))
+        for each in p, no:
+            self.gates.probability(each)
+        self.gates.require_order(no, yes)
+        weights = [each.distance for each in way.states]
+        weights += [state.weights[way].term] if way.test else []
+        name, needed = "likely_yes" if way.test else "likely_no", map(self._likely, way.states)
+        return self.proof.use_if(list(needed), name, *inputs, *weights, state.distance)
 
     def _never(self, term: Term) -> Term:
         if negate(_on(term)) not in self.proof:
-            dead = [self._never(each) for each in parts(term) if not self._accepts(each, True)]
+            dead = [self._never(each) for each in parts(term) if not self.forcing.possible(each)]
             self.proof.derive(negate(_on(term)), [], [self.table(term), *dead])
         return negate(_on(term))
 
@@ -205,10 +160,10 @@ def _theorem(
     ]
     proof = setting.proof(variables, [*kept, *[defined("bit", x) for x in leaves]])
     sets = _MinimalSets(proof, leaves)
-    (value, fact), v = sets.state(u, [], len(problem.repeated)), sets.thinned(u)
-    if value is None:
+    state, v = sets.forcing.state(u), sets.thinned(u)
+    if (value := state.value) is None:
         raise OutOfReach("it never accepts")
-    proof.derive(make("implies", _on(u), defined("likely", v, value.term)), [], [fact])
+    proof.derive(make("implies", _on(u), defined("likely", v, value.term)), [], [sets.fact(state)])
     sets.table(u)
     sets.gates.probability(v)
     goal = proof.use("ratio_at_bit", u, v, value.term)
