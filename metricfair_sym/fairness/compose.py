@@ -19,6 +19,7 @@ from .selection import selected
 from .witnesses import attained, cases_of, reached, unbounded
 
 _MAX_LISTED = 8  # classifiers for which a symbolic witness is listed, if another proof would do
+_MAX_LISTED_PAIRS = 200  # in all the cases of a witness, likewise
 _MAX_WRITTEN = 500_000  # signs in a bound
 
 
@@ -104,13 +105,13 @@ class _Search:
         result.depends_on = self._support(bound)
         if problem.ranged:
             return
-        listed = not bound.distance.mask or len(problem.names) <= _MAX_LISTED or not problem.simple
-        sides = [each for each in bound[1:3] if each]
-        if not listed:
+        size, additive = len(problem.names), problem.notion == "additive"
+        count = max(len(each.cases) for each in bound[1:3] if each) if bound.distance.mask else 1
+        if bound.distance.mask and size > _MAX_LISTED and problem.simple:
             cases, witness = [], reached(problem, bound.distance)
-        elif bound.distance.mask and any(len(each.cases) > MAX_CASES for each in sides):
-            if problem.notion == "additive":
-                raise OutOfReach("its symbolic witness has too many cases; give numeric distances")
+        elif count > MAX_CASES and additive:
+            raise OutOfReach("its symbolic witness has too many cases; give numeric distances")
+        elif count > 1 and count * size > _MAX_LISTED_PAIRS and not additive:
             cases, witness = [], selected(problem, bound.distance)
         else:
             cases = cases_of(problem, proof, bound)

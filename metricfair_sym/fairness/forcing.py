@@ -32,7 +32,7 @@ class State:
     term: Term
     rejecting: list[Term]
     value: Value | None = None
-    ways: list[Way] = field(default_factory=list)
+    inner: dict[State, None] = field(default_factory=dict)  # those that it was worked out from
     weights: dict[Way, Value] = field(default_factory=dict)  # of the ways that can arise
     heaviest: list[Way] = field(default_factory=list)
 
@@ -83,31 +83,35 @@ class Forcing:
         if not self.inputs(term):
             state.value = Value(ZERO) if term is ONE else self.leaves[term]
             return
-        state.ways = list(dict.fromkeys(self._ways(term, state.rejecting)))
-        for way in state.ways:
-            first, weight = way.test.value if way.test else Value(ZERO), way.branch.value
-            if first is None or weight is None:
+        for way in dict.fromkeys(self._ways(state)):
+            values = [each.value for each in way.states if each.value]
+            if len(values) < len(way.states):
                 continue
-            state.weights[way] = weight = total(first, weight)
+            state.weights[way] = weight = total(*values) if way.test else values[0]
             before = state.value
             state.value = larger(self.proof, before, weight) if before else weight
             if not before or state.distance is not before.term:
                 state.heaviest = [way] if state.distance is weight.term else [*state.heaviest, way]
 
-    def _ways(self, term: Term, rejecting: list[Term]) -> Iterator[Way]:
-        p, yes, no = parts(term)
-        others = [self.inputs(each) for each in rejecting]
+    def _ways(self, state: State) -> Iterator[Way]:
+        def consult(term: Term, rejecting: list[Term]) -> State:
+            state.inner[found := self.state(term, rejecting)] = None
+            return found
+
+        p, yes, no = parts(state.term)
+        others = [self.inputs(each) for each in state.rejecting]
         if () in others:
             raise OutOfReach("it is not built from AND and OR alone")
         lower = [each[2] for each in others]
+        # A minimal set has the test only if the lower branch would not do.
+        spare = [] if yes is ONE else lower if self.sure(p) else [no]
         places = [[at for at in (0, 1) if each[at] is not (p, yes)[at]] for each in others]
         for split in () if self.sure(no) else product(*places):
             tests, upper = [
                 [each[at] for each, s in zip(others, split, strict=True) if s == at]
                 for at in (0, 1)
             ]
-            # A minimal set has the test only if the lower branch would not do.
-            upper += [] if yes is ONE else lower if self.sure(p) else [*lower, no]
-            yield Way(self.state(p, tests), self.state(yes, upper))
+            if (test := consult(p, tests)).value:
+                yield Way(test, consult(yes, [*upper, *spare]))
         if self.sure(no) or not self.sure(p):
-            yield Way(None, self.state(no, lower))
+            yield Way(None, consult(no, lower))

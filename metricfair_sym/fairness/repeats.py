@@ -88,7 +88,7 @@ class _MinimalSets:
             inputs = [x for each in rejecting for x in parts(each)] + [parts(term)[2]]
             facts = [self.table(each) for each in (term, *rejecting)]
             facts += [self._surely(each) for each in parts(term) if sure(each)]
-            facts += [self.fact(each) for way in state.ways for each in way.states]
+            facts += [self.fact(each) for each in state.inner]
             facts += [self._never(each) for each in inputs if not self.forcing.possible(each)]
             steps = [self._by_way(state, way) for way in state.weights]
         likely = [self._likely(state)] if state.value else []

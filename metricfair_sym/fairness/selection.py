@@ -14,16 +14,17 @@ from functools import cache
 from ..kernel.logic import negate
 from ..kernel.meaning import sequent
 from ..kernel.rules import Step
-from ..kernel.terms import ONE, ZERO, Term, apply, lam, make, num, var
+from ..kernel.terms import ONE, REAL, ZERO, Term, apply, lam, make, num, var
 from ..kernel.theorems import Theorem, plain_sort
 from ..language.named import bind
 from ..search.derive import rule
-from .distances import Value
+from .distances import Value, at_most, largest
 from .forcing import Forcing, State, Way
 from .gates import Gates, choose, defined, gate, negation, parts, polarities
 from .ledger import OutOfReach, call
 from .problem import Problem
 from .proof import HOLE, Proof
+from .result import Pairs
 
 MAX_SELECTED = 300  # classifiers; the proof grows with the square of their number
 _INDEX = var("#index")
@@ -93,24 +94,31 @@ def _suffices(state: State, way: Way) -> Term:
     return make("le", state.distance, state.weights[way].term)
 
 
+def _plan(problem: Problem, proof: Proof, shape: Term) -> tuple[Forcing, State]:
+    """For a term whose negations are at its leaves."""
+    positive = polarities(shape)
+    leaves = {
+        x if positive.get(x, True) else negation(x): Value(problem.distances[name])
+        for name, (x, _) in problem.pairs.items()
+    }
+    if any(gate(each)[0] == "negation" and each not in leaves for each in positive):
+        raise OutOfReach("it is not built from AND and OR alone")
+    forcing = Forcing(proof, leaves)
+    root = forcing.state(shape)
+    if root.value is None or forcing.sure(shape):
+        raise OutOfReach("no probabilities were found that attain the bound")
+    return forcing, root
+
+
 class _Selection:
     """The witness for acceptance or for rejection, and the facts about it."""
 
-    def __init__(self, problem: Problem, proof: Proof, shape: Term) -> None:
-        self.problem, self.proof = problem, proof
-        positive = polarities(shape)
-        self.leaves = {
-            x if positive.get(x, True) else negation(x): problem.distances[name]
-            for name, (x, _) in problem.pairs.items()
-        }
-        if any(gate(x)[0] == "negation" and x not in self.leaves for x in positive):
-            raise OutOfReach("it is not built from AND and OR alone")
-        self.forcing = Forcing(proof, {x: Value(d) for x, d in self.leaves.items()})
-        self.root = self.forcing.state(shape)
-        if self.root.value is None or self.forcing.sure(shape):
-            raise OutOfReach("it never accepts, or always does")
-        self.top = _Place(self.forcing, [shape], ONE, {self.root: ONE})
+    def __init__(self, problem: Problem, proof: Proof, forcing: Forcing, root: State) -> None:
+        self.problem, self.proof, self.forcing, self.root = problem, proof, forcing, root
+        self.leaves = {leaf: value.term for leaf, value in forcing.leaves.items()}
+        self.top = _Place(forcing, [root.term], ONE, {root: ONE})
         self._pairs: dict[Term, tuple[Term, Term]] = {ZERO: (ZERO, ZERO), ONE: (ONE, ONE)}
+        self.gates = Gates(proof)
         self._switches: dict[Term, Term] = {}
         self.resting, self.never = cache(self._resting), cache(self._never)
         self.reached = cache(self._reached)
@@ -154,6 +162,15 @@ class _Selection:
 
     def _rejects(self, term: Term) -> list[Step]:
         return [self.proof.instance("choice_rejects", each) for each in self._inputs(term)]
+
+    def _below(self, low: Term, high: Term) -> list[Step]:
+        """Steps by which `low` is 0 if `high` is."""
+        steps = []
+        for a, b in zip(self.pair(low), self.pair(high), strict=True):
+            self.gates.probability(a)
+            self.gates.require_order(a, b)
+            steps.append(self.proof.use_if([make("eq", ZERO, b)], "below_zero", a, b))
+        return steps
 
     def _never(self, term: Term) -> Term:
         """The fact that it is 0 at both, if nothing makes it accept."""
@@ -217,6 +234,11 @@ class _Selection:
         tests = [_suffices(state, each) for each in state.heaviest[: at + 1]]
         steps = [step for each in state.rejecting for step in self._rejects(each)]
         facts = self._dead(terms)
+        if way.test and way.branch.term is not ONE:
+            no = parts(state.term)[2]
+            for each in state.rejecting:
+                if (lower := parts(each)[2]) not in (ZERO, *way.branch.rejecting):
+                    steps += self._below(lower, no)
         for side, (inner, below) in enumerate(zip(place.inner, way, strict=True)):
             number, entry = _number(inner.numbers, below), place.entries[side][state]
             steps += self._descend(place, side, state, number)
@@ -243,53 +265,58 @@ def _switched(code: Term, top: Term) -> Term:
     return make("if", make("eq", ONE, code), make("div", top, num(2)), ZERO)
 
 
+def _numbered(problem: Problem, u: Term, v: Term) -> Pairs:
+    return {name: (apply(u, num(n)), apply(v, num(n))) for n, name in enumerate(problem.names, 1)}
+
+
 def _statement(problem: Problem, distance: Term) -> Term:
-    functions = [problem.fresh(name, ("real", "real")) for name in "uv"]
-    u, v = functions
-    pairs = {name: (apply(u, num(n)), apply(v, num(n))) for n, name in enumerate(problem.names, 1)}
+    functions = [problem.fresh(name, (REAL, REAL)) for name in "uv"]
+    pairs = _numbered(problem, *functions)
     needed = call(f"{problem.prefix}_needs", *problem.acceptances(pairs), distance)
     declarations = [make("declare", each, plain_sort(each.type)) for each in functions]
     claim = bind("exists", declarations, make("and", *problem.conditions(pairs), needed))
     return problem.setting.statement(claim)
 
 
+def _attains(side: _Selection, rejecting: bool, distance: Term, claim: Term) -> Term:
+    """The fact that the claim holds if this side's weight reaches the distance."""
+    problem, proof, root = side.problem, side.proof, side.root
+    fact = side.reached(side.top, root)
+    proof.derive(fact.args[1], [], [fact, proof.use("itself", ONE)])
+    gates, chances = side.gates, problem.at(_numbered(problem, *side.functions))
+    u, v = [negation(each) if rejecting else each for each in chances]
+    a, b = gates.positive(u), gates.positive(v)
+    proof.transport(defined("mult_needs", HOLE, b, root.distance), a, u)
+    proof.transport(defined("mult_needs", u, HOLE, root.distance), b, v)
+    enough, body = make("le", distance, root.distance), claim
+    steps = [proof.use_if([enough], "ratio_needed", u, v, u, v, root.distance, distance)]
+    for function in side.functions:
+        steps.append(rule("instantiate", body, function))
+        body = negate(steps[-1].clause[0])
+    for fair in body.args[:-1]:
+        proof.need(fair)
+    proof.derive(fact := make("implies", enough, claim), steps, body.args[:-1])
+    return fact
+
+
 def selected(problem: Problem, distance: Term) -> Theorem:
     """Some fair probabilities need the whole multiplicative or two-sided distance."""
     if len(problem.names) > MAX_SELECTED:
-        raise OutOfReach(f"a symbolic witness is limited to {MAX_SELECTED} classifiers")
-    proof, statement = problem.setting.proof(), _statement(problem, distance)
-    gates, claim, facts, steps = Gates(proof), sequent(statement).claim, [], []
-    top: Term | None = None
-    for rejecting in (False, True)[: 1 + (problem.notion == "two-sided")]:
-        shape = gates.positive(negation(problem.u) if rejecting else problem.u)
-        selection = _Selection(problem, proof, shape)
-        weight, (a, b) = selection.root.distance, selection.pair(shape)
-        fact = selection.reached(selection.top, selection.root)
-        proof.derive(fact.args[1], [], [fact, proof.use("itself", ONE)])
-        tables = [
-            [apply(f, num(n)) for f in selection.functions]
-            for n in range(1, len(problem.names) + 1)
-        ]
-        pairs = {name: (x, y) for name, (x, y) in zip(problem.names, tables, strict=True)}
-        u, v = [negation(each) if rejecting else each for each in problem.at(pairs)]
-        proof.transport(defined("mult_needs", HOLE, b, weight), gates.positive(u), u)
-        proof.transport(defined("mult_needs", u, HOLE, weight), gates.positive(v), v)
-        proof.use("itself", u)
-        proof.use("itself", v)
-        enough, body = make("le", distance, weight), claim
-        steps = [proof.use_if([enough], "ratio_needed", u, v, u, v, weight, distance)]
-        for function in selection.functions:
-            steps.append(rule("instantiate", body, function))
-            body = negate(steps[-1].clause[0])
-        for fair in body.args[:-1]:
-            proof.need(fair)
-        facts.append(make("implies", enough, claim))
-        proof.derive(facts[-1], steps, body.args[:-1])
-        if top:
-            facts.append(proof.use("below_max", top, weight, distance))
-        top = make("max", top, weight) if top else weight
-    assert top is not None
-    if not proof.holds(covered := make("le", distance, top)):
+        raise OutOfReach(
+            f"its symbolic witness is past the limit of {MAX_SELECTED} classifiers; "
+            "give numeric distances"
+        )
+    proof, sides = problem.setting.proof(), [problem.u, negation(problem.u)]
+    shapes = map(Gates(proof).positive, sides[: 1 + (problem.notion == "two-sided")])
+    planned = [_plan(problem, proof, each) for each in shapes]
+    weights = [root.distance for _, root in planned]
+    if not at_most(proof, distance, top := largest(weights)):
         raise OutOfReach("no probabilities were found that attain the bound")
-    proof.derive(claim, [], [*facts, covered])
+    statement = _statement(problem, distance)
+    claim = sequent(statement).claim
+    proof.need(covered := make("le", distance, top))
+    facts = [proof.use("below_max", *weights, distance)] if weights[1:] else []
+    for at, plan in enumerate(planned):
+        facts.append(_attains(_Selection(problem, proof, *plan), bool(at), distance, claim))
+    proof.derive(claim, [], [covered, *facts])
     return proof.theorem("witness", statement)
