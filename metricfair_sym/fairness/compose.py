@@ -12,7 +12,7 @@ from .distances import MAX_CASES
 from .guesses import decide_claim
 from .ledger import OutOfReach
 from .pipeline import Pipeline
-from .problem import Problem
+from .problem import MAX_UNFOLDED, TOO_MANY_DRAWS, Problem
 from .proof import Proof
 from .result import Case, Composition
 from .selection import selected
@@ -21,6 +21,8 @@ from .witnesses import attained, cases_of, reached, unbounded
 _MAX_LISTED = 8  # classifiers for which a symbolic witness is listed, if another proof would do
 _MAX_LISTED_PAIRS = 200  # in all the cases of a witness, likewise
 _MAX_WRITTEN = 500_000  # signs in a bound
+_FEW_DRAWS = 4  # shared ones, which are always tried
+_GATE_RATE, _EXACT_RATE = 5000, 800  # unfolded uses of names that a second is enough for
 
 
 def _length(term: Term) -> int:
@@ -33,15 +35,18 @@ def _length(term: Term) -> int:
 class _Search:
     def __init__(self, pipeline: Pipeline, seconds: float) -> None:
         self.problem, self.result = Problem(pipeline, seconds), Composition(pipeline)
+        self.seconds = seconds
 
     def run(self) -> Composition:
-        result, causes = self.result, []
+        result, causes = self.result, list[str]()
         self.problem.setting.require_possible()
         for method in self._methods():
             try:
                 method()
             except (OutOfReach, Rejected) as error:
-                causes.append(str(error))
+                # Corners are the last resort, so their limit is no cause where a formula is known.
+                if method != self._by_corners or not (causes and self._has_closed_form):
+                    causes.append(str(error))
             if result.tight:
                 result.verdict, result.theorem = "proved", result.theorems[0]
                 return result
@@ -50,9 +55,15 @@ class _Search:
             if result.distance
             else "no bound was found"
         )
-        result.message = f"{known}: {'; '.join(dict.fromkeys([*self._obstacles(), *causes[-2:]]))}"
+        last = causes[-1:] if self._has_closed_form else causes[-2:]
+        result.message = f"{known}: {'; '.join(dict.fromkeys([*self._obstacles(), *last]))}"
         result.theorem = result.theorems[0] if result.theorems else None
         return result
+
+    @property
+    def _has_closed_form(self) -> bool:
+        problem = self.problem
+        return problem.monotone and problem.notion != "additive" and not problem.ranged
 
     def _methods(self) -> Iterator[Callable[[], None]]:
         problem = self.problem
@@ -82,9 +93,10 @@ class _Search:
         if problem.ranged:
             yield "a range leaves no closed form"
         elif problem.repeated:
-            listed = ", ".join(problem.repeated[:8]) + ", ..." * bool(problem.repeated[8:])
+            listed = ", ".join(problem.repeated[:8])
+            listed += f" and {len(problem.repeated) - 8:,} more" if problem.repeated[8:] else ""
             yield f"{listed} {'repeat' if problem.repeated[1:] else 'repeats'}"
-        elif not problem.simple:
+        elif not (problem.simple or self._has_closed_form):
             yield "there is no closed form for its `xor`, `atleast` or constants"
 
     def _bounded(self, distance: Term, proof: Proof) -> None:
@@ -95,6 +107,9 @@ class _Search:
 
     def _by_gates(self, *, exact: bool = False) -> None:
         problem, result, proof = self.problem, self.result, self.problem.proof()
+        affordable = self.seconds * (_EXACT_RATE if exact else _GATE_RATE)
+        if problem.repeated[_FEW_DRAWS:] and affordable < problem.unfolded <= MAX_UNFOLDED:
+            raise OutOfReach(f"{TOO_MANY_DRAWS}, which needs a longer timeout")
         walk = (
             Gaps(problem, proof)
             if problem.notion == "additive"
@@ -108,9 +123,9 @@ class _Search:
         size, additive = len(problem.names), problem.notion == "additive"
         count = max(len(each.cases) for each in bound[1:3] if each) if bound.distance.mask else 1
         if bound.distance.mask and size > _MAX_LISTED and problem.simple:
-            cases, witness = [], reached(problem, bound.distance)
+            cases, witness = list[Case](), reached(problem, bound.distance)
         elif count > MAX_CASES and additive:
-            raise OutOfReach("its symbolic witness has too many cases; give numeric distances")
+            raise OutOfReach("its additive witness has too many cases")
         elif count > 1 and count * size > _MAX_LISTED_PAIRS and not additive:
             cases, witness = [], selected(problem, bound.distance)
         else:

@@ -13,7 +13,7 @@ from .proof import Proof, operands
 MAX_CASES = 200
 _SMALL = 12  # the depth up to which terms are compared and multiplied out
 _MAX_COLLECTED = 200_000  # sums times their other parts, which is the work of collecting them
-_MAX_SPLITS = 6  # maxima in a comparison; each doubles its work
+MAX_SPLITS = 6  # maxima in a comparison; each doubles its work
 
 
 class Value(NamedTuple):
@@ -80,7 +80,7 @@ def union(proof: Proof, first: Value, second: Value) -> tuple[Term, Term, Value]
 def _few_cases(a: Term, b: Term) -> bool:
     if max(a.depth, b.depth) > _SMALL:
         return False
-    return [each.op for each in subterms(a, b)].count("max") <= _MAX_SPLITS
+    return [each.op for each in subterms(a, b)].count("max") <= MAX_SPLITS
 
 
 def at_most(proof: Proof, a: Term, b: Term) -> bool:

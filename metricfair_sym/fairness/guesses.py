@@ -8,10 +8,12 @@ from collections.abc import Callable
 from ..checking.counterexample import Counterexample
 from ..kernel.limits import Rejected
 from ..kernel.meaning import sequent
-from ..kernel.terms import Term, make, substitute
+from ..kernel.terms import Term, make, substitute, subterms
 from ..kernel.theorems import Model, Theorem
 from ..search.derive import named, rule
 from ..search.rows import tidied
+from .distances import MAX_SPLITS
+from .envelopes import without_cases
 from .gates import Gates, negation
 from .ledger import OutOfReach
 from .pipeline import Pipeline
@@ -44,7 +46,9 @@ class _Guess:
     def _compare(self, low: Term, high: Term) -> Theorem | None:
         """The verdict on an inequality in the symbols."""
         statement, proof = self.setting.statement(make("le", low, high)), self.setting.proof()
-        if proof.holds(sequent(statement).conclusion):
+        goal = sequent(statement).conclusion
+        many = goal.op == "le" and [each.op for each in subterms(goal)].count("max") > MAX_SPLITS
+        if without_cases(proof, *goal.args) if many else proof.holds(goal):
             return proof.theorem("comparison", statement)
         return self.setting.workshop.search(statement).theorem
 

@@ -19,6 +19,7 @@ from .proof import Proof, Setting
 from .result import Pairs
 
 MAX_UNFOLDED = 200_000  # uses of names, once each outcome of the shared draws is written out
+TOO_MANY_DRAWS = "each repeated name doubles the work"
 _PREFIXES = {"additive": "add", "multiplicative": "mult", "two-sided": "two_sided"}
 _GATES = {"and": "both", "or": "either", "xor": "just_one"}
 
@@ -50,11 +51,19 @@ def _at_least(m: int, n: int) -> Term:
     return following
 
 
-def _probability(formula: Formula, leaves: Mapping[str, Term]) -> Term:
+def _joined(gate: str, inputs: Sequence[Term], run: int) -> Term:
+    """From left to right, after halving any list longer than `run`."""
+    if len(inputs) <= run:
+        return reduce(lambda a, b: call(gate, a, b), inputs)
+    half = len(inputs) // 2
+    return call(gate, _joined(gate, inputs[:half], run), _joined(gate, inputs[half:], run))
+
+
+def _probability(formula: Formula, leaves: Mapping[str, Term], run: int) -> Term:
     """Of a formula whose inputs are independent."""
     if formula.op == "name":
         return leaves[formula.name]
-    inputs = [_probability(each, leaves) for each in formula.args]
+    inputs = [_probability(each, leaves, run) for each in formula.args]
     if formula.op == "not":
         return call("negation", *inputs)
     if formula.op == "atleast":
@@ -63,7 +72,7 @@ def _probability(formula: Formula, leaves: Mapping[str, Term]) -> Term:
         return make("call", _at_least(formula.count, len(inputs)), *inputs)
     if not inputs:
         return ONE if formula.op == "and" else ZERO
-    return reduce(lambda a, b: call(_GATES[formula.op], a, b), inputs)
+    return _joined(_GATES[formula.op], inputs, run)
 
 
 class Problem:
@@ -106,7 +115,7 @@ class Problem:
             for each in pending
         )
         self.monotone = not any(each.op in ("not", "xor") for each in pending)
-        self._unfolded = uses.total() << len(self.repeated)
+        self.unfolded = uses.total() << len(self.repeated)
 
     def fresh(self, name: str, type_: Type = REAL) -> Term:
         while name in self._taken:
@@ -116,10 +125,11 @@ class Problem:
 
     @cached_property
     def _definition(self) -> Term:
-        if self._unfolded > MAX_UNFOLDED:
-            raise OutOfReach(f"{len(self.repeated)} names repeat, and each doubles the work")
+        if self.unfolded > MAX_UNFOLDED:
+            raise OutOfReach(TOO_MANY_DRAWS)
         leaves = {name: self.fresh(name) for name in self.names}
-        body = _probability(self.pipeline.formula, leaves)
+        # With shared draws, the work grows with the depth of the formula.
+        body = _probability(self.pipeline.formula, leaves, 4 if self.repeated else MAX_UNFOLDED)
         for name in reversed(self.repeated):
             body = call("draw", leaves[name], bind("fun", _reals([leaves[name]]), body))
         return make("definition", *_reals(leaves.values()), body, data="pipeline")

@@ -19,6 +19,7 @@ from ..kernel.theorems import Theorem, plain_sort
 from ..language.named import bind
 from ..search.derive import rule
 from .distances import Value, at_most, largest
+from .envelopes import without_cases
 from .forcing import Forcing, State, Way
 from .gates import Gates, choose, defined, gate, negation, parts, polarities
 from .ledger import OutOfReach, call
@@ -310,7 +311,8 @@ def selected(problem: Problem, distance: Term) -> Theorem:
     shapes = map(Gates(proof).positive, sides[: 1 + (problem.notion == "two-sided")])
     planned = [_plan(problem, proof, each) for each in shapes]
     weights = [root.distance for _, root in planned]
-    if not at_most(proof, distance, top := largest(weights)):
+    top = largest(weights)
+    if not (without_cases(proof, distance, top) or at_most(proof, distance, top)):
         raise OutOfReach("no probabilities were found that attain the bound")
     statement = _statement(problem, distance)
     claim = sequent(statement).claim
