@@ -12,9 +12,10 @@ from .context import Context
 from .elimination import System
 from .encoding import Encoding
 from .products import Budget, is_bound, refute_by_products
-from .rows import Row, Summand, atoms_of, degree, refutation
+from .rows import Row, atoms_of, degree, refutation
 
 _FEW = 16
+_MANY = 40
 _ADVICE = (20_000, 100_000, 400_000, 400_000)
 _BUDGETS = (
     (Budget(1, 1, 600), Budget(2, 2, 2500)),
@@ -52,42 +53,72 @@ def _advice(context: Context, ring: Ring, rows: list[Row]) -> list[Row] | None:
     return [row for name, row in names.items() if name in core] if answer != "unknown" else None
 
 
-def _attempts(
-    ring: Ring, rows: list[Row], budgets: Sequence[Budget]
-) -> Iterator[list[Summand] | None]:
+def _by_products(ring: Ring, rows: list[Row], budgets: Sequence[Budget]) -> Iterator[Step | None]:
     system = System(ring, rows)
     system.eliminate()
     near = _near_goal(system.rows)
     for budget in budgets:
         for selection in [near, system.rows] if 0 < len(near) < len(system.rows) else [system.rows]:
-            yield refute_by_products(ring, selection, budget)
+            summands = refute_by_products(ring, selection, budget)
+            yield refutation(ring, summands) if summands else None
 
 
-def _searches(context: Context, ring: Ring, rows: list[Row]) -> Iterator[list[Summand] | None]:
-    budgets = [each for level in _BUDGETS[: context.effort + 1] for each in level]
-    own = _attempts(ring, rows, budgets)
+def _by_algebra(context: Context, ring: Ring, rows: list[Row], level: int) -> Step | None:
+    if not 0 < len(rows) <= _MANY:
+        return None
+    from .algebra.solver import LEVELS, Solver
+
+    return Solver(ring, LEVELS[level], context.search.tick).refute(rows)
+
+
+def _algebraic(ring: Ring, rows: list[Row]) -> list[Row]:
+    """The rows without exp and log, which rational powers bring in beside their own equations."""
+    return [
+        row
+        for row in rows
+        if all(ring.atoms[atom].op not in ("exp", "log") for atom in atoms_of(row.polynomial))
+    ]
+
+
+def _with_signs(core: list[Row], rows: list[Row]) -> list[Row]:
+    """Signs of single atoms cost little, and a certificate may need more of them than Z3 did."""
+    atoms = {atom for row in core for atom in atoms_of(row.polynomial)}
+    signs = [
+        r for r in rows if r not in core and is_bound(r) and atoms_of(r.polynomial)[0] in atoms
+    ]
+    return [*core, *signs]
+
+
+def _searches(context: Context, ring: Ring, rows: list[Row]) -> Iterator[Step | None]:
+    effort = context.effort
+    budgets = [each for level in _BUDGETS[: effort + 1] for each in level]
+    own = _by_products(ring, rows, budgets)
     if len(rows) <= _FEW:
         yield from islice(own, 2)
     core = _advice(context, ring, rows)
     if core == []:
         return
-    if core and len(core) < len(rows):
-        # Signs of single atoms cost little, and a certificate may need more of them than Z3 did.
-        atoms = {atom for row in core for atom in atoms_of(row.polynomial)}
-        signs = [
-            r for r in rows if r not in core and is_bound(r) and atoms_of(r.polynomial)[0] in atoms
-        ]
-        yield from _attempts(
-            ring, [*core, *signs], [*budgets, *_BUDGETS[1] * (context.effort == 0)]
-        )
+    if core:  # there is a refutation to find, so it is worth more effort
+        chosen = _with_signs(core, rows)
+        products = _by_products(ring, chosen, [*budgets, *_BUDGETS[1] * (effort == 0)])
+        yield from islice(products, 2 * (len(core) < len(rows)))
+        yield _by_algebra(context, ring, chosen, 0)
+        yield from islice(products, 6)
+        yield _by_algebra(context, ring, chosen, min(effort + 1, 3))
+        yield from products
+    plain = _algebraic(ring, rows)
+    if not core and any(row.rank == 0 for row in plain):
+        yield _by_algebra(context, ring, plain, effort if context.side else min(effort + 1, 3))
+    elif effort and not (core and len(chosen) == len(rows)):
+        yield _by_algebra(context, ring, rows, effort - 1)
     yield from own
 
 
 def refute_polynomials(context: Context, ring: Ring, ranks: Mapping[Term, int]) -> Step | None:
     """A clause that denies some of these comparisons, which are consistent as linear ones."""
     rows = _connected([Row.of(ring, each, rank) for each, rank in ranks.items()])
-    for summands in _searches(context, ring, rows) if rows else ():
-        if summands:
-            return refutation(ring, summands)
+    for step in _searches(context, ring, rows) if rows else ():
+        if step:
+            return step
         context.search.tick()
     return None

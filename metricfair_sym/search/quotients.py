@@ -50,9 +50,15 @@ def _number(value: Any) -> Number:
 
 def factored(polynomial: Polynomial) -> tuple[Number, Factors]:
     """A constant, and irreducible factors with their multiplicities."""
+    from flint import fmpq, fmpq_mpoly_ctx
+
     atoms = atoms_of(polynomial)
-    constant, factors = to_element(polynomial_ring(len(atoms)), atoms, polynomial).factor_list()
-    return _number(constant), [(from_element(atoms, each), power) for each, power in factors]
+    terms = {
+        tuple(map(m.count, atoms)) or (0,): fmpq(c.numerator, c.denominator)
+        for m, c in polynomial.items()
+    }
+    constant, factors = fmpq_mpoly_ctx.get(("x", len(atoms) or 1)).from_dict(terms).factor()
+    return _number(constant), [(from_element(atoms, each), int(power)) for each, power in factors]
 
 
 class Quotient(NamedTuple):

@@ -15,7 +15,7 @@ from ..kernel.intervals import Enclosures
 from ..kernel.limits import Rejected
 from ..kernel.polynomials import Ring, combine, value_of
 from ..kernel.rules import Step
-from ..kernel.terms import FOLDS, ONE, REAL, ZERO, Term, make, num
+from ..kernel.terms import FOLDS, ONE, REAL, ZERO, Number, Term, make, num
 from .context import Context
 from .derive import Known, Promise, axiom, opposite, rule
 from .equality import equalities, places
@@ -32,6 +32,7 @@ from .rows import (
 )
 
 _MAX_UNROLLED = 64
+_MAX_ROOT = 12
 
 
 def whole_step(ring: Ring, term: Term) -> Step | None:
@@ -115,12 +116,25 @@ class Theory:
                 self.add(rule("intermediate_value", atom))
             case "exp" | "log" | "pow":
                 self.exponentials.define(atom)
+                self.add(*self._rational_power(*args) if atom.op == "pow" else ())
             case "sum" | "prod":
                 self.add(axiom(f"{atom.op}_empty", *args))
             case "maximum":
                 self.add(axiom("maximum_single", *args))
         if atom.op in ("exp", "log", "sqrt", "pow") and not atom.mask:
             self.add(*_enclosed(atom, (6, 12, 40, 40)[self.context.effort]))
+
+    def _rational_power(self, base: Term, exponent: Term) -> list[Step]:
+        """`x^(p/q)` as a power of `x^(1/q)`, whose `q`-th power is `x`."""
+        value = value_of(self.ring.polynomial(exponent))
+        if value is None or value.denominator > _MAX_ROOT or abs(floor(value)) > _MAX_UNROLLED:
+            return []
+        unit, whole = Fraction(1, value.denominator), floor(value)
+        pairs: list[tuple[Number, Number]] = [(n * unit, unit) for n in range(1, value.denominator)]
+        if whole:
+            pairs.append((whole, value - whole) if whole > 0 else (-whole, value))
+        lemma = self.search.lemma
+        return [step for a, b in pairs for step in lemma("power_of_sum", base, num(a), num(b))]
 
     def _whole(self, term: Term) -> None:
         value = value_of(self.ring.polynomial(term))

@@ -1,0 +1,109 @@
+"""Substitution along orderings: split on `x <= y`, and write `y = x + s` with `s >= 0`.
+
+The linear facts are taken as coordinates, which covers Ravi's substitution for the sides of a
+triangle, and makes a claim homogeneous where the unknowns have a fixed sum.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from itertools import combinations, islice
+from math import comb
+
+from ...kernel.polynomials import Ring, combine
+from ...kernel.rules import Step
+from ..rows import Row, Summand, atoms_of, degree, refutation
+from .cases import split
+from .cones import Cone, fraction, linear_matrix, one, sign_of
+
+_MAX_TERMS = 3000
+_MAX_CHOICES = 150
+_MAX_ROUNDS = 6
+_MAX_FREE = 3
+
+
+class Orderings:
+    def __init__(
+        self, ring: Ring, rows: Sequence[Row], pieces: int, tick: Callable[[], None]
+    ) -> None:
+        self.ring, self.pieces, self.tick = ring, pieces, tick
+        self.curved = [row for row in rows if degree(row.polynomial) > 1]
+        self.linear = [row for row in rows if degree(row.polynomial) == 1 and row.relation != "eq"]
+        self.atoms = sorted({atom for row in rows for atom in atoms_of(row.polynomial)})
+
+    def refute(self) -> Step | None:
+        top = max((degree(row.polynomial) for row in self.curved), default=0)
+        if not top or comb(len(self.atoms) + top - 1, top) > _MAX_TERMS:
+            return None
+        return self._within([*self.linear, one(self.ring)])
+
+    def _within(self, bounds: list[Row]) -> Step | None:
+        """Choose the coordinates. An unknown that they leave free is split on by its sign."""
+        size, rank = len(self.atoms) + 1, linear_matrix(self.atoms, bounds).rank()
+        if size - rank > _MAX_FREE:
+            return None
+        for atom in self.atoms if rank < size else ():
+            unknown = Row(self.ring, {(atom,): 1}, "le")
+            if linear_matrix(self.atoms, [*bounds, unknown]).rank() > rank:
+
+                def case(row: Row) -> Step | None:
+                    return self._within([row, *bounds])
+
+                return split(self.ring, unknown.polynomial, case, case)
+        cones = [
+            Cone(self.atoms, chosen)
+            for chosen in islice(combinations(bounds[::-1], size), _MAX_CHOICES)
+            if linear_matrix(self.atoms, chosen).det()
+        ]
+        if not cones:
+            return None
+        best = min(cones, key=lambda c: sum(sign_of(c.form(row.polynomial)) < 1 for row in bounds))
+        return self._piece(best, 0)
+
+    def _piece(self, cone: Cone, rounds: int) -> Step | None:
+        self.tick()
+        self.pieces -= 1
+        forms = {row: cone.form(row.polynomial) for row in [*self.linear, *self.curved]}
+        for row, form in forms.items():
+            sign = sign_of(form)
+            if sign < 0 or (sign and row.relation == "eq"):
+                shown = cone.signed(row.polynomial, form)
+                if "lt" in (row.relation, shown.relation):
+                    return refutation(self.ring, [Summand(-sign, (row,)), *shown.derived])
+        if self.pieces <= 0:
+            return None
+        for row in self.linear:
+            if not sign_of(forms[row]):  # cut along it, so that no piece lies on both sides
+                slopes = [(fraction(c), powers.index(1)) for powers, c in forms[row].terms()]
+                (down, i), (up, j) = min(slopes), max(slopes)
+                return cone.cut(i, j, -up / down, lambda part: self._piece(part, rounds))
+        open_ = [forms[r] for r in self.curved if sign_of(forms[r]) < 1]
+        places = [i for i in range(len(cone.coordinates)) if any(f.degrees()[i] for f in open_)]
+        # Where every inequality holds at the centre, no subdivision makes one of them fail.
+        holds = all(sum(form.coeffs()) > 0 for row, form in forms.items() if row.relation != "eq")
+        if holds or rounds >= _MAX_ROUNDS or len(places) < 2:
+            return None
+        return self._sort(cone, places[:1], [], places[1:], rounds + 1)
+
+    def _sort(
+        self, cone: Cone, order: list[int], gaps: list[Row], left: list[int], rounds: int
+    ) -> Step | None:
+        """Insert each coordinate into a rising order. The gaps in it are the new coordinates."""
+        if not left:
+            for place, gap in zip(order[1:], gaps, strict=True):
+                cone = cone.replaced(place, gap)
+            return self._piece(cone, rounds)
+
+        def compare(at: int, lower: list[Row]) -> Step | None:
+            def insert(upper: list[Row]) -> Step | None:
+                joined = [*gaps[: max(at - 1, 0)], *lower, *upper, *gaps[at:]]
+                longer = [*order[:at], left[0], *order[at:]]
+                return self._sort(cone, longer, joined, left[1:], rounds)
+
+            if at == len(order):
+                return insert([])
+            new, old = cone.coordinates[left[0]], cone.coordinates[order[at]]
+            gap = combine([(1, new.polynomial), (-1, old.polynomial)])
+            return split(self.ring, gap, lambda r: compare(at + 1, [r]), lambda r: insert([r]))
+
+        return compare(0, [])

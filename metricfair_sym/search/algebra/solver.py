@@ -1,0 +1,116 @@
+"""The order of the algebraic methods. Each case of a split comes back here."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
+
+from ...kernel.polynomials import Polynomial, Ring
+from ...kernel.rules import Step
+from ..elimination import System, coefficients
+from ..products import Budget, refute_by_products
+from ..rows import Row, atoms_of, degree, refutation
+from .cases import by_sign
+from .factors import divided, unsigned_factor
+from .orderings import Orderings
+from .roots import Root
+from .univariate import Line
+
+_MAX_DEPTH = 8
+_MAX_DEGREE = 200
+
+
+class Level(NamedTuple):
+    cases: int
+    pieces: int  # of the region, by orderings
+    degrees: tuple[int, ...] = ()  # by which a sum of squares may exceed the facts
+    size: int = 0  # of a semidefinite program: the sum of the fourth powers of its blocks' orders
+
+
+LEVELS = (
+    Level(40, 40),
+    Level(60, 200, (0, 1, 2), 300_000),
+    Level(200, 1000, (0, 1, 2, 3, 4), 2_000_000),
+    Level(600, 5000, (0, 1, 2, 3, 4, 6), 10_000_000),
+)
+
+
+def _binding(rows: list[Row]) -> list[Row]:
+    """Without the inequalities that an unknown can satisfy just by growing in one direction."""
+    while True:
+        signs: dict[int, set[bool]] = {}
+        for row in rows:
+            for monomial, c in row.polynomial.items():
+                plain = len(monomial) == 1 and row.relation != "eq"
+                for atom in monomial:
+                    signs.setdefault(atom, set()).update([c > 0] if plain else [False, True])
+        loose = {atom for atom, seen in signs.items() if len(seen) == 1}
+        if not loose:
+            return rows
+        rows = [row for row in rows if loose.isdisjoint(atoms_of(row.polynomial))]
+
+
+def _unsigned_coefficient(rows: Sequence[Row]) -> Polynomial | None:
+    """What an equation must be divided by, to be solved for one of its unknowns."""
+    equations = [row.polynomial for row in rows if row.relation == "eq"]
+    parts = [coefficients(each, atom) for each in equations for atom in atoms_of(each)]
+    slopes = [each[1] for each in parts if len(each) == 2 and degree(each[1])]
+    return min(slopes, key=lambda slope: (degree(slope), len(slope)), default=None)
+
+
+@dataclass
+class Solver:
+    ring: Ring
+    level: Level
+    tick: Callable[[], None]
+    cases: int = 0
+
+    def refute(self, rows: list[Row], depth: int = 0) -> Step | None:
+        self.cases += 1
+        if self.cases > self.level.cases or depth > _MAX_DEPTH:
+            return None
+        system = System(self.ring, rows)
+        system.eliminate()
+        if any(degree(row.polynomial) > _MAX_DEGREE for row in system.rows):
+            return None
+        system = System(self.ring, [divided(row, system.positive) for row in system.rows[:]])
+        if depth and (found := refute_by_products(self.ring, system.rows, Budget(1, 1, 300))):
+            return refutation(self.ring, found)
+        system.eliminate()
+        for step in self._attempts(_binding(system.rows), depth):
+            if step:
+                return step
+            self.tick()
+        return None
+
+    def _attempts(self, rows: list[Row], depth: int) -> Iterator[Step | None]:
+        ring, again = self.ring, partial(self.refute, depth=depth + 1)
+        atoms = sorted({atom for row in rows for atom in atoms_of(row.polynomial)})
+        if all(degree(row.polynomial) < 2 for row in rows):
+            found = refute_by_products(ring, rows, Budget(1, 1, 300))
+            yield refutation(ring, found) if found else None
+            return
+        for atom in atoms:
+            own = [row for row in rows if atoms_of(row.polynomial) == [atom]]
+            if any(degree(row.polynomial) > 1 for row in own):
+                yield Line(ring, atom, own, self.tick).refute()
+        if len(atoms) == 1:
+            return
+        yield Orderings(ring, rows, self.level.pieces, self.tick).refute()
+        root = Root.among(rows)
+        for extra in self.level.degrees[:2]:
+            yield self._squares(rows, extra, depth)
+        if root:
+            yield root.remove(rows, again)
+        for extra in self.level.degrees[2:]:
+            yield self._squares(rows, extra, depth)
+        if not root and (unsigned := _unsigned_coefficient(rows) or unsigned_factor(rows)):
+            yield by_sign(ring, unsigned, lambda row: again([*rows, row]))
+
+    def _squares(self, rows: list[Row], extra: int, depth: int) -> Step | None:
+        from .squares import Squares  # the solver is slow to load
+
+        again = partial(self.refute, depth=depth + 1)
+        return Squares(self.ring, rows, self.tick).refute(extra, self.level.size, again)

@@ -1,0 +1,141 @@
+"""Sums of squares times products of the facts, up to a given degree."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from itertools import combinations, combinations_with_replacement, islice
+from math import comb
+
+from ...kernel.polynomials import Monomial, Polynomial, Ring
+from ...kernel.rules import Step
+from ..rows import (
+    UNIT,
+    Row,
+    Summand,
+    atoms_of,
+    degree,
+    product,
+    quotient,
+    refutation,
+    relation_of,
+    scaled,
+)
+from .cases import Refuter, by_sign, split
+from .gram import Block, vanishing_squares
+
+_MAX_MONOMIALS = 130  # in one basis, before it is pruned
+_MAX_PRODUCTS = 80
+
+
+def _block(factors: tuple[Row, ...], monomials: Sequence[Monomial]) -> Block:
+    value = product(row.polynomial for row in factors)
+    scale = max(abs(Fraction(c)) for c in value.values())
+    return Block(factors, scaled(value, 1 / scale), scale, [{m: 1} for m in monomials])
+
+
+def _pruned(blocks: list[Block], free: Sequence[Block]) -> list[Block]:
+    """Without each monomial whose square nothing could cancel, as by the Newton polytope."""
+
+    def terms(block: Block, *parts: Polynomial) -> list[tuple[Monomial, int]]:
+        shift = sum((next(iter(part)) for part in parts), ())
+        return [(tuple(sorted(shift + m)), 1 if c > 0 else 2) for m, c in block.value.items()]
+
+    while True:
+        signs: defaultdict[Monomial, int] = defaultdict(int)
+        signs.update((m, 3) for block in free for b in block.basis for m, _ in terms(block, b))
+        for block in blocks:
+            for a, b in combinations_with_replacement(block.basis, 2):
+                for monomial, sign in terms(block, a, b):
+                    signs[monomial] |= sign if a is b else 3
+        smaller = [
+            k._replace(basis=[b for b in k.basis if all(signs[m] == 3 for m, _ in terms(k, b, b))])
+            for k in blocks
+        ]
+        if smaller == blocks:
+            return blocks
+        blocks = [block for block in smaller if block.basis]
+
+
+class Squares:
+    def __init__(self, ring: Ring, rows: Sequence[Row], tick: Callable[[], None]) -> None:
+        self.ring, self.rows, self.tick = ring, rows, tick
+        self.atoms = sorted({atom for row in rows for atom in atoms_of(row.polynomial)})
+        self.homogeneous = all(len(set(map(len, row.polynomial))) == 1 for row in rows)
+        self.equations = [row for row in rows if row.relation == "eq"]
+        self.top = max(degree(row.polynomial) for row in rows)
+
+    def _monomials(self, top: int) -> list[Monomial]:
+        sizes = [top] if self.homogeneous else range(top + 1)
+        return [m for n in sizes if n >= 0 for m in combinations_with_replacement(self.atoms, n)]
+
+    def _blocks(self, top: int) -> list[Block]:
+        inequalities = [row for row in self.rows if row.relation != "eq"]
+        leading = [max(row.polynomial, key=lambda m: (len(m), m[::-1])) for row in self.equations]
+        choices = (
+            (chosen, room)
+            for size in range(5)
+            for chosen in combinations(inequalities, size)
+            if (room := top - sum(degree(row.polynomial) for row in chosen)) >= 0
+            and not (self.homogeneous and room % 2)
+        )
+        blocks = []
+        for chosen, room in islice(choices, _MAX_PRODUCTS):
+            monomials = self._monomials(room // 2)
+            reduced = [m for m in monomials if all(quotient(m, each) is None for each in leading)]
+            blocks += [_block(chosen, reduced)] if reduced else []
+        return blocks
+
+    def refute(self, extra: int, limit: int, otherwise: Refuter) -> Step | None:
+        """`extra` is added to the degree, and `limit` bounds the work of one solver step."""
+        top = self.top + extra
+        if comb(len(self.atoms) - self.homogeneous + top // 2, top // 2) > _MAX_MONOMIALS:
+            return None
+        free = [
+            _block((row,), self._monomials(top - degree(row.polynomial))) for row in self.equations
+        ]
+        blocks = _pruned(self._blocks(top), free)
+        if not self._useful(blocks) or sum(len(b.basis) ** 4 + 300 for b in blocks) > limit:
+            return None
+        summands = vanishing_squares(blocks, free, self._useful, self.tick)
+        return self._conclude(summands, otherwise) if summands else None
+
+    def _useful(self, blocks: Sequence[Block]) -> bool:
+        return any(block.factors for block in blocks) or bool(blocks and self.equations)
+
+    def _conclude(self, summands: list[Summand], otherwise: Refuter) -> Step | None:
+        """The sum is zero, so one summand is: split on which of its factors vanishes."""
+
+        def doubts(summand: Summand) -> list[Polynomial]:
+            weak = [row.polynomial for row in summand.factors if row.relation == "le"]
+            return [*weak, summand.multiplier] if summand.multiplier != UNIT else weak
+
+        signed = [each for each in summands if relation_of(each.factors) != "eq"]
+        chosen = min(signed, key=lambda s: (sum(map(degree, doubts(s))), sum(map(len, doubts(s)))))
+        others = [each for each in summands if each is not chosen]
+
+        def strictly(summand: Summand) -> Step | None:
+            weight, factors, multiplier = summand
+            for row in factors:
+                if row.relation == "le":
+                    rest = [each for each in factors if each is not row]
+                    return split(
+                        self.ring,
+                        row.polynomial,
+                        lambda new, rest=rest: strictly(Summand(weight, (*rest, new), multiplier)),  # type: ignore[misc]
+                        lambda new: otherwise([*self.rows, new]),
+                    )
+            if multiplier == UNIT:
+                return refutation(self.ring, [*others, summand])
+            return by_sign(
+                self.ring,
+                multiplier,
+                lambda new: (
+                    otherwise([*self.rows, new])
+                    if new.relation == "eq"
+                    else strictly(Summand(weight, (*factors, new, new)))
+                ),
+            )
+
+        return strictly(chosen)
