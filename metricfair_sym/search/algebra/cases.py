@@ -12,22 +12,39 @@ from ..derive import opposite, rule
 from ..rows import Row, Summand, scaled, term_of
 
 Case: TypeAlias = Callable[[Row], Step | None]
+Plan: TypeAlias = Callable[[], Step | None]
+Planner: TypeAlias = Callable[[Row], Plan | None]
 Refuter: TypeAlias = Callable[[list[Row]], Step | None]
+
+
+def _halves(ring: Ring, polynomial: Polynomial) -> tuple[Row, Row]:
+    formula = make("lt", ZERO, term_of(ring, polynomial))
+    below = Row(ring, scaled(polynomial, -1), "le", 1, opposite(formula))
+    return Row(ring, polynomial, "lt", 1, formula), below
 
 
 def split(ring: Ring, polynomial: Polynomial, positive: Case, otherwise: Case) -> Step | None:
     """Refute `0 < p`, and then `0 <= -p`."""
-    formula = make("lt", ZERO, term_of(ring, polynomial))
-    denial = opposite(formula)
-    first = positive(Row(ring, polynomial, "lt", 1, formula))
-    if first is None or denial not in first.clause:
+    above, below = _halves(ring, polynomial)
+    first = positive(above)
+    if first is None or below.formula not in first.clause:
         return first
-    second = otherwise(Row(ring, scaled(polynomial, -1), "le", 1, denial))
-    if second is None or formula not in second.clause:
+    second = otherwise(below)
+    if second is None or above.formula not in second.clause:
         return second
-    left = [part for part in first.clause if part is not denial]
-    left += [part for part in second.clause if part is not formula]
+    left = [part for part in first.clause if part is not below.formula]
+    left += [part for part in second.clause if part is not above.formula]
     return rule("logic", tuple(dict.fromkeys(left)), (first, second))
+
+
+def plan_split(
+    ring: Ring, polynomial: Polynomial, positive: Planner, otherwise: Planner
+) -> Plan | None:
+    """As `split`, for a search that is much cheaper than the building of its proof."""
+    above, below = _halves(ring, polynomial)
+    if (first := positive(above)) is None or (second := otherwise(below)) is None:
+        return None
+    return lambda: split(ring, polynomial, lambda _: first(), lambda _: second())
 
 
 def by_sign(ring: Ring, polynomial: Polynomial, case: Case) -> Step | None:

@@ -6,7 +6,7 @@ polynomial is a homogeneous *form* in them. If its coefficients have one sign, s
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -14,11 +14,9 @@ from typing import Any
 
 from flint import fmpq, fmpq_mat, fmpq_mpoly_ctx
 
-from ...kernel.polynomials import Polynomial, Ring, combine
-from ...kernel.rules import Step
+from ...kernel.polynomials import Polynomial, Ring
 from ...kernel.terms import Number
-from ..rows import UNIT, Row, Summand, degree, relation_of, scaled
-from .cases import split
+from ..rows import UNIT, Row, Summand, degree, scaled
 
 
 def exact(number: Number) -> Any:
@@ -61,6 +59,11 @@ class Cone:
         terms = {(*map(m.count, self.atoms), top - len(m)): exact(c) for m, c in polynomial.items()}
         return forms.from_dict(terms).compose(*values)
 
+    def is_strict(self, form: Any) -> bool:
+        """Whether one of its terms cannot vanish."""
+        weak = [n for n, row in enumerate(self.coordinates) if row.relation != "lt"]
+        return any(not any(powers[n] for n in weak) for powers in form.monoms())
+
     def signed(self, polynomial: Polynomial, form: Any) -> Row:
         """The polynomial or its opposite as a fact, given its form, which has a sign."""
         sign, summands = sign_of(form), []
@@ -68,21 +71,8 @@ class Cone:
             pairs = zip(self.coordinates, powers, strict=True)
             factors = tuple(row for row, n in pairs for _ in range(n) if row.polynomial != UNIT)
             summands.append(Summand(sign * fraction(c), factors))
-        strict = any(relation_of(each.factors) == "lt" for each in summands)
-        ring = self.coordinates[0].ring
-        return Row(ring, scaled(polynomial, sign), "lt" if strict else "le", 2, derived=summands)
+        ring, relation = self.coordinates[0].ring, "lt" if self.is_strict(form) else "le"
+        return Row(ring, scaled(polynomial, sign), relation, 2, derived=summands)
 
     def replaced(self, place: int, row: Row) -> Cone:
         return Cone(self.atoms, (*self.coordinates[:place], row, *self.coordinates[place + 1 :]))
-
-    def cut(
-        self, i: int, j: int, ratio: Number, case: Callable[[Cone], Step | None]
-    ) -> Step | None:
-        """Refute the part where coordinate `i` exceeds `ratio` times coordinate `j`, and the rest."""
-        first, second = self.coordinates[i], self.coordinates[j]
-        return split(
-            first.ring,
-            combine([(1, first.polynomial), (-ratio, second.polynomial)]),
-            lambda row: case(self.replaced(i, row)),
-            lambda row: case(self.replaced(j, row)),
-        )

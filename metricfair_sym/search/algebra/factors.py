@@ -12,33 +12,41 @@ from ..rows import Row, Summand, degree, product, scaled, square
 Positive = Callable[[Polynomial], tuple[Row, ...] | None]
 
 
-def divided(row: Row, positive: Positive) -> Row:
-    """The row without its factors of known sign and, if it is strict, without its squares."""
-    if degree(row.polynomial) < 2:
-        return row
-    size, factors = factored(row.polynomial)
+def divided(row: Row, positive: Positive) -> list[Row]:
+    """The row without its factors of known sign. A strict one gives each square its own row."""
+    _, factors = factored(row.polynomial)
+    if sum(power for _, power in factors) < 2:
+        return [row]
     kept: list[Polynomial] = []
-    cleared: list[Row] = []
-    for factor, power in factors if sum(power for _, power in factors) > 1 else ():
-        reasons = positive(factor) or positive(scaled(factor, -1))
-        if reasons and row not in reasons:
-            cleared += reasons * power
+    signed: list[Row] = []
+    squares: list[Row] = []
+    for factor, power in factors:
+        if reasons := positive(factor) or positive(scaled(factor, -1)):
+            signed += reasons * power
         elif row.relation == "lt":
-            cleared += [square(row.ring, factor)] * (power // 2)
+            squares += [square(row.ring, factor)] * (power // 2)
             kept += [factor] * (power % 2)
         else:
             kept += [factor] * power
-    if not cleared:
-        return row
-    rest = product(kept)
+    if not (signed or squares):
+        return [row]
+    rest = _quotient(row, product(kept), [*signed, *squares])
+    found = [rest]
+    for place, each in enumerate(squares):
+        others = [rest, *signed, *squares[:place], *squares[place + 1 :]]
+        found.append(_quotient(row, each.polynomial, others))
+    return found
+
+
+def _quotient(row: Row, rest: Polynomial, cleared: list[Row]) -> Row:
+    """The row is a number times `rest` times the rows that are cleared."""
     whole = product([rest, *[each.polynomial for each in cleared]])
     size = Fraction(row.polynomial[first := next(iter(whole))], whole[first])
-    rest = scaled(rest, 1 if size > 0 else -1)
     # An equation is shown by its square, which takes each cleared factor twice.
-    times = product(each.polynomial for each in cleared if row.relation == "eq")
-    cleared *= 2 if row.relation == "eq" else 1
-    derived = [Summand(1 / abs(size), (row,), times)]
-    return Row(row.ring, rest, row.relation, row.rank, None, derived, tuple(cleared))
+    twice = cleared if row.relation == "eq" else []
+    derived = [Summand(1 / abs(size), (row,), product(each.polynomial for each in twice))]
+    rest = scaled(rest, 1 if size > 0 else -1)
+    return Row(row.ring, rest, row.relation, row.rank, None, derived, (*cleared, *twice))
 
 
 def unsigned_factor(rows: Sequence[Row]) -> Polynomial | None:

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import clarabel
@@ -21,8 +22,9 @@ from ...kernel.terms import Number
 from ..rows import Row, Summand, primitive, scaled
 from .cones import exact, fraction
 
-_MAX_REDUCTIONS = 7
+_MAX_REDUCTIONS = 8
 _MAX_DENOMINATOR = 2000
+_CHANCE = 0.2  # below the 0.35 to which a fraction's miss times its denominator comes for sqrt(2)
 _ROOM = 1e-7  # the least eigenvalue that is not taken for zero
 
 
@@ -40,6 +42,12 @@ class Block(NamedTuple):
 
 def _entries(size: int) -> list[tuple[int, int]]:
     return [(i, j) for j in range(size) for i in range(j + 1)]
+
+
+def _independent(matrix: Any) -> Any:
+    """The places of a well-conditioned basis among the columns, best first."""
+    triangle, order = linalg.qr(matrix, mode="r", pivoting=True)
+    return order[: int((abs(triangle.diagonal()) > 1e-9).sum())]
 
 
 class _Program:
@@ -61,7 +69,8 @@ class _Program:
             for m, c in column.items()
         ]
         values, rows, columns = zip(*cells, strict=True)
-        self.matrix = sparse.csc_matrix((values, (rows, columns)))
+        matrix = sparse.csr_matrix((values, (rows, columns)))
+        self.matrix = matrix[numpy.sort(_independent(matrix.toarray().T))]  # as the solver needs
 
     def solve(self) -> tuple[float, Any]:
         """The solution of a fixed trace whose least eigenvalue is greatest, and that value."""
@@ -96,8 +105,7 @@ class _Program:
         """Round every unknown, and solve exactly for a well-conditioned choice of them."""
         unit = 2 ** int(numpy.log2(300 / room))
         values = [Fraction(round(each * unit), unit) for each in found]
-        triangle, order = linalg.qr(self.matrix.toarray(), mode="r", pivoting=True)
-        chosen = order[: int((abs(triangle.diagonal()) > 1e-9).sum())]
+        chosen = _independent(self.matrix.toarray())
         system = fmpq_mat(len(self.places), len(chosen) + 1)
         error = combine(zip(values, self.columns, strict=True))
         for n, column in enumerate([*[self.columns[each] for each in chosen], error]):
@@ -151,15 +159,15 @@ def _fractions(vector: Any, error: float) -> list[Fraction] | None:
     denominators = numpy.arange(1, _MAX_DENOMINATOR + 1)
     multiples = denominators[:, None] * vector
     misses = abs(multiples - multiples.round()).max(axis=1, initial=0)
-    near = numpy.flatnonzero(misses < numpy.minimum(error * denominators, 0.03))
+    near = numpy.flatnonzero(misses < numpy.minimum(error * denominators, _CHANCE / denominators))
     if not len(near):
         return None
     best = min(near, key=lambda n: (misses[n] + 1e-9) * (n + 1) ** 0.5)
     return [Fraction(round(each), int(best) + 1) for each in multiples[best]]
 
 
-def _restricted(block: Block, gram: Any, zero: float, error: float) -> Block:
-    """The block with a basis for the range of its matrix, as far as that can be guessed."""
+def _restricted(block: Block, gram: Any, zero: float, error: float) -> Block | None:
+    """The block with a basis for the range of its matrix, if that can be guessed."""
     spectrum, vectors = numpy.linalg.eigh(gram)
     null = vectors[:, spectrum <= zero].T
     count = len(null)
@@ -172,7 +180,7 @@ def _restricted(block: Block, gram: Any, zero: float, error: float) -> Block:
     ]
     relations = [each for each in guesses if each is not None]
     if len(relations) < count:
-        return block._replace(basis=[b for n, b in enumerate(block.basis) if gram[n, n] > zero])
+        return None
     basis = [
         combine(
             [(1, block.basis[other])]
@@ -187,31 +195,38 @@ def _gaps(grams: Sequence[Any]) -> list[tuple[float, float]]:
     """Likely bounds on the eigenvalues that stand for zero, each with the error that it implies."""
     spectrum = numpy.sort(numpy.concatenate([numpy.linalg.eigvalsh(gram) for gram in grams]))
     spectrum = numpy.maximum(spectrum, max(1e-10, -3 * spectrum[0]))
-    ratios = [(a / b, a, b) for a, b in zip(spectrum, spectrum[1:], strict=False) if a < 1e-3]
+    ratios = [(a / b, a, b) for a, b in pairwise(spectrum) if a < 1e-3]
     return [((a * b) ** 0.5, max(10 * r**0.5, 1e-3)) for r, a, b in sorted(ratios)[:2] if r < 0.03]
 
 
+def _faces(blocks: Sequence[Block], grams: Sequence[Any]) -> Iterator[list[Block]]:
+    """Guesses at smaller bases that still hold a solution, the likeliest first."""
+    for zero, error in _gaps(grams):
+        guesses = [_restricted(b, g, zero, error) for b, g in zip(blocks, grams, strict=True)]
+        yield [
+            guess
+            or block._replace(basis=[b for n, b in enumerate(block.basis) if gram[n, n] > zero])
+            for guess, block, gram in zip(guesses, blocks, grams, strict=True)
+        ]
+        # A block whose null space is irrational may not be needed at all.
+        yield [guess for guess in guesses if guess]
+
+
 def vanishing_squares(
-    blocks: Sequence[Block],
-    free: Sequence[Block],
-    useful: Callable[[Sequence[Block]], bool],
-    tick: Callable[[], None],
+    blocks: list[Block], free: Sequence[Block], worthwhile: Callable[[Sequence[Block]], bool]
 ) -> list[Summand] | None:
-    """Summands that add up to zero, from blocks that stay `useful` as their bases shrink."""
+    """Summands that add up to zero. Each choice of bases is tried only if it is `worthwhile`."""
     pending = [blocks]
-    for _ in range(_MAX_REDUCTIONS):
-        tick()
-        if not pending:
-            break
-        blocks = pending.pop()
+    tried: list[list[Block]] = []
+    while pending and len(tried) < _MAX_REDUCTIONS:
+        blocks = [block for block in pending.pop() if block.basis]
+        if blocks in tried or not worthwhile(blocks):
+            continue
+        tried.append(blocks)
         program = _Program(blocks, free)
         room, found = program.solve()
         if room > _ROOM and (summands := program.rounded(found, room)):
             return summands
-        grams = list(program.grams(found)) if room > -1e-5 else []
-        for zero, error in reversed(_gaps(grams) if grams else []):
-            smaller = [_restricted(b, g, zero, error) for b, g in zip(blocks, grams, strict=True)]
-            smaller = [block for block in smaller if block.basis]
-            if smaller != blocks and smaller not in pending and useful(smaller):
-                pending.append(smaller)
+        if room > -1e-5:
+            pending += reversed(list(_faces(blocks, list(program.grams(found)))))
     return None

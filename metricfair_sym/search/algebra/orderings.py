@@ -7,13 +7,15 @@ triangle, and makes a claim homogeneous where the unknowns have a fixed sum.
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from fractions import Fraction
+from functools import partial
 from itertools import combinations, islice
 from math import comb
 
 from ...kernel.polynomials import Ring, combine
 from ...kernel.rules import Step
 from ..rows import Row, Summand, atoms_of, degree, refutation
-from .cases import split
+from .cases import Plan, plan_split
 from .cones import Cone, fraction, linear_matrix, one, sign_of
 
 _MAX_TERMS = 3000
@@ -35,9 +37,10 @@ class Orderings:
         top = max((degree(row.polynomial) for row in self.curved), default=0)
         if not top or comb(len(self.atoms) + top - 1, top) > _MAX_TERMS:
             return None
-        return self._within([*self.linear, one(self.ring)])
+        plan = self._within([*self.linear, one(self.ring)])
+        return plan() if plan else None
 
-    def _within(self, bounds: list[Row]) -> Step | None:
+    def _within(self, bounds: list[Row]) -> Plan | None:
         """Choose the coordinates. An unknown that they leave free is split on by its sign."""
         size, rank = len(self.atoms) + 1, linear_matrix(self.atoms, bounds).rank()
         if size - rank > _MAX_FREE:
@@ -46,10 +49,10 @@ class Orderings:
             unknown = Row(self.ring, {(atom,): 1}, "le")
             if linear_matrix(self.atoms, [*bounds, unknown]).rank() > rank:
 
-                def case(row: Row) -> Step | None:
+                def case(row: Row) -> Plan | None:
                     return self._within([row, *bounds])
 
-                return split(self.ring, unknown.polynomial, case, case)
+                return plan_split(self.ring, unknown.polynomial, case, case)
         cones = [
             Cone(self.atoms, chosen)
             for chosen in islice(combinations(bounds[::-1], size), _MAX_CHOICES)
@@ -60,23 +63,22 @@ class Orderings:
         best = min(cones, key=lambda c: sum(sign_of(c.form(row.polynomial)) < 1 for row in bounds))
         return self._piece(best, 0)
 
-    def _piece(self, cone: Cone, rounds: int) -> Step | None:
+    def _piece(self, cone: Cone, rounds: int) -> Plan | None:
         self.tick()
         self.pieces -= 1
         forms = {row: cone.form(row.polynomial) for row in [*self.linear, *self.curved]}
         for row, form in forms.items():
             sign = sign_of(form)
-            if sign < 0 or (sign and row.relation == "eq"):
-                shown = cone.signed(row.polynomial, form)
-                if "lt" in (row.relation, shown.relation):
-                    return refutation(self.ring, [Summand(-sign, (row,)), *shown.derived])
+            opposed = sign < 0 or (sign and row.relation == "eq")
+            if opposed and (row.relation == "lt" or cone.is_strict(form)):
+                return partial(self._contradiction, cone, row)
         if self.pieces <= 0:
             return None
         for row in self.linear:
             if not sign_of(forms[row]):  # cut along it, so that no piece lies on both sides
                 slopes = [(fraction(c), powers.index(1)) for powers, c in forms[row].terms()]
                 (down, i), (up, j) = min(slopes), max(slopes)
-                return cone.cut(i, j, -up / down, lambda part: self._piece(part, rounds))
+                return self._cut(cone, i, j, -up / down, rounds)
         open_ = [forms[r] for r in self.curved if sign_of(forms[r]) < 1]
         places = [i for i in range(len(cone.coordinates)) if any(f.degrees()[i] for f in open_)]
         # Where every inequality holds at the centre, no subdivision makes one of them fail.
@@ -85,17 +87,33 @@ class Orderings:
             return None
         return self._sort(cone, places[:1], [], places[1:], rounds + 1)
 
+    def _contradiction(self, cone: Cone, row: Row) -> Step:
+        self.tick()
+        form = cone.form(row.polynomial)
+        shown = cone.signed(row.polynomial, form)
+        return refutation(self.ring, [Summand(-sign_of(form), (row,)), *shown.derived])
+
+    def _cut(self, cone: Cone, i: int, j: int, ratio: Fraction, rounds: int) -> Plan | None:
+        """The part where coordinate `i` exceeds `ratio` times coordinate `j`, and the rest."""
+        first, second = cone.coordinates[i], cone.coordinates[j]
+        return plan_split(
+            self.ring,
+            combine([(1, first.polynomial), (-ratio, second.polynomial)]),
+            lambda row: self._piece(cone.replaced(i, row), rounds),
+            lambda row: self._piece(cone.replaced(j, row), rounds),
+        )
+
     def _sort(
         self, cone: Cone, order: list[int], gaps: list[Row], left: list[int], rounds: int
-    ) -> Step | None:
+    ) -> Plan | None:
         """Insert each coordinate into a rising order. The gaps in it are the new coordinates."""
         if not left:
             for place, gap in zip(order[1:], gaps, strict=True):
                 cone = cone.replaced(place, gap)
             return self._piece(cone, rounds)
 
-        def compare(at: int, lower: list[Row]) -> Step | None:
-            def insert(upper: list[Row]) -> Step | None:
+        def compare(at: int, lower: list[Row]) -> Plan | None:
+            def insert(upper: list[Row]) -> Plan | None:
                 joined = [*gaps[: max(at - 1, 0)], *lower, *upper, *gaps[at:]]
                 longer = [*order[:at], left[0], *order[at:]]
                 return self._sort(cone, longer, joined, left[1:], rounds)
@@ -104,6 +122,6 @@ class Orderings:
                 return insert([])
             new, old = cone.coordinates[left[0]], cone.coordinates[order[at]]
             gap = combine([(1, new.polynomial), (-1, old.polynomial)])
-            return split(self.ring, gap, lambda r: compare(at + 1, [r]), lambda r: insert([r]))
+            return plan_split(self.ring, gap, lambda r: compare(at + 1, [r]), lambda r: insert([r]))
 
         return compare(0, [])

@@ -1,99 +1,164 @@
-"""Removing a square root: isolate it in each comparison, split on the signs, and square."""
+"""Removing an unknown that solves a quadratic equation, as a square root does.
+
+If `q*s^2 + p*s + r = 0`, the square of `t = 2*q*s + p` is free of `s`. Each comparison is brought
+to the form `a + b*t`, split on the signs of `a` and `b`, and squared. No information is lost.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from fractions import Fraction
+from typing import NamedTuple
 
-from ...kernel.polynomials import Polynomial, combine, multiply, value_of
+from ...kernel.polynomials import Polynomial, Ring, combine, multiply, value_of
 from ...kernel.rules import Step
 from ..elimination import coefficients
-from ..rows import Row, Summand, atoms_of, scaled, total
-from .cases import Case, Refuter, split
+from ..rows import UNIT, Row, Summand, atoms_of, degree, direction, scaled, total
+from .cases import Case, Refuter, by_sign, split
 
 
-class Root:
-    """An unknown `s` with an equation `s^2 = r`, in which `r` is free of it."""
+class Quadratic(NamedTuple):
+    atom: int
+    equation: Row
 
-    def __init__(self, atom: int, equation: Row, leading: Fraction) -> None:
-        self.atom, self.equation, self.leading, self.ring = atom, equation, leading, equation.ring
+    @property
+    def term_is_root(self) -> bool:
+        return self.equation.ring.atoms[self.atom].op == "sqrt"
 
-    @classmethod
-    def among(cls, rows: Sequence[Row]) -> Root | None:
-        """An outermost root, by preference one that was written as a root."""
-        found = []
-        for row in rows:
-            for atom in atoms_of(row.polynomial) if row.relation == "eq" else ():
-                _, *higher = coefficients(row.polynomial, atom)
-                if len(higher) == 2 and not higher[0] and (leading := value_of(higher[1])):
-                    found.append(cls(atom, row, Fraction(leading)))
-        terms = {root: root.ring.atoms[root.atom] for root in found}
-        return max(found, key=lambda r: (terms[r].op == "sqrt", terms[r].depth), default=None)
+    @property
+    def is_constant(self) -> bool:
+        return atoms_of(self.equation.polynomial) == [self.atom]
 
-    def remove(self, rows: Sequence[Row], refute: Refuter) -> Step | None:
-        def signed(sign: Row) -> Step | None:
-            radicand = self._reduced([Summand(1, (sign, sign))], sign.relation, 2)
-            pending = [row for row in rows if row is not self.equation and row.key != sign.key]
-            return self._each(sign, pending, [radicand], refute)
 
-        unknown: Polynomial = {(self.atom,): 1}
-        for row in rows:
-            if row.polynomial.keys() == unknown.keys() and row.relation != "eq":
-                return signed(row)
-        return split(self.ring, unknown, signed, signed)
+def quadratic_among(rows: Sequence[Row]) -> Quadratic | None:
+    """The simplest one to solve; of several square roots, an outermost."""
+
+    def simplicity(found: Quadratic) -> tuple[int, ...]:
+        _, middle, leading = coefficients(found.equation.polynomial, found.atom)
+        depth = found.equation.ring.atoms[found.atom].depth
+        return -degree(leading), not middle, found.term_is_root, found.is_constant, depth
+
+    every = [
+        Quadratic(atom, row)
+        for row in rows
+        for atom in atoms_of(row.polynomial)
+        if row.relation == "eq" and len(coefficients(row.polynomial, atom)) == 3
+    ]
+    return max(every, key=simplicity, default=None)
+
+
+def _constant(ring: Ring, value: Polynomial) -> Row:
+    return Row(ring, value, "lt" if value else "le", 2, derived=[Summand(value.get((), 0), ())])
+
+
+def without_root(quadratic: Quadratic, rows: Sequence[Row], refute: Refuter) -> Step | None:
+    atom, equation = quadratic
+    ring, (_, middle, leading) = equation.ring, coefficients(equation.polynomial, atom)
+    root = combine([(2, multiply(leading, {(atom,): 1})), (1, middle)])
+    others = [row for row in rows if row is not equation]
+
+    def with_leading(lead: Row) -> Step | None:
+        if lead.relation == "eq":
+            lower = [Summand(1, (equation,)), Summand(-1, (lead,), {(atom, atom): 1})]
+            return refute([*others, lead, Row(ring, total(lower), "eq", 1, derived=lower)])
+
+        def with_sign(sign: Row) -> Step | None:
+            return _Root(quadratic, lead, sign, [*others, lead], refute).remove()
+
+        for row in others:
+            if row.relation != "eq" and direction(root) in (row.key, row.reverse_key):
+                return with_sign(row)
+        return split(ring, root, with_sign, with_sign)
+
+    return (
+        by_sign(ring, leading, with_leading)
+        if degree(leading)
+        else with_leading(_constant(ring, UNIT))
+    )
+
+
+def _ratio(polynomial: Polynomial, other: Polynomial) -> Fraction:
+    """Of two polynomials that are multiples of each other."""
+    return Fraction(polynomial[first := next(iter(other))], other[first])
+
+
+class _Root:
+    """`lead` is a positive multiple of `q` or `-q`, and `sign` a nonnegative one of `t` or `-t`."""
+
+    def __init__(
+        self, quadratic: Quadratic, lead: Row, sign: Row, rows: list[Row], refute: Refuter
+    ) -> None:
+        self.atom, self.equation = quadratic
+        self.ring, self.lead, self.sign, self.refute = lead.ring, lead, sign, refute
+        self.rows = [row for row in rows if row is not sign]
+
+    def remove(self) -> Step | None:
+        sign = self.sign
+        return self._each(self.rows, [self._reduced([Summand(1, (sign, sign))], sign.relation, 2)])
+
+    def _by_lead(self, summands: list[Summand]) -> list[Summand]:
+        if self.lead.polynomial == UNIT:
+            return summands
+        return [each._replace(factors=(*each.factors, self.lead)) for each in summands]
 
     def _reduced(self, summands: list[Summand], relation: str, rank: int) -> Row:
-        """The sum of some summands, with `r` in place of `s^2`."""
+        """A positive multiple of the sum of some summands, without `s^2` and higher powers."""
+        equation = self.equation.polynomial
+        ratio = _ratio(self.lead.polynomial, coefficients(equation, self.atom)[2])
         left = total(summands)
         while len(parts := coefficients(left, self.atom)) > 2:
-            times = multiply(parts[-1], {(self.atom,) * (len(parts) - 3): -1 / self.leading})
-            summands = [*summands, Summand(1, (self.equation,), times)]
-            left = combine([(1, left), (1, multiply(times, self.equation.polynomial))])
+            times = multiply(parts[-1], {(self.atom,) * (len(parts) - 3): -ratio})
+            summands = [*self._by_lead(summands), Summand(1, (self.equation,), times)]
+            left = combine(
+                [(1, multiply(self.lead.polynomial, left)), (1, multiply(times, equation))]
+            )
         return Row(self.ring, left, relation, rank, derived=summands)
 
-    def _each(self, sign: Row, pending: list[Row], done: list[Row], refute: Refuter) -> Step | None:
+    def _each(self, pending: list[Row], done: list[Row]) -> Step | None:
         if not pending:
-            return refute(done)
+            return self.refute(done)
+        ring, sign, row = self.ring, self.sign, pending[0]
+        relation, rank = row.relation, row.rank
 
         def then(*rows: Row) -> Step | None:
-            return self._each(sign, pending[1:], [*done, *rows], refute)
+            return self._each(pending[1:], [*done, *rows])
 
-        row = pending[0]
         if len(coefficients(row.polynomial, self.atom)) > 2:
-            row = self._reduced([Summand(1, (row,))], row.relation, row.rank)
+            row = self._reduced([Summand(1, (row,))], relation, rank)
         if len(parts := coefficients(row.polynomial, self.atom)) < 2:
             return then(row)
-        # The row is a + b*t, where t is the root with the sign that makes it nonnegative.
-        a, b = parts[0], scaled(parts[1], Fraction(1, sign.polynomial[self.atom,]))
+        b = scaled(
+            parts[1], _ratio(self.lead.polynomial, coefficients(sign.polynomial, self.atom)[1])
+        )
+        if self.lead.polynomial != UNIT:
+            row = self._reduced(self._by_lead([Summand(1, (row,))]), relation, rank)
+        a = combine([(1, row.polynomial), (-1, multiply(b, sign.polynomial))])
         conjugate = combine([(2, a), (-1, row.polynomial)])
-        relation, rank, itself = row.relation, row.rank, Summand(1, (row,))
         if relation == "eq":
             opposed = [Summand(-1, (row,), b), Summand(1, (sign,), b)]
             return then(
                 self._reduced([Summand(1, (row,), conjugate)], "eq", rank),
-                Row(self.ring, total(opposed), "le", rank, derived=opposed),
+                Row(ring, total(opposed), "le", rank, derived=opposed),
             )
 
-        def squared(*doubled: Row) -> Row:
-            """The row times its conjugate, which differs from it by twice a product."""
-            return self._reduced(
-                [Summand(1, (row, row)), Summand(2, (row, *doubled))], relation, rank
-            )
+        def squared(*half: Row) -> Row:
+            """The row times its conjugate, which exceeds it by twice the product of `half`."""
+            return self._reduced([Summand(1, (row, row)), Summand(2, (row, *half))], relation, rank)
 
         def a_negative(below: Row) -> Step | None:
-            b_positive = Row(
-                self.ring, b, "lt", rank, None, [itself, Summand(1, (below,))], (sign,)
-            )
-            return then(below, b_positive, squared(below))
+            rest = [Summand(1, (row,)), Summand(1, (below,))]
+            return then(below, Row(ring, b, "lt", rank, None, rest, (sign,)), squared(below))
 
         def a_nonnegative(above: Row) -> Step | None:
             def b_nonnegative(slope: Row) -> Step | None:
                 both = [Summand(1, (row, row)), Summand(1, (), conjugate)]
-                return then(above, slope, *[self._reduced(both, "lt", rank)] * (relation == "lt"))
+                strict = [self._reduced(both, "lt", rank)] if relation == "lt" else []
+                return then(above, slope, *strict)
 
-            return self._split(
-                scaled(b, -1), lambda slope: then(above, slope, squared(slope, sign)), b_nonnegative
-            )
+            def b_negative(slope: Row) -> Step | None:
+                return then(above, slope, squared(slope, sign))
+
+            return self._split(scaled(b, -1), b_negative, b_nonnegative)
 
         return self._split(scaled(a, -1), a_negative, a_nonnegative)
 
@@ -101,8 +166,6 @@ class Root:
         value = value_of(polynomial)
         if value is None:
             return split(self.ring, polynomial, positive, otherwise)
-        size = abs(value)
-        row = Row(
-            self.ring, scaled({(): 1}, size), "lt" if size else "le", 2, None, [Summand(size, ())]
-        )
-        return positive(row) if value > 0 else otherwise(row)
+        if value > 0:
+            return positive(_constant(self.ring, polynomial))
+        return otherwise(_constant(self.ring, scaled(polynomial, -1)))

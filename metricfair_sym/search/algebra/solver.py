@@ -15,7 +15,7 @@ from ..rows import Row, atoms_of, degree, refutation
 from .cases import by_sign
 from .factors import divided, unsigned_factor
 from .orderings import Orderings
-from .roots import Root
+from .roots import quadratic_among, without_root
 from .univariate import Line
 
 _MAX_DEPTH = 8
@@ -26,14 +26,14 @@ class Level(NamedTuple):
     cases: int
     pieces: int  # of the region, by orderings
     degrees: tuple[int, ...] = ()  # by which a sum of squares may exceed the facts
-    size: int = 0  # of a semidefinite program: the sum of the fourth powers of its blocks' orders
+    work: int = 0  # for all semidefinite programs, in about a unit for each unknown
 
 
 LEVELS = (
     Level(40, 40),
-    Level(60, 200, (0, 1, 2), 300_000),
-    Level(200, 1000, (0, 1, 2, 3, 4), 2_000_000),
-    Level(600, 5000, (0, 1, 2, 3, 4, 6), 10_000_000),
+    Level(60, 200, (0, 1, 2), 4000),
+    Level(200, 1000, (0, 1, 2, 3, 4), 20_000),
+    Level(600, 5000, (0, 1, 2, 3, 4, 6), 100_000),
 )
 
 
@@ -66,6 +66,7 @@ class Solver:
     level: Level
     tick: Callable[[], None]
     cases: int = 0
+    work: int = 0
 
     def refute(self, rows: list[Row], depth: int = 0) -> Step | None:
         self.cases += 1
@@ -75,7 +76,7 @@ class Solver:
         system.eliminate()
         if any(degree(row.polynomial) > _MAX_DEGREE for row in system.rows):
             return None
-        system = System(self.ring, [divided(row, system.positive) for row in system.rows[:]])
+        system = System(self.ring, [p for r in system.rows[:] for p in divided(r, system.positive)])
         if depth and (found := refute_by_products(self.ring, system.rows, Budget(1, 1, 300))):
             return refutation(self.ring, found)
         system.eliminate()
@@ -98,12 +99,15 @@ class Solver:
                 yield Line(ring, atom, own, self.tick).refute()
         if len(atoms) == 1:
             return
+        root = quadratic_among(rows)
+        if root and root.is_constant:
+            yield without_root(root, rows, again)
+            return
         yield Orderings(ring, rows, self.level.pieces, self.tick).refute()
-        root = Root.among(rows)
         for extra in self.level.degrees[:2]:
             yield self._squares(rows, extra, depth)
         if root:
-            yield root.remove(rows, again)
+            yield without_root(root, rows, again)
         for extra in self.level.degrees[2:]:
             yield self._squares(rows, extra, depth)
         if not root and (unsigned := _unsigned_coefficient(rows) or unsigned_factor(rows)):
@@ -113,4 +117,12 @@ class Solver:
         from .squares import Squares  # the solver is slow to load
 
         again = partial(self.refute, depth=depth + 1)
-        return Squares(self.ring, rows, self.tick).refute(extra, self.level.size, again)
+        return Squares(self.ring, rows, self._afford).refute(extra, again)
+
+    def _afford(self, work: int) -> bool:
+        """No one program may take more than half of what is left."""
+        self.tick()
+        if 2 * work > self.level.work - self.work:
+            return False
+        self.work += work
+        return True

@@ -59,8 +59,8 @@ def _pruned(blocks: list[Block], free: Sequence[Block]) -> list[Block]:
 
 
 class Squares:
-    def __init__(self, ring: Ring, rows: Sequence[Row], tick: Callable[[], None]) -> None:
-        self.ring, self.rows, self.tick = ring, rows, tick
+    def __init__(self, ring: Ring, rows: Sequence[Row], afford: Callable[[int], bool]) -> None:
+        self.ring, self.rows, self.afford = ring, rows, afford
         self.atoms = sorted({atom for row in rows for atom in atoms_of(row.polynomial)})
         self.homogeneous = all(len(set(map(len, row.polynomial))) == 1 for row in rows)
         self.equations = [row for row in rows if row.relation == "eq"]
@@ -70,8 +70,19 @@ class Squares:
         sizes = [top] if self.homogeneous else range(top + 1)
         return [m for n in sizes if n >= 0 for m in combinations_with_replacement(self.atoms, n)]
 
+    def _idle(self, row: Row) -> bool:
+        """Whether the row is a sum of terms that the signs of the unknowns make nonnegative."""
+        polynomials = [each.polynomial for each in self.rows if len(each.polynomial) == 1]
+        signed = {m[0] for p in polynomials for m, c in p.items() if len(m) == 1 and c > 0}
+        if row.relation == "lt" and signed.isdisjoint(atoms_of(row.polynomial)):
+            return False  # it may be all that says that an unknown is not zero
+        return (len(row.polynomial) > 1 or degree(row.polynomial) > 1) and all(
+            c > 0 and all(atom in signed or m.count(atom) % 2 == 0 for atom in m)
+            for m, c in row.polynomial.items()
+        )
+
     def _blocks(self, top: int) -> list[Block]:
-        inequalities = [row for row in self.rows if row.relation != "eq"]
+        inequalities = [r for r in self.rows if r.relation != "eq" and not self._idle(r)]
         leading = [max(row.polynomial, key=lambda m: (len(m), m[::-1])) for row in self.equations]
         choices = (
             (chosen, room)
@@ -87,22 +98,26 @@ class Squares:
             blocks += [_block(chosen, reduced)] if reduced else []
         return blocks
 
-    def refute(self, extra: int, limit: int, otherwise: Refuter) -> Step | None:
-        """`extra` is added to the degree, and `limit` bounds the work of one solver step."""
+    def refute(self, extra: int, otherwise: Refuter) -> Step | None:
+        """With `extra` added to the degree. Cases in which a factor vanishes go to `otherwise`."""
         top = self.top + extra
         if comb(len(self.atoms) - self.homogeneous + top // 2, top // 2) > _MAX_MONOMIALS:
             return None
         free = [
             _block((row,), self._monomials(top - degree(row.polynomial))) for row in self.equations
         ]
-        blocks = _pruned(self._blocks(top), free)
-        if not self._useful(blocks) or sum(len(b.basis) ** 4 + 300 for b in blocks) > limit:
-            return None
-        summands = vanishing_squares(blocks, free, self._useful, self.tick)
-        return self._conclude(summands, otherwise) if summands else None
 
-    def _useful(self, blocks: Sequence[Block]) -> bool:
-        return any(block.factors for block in blocks) or bool(blocks and self.equations)
+        def worthwhile(blocks: Sequence[Block]) -> bool:
+            if not (any(block.factors for block in blocks) or (blocks and free)):
+                return False
+            sizes = [len(block.basis) for block in blocks]
+            unknowns = sum(n * (n + 1) // 2 for n in sizes) + sum(len(b.basis) for b in free)
+            return self.afford(
+                30 + unknowns + unknowns**2 // 3000 + sum(n**4 for n in sizes) // 500
+            )
+
+        summands = vanishing_squares(_pruned(self._blocks(top), free), free, worthwhile)
+        return self._conclude(summands, otherwise) if summands else None
 
     def _conclude(self, summands: list[Summand], otherwise: Refuter) -> Step | None:
         """The sum is zero, so one summand is: split on which of its factors vanishes."""
