@@ -9,7 +9,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
-from itertools import pairwise
 from typing import Any, NamedTuple
 
 import clarabel
@@ -21,10 +20,10 @@ from ...kernel.polynomials import Monomial, Polynomial, combine, multiply
 from ...kernel.terms import Number
 from ..rows import Row, Summand, primitive, scaled
 from .cones import exact, fraction
+from .faces import Vectors, rational_part, rational_span, thresholds
 
 _MAX_REDUCTIONS = 8
-_MAX_DENOMINATOR = 2000
-_CHANCE = 0.2  # below the 0.35 to which a fraction's miss times its denominator comes for sqrt(2)
+_MAX_NEWTON = 20
 _ROOM = 1e-7  # the least eigenvalue that is not taken for zero
 
 
@@ -89,7 +88,7 @@ class _Program:
         flat = sparse.csc_matrix((width + 1, width + 1))
         answer = clarabel.DefaultSolver(flat, cost, matrix.tocsc(), right, cones, settings).solve()
         found = numpy.array(answer.x)
-        if "Infeasible" in str(answer.status) or not numpy.isfinite(found).all():
+        if "Infeasible" in str(answer.status) or not (abs(found) < 1e9).all() or found[-1] > 2:
             return -1, found
         return found[-1], found[:-1]
 
@@ -100,6 +99,31 @@ class _Program:
             for i, j in _entries(len(block.basis)):
                 gram[i, j] = gram[j, i] = next(left)
             yield gram
+
+    def polished(self, factors: list[Any], found: Any) -> list[Any] | None:
+        """A nearby solution of the form `L*L^T` with factors of these shapes, by Newton's method.
+
+        The solver's null spaces are only as good as the square root of its tolerance.
+        """
+        dense, count = self.matrix.toarray(), len(self.diagonal)
+        trace = numpy.concatenate([self.diagonal, numpy.zeros(len(found) - count)])
+        dense, free = numpy.vstack([dense, trace]), found[count:]
+        halved = dense[:, :count] / numpy.where(self.diagonal, 1, 2)
+        tensors = [halved[:, places] for places in self.grams(range(count))]
+        cuts = numpy.cumsum([factor.size for factor in factors])
+        for _ in range(_MAX_NEWTON):
+            halves = [(t @ f).reshape(len(t), -1) for t, f in zip(tensors, factors, strict=True)]
+            flat = numpy.concatenate([factor.ravel() for factor in factors])
+            residual = numpy.hstack(halves) @ flat + dense[:, count:] @ free
+            residual[-1] -= self.diagonal.sum()
+            if not 3e-15 < abs(residual[:-1]).max() < 1e-2:
+                break
+            jacobian = numpy.hstack([2 * numpy.hstack(halves), dense[:, count:]])
+            step = linalg.lstsq(jacobian, residual, cond=1e-10, lapack_driver="gelsy")[0]
+            *changes, change = numpy.split(step, cuts)
+            factors = [f - c.reshape(f.shape) for f, c in zip(factors, changes, strict=True)]
+            free = free - change
+        return factors if abs(residual).max() < 1e-12 else None
 
     def rounded(self, found: Any, room: float) -> list[Summand] | None:
         """Round every unknown, and solve exactly for a well-conditioned choice of them."""
@@ -154,79 +178,51 @@ def _squares(gram: Any) -> list[tuple[Number, list[int]]] | None:
     return found if all(weight >= 0 for weight, _ in found) else None
 
 
-def _fractions(vector: Any, error: float) -> list[Fraction] | None:
-    """Nearby fractions with one small denominator."""
-    denominators = numpy.arange(1, _MAX_DENOMINATOR + 1)
-    multiples = denominators[:, None] * vector
-    misses = abs(multiples - multiples.round()).max(axis=1, initial=0)
-    near = numpy.flatnonzero(misses < numpy.minimum(error * denominators, _CHANCE / denominators))
-    if not len(near):
-        return None
-    best = min(near, key=lambda n: (misses[n] + 1e-9) * (n + 1) ** 0.5)
-    return [Fraction(round(each), int(best) + 1) for each in multiples[best]]
-
-
-def _restricted(block: Block, gram: Any, zero: float, error: float) -> Block | None:
-    """The block with a basis for the range of its matrix, if that can be guessed."""
-    spectrum, vectors = numpy.linalg.eigh(gram)
-    null = vectors[:, spectrum <= zero].T
-    count = len(null)
-    if count in (0, len(gram)):
-        return block._replace(basis=[]) if count else block
-    order = linalg.qr(null, mode="r", pivoting=True)[1]
-    pivots, others = sorted(order[:count]), sorted(order[count:])
-    guesses = [
-        _fractions(row, error) for row in numpy.linalg.solve(null[:, pivots], null[:, others])
-    ]
-    relations = [each for each in guesses if each is not None]
-    if len(relations) < count:
-        return None
-    basis = [
-        combine(
-            [(1, block.basis[other])]
-            + [(-row[n], block.basis[p]) for p, row in zip(pivots, relations, strict=True)]
-        )
-        for n, other in enumerate(others)
-    ]
-    return block._replace(basis=basis)
-
-
-def _gaps(grams: Sequence[Any]) -> list[tuple[float, float]]:
-    """Likely bounds on the eigenvalues that stand for zero, each with the error that it implies."""
-    spectrum = numpy.sort(numpy.concatenate([numpy.linalg.eigvalsh(gram) for gram in grams]))
-    spectrum = numpy.maximum(spectrum, max(1e-10, -3 * spectrum[0]))
-    ratios = [(a / b, a, b) for a, b in pairwise(spectrum) if a < 1e-3]
-    return [((a * b) ** 0.5, max(10 * r**0.5, 1e-3)) for r, a, b in sorted(ratios)[:2] if r < 0.03]
-
-
-def _faces(blocks: Sequence[Block], grams: Sequence[Any]) -> Iterator[list[Block]]:
+def _faces(program: _Program, found: Any) -> Iterator[list[Block]]:
     """Guesses at smaller bases that still hold a solution, the likeliest first."""
-    for zero, error in _gaps(grams):
-        guesses = [_restricted(b, g, zero, error) for b, g in zip(blocks, grams, strict=True)]
-        yield [
-            guess
-            or block._replace(basis=[b for n, b in enumerate(block.basis) if gram[n, n] > zero])
-            for guess, block, gram in zip(guesses, blocks, grams, strict=True)
+
+    def restricted(spans: Sequence[Vectors | None]) -> list[Block]:
+        return [
+            block._replace(basis=[combine(zip(v, block.basis, strict=True)) for v in span])
+            for block, span in zip(program.blocks, spans, strict=True)
+            if span
         ]
-        # A block whose null space is irrational may not be needed at all.
-        yield [guess for guess in guesses if guess]
+
+    grams = list(program.grams(found))
+    for zero, error in thresholds(grams):
+        eigen = [numpy.linalg.eigh(gram) for gram in grams]
+        factors = [
+            vectors[:, values > zero] * values[values > zero] ** 0.5 for values, vectors in eigen
+        ]
+        if (sharper := program.polished(factors, found)) is not None:
+            factors, error = sharper, 5e-7
+        spans = [rational_span(factor, error) for factor in factors]
+        pairs = list(zip(spans, factors, strict=True))
+        yield restricted([rational_part(f, error) if s is None else s for s, f in pairs])
+        yield restricted([_nonzero(f, zero) if s is None else s for s, f in pairs])
+
+
+def _nonzero(factor: Any, zero: float) -> Vectors:
+    """The elements of the basis that take any part."""
+    places = range(len(factor))
+    return [[int(i == j) for j in places] for i in places if factor[i] @ factor[i] > zero]
 
 
 def vanishing_squares(
     blocks: list[Block], free: Sequence[Block], worthwhile: Callable[[Sequence[Block]], bool]
 ) -> list[Summand] | None:
     """Summands that add up to zero. Each choice of bases is tried only if it is `worthwhile`."""
-    pending = [blocks]
     tried: list[list[Block]] = []
-    while pending and len(tried) < _MAX_REDUCTIONS:
-        blocks = [block for block in pending.pop() if block.basis]
-        if blocks in tried or not worthwhile(blocks):
-            continue
+
+    def attempt(blocks: list[Block]) -> list[Summand] | None:
+        if len(tried) >= _MAX_REDUCTIONS or blocks in tried or not worthwhile(blocks):
+            return None
         tried.append(blocks)
         program = _Program(blocks, free)
         room, found = program.solve()
         if room > _ROOM and (summands := program.rounded(found, room)):
             return summands
-        if room > -1e-5:
-            pending += reversed(list(_faces(blocks, list(program.grams(found)))))
-    return None
+        faces = _faces(program, found) if room > -1e-5 else ()
+        return next(filter(None, map(attempt, faces)), None)
+
+    return attempt(blocks)
