@@ -64,11 +64,11 @@ def _by_products(ring: Ring, rows: list[Row], budgets: Sequence[Budget]) -> Iter
 
 
 def _by_algebra(context: Context, ring: Ring, rows: list[Row], level: int) -> Step | None:
-    if not 0 < len(rows) <= _MANY:
+    if context.method == "products" or not 0 < len(rows) <= _MANY:
         return None
     from .algebra.solver import LEVELS, Solver
 
-    return Solver(ring, LEVELS[level], context.search.tick).refute(rows)
+    return Solver(ring, LEVELS[min(level, len(LEVELS) - 1)], context.search.tick).refute(rows)
 
 
 def _algebraic(ring: Ring, rows: list[Row]) -> list[Row]:
@@ -98,17 +98,20 @@ def _searches(context: Context, ring: Ring, rows: list[Row]) -> Iterator[Step | 
     core = _advice(context, ring, rows)
     if core == []:
         return
+    if context.method == "squares":
+        yield _by_algebra(context, ring, _with_signs(core or rows, rows), effort + 1)
+        return
     if core:  # there is a refutation to find, so it is worth more effort
         chosen = _with_signs(core, rows)
         products = _by_products(ring, chosen, [*budgets, *_BUDGETS[1] * (effort == 0)])
         yield from islice(products, 2 * (len(core) < len(rows)))
         yield _by_algebra(context, ring, chosen, 0)
         yield from islice(products, 6)
-        yield _by_algebra(context, ring, chosen, min(effort + 1, 3))
+        yield _by_algebra(context, ring, chosen, effort + 1)
         yield from products
     plain = _algebraic(ring, rows)
     if not core and any(row.rank == 0 for row in plain):
-        yield _by_algebra(context, ring, plain, effort if context.side else min(effort + 1, 3))
+        yield _by_algebra(context, ring, plain, effort if context.side else effort + 1)
     elif effort and not (core and len(chosen) == len(rows)):
         yield _by_algebra(context, ring, rows, effort - 1)
     yield from own

@@ -29,13 +29,6 @@ def polynomial_ring(size: int) -> Any:
     return PolyRing([f"x{n}" for n in range(max(size, 1))], QQ)
 
 
-def to_element(ring: Any, atoms: list[int], polynomial: Polynomial) -> Any:
-    exponents = {m: tuple(m.count(atom) for atom in atoms) or (0,) for m in polynomial}
-    return ring(
-        {exponents[m]: ring.domain(c.numerator, c.denominator) for m, c in polynomial.items()}
-    )
-
-
 def from_element(atoms: list[int], element: Any) -> Polynomial:
     return {
         tuple(sorted(a for a, n in zip(atoms, powers, strict=False) for _ in range(n))): _number(c)

@@ -13,6 +13,7 @@ from itertools import count, pairwise
 from ...kernel.polynomials import Polynomial, Ring, combine, constant
 from ...kernel.rules import Step
 from ...kernel.terms import Number
+from ..evaluate import magnitude
 from ..quotients import factored
 from ..rows import Row, Summand, direction, product, refutation, scaled
 from .cases import by_sign, split
@@ -34,13 +35,14 @@ class Line:
 
     def _middle(self, low: Number | None, high: Number | None) -> Number:
         """A point between the ends that is no root."""
+        point: Number
         for n in count(2):
             if low is not None and high is not None:
                 point = low + Fraction(high - low, n)
             elif low is not None:
-                point = low + (n - 1) * (1 + abs(low))
+                point = low + (n - 1) * (1 + magnitude(low))
             else:
-                point = Fraction(2 - n) if high is None else high - (n - 1) * (1 + abs(high))
+                point = Fraction(2 - n) if high is None else high - (n - 1) * (1 + magnitude(high))
             values = [sum(c * point ** len(m) for m, c in f.items()) for f in self.factors.values()]
             if all(values):
                 break
