@@ -8,6 +8,7 @@ from itertools import islice
 from ..kernel.polynomials import Ring
 from ..kernel.rules import Step
 from ..kernel.terms import Term
+from .algebra.monomials import refute_by_monomials
 from .context import Context
 from .elimination import System
 from .encoding import Encoding
@@ -16,6 +17,7 @@ from .rows import Row, atoms_of, degree, refutation
 
 _FEW = 16
 _MANY = 40
+_HIGH = 8  # the degree from which monomials are compared first
 _ADVICE = (20_000, 100_000, 400_000, 400_000)
 _BUDGETS = (
     (Budget(1, 1, 600), Budget(2, 2, 2500)),
@@ -93,6 +95,8 @@ def _searches(context: Context, ring: Ring, rows: list[Row]) -> Iterator[Step | 
     effort = context.effort
     budgets = [each for level in _BUDGETS[: effort + 1] for each in level]
     own = _by_products(ring, rows, budgets)
+    if context.method is None and any(degree(row.polynomial) >= _HIGH for row in rows):
+        yield refute_by_monomials(ring, rows)
     if len(rows) <= _FEW:
         yield from islice(own, 2)
     core = _advice(context, ring, rows)

@@ -68,7 +68,10 @@ class Cone:
         """The polynomial or its opposite as a fact, given its form, which has a sign."""
         sign, summands = sign_of(form), []
         for powers, c in form.terms():
-            pairs = zip(self.coordinates, powers, strict=True)
+            # The shortest factors go first, which makes the product cheap to check.
+            pairs = sorted(
+                zip(self.coordinates, powers, strict=True), key=lambda p: len(p[0].polynomial)
+            )
             factors = tuple(row for row, n in pairs for _ in range(n) if row.polynomial != UNIT)
             summands.append(Summand(sign * fraction(c), factors))
         ring, relation = self.coordinates[0].ring, "lt" if self.is_strict(form) else "le"
