@@ -18,6 +18,7 @@ from .rows import Row, atoms_of, degree, refutation
 _FEW = 16
 _MANY = 40
 _HIGH = 8  # the degree from which monomials are compared first
+_VERY_HIGH = 20  # and from which products of the facts are so many that they come last
 _ADVICE = (20_000, 100_000, 400_000, 400_000)
 _BUDGETS = (
     (Budget(1, 1, 600), Budget(2, 2, 2500)),
@@ -95,8 +96,13 @@ def _searches(context: Context, ring: Ring, rows: list[Row]) -> Iterator[Step | 
     effort = context.effort
     budgets = [each for level in _BUDGETS[: effort + 1] for each in level]
     own = _by_products(ring, rows, budgets)
-    if context.method is None and any(degree(row.polynomial) >= _HIGH for row in rows):
+    top = max(degree(row.polynomial) for row in rows)
+    if context.method is None and top >= _HIGH:
         yield refute_by_monomials(ring, rows)
+    if context.method is None and top >= _VERY_HIGH:
+        yield _by_algebra(context, ring, rows, effort)
+        if effort < 2:
+            return
     if len(rows) <= _FEW:
         yield from islice(own, 2)
     core = _advice(context, ring, rows)
