@@ -115,16 +115,25 @@ def _searches(context: Context, ring: Ring, rows: list[Row]) -> Iterator[Step | 
         chosen = _with_signs(core, rows)
         products = _by_products(ring, chosen, [*budgets, *_BUDGETS[1] * (effort == 0)])
         yield from islice(products, 2 * (len(core) < len(rows)))
+        if len(chosen) > _FEW:  # many facts are mostly identities, which products join best
+            yield from products
         yield _by_algebra(context, ring, chosen, 0)
         yield from islice(products, 6)
         yield _by_algebra(context, ring, chosen, effort + 1)
         yield from products
     plain = _algebraic(ring, rows)
     if not core and any(row.rank == 0 for row in plain):
-        yield _by_algebra(context, ring, plain, effort if context.side else effort + 1)
-    elif effort and not (core and len(chosen) == len(rows)):
-        yield _by_algebra(context, ring, rows, effort - 1)
+        # With a variable exponent about, what is missing is more often a fact about exp.
+        alone = all(
+            ring.atoms[atom].op != "pow" or ring.atoms[atom].args[1].mask == 0
+            for row in rows
+            for atom in atoms_of(row.polynomial)
+        )
+        if alone or effort >= 2:
+            yield _by_algebra(context, ring, plain, effort if context.side else effort + 1)
     yield from own
+    if effort >= 2 and not (core and len(chosen) == len(rows)):
+        yield _by_algebra(context, ring, rows, effort - 1)
 
 
 def refute_polynomials(context: Context, ring: Ring, ranks: Mapping[Term, int]) -> Step | None:
