@@ -29,13 +29,6 @@ def polynomial_ring(size: int) -> Any:
     return PolyRing([f"x{n}" for n in range(max(size, 1))], QQ)
 
 
-def to_element(ring: Any, atoms: list[int], polynomial: Polynomial) -> Any:
-    exponents = {m: tuple(m.count(atom) for atom in atoms) or (0,) for m in polynomial}
-    return ring(
-        {exponents[m]: ring.domain(c.numerator, c.denominator) for m, c in polynomial.items()}
-    )
-
-
 def from_element(atoms: list[int], element: Any) -> Polynomial:
     return {
         tuple(sorted(a for a, n in zip(atoms, powers, strict=False) for _ in range(n))): _number(c)
@@ -50,9 +43,15 @@ def _number(value: Any) -> Number:
 
 def factored(polynomial: Polynomial) -> tuple[Number, Factors]:
     """A constant, and irreducible factors with their multiplicities."""
+    from flint import fmpq, fmpq_mpoly_ctx
+
     atoms = atoms_of(polynomial)
-    constant, factors = to_element(polynomial_ring(len(atoms)), atoms, polynomial).factor_list()
-    return _number(constant), [(from_element(atoms, each), power) for each, power in factors]
+    terms = {
+        tuple(map(m.count, atoms)) or (0,): fmpq(c.numerator, c.denominator)
+        for m, c in polynomial.items()
+    }
+    constant, factors = fmpq_mpoly_ctx.get(("x", len(atoms) or 1)).from_dict(terms).factor()
+    return _number(constant), [(from_element(atoms, each), int(power)) for each, power in factors]
 
 
 class Quotient(NamedTuple):
