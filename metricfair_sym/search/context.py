@@ -63,6 +63,7 @@ class Context:
     side: bool = False
     evaluating: bool = True
     calculus: bool = True
+    method: str | None = None  # "squares" or "products", where a step asks for one by name
     variables: int = 0
     opened: frozenset[Term] = frozenset()
 
@@ -116,7 +117,7 @@ class Context:
 
     @cached_property
     def key(self) -> object:
-        return frozenset(self.facts), self.effort, self.depth, self.side, self.calculus
+        return frozenset(self.facts), self.effort, self.depth, self.side, self.calculus, self.method
 
     @cached_property
     def universe(self) -> tuple[Term, tuple[Term, ...]] | None:

@@ -16,7 +16,7 @@ from .rows import atoms_of, content, degree, is_comparison, term_of
 if TYPE_CHECKING:
     from .theory import Theory
 
-_LOGARITHMS = {
+LOGARITHMS = {
     "exp": "log_of_exp",
     "mul": "log_of_product",
     "div": "log_of_quotient",
@@ -41,7 +41,7 @@ class Exponentials:
     def define(self, atom: Term) -> None:
         add, x = self.theory.add, atom.args[0]
         if atom.op == "log":
-            add(axiom("exp_of_log", x), *self.lemma(_LOGARITHMS.get(x.op, ""), *x.args))
+            add(axiom("exp_of_log", x), *self.lemma(LOGARITHMS.get(x.op, ""), *x.args))
         elif atom.op == "pow":
             self._power(*atom.args)
         elif not self.ring.polynomial(x):

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from ..kernel.rules import Step
 from ..kernel.terms import ONE, REAL, ZERO, Term, conjunction, lam, make, subterms
 from .context import Context
-from .derive import body_at, generalized, instance, opposite, quantifier, rewriting, swap
+from .derive import body_at, generalized, instance, opposite, quantifier, swap
 
 
 def for_any_value(
@@ -16,10 +16,8 @@ def for_any_value(
     part: Term,
     about: Sequence[Term] | None,
     method: Callable[[Context, Term], Step | None],
-    *,
-    reciprocal: bool = False,
 ) -> Step | None:
-    """Put a new variable `t` for a part, or `1/t` if `reciprocal`, in the goal and its facts.
+    """Put a new variable `t` for a part, in the goal and its facts.
 
     With no facts given, they are those that mention the part, and its bounds by 0 and 1.
     """
@@ -29,25 +27,11 @@ def for_any_value(
         simple = [make(op, *pair) for pair in ((ZERO, part), (part, ONE)) for op in ("le", "lt")]
         about = [fact for fact in context.facts if not quantifier(fact) and part in subterms(fact)]
         about = [*about, *[each for each in simple if quick.prove(each)]]
-    new, value = (make("div", ONE, t), make("div", ONE, part)) if reciprocal else (t, part)
-    premises = [swap(fact, part, new) for fact in about]
-    if reciprocal:
-        limits = [
-            f for f in about if f.op in ("le", "lt") and f.args[1] is part and f.args[0].op == "num"
-        ]
-        premises += [make("lt", ZERO, t)]
-        premises += [
-            make(f.op, t, make("div", ONE, f.args[0])) for f in limits if f.args[0].data > 0
-        ]
-    general = make("forall", lam(t, make("implies", conjunction(premises), swap(goal, part, new))))
-    step = inner.conclude(
-        body_at(general, t), method(inner.assume(*premises), swap(goal, part, new))
-    )
+    premises = [swap(fact, part, t) for fact in about]
+    general = make("forall", lam(t, make("implies", conjunction(premises), swap(goal, part, t))))
+    step = inner.conclude(body_at(general, t), method(inner.assume(*premises), swap(goal, part, t)))
     if step is None:
         return None
-    known: list[Step | None] = [generalized(step, general, t), instance(general, value)]
-    if reciprocal:
-        again = swap(new, t, value)
-        known += [quick.prove(make("eq", part, again)), *rewriting(goal, part, again)]
-    hypothesis = opposite(body_at(general, value).args[0])
+    known: list[Step | None] = [generalized(step, general, t), instance(general, part)]
+    hypothesis = opposite(body_at(general, part).args[0])
     return context.conclude(goal, *known, context.aside(1).prove(opposite(hypothesis)))

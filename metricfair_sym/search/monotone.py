@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
@@ -18,10 +18,8 @@ from .derive import Known, body_at, flatten, generalized, opposite, rewriting, r
 from .elimination import coefficients
 from .floats import Floats
 from .quotients import quotient_of
-from .region import Region, common_sign, signs_at
+from .region import Positive, Region, common_sign, signs_at
 from .rows import Row, Summand, refutation, term_of, trichotomy
-
-Positive = Callable[[Context, Term, bool], Step | None]
 
 
 def slope(term: Term, x: Term) -> Term:
@@ -39,16 +37,17 @@ def _critical_points(term: Term, x: Term) -> Iterator[Term]:
                 yield make(undo, value) if undo else value
 
 
+@numpy.errstate(all="ignore")
 def anchors(
     region: Region, term: Term, x: Term, given: Sequence[Term] | None
-) -> Iterator[tuple[Term, bool]]:
+) -> list[tuple[Term, bool]]:
     """Points from which the term seems only to rise, each with whether it is 0 there."""
     points, rate = region.points, slope(term, x)
     others = [each for each in region.variables if each is not x]
     share = numpy.random.default_rng(2).random(len(points[x]))
     candidates = given or [*_critical_points(term, x), *region.ends(x), ZERO, ONE, *others]
-    found = []
-    for anchor in dict.fromkeys(candidates):
+    found, ring = [], Ring()
+    for anchor in {ring.key(each): each for each in candidates}.values():
         at = Floats(points).value(anchor) + 0 * share
         start = signs_at(points | {x: at}, term)
         steep = Floats(points | {x: at}).value(rate) + 0 * share
@@ -62,7 +61,7 @@ def anchors(
         ]
         if common_sign(numpy.concatenate(rises)) in (0, 1):
             found.append((anchor, common_sign(start) == 0))
-    yield from sorted(found, key=lambda pair: not pair[1])[:2]
+    return sorted(found, key=lambda pair: not pair[1])[:2]
 
 
 def from_anchor(

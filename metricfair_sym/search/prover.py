@@ -11,6 +11,7 @@ from ..kernel.logic import literal
 from ..kernel.rules import Step
 from ..kernel.terms import FALSE, ONE, REAL, Term, make, subterms
 from . import folds, lemmas
+from .calculus import by_calculus, is_analytic
 from .closed import by_cases, by_evaluation, by_simplifying, evaluator_of, simplifies
 from .context import Context
 from .derive import (
@@ -35,7 +36,6 @@ from .instances import instantiate, universals
 from .ratios import by_structure
 from .rewrites import by_splitting, by_substituting, conditional_in
 from .rows import is_comparison
-from .signs import by_calculus
 from .theory import Theory
 
 Method = Callable[[Context, Term], Step | None]
@@ -94,9 +94,12 @@ def _methods(context: Context, goal: Term) -> Iterator[Method]:
         if is_existential(goal):
             yield _large_enough
         yield by_structure
-        yield from [by_splitting] if conditional_in(goal) else [by_substituting, _directly]
+        direct: list[Method] = (
+            [by_splitting] if conditional_in(goal) else [by_substituting, _directly]
+        )
         if context.calculus and context.effort >= 1 and not context.side:
-            yield by_calculus
+            direct.insert(0 if is_analytic(goal) else len(direct), by_calculus)
+        yield from direct
         if context.depth > 1 and not context.side:
             yield by_induction
 

@@ -5,7 +5,8 @@ The samples only choose among ways to go on. Nothing is concluded from them.
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 from math import inf
@@ -13,8 +14,11 @@ from math import inf
 import numpy
 
 from ..kernel.polynomials import Ring
-from ..kernel.terms import Term, conjunction, occurs, subterms
+from ..kernel.rules import Step
+from ..kernel.terms import ZERO, Term, conjunction, make, occurs, subterms
 from .context import Context
+from .elimination import coefficients
+from .evaluate import exact
 from .floats import Array, Floats
 from .points import unknowns_in
 from .rows import is_comparison, term_of
@@ -22,6 +26,31 @@ from .sampling import bounds, spread_points
 
 _SAMPLES = 4000
 _OPAQUE = ("app", "lam")
+
+
+CURVED = ("exp", "log", "sqrt")
+
+Positive = Callable[[Context, Term, bool], Step | None]  # proves a `sign_goal`
+
+
+def sign_goal(term: Term, strict: bool) -> Term:
+    return make("lt" if strict else "le", ZERO, term)
+
+
+def algebraic(context: Context, goal: Term, effort: int = 1) -> Step | None:
+    """A proof that does not come back to the calculus."""
+    inner = replace(context, calculus=False, effort=0)
+    return inner.prove(goal) or (replace(inner, effort=effort).prove(goal) if effort else None)
+
+
+def is_real_power(term: Term) -> bool:
+    exponent = exact(term.args[1]) if term.op == "pow" else 1
+    return exponent is None or exponent.denominator > 1
+
+
+def is_curved(term: Term) -> bool:
+    """Whether a variable stands inside exp, log, a root or a power that is not whole."""
+    return any(t.mask != 0 and (t.op in CURVED or is_real_power(t)) for t in subterms(term))
 
 
 def is_plain(formula: Term) -> bool:
@@ -35,7 +64,8 @@ def signs_at(points: Mapping[Term, Array], term: Term) -> Array:
     value, noise = floats.value(term), 1e-13 * floats.magnitude(term)
     with numpy.errstate(all="ignore"):
         signs = numpy.where(abs(value) <= noise, 0, numpy.sign(value))
-        return numpy.where(numpy.isinf(noise), 0, signs) + 0 * next(iter(points.values()), 0)
+        blank = 0 * next(iter(points.values()), numpy.zeros(1))
+        return numpy.where(numpy.isinf(noise), 0, signs) + blank
 
 
 def common_sign(signs: Array) -> int | None:
@@ -67,6 +97,8 @@ class Region:
 
     @cached_property
     def points(self) -> dict[Term, Array]:
+        if not self.variables:
+            return {}
         inequalities = conjunction(fact for fact in self.facts if fact.op != "eq")
         drawn = spread_points(inequalities, self.variables, _SAMPLES, reach=1.6)
         points = {x: drawn[:, n] for n, x in enumerate(self.variables)}
@@ -87,7 +119,7 @@ class Region:
             atom = fact.args[0] if fact.op == "not" else fact
             if is_comparison(atom):
                 gap = ring.difference(*atom.args)
-                if (slope := gap.pop((ring.atom(x),), None)) is not None:
-                    end = term_of(ring, {m: Fraction(-c, slope) for m, c in gap.items()})
-                    found += [] if occurs(x, end) else [end]
+                parts = [term_of(ring, each) for each in coefficients(gap, ring.atom(x))]
+                if len(parts) == 2 and not occurs(x, *parts):
+                    found.append(term_of(ring, ring.polynomial(make("neg", make("div", *parts)))))
         return found

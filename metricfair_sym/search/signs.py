@@ -8,57 +8,42 @@ with its value at a point where it is least. Samples choose the variable, the fo
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from fractions import Fraction
+from functools import reduce
 from typing import NamedTuple
 
+from ..kernel.limits import Rejected
 from ..kernel.polynomials import Polynomial, Ring
 from ..kernel.rules import Step
-from ..kernel.terms import ONE, REAL, ZERO, Term, make, num, occurs, subterms
+from ..kernel.terms import ONE, ZERO, Term, make, num, occurs, subterms
 from .bisection import by_bisection
+from .changes import Method, by_ratio, by_reciprocal, by_solving
 from .context import Context
 from .derive import Known, flatten, opposite
 from .elimination import coefficients
+from .estimates import by_estimate, by_square
 from .evaluate import magnitude
-from .generalize import for_any_value
 from .monotone import anchors, from_anchor, slope, turning_points
+from .normal import cancelled, normalized
 from .points import unknowns_in
 from .quotients import Factors, product_term, quotient_of
-from .region import Region, is_plain
-from .rewrites import by_splitting, conditional_in
+from .region import CURVED, Positive, Region, algebraic, is_curved, sign_goal
+from .remarks import where_stuck
 from .rows import (
     UNIT,
     Row,
     Summand,
     atoms_of,
     degree,
-    linear,
     refutation,
     scaled,
     term_of,
     trichotomy,
 )
 
-_CURVED = ("exp", "log", "sqrt")
-_FUEL = 9  # how many derivatives and cuts may be nested
+FUEL = 12  # how many derivatives, cuts and changes of variable may be nested
 _BOXES = (0, 150, 1500, 6000)
-
-
-def is_curved(term: Term) -> bool:
-    """Whether a variable stands inside exp, log, a root or a power that is not whole."""
-    return any(
-        each.mask != 0
-        and (each.op in _CURVED or (each.op == "pow" and not _is_whole(each.args[1])))
-        for each in subterms(term)
-    )
-
-
-def _is_whole(term: Term) -> bool:
-    return term.op == "num" and term.data.denominator == 1
-
-
-def _goal(term: Term, strict: bool) -> Term:
-    return make("lt" if strict else "le", ZERO, term)
+_TRIES = 60  # for each level of effort
 
 
 class Form(NamedTuple):
@@ -68,27 +53,94 @@ class Form(NamedTuple):
     back: Callable[[Step], Step | None]
 
 
+Plan = tuple[Term, Form]  # a variable, and the form to differentiate in it
+_Start = tuple[Term, Form, Term, bool]  # with an anchor, and whether the form is 0 there
+
+
+def _as_is(term: Term) -> Form:
+    return Form(term, lambda step: step)
+
+
+def _exact_first(starts: Iterator[_Start]) -> Iterator[_Start]:
+    others = []
+    for start in starts:
+        if start[3]:
+            yield start
+        else:
+            others.append(start)
+    yield from sorted(others, key=lambda start: start[2].depth)
+
+
 class Signs:
     def __init__(self, variable: Term | None = None, anchor: Term | None = None) -> None:
         self.variable, self.anchor = variable, anchor
         self.tries = 0
+        self.barred: set[str] = set()  # the moves under way that may not be nested
+        self.stuck: tuple[int, str] | None = None  # the deepest failure, and what to say of it
 
-    def algebraic(self, context: Context, goal: Term, effort: int = 1) -> Step | None:
-        inner = replace(context, calculus=False, effort=0)
-        return inner.prove(goal) or (replace(inner, effort=effort).prove(goal) if effort else None)
+    def _with(self, fuel: int) -> Positive:
+        return lambda context, term, strict: self.positive(context, term, strict, fuel)
+
+    def _method(self, fuel: int) -> Method:
+        return lambda context, goal: self.positive(context, goal.args[1], goal.op == "lt", fuel)
+
+    def _once(self, move: str, attempt: Callable[[], Step | None]) -> Step | None:
+        if move in self.barred:
+            return None
+        self.barred.add(move)
+        try:
+            return attempt()
+        finally:
+            self.barred.remove(move)
 
     def positive(self, context: Context, term: Term, strict: bool, fuel: int) -> Step | None:
         """`0 < term`, or `0 <= term`."""
-        goal, region = _goal(term, strict), Region(context, term)
-        if not is_curved(term) or not region.sampled:
-            return self.algebraic(context, goal, max(1, context.effort))
-        self.tries += 1
-        if region.sign(term) not in (0, 1) or fuel <= 0 or self.tries > 40 * context.effort:
+        goal = sign_goal(term, strict)
+        if step := context.recall(goal):
+            return step
+        try:
+            return self._positive(context, goal, fuel)
+        except Rejected:  # too large, or without a value
             return None
+
+    def _positive(self, context: Context, goal: Term, fuel: int) -> Step | None:
+        term, strict = goal.args[1], goal.op == "lt"
+        asked = self.variable is not None and fuel == FUEL
+        if not asked and not is_curved(term) and term.depth < 6:
+            if step := algebraic(context, goal, 0):
+                return step
+        if fuel <= 0 or self.tries > _TRIES * context.effort:
+            return None
+        if step := by_solving(context, goal, self._method(fuel - 1)):
+            return step
+        region = Region(context, term)
+        if not region.sampled:
+            return algebraic(context, goal, max(1, context.effort))
+        self.tries += is_curved(term)
+        if region.sign(term) not in (0, 1):
+            return None if is_curved(term) else algebraic(context, goal)
+        if asked:
+            return self._by_slope(context, region, strict, fuel, [(self.variable, _as_is(term))])
+        if step := self._once("ratio", lambda: self._ratio(context, goal, region, fuel)):
+            return step
+        simpler, steps = normalized(context, region, goal, self._with(min(fuel - 1, 3)))
+        step = self._by_factors(context, region, simpler.args[1], strict, fuel)
+        if step is None and not is_curved(term):
+            return algebraic(context, goal, max(1, context.effort))
+        return context.conclude(goal, step, *steps)
+
+    def _ratio(self, context: Context, goal: Term, region: Region, fuel: int) -> Step | None:
+        wanted = fuel == FUEL and is_curved(goal)
+        return by_ratio(context, goal, region, self._method(fuel - 1)) if wanted else None
+
+    def _by_factors(
+        self, context: Context, region: Region, term: Term, strict: bool, fuel: int
+    ) -> Step | None:
+        goal = sign_goal(term, strict)
         ring = Ring()
         constant, above, below = quotient_of(ring, term)
         if not constant:
-            return self.algebraic(context, goal, 0)
+            return algebraic(context, goal)
         signs = [region.sign(term_of(ring, each)) for each, _ in [*above, *below]]
         for (factor, power), sign in zip([*above, *below], signs, strict=True):
             if sign is None and (power % 2 or strict or (factor, power) in below):
@@ -97,7 +149,7 @@ class Signs:
         for (factor, power), sign in zip([*above, *below], signs, strict=True):
             needed = strict or (factor, power) in below
             polynomial = scaled(factor, sign or 1)
-            rows.append(Row.of(ring, _goal(term_of(ring, polynomial), needed)))
+            rows.append(Row.of(ring, sign_goal(term_of(ring, polynomial), needed)))
             if power % 2 or needed:
                 proofs.append(self._factor(context, ring, polynomial, needed, fuel))
                 if proofs[-1] is None:
@@ -138,51 +190,65 @@ class Signs:
         ]
         informed = context.assume(*[row.formula for row, _ in below])
         return context.conclude(
-            goal, refutation(ring, summands), self.algebraic(informed, equation), *proofs
+            goal, refutation(ring, summands), algebraic(informed, equation), *proofs
         )
 
     def _factor(
         self, context: Context, ring: Ring, factor: Polynomial, strict: bool, fuel: int
     ) -> Step | None:
         term = term_of(ring, factor)
-        goal = _goal(term, strict)
+        goal = sign_goal(term, strict)
+        if step := algebraic(context, goal, 0) or by_square(
+            context, ring, factor, strict, self._with(fuel - 1)
+        ):
+            return step
         if not is_curved(term):
-            return self.algebraic(context, goal, max(1, context.effort))
-        if step := self.algebraic(context, goal, 0) or by_bisection(context, goal, 30):
+            return algebraic(context, goal, max(1, context.effort))
+        if step := by_bisection(context, goal, 30):
             return step
         region = Region(context, term)
-        variables = [x for x in unknowns_in(term) if self.variable in (None, x) or fuel < _FUEL]
         plans = [
             (x, form)
-            for x in variables
+            for x in unknowns_in(term)
             for form in self._forms(context, ring, factor, strict, x, region)
         ]
-        plans.sort(
-            key=lambda plan: sum(
-                is_curved(t) and t.op in _CURVED and occurs(plan[0], t)
-                for t in subterms(_slope_shape(plan[1].term, plan[0]))
+        plans.sort(key=lambda plan: _curves_left(plan[1].term, plan[0]))
+        later = self._with(fuel - 2)
+        step = (
+            self._by_slope(context, region, strict, fuel, plans)
+            or by_bisection(context, goal, _BOXES[context.effort])
+            or self._once(
+                "reciprocal", lambda: by_reciprocal(context, goal, region, self._method(fuel - 1))
             )
+            or self._at_turns(context, region, goal, fuel, plans)
+            or by_estimate(context, ring, factor, strict, later)
+            or algebraic(context, goal)
         )
-        for x, form in plans:
-            given = [self.anchor] if self.anchor is not None and fuel == _FUEL else None
-            for anchor, exact in anchors(region, form.term, x, given):
-                step = from_anchor(
-                    context,
-                    form.term,
-                    strict,
-                    x,
-                    anchor,
-                    exact,
-                    lambda c, t, s: self.positive(c, t, s, fuel - 1),
-                )
-                if step and (step := form.back(step)):
-                    return step
-        if step := by_bisection(context, goal, _BOXES[context.effort]):
-            return step
+        if step is None and not self.barred and (self.stuck is None or fuel < self.stuck[0]):
+            self.stuck = fuel, where_stuck(region, goal, derived=fuel < FUEL)
+        return step
+
+    def _by_slope(
+        self, context: Context, region: Region, strict: bool, fuel: int, plans: Sequence[Plan]
+    ) -> Step | None:
+        """Differentiate, from the points at which the term is 0 before any others."""
+        given = [self.anchor] if self.anchor is not None and fuel == FUEL else None
+        starts = (
+            (x, form, *each) for x, form in plans for each in anchors(region, form.term, x, given)
+        )
+        for x, form, anchor, exact in _exact_first(starts):
+            step = from_anchor(context, form.term, strict, x, anchor, exact, self._with(fuel - 1))
+            if step and (step := form.back(step)):
+                return step
+        return None
+
+    def _at_turns(
+        self, context: Context, region: Region, goal: Term, fuel: int, plans: Sequence[Plan]
+    ) -> Step | None:
         for x, form in plans if len(region.variables) == 1 else ():
             if points := turning_points(region, form.term, x):
-                return self._in_pieces(context, term, strict, fuel - 1, x, points)
-        return self._inverted(context, term, strict, fuel, region)
+                return self._in_pieces(context, goal.args[1], goal.op == "lt", fuel - 2, x, points)
+        return None
 
     def _forms(
         self,
@@ -194,23 +260,24 @@ class Signs:
         region: Region,
     ) -> Iterator[Form]:
         term = term_of(ring, factor)
-        goal, kind = _goal(term, strict), "strict" if strict else "weak"
+        goal, kind = sign_goal(term, strict), "strict" if strict else "weak"
 
         for number in atoms_of(factor) if f"sign_by_logs_{kind}" in context.search.library else ():
             atom, parts = ring.atoms[number], coefficients(factor, number)
-            if atom.op not in ("exp", "log") or not occurs(x, atom) or any(parts[1:-1]):
+            if not (atom is x or (atom.op in ("exp", "log") and occurs(x, atom))):
                 continue
             rest, lead = term_of(ring, parts[0]), term_of(ring, parts[-1])
             sign = region.sign(lead)
             size = term_of(ring, scaled(parts[-1], sign or 1))
-            if sign and atom.op == "log" and len(parts) == 2 and occurs(x, lead):
-                isolated = make(
-                    "add",
-                    atom if sign > 0 else make("neg", atom),
-                    _cancelled(make("div", rest, size)),
-                )
+            alone = atom.op == "log" or (atom is x and len(parts) == 2 and is_curved(lead))
+            if sign and alone and occurs(x, lead):
+                shares = [
+                    make("mul", make("pow", atom, num(n)) if n else ONE, _share(ring, part, size))
+                    for n, part in enumerate(parts)
+                ]
+                isolated = reduce(lambda a, b: make("add", a, b), shares)
                 yield Form(isolated, self._scaled_back(context, goal, size, isolated))
-            elif sign and atom.op == "exp" and region.sign(rest) == -sign:
+            elif sign and atom.op == "exp" and not any(parts[1:-1]) and region.sign(rest) == -sign:
                 other = term_of(ring, scaled(parts[0], -sign))
                 exponent = term_of(ring, scaled(ring.polynomial(atom.args[0]), len(parts) - 1))
                 logs = make("sub", make("add", exponent, make("log", size)), make("log", other))
@@ -218,7 +285,7 @@ class Signs:
                     logs if sign > 0 else make("neg", logs),
                     self._logs_back(context, goal, kind, sign, size, exponent, other),
                 )
-        yield Form(term, lambda step: step)
+        yield _as_is(term)
 
     def _scaled_back(
         self, context: Context, goal: Term, size: Term, isolated: Term
@@ -227,7 +294,8 @@ class Signs:
             ring, own = Ring(), make(goal.op, ZERO, isolated)
             equation = make("eq", goal.args[1], make("mul", size, isolated))
             rows = [
-                Row.of(ring, each) for each in (opposite(goal), own, _goal(size, True), equation)
+                Row.of(ring, each)
+                for each in (opposite(goal), own, sign_goal(size, True), equation)
             ]
             summands = [
                 Summand(1, (rows[0],)),
@@ -236,7 +304,7 @@ class Signs:
             ]
             known = (
                 self.positive(context, size, True, 2),
-                self.algebraic(context.assume(rows[2].formula), equation),
+                algebraic(context.assume(rows[2].formula), equation),
             )
             return context.conclude(goal, step, refutation(ring, summands), *known)
 
@@ -256,7 +324,7 @@ class Signs:
             (used,) = context.search.lemma(f"sign_by_logs_{kind}", size, exponent, other)
             positives = [self.positive(context, each, True, 2) for each in (size, other)]
             implication = flatten(used.clause[-1:])[-2:][sign < 0]
-            last = self.algebraic(context.only([implication.args[1]]), goal, 0)
+            last = algebraic(context.only([implication.args[1]]), goal, 0)
             return context.conclude(goal, step, used, last, *positives)
 
         return back
@@ -284,7 +352,7 @@ class Signs:
     def _in_pieces(
         self, context: Context, term: Term, strict: bool, fuel: int, x: Term, cuts: Sequence[Term]
     ) -> Step | None:
-        goal, cut = _goal(term, strict), cuts[0]
+        goal, cut = sign_goal(term, strict), cuts[0]
         below, on, above = [
             context.assume(each)
             for each in (make("lt", x, cut), make("eq", x, cut), make("lt", cut, x))
@@ -292,7 +360,7 @@ class Signs:
         steps: list[Known | None] = [trichotomy(x, cut)]
         attempts: tuple[Callable[[], Step | None], ...] = (
             lambda: self.positive(below, term, strict, fuel),
-            lambda: self.algebraic(on, goal),
+            lambda: algebraic(on, goal, 0) or self.positive(on, term, strict, fuel),
             lambda: (
                 self._in_pieces(above, term, strict, fuel, x, cuts[1:])
                 if cuts[1:]
@@ -305,30 +373,13 @@ class Signs:
             steps.append(step)
         return context.conclude(goal, *steps)
 
-    def _inverted(
-        self, context: Context, term: Term, strict: bool, fuel: int, region: Region
-    ) -> Step | None:
-        """With `1/t` for `x`, a limit at infinity becomes a value at 0."""
-        for x in unknowns_in(term):
-            divides = any(each.op == "div" and occurs(x, each.args[1]) for each in subterms(term))
-            if divides and region.sign(x) == 1 and "#" not in x.data[0] and fuel > 2:
-                return for_any_value(
-                    context,
-                    _goal(term, strict),
-                    x,
-                    region.facts,
-                    lambda inner, goal: self.positive(inner, goal.args[1], strict, fuel - 2),
-                    reciprocal=True,
-                )
-        return None
+
+def _share(ring: Ring, part: Polynomial, size: Term) -> Term:
+    return cancelled(make("div", term_of(ring, part), size))
 
 
-def _cancelled(term: Term) -> Term:
-    ring = Ring()
-    constant, above, below = quotient_of(ring, term)
-    return make(
-        "div", make("mul", num(constant), product_term(ring, above)), product_term(ring, below)
-    )
+def _curves_left(term: Term, x: Term) -> int:
+    return sum(t.op in CURVED and occurs(x, t) for t in subterms(_slope_shape(term, x)))
 
 
 def _slope_shape(term: Term, x: Term) -> Term:
@@ -336,28 +387,3 @@ def _slope_shape(term: Term, x: Term) -> Term:
     ring = Ring()
     above = quotient_of(ring, slope(term, x)).above
     return product_term(ring, [(each, 1) for each, _ in above if len(each) > 1])
-
-
-def by_calculus(
-    context: Context, goal: Term, variable: Term | None = None, anchor: Term | None = None
-) -> Step | None:
-    if goal.op not in ("le", "lt") or not (is_curved(goal) or variable):
-        return None
-    if conditional_in(goal, every=True):
-        return by_splitting(context, goal)
-    opaque = [
-        t
-        for t in subterms(goal)
-        if t.op in ("app", "sum", "prod", "maximum") and t.type == REAL and not t.loose
-    ]
-    if opaque:
-        return (
-            for_any_value(context, goal, opaque[-1], None, by_calculus)
-            if len(opaque) <= 3
-            else None
-        )
-    gap = make("sub", goal.args[1], goal.args[0])
-    own = _goal(gap, goal.op == "lt")
-    plain = context.only(fact for fact in context.facts if is_plain(fact))
-    step = Signs(variable, anchor).positive(plain, gap, goal.op == "lt", _FUEL)
-    return context.conclude(goal, step, linear(own, opposite(goal)))

@@ -13,6 +13,7 @@ from ..kernel.meaning import scope_of, sequent
 from ..kernel.rules import Step
 from ..kernel.terms import FALSE, TRUE, Term, apply, make, subterms
 from ..kernel.theorems import Model, obligation
+from .calculus import NAMED, by_name
 from .context import Context, OutOfTime, Search
 from .derive import (
     body_at,
@@ -116,6 +117,8 @@ class Strategy:
             return context.prove(goal)
         if name == "witness" and goal is self.stated.claim:
             return _at_witnesses(context, goal, arguments)
+        if name in NAMED and goal is self.stated.claim:
+            return by_name(context, goal, name, arguments)
         if name == "induction":
             predicate, at = arguments
             counted = induct(

@@ -1,0 +1,167 @@
+"""Where a goal enters the calculus: unaided, or by a method that a step names."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ..kernel.limits import Rejected
+from ..kernel.printing import show
+from ..kernel.rules import Step
+from ..kernel.terms import REAL, Term, make, subterms
+from .bisection import by_bisection
+from .changes import Method
+from .context import Context
+from .derive import flatten, opposite
+from .generalize import for_any_value
+from .points import unknowns_in
+from .region import Region, algebraic, is_curved, is_plain, is_real_power, sign_goal
+from .rewrites import by_splitting, conditional_in
+from .rows import is_comparison, linear, trichotomy
+from .signs import FUEL, Signs
+
+NAMED = ("differentiate", "bisect", "squares", "products")
+_FULL_EFFORT = 3
+_ASKED_BOXES = 20_000
+
+
+def is_analytic(goal: Term) -> bool:
+    """Whether it has a logarithm or a real power, or a variable both inside exp and outside."""
+    if not is_plain(goal):
+        return False
+    parts = [each for each in subterms(goal) if each.mask]
+    inside = unknowns_in(*[each for each in parts if each.op == "exp"])
+    bare, pending = set(), [goal]
+    for each in pending:
+        pending += [a for a in each.args if a not in bare and a.op != "exp"]
+        bare.update(each.args)
+    return any(t.op == "log" or is_real_power(t) for t in parts) or not bare.isdisjoint(inside)
+
+
+def _by_signs(context: Context, goal: Term, signs: Signs) -> Step | None:
+    gap, strict = make("sub", goal.args[1], goal.args[0]), goal.op == "lt"
+    step = signs.positive(context, gap, strict, FUEL)
+    if step is None and signs.stuck:
+        context.search.remarks.setdefault("the calculus", signs.stuck[1])
+    return context.conclude(goal, step, linear(sign_goal(gap, strict), opposite(goal)))
+
+
+def _off_the_edges(context: Context, goal: Term, method: Method) -> Step | None:
+    """Take apart the edges of the region, on which a factor may vanish or a logarithm fail."""
+    edges = [
+        fact
+        for fact in Region(context, goal).facts
+        if fact.op == "le"
+        and not is_curved(fact)
+        and not algebraic(context, make("lt", *fact.args), 0)
+    ]
+    if not 0 < len(edges) <= 4:
+        return None
+    steps = [method(context.assume(*[make("lt", *each.args) for each in edges]), goal)]
+    for edge in edges if steps[0] else ():
+        rest = context.only(fact for fact in context.facts if fact is not edge)
+        steps += [rest.assume(make("eq", *edge.args)).prove(goal), trichotomy(*edge.args)]
+    return context.conclude(goal, *steps)
+
+
+def _with_abs_opened(context: Context) -> dict[Term, Step]:
+    """`abs(a) <= b` as two bounds on `a`, which the region can read."""
+    found = {}
+    for fact in context.facts:
+        if fact.op in ("le", "lt") and fact.args[0].op == "abs":
+            inside, bound = fact.args[0].args[0], fact.args[1]
+            for each in make(fact.op, inside, bound), make(fact.op, make("neg", bound), inside):
+                if each not in context.facts and (step := algebraic(context.only([fact]), each, 0)):
+                    found[each] = step
+    return found
+
+
+def _comparison(context: Context, goal: Term) -> Step | None:
+    """Without the facts about exp and log if it seems to hold so, since they blur the region."""
+    gap, region = make("sub", goal.args[1], goal.args[0]), Region(context, goal)
+    curved = [fact for fact in region.facts if is_curved(fact)]
+    if curved:
+        wider = context.only(fact for fact in context.facts if fact not in curved)
+        if Region(wider, goal).sign(gap) == 1 and (step := _by_signs(wider, goal, Signs())):
+            return step
+    if region.sampled and (step := _by_signs(context, goal, Signs())):
+        return step
+    if region.sampled and region.sign(gap) in (0, 1):
+        return _off_the_edges(context, goal, lambda c, g: _by_signs(c, g, Signs()))
+    # The goal may hold only because one of those facts cannot, given that it fails.
+    for fact in [each for each in curved if each.op in ("le", "lt")][:3]:
+        others = context.only(each for each in context.facts if each is not fact)
+        for inner in others, others.assume(opposite(goal)):
+            if step := _by_signs(inner, opposite(fact), Signs()):
+                return context.conclude(goal, step)
+    return None if region.sampled or not is_curved(goal) else _by_signs(context, goal, Signs())
+
+
+def by_calculus(context: Context, goal: Term) -> Step | None:
+    atom = goal.args[0] if goal.op == "not" else goal
+    implicit = is_plain(goal) and any(is_analytic(f) for f in Region(context, goal).facts)
+    if not is_comparison(atom) or not (is_curved(goal) or (implicit and context.effort >= 2)):
+        return None
+    if conditional_in(goal, every=True):
+        return by_splitting(context, goal)
+    opaque = [
+        t
+        for t in subterms(goal)
+        if t.op in ("app", "sum", "prod", "maximum") and t.type == REAL and not t.loose
+    ]
+    if opaque:
+        few = len(opaque) <= 3 and atom.op != "eq"
+        return for_any_value(context, goal, opaque[-1], None, by_calculus) if few else None
+    plain = context.only(fact for fact in context.facts if is_plain(fact))
+    opened = _with_abs_opened(plain)
+    method = _comparison if atom.op != "eq" else _equation if goal is atom else _distinct
+    return context.conclude(goal, method(plain.assume(*opened), goal), *opened.values())
+
+
+def _equation(context: Context, goal: Term) -> Step | None:
+    a, b = goal.args
+    first = _by_signs(context, make("le", a, b), Signs())
+    second = first and _by_signs(context, make("le", b, a), Signs())
+    return context.conclude(goal, first, second, trichotomy(a, b))
+
+
+def _distinct(context: Context, goal: Term) -> Step | None:
+    a, b = opposite(goal).args
+    less = make("lt", *((a, b) if Region(context, goal).sign(make("sub", b, a)) == 1 else (b, a)))
+    return context.conclude(goal, _comparison(context, less), linear(less, opposite(goal)))
+
+
+def _differentiated(context: Context, goal: Term, arguments: Sequence[Term]) -> Step | None:
+    plain = context.only(fact for fact in context.facts if is_plain(fact))
+    choices = [arguments] if arguments else [[x] for x in unknowns_in(goal)]
+    return next(filter(None, (_by_signs(plain, goal, Signs(*each)) for each in choices)), None)
+
+
+def by_name(context: Context, goal: Term, name: str, arguments: Sequence[Term]) -> Step | None:
+    """Prove a goal by one of the `NAMED` methods, with all the effort that it can use."""
+    context = replace(context, effort=_FULL_EFFORT)
+    if name in ("squares", "products"):
+        return replace(context, method=name, calculus=False).prove(goal)
+    steps = []
+    for part in flatten([goal]):
+        try:
+            if part.op not in ("le", "lt"):
+                step = context.prove(part)
+            elif name == "bisect":
+                step = by_bisection(context, part, _ASKED_BOXES)
+            else:
+                step = _differentiated(context, part, arguments)
+        except Rejected:
+            step = None
+        if step is None:
+            context.search.remarks[name] = f"`{name}` did not prove {show(part)}: {_NEEDS[name]}"
+            return None
+        steps.append(step)
+    return context.conclude(goal, *steps)
+
+
+_NEEDS = {
+    "bisect": "it needs a number above and below each variable, and room between the two sides",
+    "differentiate": "the claim must hold at the starting point, and the gap between its sides "
+    "must be smooth there and only grow away from it",
+}
