@@ -109,7 +109,7 @@ def _scales(region: Region, term: Term, variables: tuple[Term, ...]) -> bool:
         for times in (1, 2, 4)
     ]
     with numpy.errstate(all="ignore"):
-        return bool((abs(once * again / twice**2 - 1) < 1e-6).mean() > 0.7)
+        return bool((abs(once * again / twice**2 - 1) < 1e-9).mean() > 0.7)
 
 
 def by_ratio(context: Context, goal: Term, region: Region, method: Method) -> Step | None:

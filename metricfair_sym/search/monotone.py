@@ -9,13 +9,14 @@ from fractions import Fraction
 import numpy
 
 from ..kernel.calculus import derivative
-from ..kernel.polynomials import Ring
+from ..kernel.polynomials import Polynomial, Ring, combine
 from ..kernel.rules import Step
-from ..kernel.terms import ONE, REAL, ZERO, Term, apply, lam, make, num, occurs, substitute
+from ..kernel.terms import ONE, REAL, ZERO, Number, Term, apply, lam, make, num, occurs, substitute
 from .bisection import holds_on, simplest_between
 from .context import Context
 from .derive import Known, body_at, flatten, generalized, opposite, rewriting, rule, symmetry
 from .elimination import coefficients
+from .evaluate import magnitude
 from .floats import Floats
 from .quotients import quotient_of
 from .region import Positive, Region, common_sign, signs_at
@@ -30,11 +31,25 @@ def _critical_points(term: Term, x: Term) -> Iterator[Term]:
     """The zeros of the factors of the derivative that are linear in `x`, `exp(x)` or `log(x)`."""
     ring = Ring()
     for factor, _ in quotient_of(ring, slope(term, x)).above:
-        for inside, undo in (x, ""), (make("log", x), "exp"), (make("exp", x), "log"):
-            parts = [term_of(ring, each) for each in coefficients(factor, ring.atom(inside))]
-            if len(parts) == 2 and not occurs(x, *parts):
-                value = term_of(ring, ring.polynomial(make("neg", make("div", *parts))))
-                yield make(undo, value) if undo else value
+        for equation in factor, _in_logarithms(ring, factor):
+            for inside, undo in (x, ""), (make("log", x), "exp"), (make("exp", x), "log"):
+                parts = [term_of(ring, each) for each in coefficients(equation, ring.atom(inside))]
+                if len(parts) == 2 and not occurs(x, *parts):
+                    value = term_of(ring, ring.polynomial(make("neg", make("div", *parts))))
+                    yield make(undo, value) if undo else value
+
+
+def _in_logarithms(ring: Ring, factor: Polynomial) -> Polynomial:
+    """For a difference of two products, the difference of their logarithms."""
+    if len(factor) != 2 or min(factor.values()) > 0 or max(factor.values()) < 0:
+        return {}
+    logs: list[tuple[Number, Polynomial]] = []
+    for monomial, size in factor.items():
+        parts = [ring.atoms[n] for n in monomial] + [num(magnitude(size))] * (size**2 != 1)
+        for part in parts:
+            log = part.args[0] if part.op == "exp" else make("log", part)
+            logs.append((1 if size > 0 else -1, ring.polynomial(log)))
+    return combine(logs)
 
 
 @numpy.errstate(all="ignore")

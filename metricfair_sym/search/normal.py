@@ -13,8 +13,9 @@ from typing import NamedTuple
 from ..kernel.polynomials import Ring
 from ..kernel.rules import Step
 from ..kernel.terms import ONE, ZERO, Term, lam, make, num, subterms
+from .clearing import by_clearing
 from .context import Context
-from .derive import Known, axiom, rewriting, rule, swap
+from .derive import Known, axiom, flatten, rewriting, rule, swap
 from .evaluate import Evaluator, exact, magnitude
 from .exponentials import LOGARITHMS
 from .quotients import Factors, product_term, quotient_of
@@ -47,12 +48,16 @@ def expanded(term: Term) -> Term:
     return term_of(ring, ring.polynomial(term))
 
 
-def _with_argument(context: Context, atom: Term, argument: Term) -> _Rewrite:
+def _with_argument(context: Context, atom: Term, argument: Term, positive: Positive) -> _Rewrite:
     new, old = make(atom.op, argument), atom.args[0]
     hole = context.fresh(atom.type)[1]
     same = make("eq", atom, make(atom.op, hole))
     moved = rule("replace", lam(hole, same), old, argument)
-    steps = [algebraic(context, make("eq", old, argument)), moved, rule("identity", atom, atom)]
+    steps = [
+        by_clearing(context, make("eq", old, argument), positive),
+        moved,
+        rule("identity", atom, atom),
+    ]
     return _Rewrite(atom, new, [*steps])
 
 
@@ -86,14 +91,16 @@ def _size(term: Term) -> int:
     return len(list(subterms(term)))
 
 
-def _logarithm(context: Context, region: Region, atom: Term) -> Iterator[_Rewrite]:
+def _logarithm(
+    context: Context, region: Region, atom: Term, positive: Positive
+) -> Iterator[_Rewrite]:
     inside = atom.args[0]
     for step in context.search.lemma(LOGARITHMS.get(inside.op, ""), *inside.args):
         positives = {"exp": (), "pow": inside.args[:1]}.get(inside.op, inside.args)
         if all(region.sign(each) == 1 for each in positives):
-            yield _Rewrite(atom, step.clause[-1].args[1], [step], positives)
+            yield _Rewrite(atom, flatten(step.clause[-1:])[-1].args[1], [step], positives)
     if product := _factored(region, inside):
-        yield _with_argument(context, atom, product)
+        yield _with_argument(context, atom, product, positive)
 
 
 def _exponential(context: Context, atom: Term) -> Iterator[_Rewrite]:
@@ -113,7 +120,9 @@ def _exponential(context: Context, atom: Term) -> Iterator[_Rewrite]:
                 yield _Rewrite(atom, new, [algebraic(context.only([]), same)])
 
 
-def _rewrites(context: Context, region: Region, term: Term) -> Iterator[_Rewrite]:
+def _rewrites(
+    context: Context, region: Region, term: Term, positive: Positive
+) -> Iterator[_Rewrite]:
     if found := Evaluator().rewrite(term):
         same = make("eq", found.old, found.new)
         yield _Rewrite(found.old, found.new, [algebraic(context.only([]), same)])
@@ -124,13 +133,13 @@ def _rewrites(context: Context, region: Region, term: Term) -> Iterator[_Rewrite
                 step = axiom("power_of_positive", *atom.args)
                 yield _Rewrite(atom, step.clause[-1].args[1], [step], (inside,))
         elif atom.op == "log":
-            yield from _logarithm(context, region, atom)
+            yield from _logarithm(context, region, atom, positive)
         elif atom.op == "exp":
             yield from _exponential(context, atom)
         if atom.op in ("exp", "sqrt") and any(t.op == "div" and t.mask for t in subterms(inside)):
             shorter = expanded(cancelled(inside))
             if _size(shorter) < _size(expanded(inside)):
-                yield _with_argument(context, atom, shorter)
+                yield _with_argument(context, atom, shorter, positive)
 
 
 def normalized(
@@ -141,7 +150,9 @@ def normalized(
     refused: set[tuple[Term, Term]] = set()
     for _ in range(_MAX_REWRITES):
         context.search.tick()
-        found = next((r for r in _rewrites(context, region, goal) if r[:2] not in refused), None)
+        found = next(
+            (r for r in _rewrites(context, region, goal, positive) if r[:2] not in refused), None
+        )
         if found is None:
             break
         old, new = found.old, found.new

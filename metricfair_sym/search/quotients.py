@@ -75,7 +75,7 @@ def _leaves(ring: Ring, term: Term) -> list[Term]:
     return [leaf for a in atoms for leaf in (_leaves(ring, a.args[1]) if a.op == "div" else [a])]
 
 
-def _exponential_powers(ring: Ring, exponentials: list[Term]) -> dict[Term, dict[int, int]]:
+def exponential_powers(ring: Ring, exponentials: list[Term]) -> dict[Term, dict[int, int]]:
     """Each exponential as a product of powers of atoms."""
     arguments = {each: ring.polynomial(each.args[0]) for each in exponentials}
     seen: defaultdict[Monomial, list[Number]] = defaultdict(list)
@@ -99,7 +99,7 @@ def quotient_of(ring: Ring, term: Term) -> Quotient:
     term = Evaluator().simplified(term)
     leaves = list(dict.fromkeys(_leaves(ring, term)))
     powers = {leaf: {ring.atom(leaf): 1} for leaf in leaves}
-    powers |= _exponential_powers(ring, [leaf for leaf in leaves if leaf.op == "exp"])
+    powers |= exponential_powers(ring, [leaf for leaf in leaves if leaf.op == "exp"])
     atoms = sorted({atom for each in powers.values() for atom in each})
     field = polynomial_ring(len(atoms)).to_field()
 

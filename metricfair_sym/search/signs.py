@@ -18,13 +18,14 @@ from ..kernel.rules import Step
 from ..kernel.terms import ONE, ZERO, Term, make, num, occurs, subterms
 from .bisection import by_bisection
 from .changes import Method, by_ratio, by_reciprocal, by_solving
+from .clearing import by_clearing
 from .context import Context
 from .derive import Known, flatten, opposite
 from .elimination import coefficients
 from .estimates import by_estimate, by_square
 from .evaluate import magnitude
 from .monotone import anchors, from_anchor, slope, turning_points
-from .normal import cancelled, normalized
+from .normal import cancelled, expanded, normalized
 from .points import unknowns_in
 from .quotients import Factors, product_term, quotient_of
 from .region import CURVED, Positive, Region, algebraic, is_curved, sign_goal
@@ -106,9 +107,9 @@ class Signs:
     def _positive(self, context: Context, goal: Term, fuel: int) -> Step | None:
         term, strict = goal.args[1], goal.op == "lt"
         asked = self.variable is not None and fuel == FUEL
-        if not asked and not is_curved(term) and term.depth < 6:
-            if step := algebraic(context, goal, 0):
-                return step
+        small = not asked and not is_curved(term) and term.depth < 6
+        if small and (step := algebraic(context, goal, 0)):
+            return step
         if fuel <= 0 or self.tries > _TRIES * context.effort:
             return None
         if step := by_solving(context, goal, self._method(fuel - 1)):
@@ -121,13 +122,11 @@ class Signs:
             return None if is_curved(term) else algebraic(context, goal)
         if asked:
             return self._by_slope(context, region, strict, fuel, [(self.variable, _as_is(term))])
-        if step := self._once("ratio", lambda: self._ratio(context, goal, region, fuel)):
-            return step
         simpler, steps = normalized(context, region, goal, self._with(min(fuel - 1, 3)))
         step = self._by_factors(context, region, simpler.args[1], strict, fuel)
         if step is None and not is_curved(term):
             return algebraic(context, goal, max(1, context.effort))
-        return context.conclude(goal, step, *steps)
+        return context.conclude(goal, step, *steps) or self._ratio(context, goal, region, fuel)
 
     def _ratio(self, context: Context, goal: Term, region: Region, fuel: int) -> Step | None:
         wanted = fuel == FUEL and is_curved(goal)
@@ -190,7 +189,10 @@ class Signs:
         ]
         informed = context.assume(*[row.formula for row, _ in below])
         return context.conclude(
-            goal, refutation(ring, summands), algebraic(informed, equation), *proofs
+            goal,
+            refutation(ring, summands),
+            by_clearing(informed, equation, self._with(2)),
+            *proofs,
         )
 
     def _factor(
@@ -264,12 +266,12 @@ class Signs:
 
         for number in atoms_of(factor) if f"sign_by_logs_{kind}" in context.search.library else ():
             atom, parts = ring.atoms[number], coefficients(factor, number)
-            if not (atom is x or (atom.op in ("exp", "log") and occurs(x, atom))):
+            if atom.op not in ("var", "exp", "log") or not occurs(x, atom):
                 continue
             rest, lead = term_of(ring, parts[0]), term_of(ring, parts[-1])
             sign = region.sign(lead)
             size = term_of(ring, scaled(parts[-1], sign or 1))
-            alone = atom.op == "log" or (atom is x and len(parts) == 2 and is_curved(lead))
+            alone = atom.op == "log" or (atom is x and len(parts) == 2 and _exponential(term, x))
             if sign and alone and occurs(x, lead):
                 shares = [
                     make("mul", make("pow", atom, num(n)) if n else ONE, _share(ring, part, size))
@@ -304,7 +306,7 @@ class Signs:
             ]
             known = (
                 self.positive(context, size, True, 2),
-                algebraic(context.assume(rows[2].formula), equation),
+                by_clearing(context.assume(rows[2].formula), equation, self._with(2)),
             )
             return context.conclude(goal, step, refutation(ring, summands), *known)
 
@@ -372,6 +374,12 @@ class Signs:
                 return None
             steps.append(step)
         return context.conclude(goal, *steps)
+
+
+def _exponential(term: Term, x: Term) -> bool:
+    """Whether differentiating its curved parts brings down no `x`."""
+    curved = [t for t in subterms(term) if t.op in CURVED and occurs(x, t)]
+    return all(t.op == "exp" and not occurs(x, expanded(slope(t.args[0], x))) for t in curved)
 
 
 def _share(ring: Ring, part: Polynomial, size: Term) -> Term:
