@@ -29,7 +29,7 @@ PAPER = {
 
 @pytest.fixture(scope="module")
 def stored():
-    return mf.check(timeout=PATIENCE)
+    return mf.check(SHIPPED, timeout=PATIENCE)
 
 
 def outline(report):
@@ -65,7 +65,7 @@ def test_checking_the_paper_starts_no_search(command, searches):
 
 
 def test_everything_is_found_afresh(stored, searches):
-    fresh = mf.check(fresh=True, save=False, timeout=PATIENCE)
+    fresh = mf.check(SHIPPED, fresh=True, save=False, timeout=PATIENCE)
     assert len(searches) >= len(fresh)
     assert outline(fresh) == outline(stored)
     assert fresh.exit_code == 0

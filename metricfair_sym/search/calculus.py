@@ -10,7 +10,7 @@ from ..kernel.printing import show
 from ..kernel.rules import Step
 from ..kernel.terms import REAL, Term, make, subterms
 from .bisection import by_bisection
-from .changes import Method
+from .changes import by_solving
 from .context import Context
 from .derive import flatten, opposite
 from .generalize import for_any_value
@@ -31,14 +31,16 @@ def is_analytic(goal: Term) -> bool:
         return False
     parts = [each for each in subterms(goal) if each.mask]
     inside = unknowns_in(*[each for each in parts if each.op == "exp"])
-    bare, pending = set(), [goal]
+    bare, pending = set[Term](), [goal]
     for each in pending:
         pending += [a for a in each.args if a not in bare and a.op != "exp"]
         bare.update(each.args)
     return any(t.op == "log" or is_real_power(t) for t in parts) or not bare.isdisjoint(inside)
 
 
-def _by_signs(context: Context, goal: Term, signs: Signs) -> Step | None:
+def _by_signs(context: Context, goal: Term, *start: Term) -> Step | None:
+    """`start` is the variable to differentiate in, and the point to start from, if given."""
+    signs = Signs(*start)
     gap, strict = make("sub", goal.args[1], goal.args[0]), goal.op == "lt"
     step = signs.positive(context, gap, strict, FUEL)
     if step is None and signs.stuck:
@@ -46,7 +48,7 @@ def _by_signs(context: Context, goal: Term, signs: Signs) -> Step | None:
     return context.conclude(goal, step, linear(sign_goal(gap, strict), opposite(goal)))
 
 
-def _off_the_edges(context: Context, goal: Term, method: Method) -> Step | None:
+def _off_the_edges(context: Context, goal: Term) -> Step | None:
     """Take apart the edges of the region, on which a factor may vanish or a logarithm fail."""
     edges = [
         fact
@@ -57,7 +59,7 @@ def _off_the_edges(context: Context, goal: Term, method: Method) -> Step | None:
     ]
     if not 0 < len(edges) <= 4:
         return None
-    steps = [method(context.assume(*[make("lt", *each.args) for each in edges]), goal)]
+    steps = [_by_signs(context.assume(*[make("lt", *each.args) for each in edges]), goal)]
     for edge in edges if steps[0] else ():
         rest = context.only(fact for fact in context.facts if fact is not edge)
         steps += [rest.assume(make("eq", *edge.args)).prove(goal), trichotomy(*edge.args)]
@@ -78,29 +80,38 @@ def _with_abs_opened(context: Context) -> dict[Term, Step]:
 
 def _comparison(context: Context, goal: Term) -> Step | None:
     """Without the facts about exp and log if it seems to hold so, since they blur the region."""
+    if step := by_solving(context, goal, _comparison):
+        return step
     gap, region = make("sub", goal.args[1], goal.args[0]), Region(context, goal)
     curved = [fact for fact in region.facts if is_curved(fact)]
     if curved:
         wider = context.only(fact for fact in context.facts if fact not in curved)
-        if Region(wider, goal).sign(gap) == 1 and (step := _by_signs(wider, goal, Signs())):
+        if Region(wider, goal).sign(gap) == 1 and (step := _by_signs(wider, goal)):
             return step
-    if region.sampled and (step := _by_signs(context, goal, Signs())):
-        return step
     if region.sampled and region.sign(gap) in (0, 1):
-        return _off_the_edges(context, goal, lambda c, g: _by_signs(c, g, Signs()))
+        bases = [sign_goal(t.args[0], True) for t in subterms(goal) if is_real_power(t)]
+        ways = [_by_signs, _off_the_edges]
+        first, second = ways if all(algebraic(context, b, 0) for b in bases) else ways[::-1]
+        return first(context, goal) or second(context, goal)
     # The goal may hold only because one of those facts cannot, given that it fails.
-    for fact in [each for each in curved if each.op in ("le", "lt")][:3]:
+    for fact in [each for each in curved if is_comparison(each)][:3]:
         others = context.only(each for each in context.facts if each is not fact)
+        denial = _distinct if fact.op == "eq" else _by_signs
         for inner in others, others.assume(opposite(goal)):
-            if step := _by_signs(inner, opposite(fact), Signs()):
+            if step := denial(inner, opposite(fact)):
                 return context.conclude(goal, step)
-    return None if region.sampled or not is_curved(goal) else _by_signs(context, goal, Signs())
+    return None if region.sampled or not is_curved(goal) else _by_signs(context, goal)
+
+
+def _implicit(context: Context, goal: Term) -> bool:
+    """Whether exp and log bear on the goal through the facts alone."""
+    hard = context.effort >= 2 and is_plain(goal)
+    return hard and any(is_analytic(fact) for fact in Region(context, goal).facts)
 
 
 def by_calculus(context: Context, goal: Term) -> Step | None:
     atom = goal.args[0] if goal.op == "not" else goal
-    implicit = is_plain(goal) and any(is_analytic(f) for f in Region(context, goal).facts)
-    if not is_comparison(atom) or not (is_curved(goal) or (implicit and context.effort >= 2)):
+    if not is_comparison(atom) or not (is_curved(goal) or _implicit(context, goal)):
         return None
     if conditional_in(goal, every=True):
         return by_splitting(context, goal)
@@ -120,21 +131,21 @@ def by_calculus(context: Context, goal: Term) -> Step | None:
 
 def _equation(context: Context, goal: Term) -> Step | None:
     a, b = goal.args
-    first = _by_signs(context, make("le", a, b), Signs())
-    second = first and _by_signs(context, make("le", b, a), Signs())
+    first = _by_signs(context, make("le", a, b))
+    second = first and _by_signs(context, make("le", b, a))
     return context.conclude(goal, first, second, trichotomy(a, b))
 
 
 def _distinct(context: Context, goal: Term) -> Step | None:
     a, b = opposite(goal).args
     less = make("lt", *((a, b) if Region(context, goal).sign(make("sub", b, a)) == 1 else (b, a)))
-    return context.conclude(goal, _comparison(context, less), linear(less, opposite(goal)))
+    return context.conclude(goal, _by_signs(context, less), linear(less, opposite(goal)))
 
 
 def _differentiated(context: Context, goal: Term, arguments: Sequence[Term]) -> Step | None:
     plain = context.only(fact for fact in context.facts if is_plain(fact))
     choices = [arguments] if arguments else [[x] for x in unknowns_in(goal)]
-    return next(filter(None, (_by_signs(plain, goal, Signs(*each)) for each in choices)), None)
+    return next(filter(None, (_by_signs(plain, goal, *each) for each in choices)), None)
 
 
 def by_name(context: Context, goal: Term, name: str, arguments: Sequence[Term]) -> Step | None:
@@ -142,6 +153,8 @@ def by_name(context: Context, goal: Term, name: str, arguments: Sequence[Term]) 
     context = replace(context, effort=_FULL_EFFORT)
     if name in ("squares", "products"):
         return replace(context, method=name, calculus=False).prove(goal)
+    if (name, goal, context.key) in context.search.failures:
+        return None
     steps = []
     for part in flatten([goal]):
         try:
@@ -154,6 +167,7 @@ def by_name(context: Context, goal: Term, name: str, arguments: Sequence[Term]) 
         except Rejected:
             step = None
         if step is None:
+            context.search.failures.add((name, goal, context.key))
             context.search.remarks[name] = f"`{name}` did not prove {show(part)}: {_NEEDS[name]}"
             return None
         steps.append(step)

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import reduce
 from math import factorial, isqrt
 
 from ..kernel.polynomials import Polynomial, Ring, combine, multiply
 from ..kernel.rules import Step
-from ..kernel.terms import ONE, ZERO, Term, make, num
+from ..kernel.terms import ONE, ZERO, Number, Term, make, num
 from .context import Context
 from .derive import opposite
 from .elimination import coefficients
@@ -19,7 +19,7 @@ from .region import Positive, Region, sign_goal
 from .rows import Row, Summand, atoms_of, linear, refutation, term_of
 
 # The coefficients of a numerator and a denominator in u, the lowest first.
-_Fraction = tuple[list[Fraction] | list[int], list[Fraction] | list[int]]
+_Fraction = tuple[Sequence[Number], Sequence[Number]]
 _TAYLOR = [Fraction(1, factorial(n)) for n in range(8)]
 _BOUNDS: dict[str, list[_Fraction]] = {
     "exp": [
@@ -44,7 +44,7 @@ _BOUNDS: dict[str, list[_Fraction]] = {
 _MAX_TRIED = 2
 
 
-def _at(weights: list[Fraction] | list[int], u: Term) -> Term:
+def _at(weights: Sequence[Number], u: Term) -> Term:
     parts = [
         make("mul", num(c), make("pow", u, num(n))) if n else num(c) for n, c in enumerate(weights)
     ]

@@ -70,7 +70,7 @@ def signs_at(points: Mapping[Term, Array], term: Term) -> Array:
 
 def common_sign(signs: Array) -> int | None:
     """The sign that no sample contradicts."""
-    if numpy.isnan(signs).mean() > 0.2:
+    if not signs.size or numpy.isnan(signs).mean() > 0.2:
         return None
     positive, negative = bool((signs > 0).any()), bool((signs < 0).any())
     return None if positive and negative else positive - negative

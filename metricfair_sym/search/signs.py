@@ -9,8 +9,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
-from functools import reduce
-from typing import NamedTuple
 
 from ..kernel.limits import Rejected
 from ..kernel.polynomials import Polynomial, Ring
@@ -20,12 +18,12 @@ from .bisection import by_bisection
 from .changes import Method, by_ratio, by_reciprocal, by_solving
 from .clearing import by_clearing
 from .context import Context
-from .derive import Known, flatten, opposite
-from .elimination import coefficients
+from .derive import Known, opposite
 from .estimates import by_estimate, by_square
 from .evaluate import magnitude
+from .forms import Form, Forms, as_is
 from .monotone import anchors, from_anchor, slope, turning_points
-from .normal import cancelled, expanded, normalized
+from .normal import normalized
 from .points import unknowns_in
 from .quotients import Factors, product_term, quotient_of
 from .region import CURVED, Positive, Region, algebraic, is_curved, sign_goal
@@ -34,7 +32,6 @@ from .rows import (
     UNIT,
     Row,
     Summand,
-    atoms_of,
     degree,
     refutation,
     scaled,
@@ -47,19 +44,8 @@ _BOXES = (0, 150, 1500, 6000)
 _TRIES = 60  # for each level of effort
 
 
-class Form(NamedTuple):
-    """Another expression of the same sign, and how a proof for it gives one for the first."""
-
-    term: Term
-    back: Callable[[Step], Step | None]
-
-
 Plan = tuple[Term, Form]  # a variable, and the form to differentiate in it
 _Start = tuple[Term, Form, Term, bool]  # with an anchor, and whether the form is 0 there
-
-
-def _as_is(term: Term) -> Form:
-    return Form(term, lambda step: step)
 
 
 def _exact_first(starts: Iterator[_Start]) -> Iterator[_Start]:
@@ -120,8 +106,8 @@ class Signs:
         self.tries += is_curved(term)
         if region.sign(term) not in (0, 1):
             return None if is_curved(term) else algebraic(context, goal)
-        if asked:
-            return self._by_slope(context, region, strict, fuel, [(self.variable, _as_is(term))])
+        if self.variable is not None and asked:
+            return self._by_slope(context, region, strict, fuel, [(self.variable, as_is(term))])
         simpler, steps = normalized(context, region, goal, self._with(min(fuel - 1, 3)))
         step = self._by_factors(context, region, simpler.args[1], strict, fuel)
         if step is None and not is_curved(term):
@@ -153,9 +139,8 @@ class Signs:
                 proofs.append(self._factor(context, ring, polynomial, needed, fuel))
                 if proofs[-1] is None:
                     return None
-        return self._assemble(
-            context, ring, goal, magnitude(constant), (above, below), rows, proofs
-        )
+        sides = above, below
+        return self._assemble(context, ring, goal, magnitude(constant), sides, rows, proofs)
 
     def _assemble(
         self,
@@ -212,12 +197,13 @@ class Signs:
         plans = [
             (x, form)
             for x in unknowns_in(term)
-            for form in self._forms(context, ring, factor, strict, x, region)
+            for form in Forms(context, ring, factor, strict, self._with(2)).of(x, region)
         ]
         plans.sort(key=lambda plan: _curves_left(plan[1].term, plan[0]))
         later = self._with(fuel - 2)
         step = (
             self._by_slope(context, region, strict, fuel, plans)
+            or self._afresh(context, strict, fuel, plans)
             or by_bisection(context, goal, _BOXES[context.effort])
             or self._once(
                 "reciprocal", lambda: by_reciprocal(context, goal, region, self._method(fuel - 1))
@@ -244,6 +230,17 @@ class Signs:
                 return step
         return None
 
+    def _afresh(
+        self, context: Context, strict: bool, fuel: int, plans: Sequence[Plan]
+    ) -> Step | None:
+        """Start again from a form that has lost an exponential or a root."""
+        forms = {form.term: form for _, form in plans if form.simpler}
+        for form in list(forms.values())[:2]:
+            step = self.positive(context, form.term, strict, fuel - 2)
+            if step and (step := form.back(step)):
+                return step
+        return None
+
     def _at_turns(
         self, context: Context, region: Region, goal: Term, fuel: int, plans: Sequence[Plan]
     ) -> Step | None:
@@ -251,85 +248,6 @@ class Signs:
             if points := turning_points(region, form.term, x):
                 return self._in_pieces(context, goal.args[1], goal.op == "lt", fuel - 2, x, points)
         return None
-
-    def _forms(
-        self,
-        context: Context,
-        ring: Ring,
-        factor: Polynomial,
-        strict: bool,
-        x: Term,
-        region: Region,
-    ) -> Iterator[Form]:
-        term = term_of(ring, factor)
-        goal, kind = sign_goal(term, strict), "strict" if strict else "weak"
-
-        for number in atoms_of(factor) if f"sign_by_logs_{kind}" in context.search.library else ():
-            atom, parts = ring.atoms[number], coefficients(factor, number)
-            if atom.op not in ("var", "exp", "log") or not occurs(x, atom):
-                continue
-            rest, lead = term_of(ring, parts[0]), term_of(ring, parts[-1])
-            sign = region.sign(lead)
-            size = term_of(ring, scaled(parts[-1], sign or 1))
-            alone = atom.op == "log" or (atom is x and len(parts) == 2 and _exponential(term, x))
-            if sign and alone and occurs(x, lead):
-                shares = [
-                    make("mul", make("pow", atom, num(n)) if n else ONE, _share(ring, part, size))
-                    for n, part in enumerate(parts)
-                ]
-                isolated = reduce(lambda a, b: make("add", a, b), shares)
-                yield Form(isolated, self._scaled_back(context, goal, size, isolated))
-            elif sign and atom.op == "exp" and not any(parts[1:-1]) and region.sign(rest) == -sign:
-                other = term_of(ring, scaled(parts[0], -sign))
-                exponent = term_of(ring, scaled(ring.polynomial(atom.args[0]), len(parts) - 1))
-                logs = make("sub", make("add", exponent, make("log", size)), make("log", other))
-                yield Form(
-                    logs if sign > 0 else make("neg", logs),
-                    self._logs_back(context, goal, kind, sign, size, exponent, other),
-                )
-        yield _as_is(term)
-
-    def _scaled_back(
-        self, context: Context, goal: Term, size: Term, isolated: Term
-    ) -> Callable[[Step], Step | None]:
-        def back(step: Step) -> Step | None:
-            ring, own = Ring(), make(goal.op, ZERO, isolated)
-            equation = make("eq", goal.args[1], make("mul", size, isolated))
-            rows = [
-                Row.of(ring, each)
-                for each in (opposite(goal), own, sign_goal(size, True), equation)
-            ]
-            summands = [
-                Summand(1, (rows[0],)),
-                Summand(1, (rows[1], rows[2])),
-                Summand(-1, (rows[3],)),
-            ]
-            known = (
-                self.positive(context, size, True, 2),
-                by_clearing(context.assume(rows[2].formula), equation, self._with(2)),
-            )
-            return context.conclude(goal, step, refutation(ring, summands), *known)
-
-        return back
-
-    def _logs_back(
-        self,
-        context: Context,
-        goal: Term,
-        kind: str,
-        sign: int,
-        size: Term,
-        exponent: Term,
-        other: Term,
-    ) -> Callable[[Step], Step | None]:
-        def back(step: Step) -> Step | None:
-            (used,) = context.search.lemma(f"sign_by_logs_{kind}", size, exponent, other)
-            positives = [self.positive(context, each, True, 2) for each in (size, other)]
-            implication = flatten(used.clause[-1:])[-2:][sign < 0]
-            last = algebraic(context.only([implication.args[1]]), goal, 0)
-            return context.conclude(goal, step, used, last, *positives)
-
-        return back
 
     def _split_for(
         self, context: Context, term: Term, strict: bool, fuel: int, factor: Term
@@ -374,16 +292,6 @@ class Signs:
                 return None
             steps.append(step)
         return context.conclude(goal, *steps)
-
-
-def _exponential(term: Term, x: Term) -> bool:
-    """Whether differentiating its curved parts brings down no `x`."""
-    curved = [t for t in subterms(term) if t.op in CURVED and occurs(x, t)]
-    return all(t.op == "exp" and not occurs(x, expanded(slope(t.args[0], x))) for t in curved)
-
-
-def _share(ring: Ring, part: Polynomial, size: Term) -> Term:
-    return cancelled(make("div", term_of(ring, part), size))
 
 
 def _curves_left(term: Term, x: Term) -> int:

@@ -1,0 +1,95 @@
+"""Inequalities in exp and log: each method proves its kind, and none proves a near miss."""
+
+import pytest
+from support import PATIENCE
+
+import metricfair_sym as mf
+
+KL = "p*log(p/q) + (1 - p)*log((1 - p)/(1 - q))"
+COINS = "0 < p < 1 and 0 < q < 1"
+
+TRUE = {
+    "hoeffding": ("log(1 - p + p*exp(t)) - p*t <= t^2/8", "0 <= p <= 1"),
+    "a square and a remainder": ("log(1 - p + p*exp(t)) - p*t <= 0.1250007*t^2", "0 <= p <= 1"),
+    "pinsker": (f"{KL} >= 2*(p - q)^2", COINS),
+    "an isolated log": ("(1 + u)*log(1 + u) - u >= u^2/(2 + 2*u/3)", "u >= 0"),
+    "logs of both sides": ("exp(d)/(1 + d)^(1 + d) <= exp(-d^2/3)", "0 <= d <= 1"),
+    "squares of both sides": ("tanh(x) <= x/sqrt(1 + 2*x^2/3)", "x >= 0"),
+    "a limit at infinity": ("(1 + 1/n)^(n + 1) >= exp(1)", "n > 0"),
+    "related bases": ("9^x + 4*x^2 >= 4*x*3^x", "true"),
+    "a solved equation": ("a*b <= a^p/p + b^q/q", "a > 0 and b > 0 and p > 1 and 1/p + 1/q = 1"),
+    "a base that may be zero": ("1 - (1 - p)^n <= n*p", "0 <= p <= 1 and n >= 1"),
+    "a bound on one log": ("log(1 + q*(exp(t) - 1)) <= q*t + q*t^2", "0 <= q <= 1 and 0 <= t <= 1"),
+    "a two-variable mean": ("sqrt(a*b) <= (a - b)/(log(a) - log(b))", "0 < b < a"),
+    "impossible branches": ("abs(log(1 + exp(x)) - log(1 + exp(y))) <= abs(x - y)", "true"),
+    "a bound by abs": ("abs(log(1 + x) - x) <= x^2", "abs(x) <= 1/2"),
+    "an interior minimum": ("x^(1/x) <= 1.4447", "x > 0"),
+    "an implicit bound": ("x > 1.3", "x*exp(x) = 5"),
+}
+FALSE = [
+    ("log(1 - p + p*exp(t)) - p*t <= 0.1249*t^2", "0 <= p <= 1"),
+    (f"{KL} >= 2.001*(p - q)^2", COINS),
+    (f"{KL} > 2*(p - q)^2", COINS),
+    ("x^(1/x) <= 1.4446", "x > 0"),
+    ("1 - (1 - p)^n <= n*p", "0 <= p <= 1 and n >= 0.99"),
+    ("exp(x) <= 1 + x + x^2", "x <= 1.7933"),
+]
+
+
+@pytest.mark.parametrize("kind", TRUE)
+def test_a_true_inequality_is_proved_and_the_kernel_agrees(kind):
+    claim, assumption = TRUE[kind]
+    result = mf.prove(claim, assume=[assumption], timeout=PATIENCE, certificate="found.json")
+    assert result.verdict == "proved"
+    assert mf.verify("found.json").results[0].verdict == "proved"
+
+
+@pytest.mark.parametrize(("claim", "assumption"), FALSE)
+def test_a_near_miss_is_never_proved(claim, assumption):
+    assert mf.prove(claim, assume=[assumption], timeout=2).verdict in ("refuted", "unknown")
+
+
+def checked(command, tmp_path, assumption, claim, method):
+    path = tmp_path / "asked.proof"
+    path.write_text(
+        f"lemma asked fix x y : real assume {assumption} show true\n"
+        f"proof have {claim} by method {method} qed"
+    )
+    outcome = command("check", path)
+    return outcome.code, " ".join(outcome.out.split())
+
+
+@pytest.mark.parametrize(
+    ("assumption", "claim", "method"),
+    [
+        ("x >= 0", "2*x/(2 + x) <= log(1 + x)", "differentiate in x, from 0"),
+        ("x > 0 and y > 0", "x - y <= x*log(x/y)", "differentiate in y from x"),
+        ("x > 0", "1 - 1/x <= log(x) <= x - 1", "differentiate in x"),
+        ("x >= 1", "x^3 >= 3*x - 2", "differentiate"),
+        ("0 <= x <= 1 and 1 <= y <= 2", "exp(x*y) < 8*y - x/2", "bisect"),
+        ("true", "x^4 + y^4 + 2 >= 4*x*y", "squares"),
+        ("0 <= x <= 1 and 0 <= y <= 1", "x + y - x*y <= 1", "products"),
+    ],
+)
+def test_a_step_names_its_method(command, tmp_path, assumption, claim, method):
+    assert checked(command, tmp_path, assumption, claim, method)[0] == 0
+
+
+@pytest.mark.parametrize(
+    ("method", "need"),
+    [("bisect", "a number above and below"), ("differentiate in x from 1", "starting point")],
+)
+def test_a_method_that_does_not_fit_says_what_it_needs(command, tmp_path, method, need):
+    code, out = checked(command, tmp_path, "x >= 0", "1 + x <= exp(x)", method)
+    assert code != 0
+    assert "unknown" in out
+    assert need in out
+
+
+def test_a_stuck_search_says_where(command):
+    # True, but the sides meet only in the limit at 0, where neither has a value.
+    claim = "log(sinh(x)/x) >= x^2/6 - x^4/180"
+    outcome = command("prove", claim, "--assume", "x > 0", "--timeout", 3)
+    said = " ".join(outcome.out.split())
+    assert "unknown" in said
+    assert "It is tightest near x =" in said
