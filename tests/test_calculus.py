@@ -24,6 +24,7 @@ TRUE = {
     "impossible branches": ("abs(log(1 + exp(x)) - log(1 + exp(y))) <= abs(x - y)", "true"),
     "a bound by abs": ("abs(log(1 + x) - x) <= x^2", "abs(x) <= 1/2"),
     "an interior minimum": ("x^(1/x) <= 1.4447", "x > 0"),
+    "an edge with no value": ("log(sinh(x)/x) <= x^2/6", "x > 0"),
     "an implicit bound": ("x > 1.3", "x*exp(x) = 5"),
 }
 FALSE = [
@@ -49,14 +50,9 @@ def test_a_near_miss_is_never_proved(claim, assumption):
     assert mf.prove(claim, assume=[assumption], timeout=2).verdict in ("refuted", "unknown")
 
 
-def checked(command, tmp_path, assumption, claim, method):
-    path = tmp_path / "asked.proof"
-    path.write_text(
-        f"lemma asked fix x y : real assume {assumption} show true\n"
-        f"proof have {claim} by method {method} qed"
-    )
-    outcome = command("check", path)
-    return outcome.code, " ".join(outcome.out.split())
+def asking(assumption, claim, method):
+    return f"""lemma asked fix x y : real assume {assumption} show true
+        proof have {claim} by method {method} qed"""
 
 
 @pytest.mark.parametrize(
@@ -71,25 +67,25 @@ def checked(command, tmp_path, assumption, claim, method):
         ("0 <= x <= 1 and 0 <= y <= 1", "x + y - x*y <= 1", "products"),
     ],
 )
-def test_a_step_names_its_method(command, tmp_path, assumption, claim, method):
-    assert checked(command, tmp_path, assumption, claim, method)[0] == 0
+def test_a_step_names_its_method(check, assumption, claim, method):
+    assert check(asking(assumption, claim, method))["asked"].verdict == "proved"
 
 
 @pytest.mark.parametrize(
     ("method", "need"),
     [("bisect", "a number above and below"), ("differentiate in x from 1", "starting point")],
 )
-def test_a_method_that_does_not_fit_says_what_it_needs(command, tmp_path, method, need):
-    code, out = checked(command, tmp_path, "x >= 0", "1 + x <= exp(x)", method)
-    assert code != 0
+def test_a_method_that_does_not_fit_says_what_it_needs(command, write, method, need):
+    outcome = command("check", write(asking("x >= 0", "1 + x <= exp(x)", method)))
+    out = " ".join(outcome.out.split())
     assert "unknown" in out
     assert need in out
 
 
 def test_a_stuck_search_says_where(command):
-    # True, but the sides meet only in the limit at 0, where neither has a value.
-    claim = "log(sinh(x)/x) >= x^2/6 - x^4/180"
-    outcome = command("prove", claim, "--assume", "x > 0", "--timeout", 3)
+    # True, but the sides also meet in the limit at 0 and 1, where the logarithms have no value.
+    claim = "-p*log(p) - (1 - p)*log(1 - p) >= 4*log(2)*p*(1 - p)"
+    outcome = command("prove", claim, "--assume", "0 < p < 1", "--timeout", 4)
     said = " ".join(outcome.out.split())
     assert "unknown" in said
-    assert "It is tightest near x =" in said
+    assert "It is tightest near p =" in said

@@ -16,6 +16,7 @@ from .derive import flatten, opposite
 from .generalize import for_any_value
 from .points import unknowns_in
 from .region import Region, algebraic, is_curved, is_plain, is_real_power, sign_goal
+from .remarks import REMARK
 from .rewrites import by_splitting, conditional_in
 from .rows import is_comparison, linear, trichotomy
 from .signs import FUEL, Signs
@@ -40,11 +41,13 @@ def is_analytic(goal: Term) -> bool:
 
 def _by_signs(context: Context, goal: Term, *start: Term) -> Step | None:
     """`start` is the variable to differentiate in, and the point to start from, if given."""
-    signs = Signs(*start)
+    remarks, earlier = context.search.remarks, context.search.remarks.get(REMARK)
     gap, strict = make("sub", goal.args[1], goal.args[0]), goal.op == "lt"
-    step = signs.positive(context, gap, strict, FUEL)
-    if step is None and signs.stuck:
-        context.search.remarks.setdefault("the calculus", signs.stuck[1])
+    step = Signs(*start).positive(context, gap, strict, FUEL)
+    if earlier:
+        remarks[REMARK] = earlier
+    elif step:
+        remarks.pop(REMARK, None)
     return context.conclude(goal, step, linear(sign_goal(gap, strict), opposite(goal)))
 
 

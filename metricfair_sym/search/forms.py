@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ..kernel.polynomials import Polynomial, Ring, multiply
 from ..kernel.rules import Step
-from ..kernel.terms import ONE, Term, make, num, occurs, subterms
+from ..kernel.terms import ONE, ZERO, Term, make, num, occurs, subterms
 from .clearing import by_clearing
 from .context import Context
 from .derive import axiom, flatten, opposite
@@ -16,7 +16,7 @@ from .elimination import coefficients
 from .monotone import slope
 from .normal import cancelled, expanded
 from .region import CURVED, Positive, Region, algebraic, sign_goal
-from .rows import Row, Summand, atoms_of, refutation, scaled, term_of
+from .rows import Row, Summand, atoms_of, content, linear, refutation, scaled, term_of
 
 
 class Form(NamedTuple):
@@ -66,6 +66,30 @@ class Forms:
                 elif atom.op == "sqrt" and len(parts) == 2:
                     yield self._squared(sign, size, atom, other)
         yield as_is(self.term)
+
+    def exponentiated(self) -> Iterator[Form]:
+        """`exp(term) - 1`, which has a value at an edge where the logarithms have none."""
+        ring, context = self.ring, self.context
+        logs = {m: c for m, c in self.factor.items() if any(ring.atoms[n].op == "log" for n in m)}
+        if len(logs) < 2 or any(len(monomial) > 1 for monomial in logs):
+            return
+        exponent = term_of(ring, scaled(self.factor, 1 / content(logs.values())))
+        form = make("sub", make("exp", exponent), ONE)
+
+        def back(step: Step) -> Step | None:
+            op, name = ("le", "exp_monotone") if self.strict else ("lt", "exp_strict")
+            lemmas = [
+                *context.search.lemma(name, exponent, ZERO),
+                *context.search.lemma("exp_zero"),
+            ]
+            lower, one = make(op, make("exp", exponent), make("exp", ZERO)), make("exp", ZERO)
+            links = (
+                linear(lower, make("eq", one, ONE), sign_goal(form, self.strict)),
+                linear(opposite(self.goal), opposite(make(op, exponent, ZERO))),
+            )
+            return context.conclude(self.goal, step, *lemmas, *links)
+
+        yield Form(form, back)
 
     def _isolated(self, atom: Term, parts: list[Polynomial], size: Term) -> Form:
         """Divided by the positive coefficient of the highest power of an atom."""

@@ -11,7 +11,9 @@ from ..kernel.terms import Term
 from .floats import Floats
 from .points import unknowns_in
 from .region import Region
+from .rows import is_comparison
 
+REMARK = "the calculus"  # its key among the remarks of a search
 _MAX_SHOWN = 200
 
 
@@ -27,7 +29,7 @@ def where_stuck(region: Region, goal: Term, *, derived: bool) -> str:
         room = floats.value(goal.args[1]) / floats.magnitude(goal.args[1])
     tightest = numpy.argmin(numpy.nan_to_num(room, nan=inf))
     point = ", ".join(f"{_shown(x)} = {region.points[x][tightest]:.3g}" for x in variables)
-    facts = " and ".join(_shown(fact) for fact in region.facts[:6])
+    facts = " and ".join(_shown(fact) for fact in [*filter(is_comparison, region.facts)][:6])
     bounded = all(inf not in map(abs, region.box[x]) for x in variables)
     return (
         f"The calculus {'reduced a part of it to' if derived else 'stopped at'} {_shown(goal)}"

@@ -7,8 +7,9 @@ with its value at a point where it is least. Samples choose the variable, the fo
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
+from functools import partial
 
 from ..kernel.limits import Rejected
 from ..kernel.polynomials import Polynomial, Ring
@@ -27,7 +28,7 @@ from .normal import normalized
 from .points import unknowns_in
 from .quotients import Factors, product_term, quotient_of
 from .region import CURVED, Positive, Region, algebraic, is_curved, sign_goal
-from .remarks import where_stuck
+from .remarks import REMARK, where_stuck
 from .rows import (
     UNIT,
     Row,
@@ -63,7 +64,7 @@ class Signs:
         self.variable, self.anchor = variable, anchor
         self.tries = 0
         self.barred: set[str] = set()  # the moves under way that may not be nested
-        self.stuck: tuple[int, str] | None = None  # the deepest failure, and what to say of it
+        self.stuck = False
 
     def _with(self, fuel: int) -> Positive:
         return lambda context, term, strict: self.positive(context, term, strict, fuel)
@@ -194,27 +195,28 @@ class Signs:
         if step := by_bisection(context, goal, 30):
             return step
         region = Region(context, term)
-        plans = [
-            (x, form)
-            for x in unknowns_in(term)
-            for form in Forms(context, ring, factor, strict, self._with(2)).of(x, region)
-        ]
+        forms = Forms(context, ring, factor, strict, self._with(2))
+        plans = [(x, form) for x in unknowns_in(term) for form in forms.of(x, region)]
         plans.sort(key=lambda plan: _curves_left(plan[1].term, plan[0]))
-        later = self._with(fuel - 2)
         step = (
             self._by_slope(context, region, strict, fuel, plans)
-            or self._afresh(context, strict, fuel, plans)
+            or self._afresh(context, strict, fuel, [form for _, form in plans if form.simpler])
             or by_bisection(context, goal, _BOXES[context.effort])
-            or self._once(
-                "reciprocal", lambda: by_reciprocal(context, goal, region, self._method(fuel - 1))
-            )
+        )
+        if step:
+            return step
+        if not (self.stuck or self.barred):  # said now, as the time may run out on what follows
+            self.stuck = True
+            context.search.remarks[REMARK] = where_stuck(region, goal, derived=fuel < FUEL)
+        inverted = partial(by_reciprocal, context, goal, region, self._method(fuel - 1))
+        raised = partial(self._afresh, context, strict, fuel, forms.exponentiated())
+        return (
+            self._once("reciprocal", inverted)
             or self._at_turns(context, region, goal, fuel, plans)
-            or by_estimate(context, ring, factor, strict, later)
+            or self._once("exponent", raised)
+            or by_estimate(context, ring, factor, strict, self._with(fuel - 2))
             or algebraic(context, goal)
         )
-        if step is None and not self.barred and (self.stuck is None or fuel < self.stuck[0]):
-            self.stuck = fuel, where_stuck(region, goal, derived=fuel < FUEL)
-        return step
 
     def _by_slope(
         self, context: Context, region: Region, strict: bool, fuel: int, plans: Sequence[Plan]
@@ -231,11 +233,10 @@ class Signs:
         return None
 
     def _afresh(
-        self, context: Context, strict: bool, fuel: int, plans: Sequence[Plan]
+        self, context: Context, strict: bool, fuel: int, forms: Iterable[Form]
     ) -> Step | None:
-        """Start again from a form that has lost an exponential or a root."""
-        forms = {form.term: form for _, form in plans if form.simpler}
-        for form in list(forms.values())[:2]:
+        """Start again from another form."""
+        for form in list({form.term: form for form in forms}.values())[:2]:
             step = self.positive(context, form.term, strict, fuel - 2)
             if step and (step := form.back(step)):
                 return step
