@@ -24,7 +24,7 @@ TRUE = {
     "impossible branches": ("abs(log(1 + exp(x)) - log(1 + exp(y))) <= abs(x - y)", "true"),
     "a bound by abs": ("abs(log(1 + x) - x) <= x^2", "abs(x) <= 1/2"),
     "an interior minimum": ("x^(1/x) <= 1.4447", "x > 0"),
-    "an edge with no value": ("log(sinh(x)/x) <= x^2/6", "x > 0"),
+    "an edge with no value": ("log(sinh(x)/x) <= x^2/6", "x != 0"),
     "an implicit bound": ("x > 1.3", "x*exp(x) = 5"),
 }
 FALSE = [

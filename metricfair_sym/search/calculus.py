@@ -81,11 +81,28 @@ def _with_abs_opened(context: Context) -> dict[Term, Step]:
     return found
 
 
+def _excluded(region: Region) -> tuple[Term, ...] | None:
+    """The sides of a fact `a != b` that cuts the region in two."""
+    pairs = [f.args[0].args for f in region.facts if f.op == "not" and f.args[0].op == "eq"]
+    cuts = [
+        (a, b)
+        for a, b in pairs
+        if not is_curved(make("sub", a, b))
+        and {make("lt", a, b), make("lt", b, a)}.isdisjoint(region.facts)
+        and region.sign(make("sub", a, b)) is None
+    ]
+    return cuts[0] if region.sampled and 0 < len(cuts) <= 3 else None
+
+
 def _comparison(context: Context, goal: Term) -> Step | None:
     """Without the facts about exp and log if it seems to hold so, since they blur the region."""
     if step := by_solving(context, goal, _comparison):
         return step
     gap, region = make("sub", goal.args[1], goal.args[0]), Region(context, goal)
+    if sides := _excluded(region):
+        below = _comparison(context.assume(make("lt", *sides)), goal)
+        above = below and _comparison(context.assume(make("lt", *sides[::-1])), goal)
+        return context.conclude(goal, below, above, trichotomy(*sides))
     curved = [fact for fact in region.facts if is_curved(fact)]
     if curved:
         wider = context.only(fact for fact in context.facts if fact not in curved)

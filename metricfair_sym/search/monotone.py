@@ -127,10 +127,12 @@ def _one_side(
     between, quick = inner.assume(after, before), replace(context, calculus=False).aside(1)
     # The point between is freed from x: it takes over those facts about x that it shares.
     moved = {substitute(fact, {x: c}): None for fact in context.facts if occurs(x, fact)}
-    shared = {
-        f: replace(between, calculus=False).aside().prove(f) for f in moved if f.op in ("le", "lt")
-    }
-    shared = {fact: proof for fact, proof in shared.items() if proof}
+    shared, plain = {}, replace(between, calculus=False).aside()
+    for fact in [each for each in moved if each.op in ("le", "lt")]:
+        for each in dict.fromkeys([make("lt", *fact.args), fact]):
+            if proof := plain.prove(each):
+                shared[each] = proof
+                break
     free = inner.only([*[fact for fact in context.facts if not occurs(x, fact)], *shared])
     rate = apply(derivative(function)[0], c)
     rate = rate if rightward else make("neg", rate)
