@@ -15,7 +15,7 @@ from .context import Context
 from .derive import flatten, opposite
 from .generalize import for_any_value
 from .points import unknowns_in
-from .region import Region, algebraic, is_curved, is_plain, is_real_power, sign_goal
+from .region import Region, algebraic, is_analytic, is_curved, is_plain, is_real_power, sign_goal
 from .remarks import REMARK
 from .rewrites import by_splitting, conditional_in
 from .rows import is_comparison, linear, trichotomy
@@ -24,19 +24,6 @@ from .signs import FUEL, Signs
 NAMED = ("differentiate", "bisect", "squares", "products")
 _FULL_EFFORT = 3
 _ASKED_BOXES = 20_000
-
-
-def is_analytic(goal: Term) -> bool:
-    """Whether it has a logarithm or a real power, or a variable both inside exp and outside."""
-    if not is_plain(goal):
-        return False
-    parts = [each for each in subterms(goal) if each.mask]
-    inside = unknowns_in(*[each for each in parts if each.op == "exp"])
-    bare, pending = set[Term](), [goal]
-    for each in pending:
-        pending += [a for a in each.args if a not in bare and a.op != "exp"]
-        bare.update(each.args)
-    return any(t.op == "log" or is_real_power(t) for t in parts) or not bare.isdisjoint(inside)
 
 
 def _by_signs(context: Context, goal: Term, *start: Term) -> Step | None:

@@ -25,6 +25,7 @@ class Form(NamedTuple):
     term: Term
     back: Callable[[Step], Step | None]
     simpler: bool = False  # it has lost an exponential or a root
+    divisors: tuple[Term, ...] = ()  # what must be positive for it to have the same sign
 
 
 def as_is(term: Term) -> Form:
@@ -110,7 +111,7 @@ class Forms:
             )
             return self.context.conclude(self.goal, step, refutation(ring, summands), *known)
 
-        return Form(isolated, back)
+        return Form(isolated, back, divisors=(size,))
 
     def _logarithms(self, sign: int, size: Term, exponent: Term, other: Term) -> Form:
         """For `sign*(size*exp(exponent) - other)`, the logarithms of the two parts."""
@@ -124,7 +125,7 @@ class Forms:
             last = algebraic(context.only([implication.args[1]]), self.goal, 0)
             return context.conclude(self.goal, step, used, last, *positives)
 
-        return Form(logs if sign > 0 else make("neg", logs), back, simpler=True)
+        return Form(logs if sign > 0 else make("neg", logs), back, True, (size, other))
 
     def _squared(self, sign: int, size: Term, root: Term, other: Term) -> Form:
         """For `sign*(size*root - other)`, the squares of the two parts."""

@@ -11,7 +11,7 @@ from ..kernel.logic import literal
 from ..kernel.rules import Step
 from ..kernel.terms import FALSE, ONE, REAL, Term, make, subterms
 from . import folds, lemmas
-from .calculus import by_calculus, is_analytic
+from .calculus import by_calculus
 from .closed import by_cases, by_evaluation, by_simplifying, evaluator_of, simplifies
 from .context import Context
 from .derive import (
@@ -34,6 +34,7 @@ from .ground import Ground
 from .induction import by_induction
 from .instances import instantiate, universals
 from .ratios import by_structure
+from .region import is_analytic
 from .rewrites import by_splitting, by_substituting, conditional_in
 from .rows import is_comparison
 from .theory import Theory

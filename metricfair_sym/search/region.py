@@ -58,6 +58,19 @@ def is_plain(formula: Term) -> bool:
     return all(each.op not in _OPAQUE and each.type != "individual" for each in subterms(formula))
 
 
+def is_analytic(goal: Term) -> bool:
+    """Whether it has a logarithm or a real power, or a variable both inside exp and outside."""
+    if not is_plain(goal):
+        return False
+    parts = [each for each in subterms(goal) if each.mask]
+    inside = unknowns_in(*[each for each in parts if each.op == "exp"])
+    bare, pending = set[Term](), [goal]
+    for each in pending:
+        pending += [a for a in each.args if a not in bare and a.op != "exp"]
+        bare.update(each.args)
+    return any(t.op == "log" or is_real_power(t) for t in parts) or not bare.isdisjoint(inside)
+
+
 def signs_at(points: Mapping[Term, Array], term: Term) -> Array:
     """1 or -1; 0 where rounding could explain the value; NaN where there is none."""
     floats = Floats(points)

@@ -27,7 +27,7 @@ from .monotone import anchors, from_anchor, slope, turning_points
 from .normal import normalized
 from .points import unknowns_in
 from .quotients import Factors, product_term, quotient_of
-from .region import CURVED, Positive, Region, algebraic, is_curved, sign_goal
+from .region import CURVED, Positive, Region, algebraic, is_analytic, is_curved, sign_goal
 from .remarks import REMARK, where_stuck
 from .rows import (
     UNIT,
@@ -215,7 +215,7 @@ class Signs:
             or self._at_turns(context, region, goal, fuel, plans)
             or self._once("exponent", raised)
             or by_estimate(context, ring, factor, strict, self._with(fuel - 2))
-            or algebraic(context, goal)
+            or (None if is_analytic(goal) else algebraic(context, goal))
         )
 
     def _by_slope(
@@ -227,16 +227,23 @@ class Signs:
             (x, form, *each) for x, form in plans for each in anchors(region, form.term, x, given)
         )
         for x, form, anchor, exact in _exact_first(starts):
+            if not self._applies(context, form):
+                continue
             step = from_anchor(context, form.term, strict, x, anchor, exact, self._with(fuel - 1))
             if step and (step := form.back(step)):
                 return step
         return None
+
+    def _applies(self, context: Context, form: Form) -> bool:
+        return all(self.positive(context, each, True, 2) for each in form.divisors)
 
     def _afresh(
         self, context: Context, strict: bool, fuel: int, forms: Iterable[Form]
     ) -> Step | None:
         """Start again from another form."""
         for form in list({form.term: form for form in forms}.values())[:2]:
+            if not self._applies(context, form):
+                continue
             step = self.positive(context, form.term, strict, fuel - 2)
             if step and (step := form.back(step)):
                 return step
