@@ -21,7 +21,7 @@ from .elimination import coefficients
 from .evaluate import exact
 from .floats import Array, Floats
 from .points import unknowns_in
-from .rows import is_comparison, term_of
+from .rows import degree, is_comparison, term_of
 from .sampling import bounds, spread_points
 
 _SAMPLES = 4000
@@ -59,11 +59,18 @@ def is_plain(formula: Term) -> bool:
 
 
 def is_analytic(goal: Term) -> bool:
-    """Whether it has a logarithm or a real power, or a variable both inside exp and outside."""
+    """Whether it has a logarithm or a real power, or a variable in an exponent and elsewhere.
+
+    Elsewhere is outside exp, or in an exponent of another degree.
+    """
     if not is_plain(goal):
         return False
     parts = [each for each in subterms(goal) if each.mask]
-    inside = unknowns_in(*[each for each in parts if each.op == "exp"])
+    exponents = [each.args[0] for each in parts if each.op == "exp"]
+    bent = [each for each in exponents if degree(Ring().polynomial(each)) > 1]
+    inside, straight = unknowns_in(*exponents), unknowns_in(*{*exponents} - {*bent})
+    if not {*straight}.isdisjoint(unknowns_in(*bent)):
+        return True
     bare, pending = set[Term](), [goal]
     for each in pending:
         pending += [a for a in each.args if a not in bare and a.op != "exp"]
