@@ -2,26 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
 import numpy
 
 from ..kernel.calculus import derivative
-from ..kernel.polynomials import Ring
+from ..kernel.polynomials import Polynomial, Ring, combine
 from ..kernel.rules import Step
-from ..kernel.terms import ONE, REAL, ZERO, Term, apply, lam, make, num, occurs, substitute
+from ..kernel.terms import ONE, REAL, ZERO, Number, Term, apply, lam, make, num, occurs, substitute
 from .bisection import holds_on, simplest_between
 from .context import Context
 from .derive import Known, body_at, flatten, generalized, opposite, rewriting, rule, symmetry
 from .elimination import coefficients
+from .evaluate import magnitude
 from .floats import Floats
 from .quotients import quotient_of
-from .region import Region, common_sign, signs_at
+from .region import Positive, Region, common_sign, signs_at
 from .rows import Row, Summand, refutation, term_of, trichotomy
-
-Positive = Callable[[Context, Term, bool], Step | None]
 
 
 def slope(term: Term, x: Term) -> Term:
@@ -32,23 +31,38 @@ def _critical_points(term: Term, x: Term) -> Iterator[Term]:
     """The zeros of the factors of the derivative that are linear in `x`, `exp(x)` or `log(x)`."""
     ring = Ring()
     for factor, _ in quotient_of(ring, slope(term, x)).above:
-        for inside, undo in (x, ""), (make("log", x), "exp"), (make("exp", x), "log"):
-            parts = [term_of(ring, each) for each in coefficients(factor, ring.atom(inside))]
-            if len(parts) == 2 and not occurs(x, *parts):
-                value = term_of(ring, ring.polynomial(make("neg", make("div", *parts))))
-                yield make(undo, value) if undo else value
+        for equation in factor, _in_logarithms(ring, factor):
+            for inside, undo in (x, ""), (make("log", x), "exp"), (make("exp", x), "log"):
+                parts = [term_of(ring, each) for each in coefficients(equation, ring.atom(inside))]
+                if len(parts) == 2 and not occurs(x, *parts):
+                    value = term_of(ring, ring.polynomial(make("neg", make("div", *parts))))
+                    yield make(undo, value) if undo else value
 
 
+def _in_logarithms(ring: Ring, factor: Polynomial) -> Polynomial:
+    """For a difference of two products, the difference of their logarithms."""
+    if len(factor) != 2 or min(factor.values()) > 0 or max(factor.values()) < 0:
+        return {}
+    logs: list[tuple[Number, Polynomial]] = []
+    for monomial, size in factor.items():
+        parts = [ring.atoms[n] for n in monomial] + [num(magnitude(size))] * (size**2 != 1)
+        for part in parts:
+            log = part.args[0] if part.op == "exp" else make("log", part)
+            logs.append((1 if size > 0 else -1, ring.polynomial(log)))
+    return combine(logs)
+
+
+@numpy.errstate(all="ignore")
 def anchors(
     region: Region, term: Term, x: Term, given: Sequence[Term] | None
-) -> Iterator[tuple[Term, bool]]:
+) -> list[tuple[Term, bool]]:
     """Points from which the term seems only to rise, each with whether it is 0 there."""
     points, rate = region.points, slope(term, x)
     others = [each for each in region.variables if each is not x]
     share = numpy.random.default_rng(2).random(len(points[x]))
     candidates = given or [*_critical_points(term, x), *region.ends(x), ZERO, ONE, *others]
-    found = []
-    for anchor in dict.fromkeys(candidates):
+    found, ring = [], Ring()
+    for anchor in {ring.key(each): each for each in candidates}.values():
         at = Floats(points).value(anchor) + 0 * share
         start = signs_at(points | {x: at}, term)
         steep = Floats(points | {x: at}).value(rate) + 0 * share
@@ -62,7 +76,7 @@ def anchors(
         ]
         if common_sign(numpy.concatenate(rises)) in (0, 1):
             found.append((anchor, common_sign(start) == 0))
-    yield from sorted(found, key=lambda pair: not pair[1])[:2]
+    return sorted(found, key=lambda pair: not pair[1])[:2]
 
 
 def from_anchor(
@@ -113,10 +127,12 @@ def _one_side(
     between, quick = inner.assume(after, before), replace(context, calculus=False).aside(1)
     # The point between is freed from x: it takes over those facts about x that it shares.
     moved = {substitute(fact, {x: c}): None for fact in context.facts if occurs(x, fact)}
-    shared = {
-        f: replace(between, calculus=False).aside().prove(f) for f in moved if f.op in ("le", "lt")
-    }
-    shared = {fact: proof for fact, proof in shared.items() if proof}
+    shared, plain = {}, replace(between, calculus=False).aside()
+    for fact in [each for each in moved if each.op in ("le", "lt")]:
+        for each in dict.fromkeys([make("lt", *fact.args), fact]):
+            if proof := plain.prove(each):
+                shared[each] = proof
+                break
     free = inner.only([*[fact for fact in context.facts if not occurs(x, fact)], *shared])
     rate = apply(derivative(function)[0], c)
     rate = rate if rightward else make("neg", rate)

@@ -5,7 +5,8 @@ The samples only choose among ways to go on. Nothing is concluded from them.
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 from math import inf
@@ -13,20 +14,68 @@ from math import inf
 import numpy
 
 from ..kernel.polynomials import Ring
-from ..kernel.terms import Term, conjunction, occurs, subterms
+from ..kernel.rules import Step
+from ..kernel.terms import ZERO, Term, conjunction, make, occurs, subterms
 from .context import Context
+from .elimination import coefficients
+from .evaluate import exact
 from .floats import Array, Floats
 from .points import unknowns_in
-from .rows import is_comparison, term_of
+from .rows import degree, is_comparison, term_of
 from .sampling import bounds, spread_points
 
 _SAMPLES = 4000
 _OPAQUE = ("app", "lam")
 
 
+CURVED = ("exp", "log", "sqrt")
+
+Positive = Callable[[Context, Term, bool], Step | None]  # proves a `sign_goal`
+
+
+def sign_goal(term: Term, strict: bool) -> Term:
+    return make("lt" if strict else "le", ZERO, term)
+
+
+def algebraic(context: Context, goal: Term, effort: int = 1) -> Step | None:
+    """A proof that does not come back to the calculus."""
+    inner = replace(context, calculus=False, effort=0)
+    return inner.prove(goal) or (replace(inner, effort=effort).prove(goal) if effort else None)
+
+
+def is_real_power(term: Term) -> bool:
+    exponent = exact(term.args[1]) if term.op == "pow" else 1
+    return exponent is None or exponent.denominator > 1
+
+
+def is_curved(term: Term) -> bool:
+    """Whether a variable stands inside exp, log, a root or a power that is not whole."""
+    return any(t.mask != 0 and (t.op in CURVED or is_real_power(t)) for t in subterms(term))
+
+
 def is_plain(formula: Term) -> bool:
     """It speaks of real variables alone, with no function or quantifier."""
     return all(each.op not in _OPAQUE and each.type != "individual" for each in subterms(formula))
+
+
+def is_analytic(goal: Term) -> bool:
+    """Whether it has a logarithm or a real power, or a variable in an exponent and elsewhere.
+
+    Elsewhere is outside exp, or in an exponent of another degree.
+    """
+    if not is_plain(goal):
+        return False
+    parts = [each for each in subterms(goal) if each.mask]
+    exponents = [each.args[0] for each in parts if each.op == "exp"]
+    bent = [each for each in exponents if degree(Ring().polynomial(each)) > 1]
+    inside, straight = unknowns_in(*exponents), unknowns_in(*{*exponents} - {*bent})
+    if not {*straight}.isdisjoint(unknowns_in(*bent)):
+        return True
+    bare, pending = set[Term](), [goal]
+    for each in pending:
+        pending += [a for a in each.args if a not in bare and a.op != "exp"]
+        bare.update(each.args)
+    return any(t.op == "log" or is_real_power(t) for t in parts) or not bare.isdisjoint(inside)
 
 
 def signs_at(points: Mapping[Term, Array], term: Term) -> Array:
@@ -35,12 +84,13 @@ def signs_at(points: Mapping[Term, Array], term: Term) -> Array:
     value, noise = floats.value(term), 1e-13 * floats.magnitude(term)
     with numpy.errstate(all="ignore"):
         signs = numpy.where(abs(value) <= noise, 0, numpy.sign(value))
-        return numpy.where(numpy.isinf(noise), 0, signs) + 0 * next(iter(points.values()), 0)
+        blank = 0 * next(iter(points.values()), numpy.zeros(1))
+        return numpy.where(numpy.isinf(noise), 0, signs) + blank
 
 
 def common_sign(signs: Array) -> int | None:
     """The sign that no sample contradicts."""
-    if numpy.isnan(signs).mean() > 0.2:
+    if not signs.size or numpy.isnan(signs).mean() > 0.2:
         return None
     positive, negative = bool((signs > 0).any()), bool((signs < 0).any())
     return None if positive and negative else positive - negative
@@ -67,6 +117,8 @@ class Region:
 
     @cached_property
     def points(self) -> dict[Term, Array]:
+        if not self.variables:
+            return {}
         inequalities = conjunction(fact for fact in self.facts if fact.op != "eq")
         drawn = spread_points(inequalities, self.variables, _SAMPLES, reach=1.6)
         points = {x: drawn[:, n] for n, x in enumerate(self.variables)}
@@ -87,7 +139,7 @@ class Region:
             atom = fact.args[0] if fact.op == "not" else fact
             if is_comparison(atom):
                 gap = ring.difference(*atom.args)
-                if (slope := gap.pop((ring.atom(x),), None)) is not None:
-                    end = term_of(ring, {m: Fraction(-c, slope) for m, c in gap.items()})
-                    found += [] if occurs(x, end) else [end]
+                parts = [term_of(ring, each) for each in coefficients(gap, ring.atom(x))]
+                if len(parts) == 2 and not occurs(x, *parts):
+                    found.append(term_of(ring, ring.polynomial(make("neg", make("div", *parts)))))
         return found
