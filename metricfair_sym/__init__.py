@@ -7,20 +7,23 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .api import check, compose, prove, verify
+    from .api import best, check, compose, prove, verify
+    from .optimum.result import Best
     from .checking.results import Report, Result, StepResult
     from .errors import InputError, MetricFairError
     from .fairness.result import Composition
     from .kernel.verify import Verification
 
 _HOMES = {
-    "api": ("check", "compose", "prove", "verify"),
+    "api": ("best", "check", "compose", "prove", "verify"),
+    "optimum.result": ("Best",),
     "checking.results": ("Report", "Result", "StepResult"),
     "errors": ("InputError", "MetricFairError"),
     "fairness.result": ("Composition",),
     "kernel.verify": ("Verification",),
 }
 __all__ = [
+    "Best",
     "Composition",
     "InputError",
     "MetricFairError",
@@ -28,6 +31,7 @@ __all__ = [
     "Result",
     "StepResult",
     "Verification",
+    "best",
     "check",
     "compose",
     "prove",

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from .fairness.pipeline import Pipeline
     from .fairness.reading import Named
     from .fairness.result import Composition
+    from .optimum.result import Best
 
 Paths: TypeAlias = str | PathLike[str] | Iterable[str | PathLike[str]]
 
@@ -48,6 +49,33 @@ def prove(
     reader = ClaimReader()
     assumptions = reader.assumptions(assume)
     result = Run(timeout).result(reader.result("claim", assumptions, reader.read(claim, "claim")))
+    if certificate is not None:
+        result.save_certificate(Path(certificate))
+    return result
+
+
+def best(
+    name: object,
+    claim: object,
+    *,
+    assume: object = (),
+    direction: str | None = None,
+    width: object = "1e-6",
+    timeout: float = 10,
+    certificate: str | PathLike[str] | None = None,
+) -> Best:
+    """Bracket the "least" or "greatest" value of a name for which a claim holds.
+
+    >>> best("c", "x*(1 - x) <= c").best
+    1/4
+    """
+    from .search.pool import POOL
+
+    POOL.warm_up()
+    from .optimum.bracket import find_best
+    from .optimum.question import Question
+
+    result = find_best(Question(name, claim, assume, timeout), direction, width)
     if certificate is not None:
         result.save_certificate(Path(certificate))
     return result

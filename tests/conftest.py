@@ -33,7 +33,7 @@ def command(capsys):
 
     def run(*arguments):
         words = [str(each) for each in arguments]
-        if words and words[0] in ("check", "compose", "prove") and "--timeout" not in words:
+        if words and words[0] in ("best", "check", "compose", "prove") and "--timeout" not in words:
             words[1:1] = ["--timeout", str(PATIENCE)]
         try:
             code = cli.main(words)

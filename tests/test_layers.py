@@ -8,7 +8,8 @@ import pytest
 from support import ROOT, python
 
 PACKAGE = ROOT / "metricfair_sym"
-LAYERS = ["kernel", "errors", "language", "search", "checking", "fairness", "report", "api", "cli"]
+LAYERS = ["kernel", "errors", "language", "search", "checking", "optimum", "fairness"]
+LAYERS += ["report", "api", "cli"]
 SOURCES = sorted(path for path in PACKAGE.rglob("*.py") if path.parent != PACKAGE) + [
     PACKAGE / f"{name}.py" for name in ("errors", "api")
 ]

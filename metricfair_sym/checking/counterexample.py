@@ -89,7 +89,8 @@ class Counterexample:
         return {"counterexample": self.texts(), "individuals": individuals, "sides": self.sides}
 
     @cached_property
-    def _core(self) -> dict[Term, Term]:
+    def point(self) -> dict[Term, Term]:
+        """Each variable's value, as a core term."""
         people = [make("declare", each, make(INDIVIDUAL)) for each in self.individuals]
         scope, variables = scope_of(make("fix", *people)), sequent(self.theorem.statement).variables
         return {
@@ -100,10 +101,10 @@ class Counterexample:
     def table(self) -> list[tuple[str, str]]:
         """Each number, and each function at the individuals and indices that matter."""
         with allowance():
-            return [row for variable in self._core for row in self._rows(variable)]
+            return [row for variable in self.point for row in self._rows(variable)]
 
     def _rows(self, variable: Term) -> Iterator[tuple[str, str]]:
-        value, type_ = self._core[variable], variable.type
+        value, type_ = self.point[variable], variable.type
         domains: list[Sequence[Term | None]] = []
         tests = [part for part in subterms(value) if part.op == "eq" and part.args[0].type == REAL]
         listed = sorted(
@@ -137,7 +138,7 @@ class Counterexample:
         sort = next(each.args[1] for each in declarations.args if each.args[0] is variable)
         while sort.op == "arrow":
             if sort.args[0].op == "range":
-                ends = [substitute(scope.meaning(e).value, self._core) for e in sort.args[0].args]
+                ends = [substitute(scope.meaning(e).value, self.point) for e in sort.args[0].args]
                 low, high = [exact(self._evaluator.simplified(end)) for end in ends]
                 if low is not None and high is not None and high - low < _MAX_INDICES:
                     found[position] = [num(n) for n in range(ceil(low), floor(high) + 1)]
@@ -152,12 +153,12 @@ class Counterexample:
         return simplified
 
     def _truth(self, formula: Term) -> bool | None:
-        return self._evaluator.truth(substitute(formula, self._core))
+        return self._evaluator.truth(substitute(formula, self.point))
 
     def _culprits(self, false: Term) -> list[Term]:
         """The comparisons whose failure makes a literal false."""
         if quantifier(false):
-            values = self._evaluator.domain(substitute(false, self._core)) or ()
+            values = self._evaluator.domain(substitute(false, self.point)) or ()
             parts = [body_at(false, each) for each in values]
         elif clauses := unfolded(false):
             parts = [
@@ -188,5 +189,5 @@ class Counterexample:
             return self._value(scope_of(self.theorem.statement.args[0]).meaning(written).value)
 
     def _value(self, term: Term) -> str:
-        value = self._worked_out(substitute(term, self._core))
+        value = self._worked_out(substitute(term, self.point))
         return show(named(value)) + _about(value)

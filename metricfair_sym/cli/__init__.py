@@ -13,10 +13,10 @@ from collections.abc import Sequence
 from typing import Any, NoReturn
 
 from ..errors import InputError
-from . import check, compose, prove, verify
+from . import best, check, compose, prove, verify
 from .common import EXITS, Options
 
-_COMMANDS = (check, prove, compose, verify)
+_COMMANDS = (check, prove, best, compose, verify)
 
 
 class _Parser(argparse.ArgumentParser):

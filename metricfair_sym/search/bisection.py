@@ -9,6 +9,7 @@ from ..kernel.intervals import Enclosures
 from ..kernel.limits import Rejected
 from ..kernel.rules import Step
 from ..kernel.terms import Term, make, num
+from .constants import simplest_between
 from .context import Context
 from .derive import conclude, opposite, rule
 from .points import unknowns_in
@@ -17,18 +18,6 @@ from .rows import linear
 
 Box = dict[Term, tuple[Fraction, Fraction]]
 _DIGITS = 24
-
-
-def simplest_between(low: Fraction, high: Fraction) -> Fraction:
-    """The fraction with the least denominator from `low` to `high`."""
-    if low <= 0 <= high:
-        return Fraction(0)
-    if high < 0:
-        return -simplest_between(-high, -low)
-    whole = low.numerator // low.denominator
-    if low == whole or whole + 1 <= high:
-        return Fraction(whole if low == whole else whole + 1)
-    return whole + 1 / simplest_between(1 / (high - whole), 1 / (low - whole))
 
 
 def holds_on(goal: Term, box: Box) -> bool:

@@ -14,6 +14,7 @@ from .derive import unfolded
 Array: TypeAlias = Any
 
 _TOLERANCE = 1e-13
+_ROUNDING = 4e-16
 _OPERATIONS = {
     "add": numpy.add,
     "sub": numpy.subtract,
@@ -31,10 +32,13 @@ _OPERATIONS = {
 
 
 class Floats:
-    """The values of terms, given an array of values for each variable."""
+    """The values of terms, given an array of values for each variable.
 
-    def __init__(self, points: Mapping[Term, Array]) -> None:
-        self._values = dict(points)
+    If `wary`, a strict inequality must hold by more than rounding could account for.
+    """
+
+    def __init__(self, points: Mapping[Term, Array], *, wary: bool = False) -> None:
+        self._values, self._wary = dict(points), wary
         self._magnitudes: dict[Term, Array] = {}
         self._margins: dict[Term, Array] = {}
 
@@ -94,6 +98,22 @@ class Floats:
                 self._margins[formula] = numpy.where(numpy.isnan(found), -numpy.inf, found)
         return self._margins[formula]
 
+    def _noise(self, comparison: Term) -> Array:
+        return _ROUNDING * sum(self.magnitude(side) for side in comparison.args) + 1e-300
+
+    def lead(self, formula: Term) -> Array:
+        """A margin that is relative however small the sides are, and low where rounding hides it.
+
+        Climbing it does not end on the many points at which both sides vanish.
+        """
+        if formula.op != "lt":
+            return self.margin(formula)
+        left, right = map(self.value, formula.args)
+        with numpy.errstate(all="ignore"):
+            noise = self._noise(formula)
+            found = (right - left - noise) / (abs(left) + abs(right) + noise)
+            return numpy.where(numpy.isnan(found), -numpy.inf, found)
+
     def _margin(self, formula: Term) -> Array:
         atom = formula.args[0] if formula.op == "not" else formula
         if atom.op in ("and", "or", "implies"):
@@ -110,6 +130,8 @@ class Floats:
         right = numpy.round(left) if atom.op == "whole" else self.value(atom.args[1])
         size = numpy.abs(left) + numpy.abs(right) + 1e-3
         gap = (right - left) / size
+        if atom.op == "lt" and self._wary:
+            return (right - left - self._noise(atom)) / size
         if atom.op in ("le", "lt"):
             return gap + (_TOLERANCE if atom.op == "le" else -_TOLERANCE)
         if formula.op == "not":

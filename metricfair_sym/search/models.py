@@ -117,7 +117,7 @@ def _value(value: Any, digits: int) -> Term:
     polynomial: Polynomial = ring.polynomial(_polynomial(value[1], x))
     by_degree = {len(monomial): int(c) for monomial, c in polynomial.items()}
     if max(by_degree) == 2:
-        return _quadratic_root(*[by_degree.get(n, 0) for n in (2, 1, 0)], larger=value[2] == "2")
+        return quadratic_root(*[by_degree.get(n, 0) for n in (2, 1, 0)], larger=value[2] == "2")
     import sympy
 
     exact_form = sympy.Poly.from_dict({(n,): c for n, c in by_degree.items()}, sympy.Symbol("x"))
@@ -142,7 +142,7 @@ def _polynomial(parsed: Any, x: Term) -> Term:
     return make("neg", total) if parts[1:] == [] and op == "-" else total
 
 
-def _quadratic_root(a: int, b: int, c: int, *, larger: bool) -> Term:
+def quadratic_root(a: int, b: int, c: int, *, larger: bool) -> Term:
     inside = b * b - 4 * a * c
     outside = max(n for n in range(1, min(isqrt(inside), 1000) + 1) if inside % (n * n) == 0)
     ring = Ring()

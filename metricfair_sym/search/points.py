@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
-from itertools import islice, permutations
+from itertools import chain, combinations, islice, permutations, product
 
 import numpy
 
@@ -23,45 +23,49 @@ from ..kernel.terms import (
     substitute,
     subterms,
 )
+from .constants import recognised
 from .context import Context
 from .derive import flatten
 from .evaluate import Evaluator
 from .floats import Floats
 from .models import z3_points
+from .precise import seems_at
 from .rows import atoms_of, is_comparison, term_of, tidied
 from .sampling import SIMPLE, climbed_points, complexity, simple_points
 
 Point = dict[Term, Term]
-_MAX_UNSURE = 4
+_MAX_UNSURE = 6
+_OFFSETS = [Fraction(10) ** n for n in (-2, -4, -7, -12, -20, 3, 8, 14, 40)]
 
 
 def unknowns_in(*terms: Term) -> list[Term]:
     return [each for each in subterms(*terms) if each.op == "var" and each.type == REAL]
 
 
-def _solved(formula: Term) -> tuple[Term, Point]:
-    """Take out each variable that an equation gives in terms of the others."""
+def solve_linear(formula: Term, kept: Term | None = None) -> tuple[Term, Point]:
+    """Take out each variable, but for `kept`, that an equation gives in terms of the others."""
     solved: Point = {}
     while True:
         parts = flatten([formula])
-        found = next(filter(None, map(_linear_solution, parts)), None)
+        found = next(filter(None, (_linear_solution(part, kept) for part in parts)), None)
         if found is None:
             return formula, solved
         solved = {x: substitute(value, found) for x, value in solved.items()} | found
-        rest = [substitute(part, found) for part in parts if _linear_solution(part) != found]
+        rest = [substitute(part, found) for part in parts if _linear_solution(part, kept) != found]
         formula = conjunction(
             part for part in rest if part.op != "eq" or part.args[0] is not part.args[1]
         )
 
 
-def _linear_solution(formula: Term) -> Point | None:
+def _linear_solution(formula: Term, kept: Term | None) -> Point | None:
     if formula.op != "eq" or not is_comparison(formula) or formula.depth > 12:
         return None
     ring = Ring()
     gap = ring.difference(*formula.args)
     for atom in atoms_of(gap):
         x, rest = ring.atoms[atom], {m: c for m, c in gap.items() if m != (atom,)}
-        if x.op == "var" and len(rest) < len(gap) and not occurs(x, term_of(ring, rest)):
+        free = x.op == "var" and x is not kept
+        if free and len(rest) < len(gap) and not occurs(x, term_of(ring, rest)):
             return {x: term_of(ring, {m: Fraction(-c, gap[atom,]) for m, c in rest.items()})}
     return None
 
@@ -163,27 +167,87 @@ def _guesses(context: Context, formula: Term, variables: Sequence[Term]) -> Iter
     yield from map(point, islice(simple_points(formula, variables, 400 * 5 ** min(effort, 2)), 12))
     if not variables or formula in context.search.impossible:
         return
-    if effort >= 1 and len(variables) <= 12:
-        for found in islice(climbed_points(formula, variables, 40 * effort), 6):
-            exact = [Fraction(value) for value in found if numpy.isfinite(value)]
-            for limit in (10, 1000, 10**6, 10**30) if len(exact) == len(variables) else ():
-                yield point([value.limit_denominator(limit) for value in exact])
+    climbing = effort >= 1 and len(variables) <= 12
+    peaks = list(climbed_points(formula, variables, 50 * effort)) if climbing else []
+    peaks = [each for each in peaks if numpy.isfinite(each).all()]
+    for peak in peaks[:6]:
+        yield from map(point, _rounded(peak))
     yield from z3_points(context, formula, variables)
-    if formula not in context.search.impossible:
-        yield from _on_equations(formula, variables)
+    if formula in context.search.impossible:
+        return
+    yield from _on_equations(formula, variables)
+    for peak in peaks[:2]:
+        yield from _recognised(variables, peak)
+    if peaks:
+        centres = [*_tight_points(formula, variables), *[_centre(each) for each in peaks[:12]]]
+        for centre in list(dict.fromkeys(map(tuple, centres)))[: 8 * effort]:
+            context.search.tick()
+            yield from map(point, islice(_beside(formula, variables, centre), 1))
+
+
+def _rounded(values: Sequence[float]) -> Iterator[list[Fraction]]:
+    for limit in 10, 1000, 10**6, 10**30:
+        yield [Fraction(value).limit_denominator(limit) for value in values]
+
+
+def _recognised(variables: Sequence[Term], values: Sequence[float]) -> Iterator[Point]:
+    """An equality case that is irrational, from its digits."""
+    options = [recognised(value, (1e-6,)) or [num(_centre([value])[0])] for value in values]
+    for each in product(*options):
+        yield dict(zip(variables, each, strict=True))
+
+
+def _centre(values: Sequence[float]) -> list[Fraction]:
+    return [Fraction(value).limit_denominator(12) for value in values]
+
+
+def _tight_points(formula: Term, variables: Sequence[Term]) -> list[list[Fraction]]:
+    """Simple points on the edge of the formula, with one that is not trivial among the first."""
+    parts = [make("le", *each.args) if each.op == "lt" else each for each in flatten([formula])]
+    return list(islice(simple_points(conjunction(parts), variables, 400), 5))
+
+
+def _beside(
+    formula: Term, variables: Sequence[Term], centre: Sequence[Fraction]
+) -> Iterator[list[Fraction]]:
+    """Points too close to a centre, or too far out, for floating point to see them hold."""
+    moved = [each for n in (1, 2) for each in combinations(range(len(centre)), n)][:6]
+    for size, indices in product(_OFFSETS, moved):
+        for signs in product((1, -1), repeat=len(indices)):
+            values = list(centre)
+            for n, sign in zip(indices, signs, strict=True):
+                values[n] += sign * size
+            if seems_at(formula, dict(zip(variables, values, strict=True))):
+                yield values
+
+
+def point_near(formula: Term, near: Mapping[Term, float]) -> Point | None:
+    """A simple point at which the formula holds, from a place where it does or almost does."""
+    reduced, solved = solve_linear(formula)
+    variables = unknowns_in(reduced)
+    values = [near.get(x, 0.0) for x in variables]
+    for each in chain(_rounded(values), _beside(reduced, variables, _centre(values))):
+        guess = dict(zip(variables, map(num, each), strict=True))
+        if _holds(reduced, guess):
+            return _completed(formula, _shrunk(reduced, guess), solved)
+    return None
+
+
+def _completed(formula: Term, point: Point, solved: Point) -> Point:
+    point = dict.fromkeys(unknowns_in(formula), ZERO) | point
+    return point | {x: tidied(substitute(value, point)) for x, value in solved.items()}
 
 
 def solutions(context: Context, formula: Term) -> Iterator[Point]:
     """Points at which the formula holds, or is too close to call."""
-    reduced, solved = _solved(formula)
+    reduced, solved = solve_linear(formula)
     variables, unsure = unknowns_in(reduced), 0
     for guess in _guesses(context, reduced, variables):
         context.search.tick()
         truth = _holds(reduced, guess)
         unsure += truth is None
         if truth or (truth is None and unsure <= _MAX_UNSURE):
-            point = dict.fromkeys(unknowns_in(formula), ZERO) | _shrunk(reduced, guess)
-            yield point | {x: tidied(substitute(value, point)) for x, value in solved.items()}
+            yield _completed(formula, _shrunk(reduced, guess), solved)
             if truth:
                 return
     if reduced in context.search.impossible:

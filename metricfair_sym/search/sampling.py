@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from math import inf
 
@@ -68,15 +68,15 @@ def _float(value: Number | float) -> float:
     return float(max(min(value, 1e300), -1e300))
 
 
-def _limits(formula: Term, variables: Sequence[Term]) -> list[Array]:
+def limits(formula: Term, variables: Sequence[Term]) -> list[Array]:
     sides = zip(*bounds(formula, variables), strict=True)
-    return [numpy.array([_float(end) for end in ends]) for ends in sides]
+    return [numpy.array([_float(end) for end in ends]) for ends in sides] or [numpy.zeros(0)] * 2
 
 
 def spread_points(formula: Term, variables: Sequence[Term], count: int, reach: float = 2) -> Array:
     """Random points within the formula's bounds, on every scale from 0.001 to `10^reach`."""
     random, shape = numpy.random.default_rng(3), (count, len(variables))
-    low, high = _limits(formula, variables)
+    low, high = limits(formula, variables)
     scale = 10 ** (random.uniform(-2.5, reach - 0.5, (count, 1)) + random.uniform(-0.5, 0.5, shape))
     spread = scale * random.standard_normal(shape)
     points = numpy.where(high < 1e299, high - abs(spread), spread)
@@ -85,32 +85,53 @@ def spread_points(formula: Term, variables: Sequence[Term], count: int, reach: f
     return numpy.where((low > -1e299) & (high < 1e299), inside, points)
 
 
-def climbed_points(formula: Term, variables: Sequence[Term], rounds: int) -> Iterator[Array]:
-    """Local maxima of the margin, the best first, which find failures that are narrow."""
-    random, climbers, tries = numpy.random.default_rng(1), 24, 24
-    low, high = _limits(formula, variables)
+def start_points(formula: Term, variables: Sequence[Term], count: int) -> Array:
+    """Random points, some far out and some with coordinates that are simple or on a bound."""
+    random = numpy.random.default_rng(4)
+    near, far = [spread_points(formula, variables, count // 2, reach) for reach in (2, 7)]
+    points = numpy.concatenate([near, far[: count // 6], near[: count // 3]])
+    for n, ends in enumerate(bounds(formula, variables)):
+        simple = numpy.array([_float(each) for each in _candidates(*ends)])
+        picks = simple[(random.random(count // 3) ** 2 * len(simple)).astype(int)]
+        tail = points[len(points) - len(picks) :, n]
+        tail[:] = numpy.where(random.random(len(picks)) < 0.7, picks, tail)
+    return points
 
-    def score(points: Array) -> Array:
-        floats = Floats({each: points[..., n] for n, each in enumerate(variables)})
-        margins = [floats.margin(part) + 0 * points[..., 0] for part in flatten([formula])]
-        # The claim comes last. The other parts only have to hold, and pull hard where they do not.
-        return margins[-1] + 100 * sum(numpy.minimum(each, 0) for each in margins[:-1])
 
-    start = spread_points(formula, variables, 3000)
-    shape = start.shape
-    order = numpy.argsort(-score(start), kind="stable")
-    best = start[numpy.concatenate([order[: climbers // 2], order[climbers // 2 : 1200 : 100]])]
-    step = numpy.full(len(best), 0.3)
+def climb(
+    score: Callable[[Array], Array], best: Array, low: Array, high: Array, rounds: int
+) -> Array:
+    """Move each point uphill within its bounds, and put the highest first."""
+    random, tries = numpy.random.default_rng(1), 24
+    step, trail = numpy.full(len(best), 0.3), [best] * 4
     for _ in range(rounds):
-        sizes = step[:, None, None] * 10 ** random.uniform(-1, 0.5, (len(best), tries, 1))
-        moves = (
-            sizes
-            * (abs(best[:, None]) + 1e-3)
-            * random.standard_normal((len(best), tries, shape[1]))
-        )
+        shape = len(best), tries, best.shape[1]
+        sizes = step[:, None, None] * 10 ** random.uniform(-1.5, 0.7, (len(best), tries, 1))
+        moves = sizes * (abs(best[:, None]) + 1e-3) * random.standard_normal(shape)
+        moves[:, 16:] *= random.random(shape)[:, 16:] < 0.5  # some keep to a face
         moves[:, 0] = 0
+        # Going on as before follows a ridge, which few random moves do.
+        moves[:, 1:4] = (best - trail[-4])[:, None] * numpy.array([[0.3], [1], [3]])
         trials = numpy.clip(best[:, None] + moves, low, high)
         winner = numpy.argmax(score(trials), axis=1)
         best = trials[numpy.arange(len(best)), winner]
-        step = numpy.minimum(step * numpy.where(winner == 0, 0.4, 1.3), 1)
-    yield from best[numpy.argsort(-score(best), kind="stable")]
+        step = numpy.minimum(step * numpy.where(winner == 0, 0.3, 1.2), 1)
+        trail.append(best)
+    return best[numpy.argsort(-score(best), kind="stable")]
+
+
+def climbed_points(formula: Term, variables: Sequence[Term], rounds: int) -> Iterator[Array]:
+    """Local maxima of the margin, the best first, which find failures that are narrow."""
+
+    def score(points: Array) -> Array:
+        floats = Floats({each: points[..., n] for n, each in enumerate(variables)})
+        *given, claim = flatten([formula]) or [formula]
+        # The claim comes last. The other parts only have to hold, and pull hard where they do not.
+        misses = sum(numpy.minimum(floats.margin(part), 0) for part in given)
+        return floats.lead(claim) + 100 * misses + 0 * points[..., 0]
+
+    start = start_points(formula, variables, 3000)
+    order = numpy.argsort(-score(start), kind="stable")
+    chosen = numpy.concatenate([order[:8], order[8:200:16], order[200:2000:150]])
+    low, high = limits(formula, variables)
+    yield from climb(score, start[chosen], low, high, rounds)

@@ -1,0 +1,1 @@
+"""The least or greatest value of one name for which a claim holds."""

@@ -1,0 +1,245 @@
+"""Closing in on the value at which a claim stops holding.
+
+Floating point says where to look. Each end of the bracket is a verdict of the kernel at that one
+value, so nothing that is reported depends on the claim being monotone in the name.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from ..checking.results import FAILED, Result
+from ..errors import InputError
+from ..kernel.limits import allowance
+from ..kernel.terms import ZERO, Term, num, substitute
+from ..kernel.theorems import Model
+from ..language.claims import ClaimReader
+from ..search.constants import approximate, closed_forms, recognised, simplest_between
+from ..search.derive import named
+from ..search.evaluate import exact
+from ..search.points import Point, point_near
+from ..search.precise import seems_at
+from ..search.threshold import Edge, Survey
+from .beyond import no_value, nothing_beyond
+from .question import Question
+from .result import Best, End
+
+_PROBES = [Fraction(each) for each in "0 1 -1 10 -10 1/10 1000 -1000 1e6 -1e6 1e12 -1e12".split()]
+_ERRORS = (1e-12, 1e-9, 1e-7, 1e-5, 2e-4)
+_DIRECTIONS: dict[int, Any] = {-1: "least", 1: "greatest"}
+_MAX_UNDECIDED = 4
+
+
+class Trial(NamedTuple):
+    size: Fraction
+    value: Term
+    result: Result
+
+    @property
+    def end(self) -> End:
+        return End(named(self.value), self.size, self.result)
+
+
+class Bracket:
+    """`side` is -1 if the claim is to fail below the bracket, 1 if above, and 0 if not known."""
+
+    def __init__(self, question: Question, side: int, width: Fraction) -> None:
+        self.question, self.side, self.width = question, side, width
+        self.trials: dict[Term, Trial] = {}
+        self.edge: Edge | None = None
+        self.notes: list[str] = []
+
+    def run(self) -> Best:
+        question = self.question
+        survey = Survey(question.name, question.allowed, question.given, question.stated.conclusion)
+        sides = survey.sides()
+        if not self.side and sides:
+            self.side = sides[0]
+            self.notes += ["it also seems to have a greatest value"] * (len(sides) == 2)
+        if self.side in sides:
+            self.edge = survey.edge(self.side)
+            self._from_estimate(self.edge.value)
+        if not self._ends() and (settled := self._explore(survey)) is not None:
+            return settled
+        self._narrow()
+        return self._conclusion()
+
+    # Verdicts at single values
+
+    def _try(self, value: Term, share: float = 1) -> str:
+        question, size = self.question, approximate(value)
+        if question.seconds <= 0 or not seems_at(question.allowed, {question.name: size}):
+            return "skipped"
+        if value not in self.trials:
+            asked, model = question.at(named(value)), self._hint(value)
+            result = question.ask("at_value", asked, share, model)
+            if model and result.verdict != "refuted":
+                result = question.ask("at_value", asked, share)
+            self.trials[value] = Trial(size, value, result)
+        return self.trials[value].result.verdict
+
+    def _hint(self, value: Term) -> Model | None:
+        question = self.question
+        failure = substitute(question.failures[0], {question.name: value})
+        point = point_near(failure, self.edge.point) if self.edge else None
+        if point is None:
+            return None
+        return Model((), tuple(named(point.get(x, ZERO)) for x in question.others))
+
+    def _with(self, *verdicts: str) -> list[Trial]:
+        """From the side on which the claim is to fail."""
+        found = [each for each in self.trials.values() if each.result.verdict in verdicts]
+        return sorted(found, key=lambda each: -self.side * each.size)
+
+    def _ends(self) -> tuple[Trial, Trial] | None:
+        """The furthest value that is proved, and the nearest beyond it that fails."""
+        for holding in (self._with("proved") or self._with("vacuous"))[:1]:
+            beyond = [e for e in self._with(*FAILED) if self.side * (e.size - holding.size) > 0]
+            return (holding, beyond[-1]) if beyond else None
+        return None
+
+    def _step(self, size: Fraction, sign: int, length: Fraction) -> Term:
+        """A simple fraction at a little less than this distance."""
+        ends = sorted(size + sign * length * share for share in (Fraction(3, 4), Fraction(19, 20)))
+        return num(simplest_between(*ends))
+
+    def _around(self, value: Term) -> bool:
+        """Try a value and its neighbour, and say whether the claim changes between them."""
+        verdict, size = self._try(value), approximate(value)
+        if verdict == "proved":
+            return self._try(self._step(size, self.side, self.width)) in FAILED
+        if verdict in FAILED:
+            return self._try(self._step(size, -self.side, self.width)) == "proved"
+        # It may be just the tight value that is hard to prove.
+        inner, outer = [self._step(size, k * self.side, self.width / 2) for k in (-1, 1)]
+        return self._try(outer, 0.3) in FAILED and self._try(inner, 0.7) == "proved"
+
+    # The search
+
+    def _from_estimate(self, estimate: float) -> None:
+        size = Fraction(estimate)
+        for value in recognised(estimate, _ERRORS)[:2]:
+            if self.side * (approximate(value) - size) < 1e-9 * (1 + abs(estimate)):
+                if self._around(value):
+                    return
+        self._try(self._step(size, self.side, self.width / 3))
+        length = self.width / 2
+        while not self._with("proved") and length < 1 + abs(size) and self.question.seconds > 0:
+            self._try(self._step(size, -self.side, length), 0.4)
+            length *= 100
+
+    def _explore(self, survey: Survey) -> Best | None:
+        """Find a value of each kind, unless the verdict is the same for all."""
+        question = self.question
+        seen = [Fraction(each).limit_denominator(10**9) for each in survey.holding]
+        if len(seen) == len(survey.values):
+            general = question.ask("every_value", question.general.statement, 0.5)
+            if general.verdict == "vacuous":
+                return self._best("vacuous", general.message, limit=general.theorem)
+            if general.verdict == "proved":
+                return self._best("unbounded", "it holds for every value", limit=general.theorem)
+            if general.failure:
+                self._try(general.failure.point[question.name])
+        for size in [*seen[len(seen) // 2 :][:1], *_PROBES]:
+            self._try(num(size), 0.2)
+            holding, failing = self._with("proved"), self._with(*FAILED)
+            if holding and failing and not self.side:
+                self.side = -1 if min(e.size for e in failing) < holding[0].size else 1
+            if self._ends() and holding:
+                return None
+        if self._with("proved") or not self._with(*FAILED):
+            return None
+        return self._never()
+
+    def _never(self) -> Best | None:
+        trials = sorted(self._with(*FAILED), key=lambda each: -abs(each.size))
+        ways = zip(FAILED, self.question.failures, strict=False)
+        for verdict, failure in reversed(list(ways)):
+            own = [each for each in trials if each.result.verdict == verdict]
+            near = [e.result.failure.point for e in own[:2] + own[-1:] if e.result.failure]
+            if theorem := no_value(self.question, failure, near):
+                message = (
+                    f"it {'fails' if verdict == 'refuted' else 'is undefined'} for every value"
+                )
+                return self._best(verdict, message, failing=own[-1].end, limit=theorem)
+        return None
+
+    def _narrow(self) -> None:
+        tried = set[Term]()
+        while (ends := self._ends()) and self.question.seconds > 0:
+            low, high = sorted(each.size for each in ends)
+            if high - low <= self.width * Fraction(99, 100):
+                # The simplest value in the bracket may be the best one.
+                simplest = closed_forms(low, high)[:1]
+                if not simplest or simplest[0] in self.trials or simplest[0] in tried:
+                    return
+                tried.add(simplest[0])
+                self._try(simplest[0])
+                continue
+            open_ = [e.size for e in self._with("unknown", "uncertified") if low < e.size < high]
+            if len(open_) >= _MAX_UNDECIDED:
+                return
+            cuts = sorted([low, high, *open_])
+            a, b = max(zip(cuts, cuts[1:], strict=False), key=lambda pair: pair[1] - pair[0])
+            middle = num(simplest_between((2 * a + b) / 3, (a + 2 * b) / 3))
+            if middle in tried:
+                return
+            tried.add(middle)
+            self._try(middle, 0.4)
+
+    # The result
+
+    def _best(self, verdict: Any, message: str, **found: Any) -> Best:
+        question = self.question
+        name, text = question.name.data[0], Result(question.general).statement
+        message = "; ".join(filter(None, [message, *self.notes]))
+        return Best(name, text, verdict, _DIRECTIONS.get(self.side), message, **found)
+
+    def _near(self, failing: Trial) -> Iterator[Point]:
+        if self.edge:
+            yield {x: num(Fraction(value)) for x, value in self.edge.point.items()}
+        if failing.result.failure:
+            yield failing.result.failure.point
+
+    def _conclusion(self) -> Best:
+        ends = self._ends()
+        if ends is None or ends[0].result.verdict == "vacuous":
+            return self._unsettled()
+        holding, failing = ends
+        found = {"holding": holding.end, "failing": failing.end}
+        if abs(holding.size - failing.size) > self.width:
+            return self._best("unknown", f"the bracket is wider than asked{self._stuck()}", **found)
+        low, high = sorted([holding.size, failing.size])
+        if holding.value.op == "num" and holding.size != simplest_between(low, high):
+            return self._best("proved", "only the bracket is certified", **found)
+        limit = nothing_beyond(self.question, holding.value, self.side, [*self._near(failing)])
+        message = "" if limit else "only the bracket is certified"
+        return self._best("proved", message, limit=limit, **found)
+
+    def _stuck(self) -> str:
+        open_ = self._with("unknown", "uncertified")
+        return f"; at {open_[0].end.text}, {open_[0].result.message}" if open_ else ""
+
+    def _unsettled(self) -> Best:
+        holding, failing = self._with("proved"), self._with(*FAILED)
+        if holding:
+            beyond = {-1: "smaller ", 1: "greater ", 0: ""}[self.side]
+            message = f"no {beyond}value was found at which it fails{self._stuck()}"
+            return self._best("unknown", message, holding=holding[0].end)
+        message = f"no value was found at which it holds and its assumptions can{self._stuck()}"
+        return self._best("unknown", message, failing=failing[-1].end if failing else None)
+
+
+def find_best(question: Question, direction: str | None, width: object) -> Best:
+    sides = {None: 0} | {word: side for side, word in _DIRECTIONS.items()}
+    if direction not in list(sides):
+        raise InputError(f'the direction is "least" or "greatest", not {direction!r}')
+    with allowance(float("inf")):
+        size = exact(ClaimReader().real(width, "width"))
+        if size is None or not Fraction(1, 10**30) <= size <= 10**30:
+            raise InputError(
+                f"the width is a fraction or a decimal from 1e-30 to 1e30, not {width}"
+            )
+        return Bracket(question, sides[direction], Fraction(size)).run()

@@ -1,0 +1,93 @@
+"""A claim with one name singled out, and the statements about it that the kernel is asked."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ..checking.results import Result
+from ..checking.run import Run
+from ..errors import InputError
+from ..kernel.meaning import scope_of, sequent
+from ..kernel.terms import REAL, TRUE, Term, conjunction, make
+from ..kernel.theorems import Model
+from ..language import named
+from ..language.claims import ClaimReader
+from ..language.plan import Example
+from ..search.derive import opposite
+
+_RESULTS = 3  # the two ends of the bracket, and that nothing beyond it will do
+
+
+def declared(variables: Sequence[Term]) -> list[Term]:
+    return [make("declare", each, make(REAL)) for each in variables]
+
+
+def _parts(formula: Term) -> list[Term]:
+    return [p for arg in formula.args for p in _parts(arg)] if formula.op == "and" else [formula]
+
+
+class Question:
+    """`own` holds the assumptions about the name alone, which say what values it may take."""
+
+    def __init__(self, name: object, claim: object, assume: object, timeout: float) -> None:
+        self._run, self.timeout, reader = Run(timeout), timeout, ClaimReader()
+        assumptions, self.claim = reader.assumptions(assume), reader.read(claim, "claim")
+        known = list(reader.variables.values())
+        self.name = reader.read(name, "name", REAL)
+        if self.name not in known:
+            names = ", ".join(sorted(each.data[0] for each in known)) or "none"
+            raise InputError(f"{name} is not a name in the claim or its assumptions: {names}")
+        self.general = reader.result("every_value", assumptions, self.claim)
+        declarations, assumed, _ = self.general.statement.args
+        self.others = [d.args[0] for d in declarations.args if d.args[0] is not self.name]
+        self.assumptions, parts = assumed.args, _parts(assumed)
+        self.own = [each for each in parts if list(named.free_variables(each)) == [self.name]]
+        self.rest = [each for each in parts if each not in self.own]
+        self._scope = scope_of(declarations)
+        self.allowed, self.given = [
+            conjunction(sequent(named.statement(declarations.args, each, TRUE)).hypotheses)
+            for each in (self.own, self.rest)
+        ]
+        self.stated = sequent(self.general.statement)
+        self._deadline = time.monotonic() + _RESULTS * timeout
+
+    @property
+    def failures(self) -> list[Term]:
+        """The ways for a point to count against a value: it is a counterexample, or has no value."""
+        defined, claim = self.stated.defined, self.stated.claim
+        lacks = [conjunction([self.given, opposite(defined)])] if defined is not TRUE else []
+        return [conjunction([self.given, defined, opposite(claim)]), *lacks]
+
+    @property
+    def holds(self) -> Term:
+        """That the claim holds, as a formula in the name alone."""
+
+        def valued(formula: Term) -> list[Term]:
+            total = self._scope.meaning(formula).defined is TRUE
+            return [formula] if total else [make("defined", formula), formula]
+
+        premises = [part for each in self.rest for part in valued(each)]
+        body = named.implied_by(premises, conjunction(valued(self.claim)))
+        return named.bind("forall", declared(self.others), body)
+
+    def at(self, value: Term) -> Term:
+        """The statement for one value of the name."""
+        *assumptions, claim = [
+            named.replace(each, {self.name: value}) for each in (*self.assumptions, self.claim)
+        ]
+        return named.statement(declared(self.others), assumptions, claim)
+
+    @property
+    def seconds(self) -> float:
+        return self._deadline - time.monotonic()
+
+    def ask(
+        self, name: str, statement: Term, share: float = 1, model: Model | None = None
+    ) -> Result:
+        """Decide a statement within a share of the timeout, and within the time that is left."""
+        example = Example(model, None) if model else None
+        lemma = replace(self.general, name=name, statement=statement, counterexample=example)
+        self._run.timeout = min(self.timeout * share, self.seconds)
+        return self._run.result(lemma)

@@ -1,0 +1,106 @@
+"""What the search for a best constant comes to."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any, Literal, NamedTuple
+
+from ..checking.counterexample import Counterexample
+from ..checking.results import Certified, Judged, Result, Verdict
+from ..checking.store import Evidence
+from ..kernel.limits import allowance
+from ..kernel.printing import show, show_statement
+from ..kernel.terms import Term
+from ..kernel.theorems import Theorem
+
+
+class End(NamedTuple):
+    """A value of the name, and the verdict on the claim there."""
+
+    value: Term
+    size: Fraction  # the value, or its first digits
+    result: Result
+
+    @property
+    def text(self) -> str:
+        with allowance():
+            return show(self.value)
+
+
+def _as_sympy(end: End | None) -> Any:
+    from ..language.symbolic import to_sympy
+
+    with allowance():
+        return to_sympy(end.value) if end else None
+
+
+@dataclass(eq=False, repr=False)
+class Best(Judged, Certified):
+    """The verdict is `proved` if the bracket is certified and as narrow as was asked.
+
+    `limit` is a theorem about a whole range: that the claim fails beyond `proved_at`, or that it
+    holds for every value, or for none.
+    """
+
+    name: str
+    statement: str
+    verdict: Verdict | Literal["unbounded"] = "unknown"
+    direction: Literal["least", "greatest"] | None = None
+    message: str = ""
+    holding: End | None = None
+    failing: End | None = None
+    limit: Theorem | None = None
+    failure: Counterexample | None = field(init=False, default=None)
+
+    def __post_init__(self) -> None:
+        self.failure = self.failing.result.failure if self.failing else None
+
+    @property
+    def optimum(self) -> End | None:
+        return self.holding if self.verdict == "proved" and self.limit else None
+
+    @property
+    def proved_at(self) -> Any:
+        return _as_sympy(self.holding)
+
+    @property
+    def refuted_at(self) -> Any:
+        return _as_sympy(self.failing)
+
+    @property
+    def best(self) -> Any:
+        """The best value, if the kernel accepted that the claim holds there and not beyond."""
+        return _as_sympy(self.optimum)
+
+    @property
+    def limit_statement(self) -> str | None:
+        with allowance(float("inf")):
+            return show_statement(self.limit.statement) if self.limit else None
+
+    @property
+    def exit_code(self) -> int:
+        return {"proved": 0, "unknown": 3}.get(self.verdict, 1)
+
+    def evidence(self) -> Iterable[Evidence]:
+        ends = [e for end in (self.holding, self.failing) if end for e in end.result.findings]
+        return [*ends, *([Evidence(self.limit, stated=True)] if self.limit else [])]
+
+    def to_json(self) -> dict[str, Any]:
+        ends = {"proved_at": self.holding, "refuted_at": self.failing, "best": self.optimum}
+        return {
+            "verdict": self.verdict,
+            "name": self.name,
+            "direction": self.direction,
+            **{key: end.text if end else None for key, end in ends.items()},
+            "statement": self.statement,
+            **self._failure_json(),
+            "theorem": self.limit_statement,
+            "message": self.message,
+        }
+
+    def __repr__(self) -> str:
+        data = self.to_json()
+        values = [f"{key} {data[key]}" for key in ("best", "proved_at", "refuted_at") if data[key]]
+        return f"<{self.name}: {', '.join([self.verdict, *values])}>"

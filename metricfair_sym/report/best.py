@@ -1,0 +1,36 @@
+"""A best constant as text for a terminal."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from .terminal import counterexample_lines, indented, paint, painted_verdict
+
+if TYPE_CHECKING:
+    from ..optimum.result import Best, End
+
+
+def _value(name: str, end: End) -> str:
+    short = end.value.op == "num" and end.size.denominator < 100
+    return f"{name} = {end.text}" + ("" if short else f" (about {float(end.size):.12g})")
+
+
+def best_lines(result: Best) -> Iterator[str]:
+    if result.optimum:
+        yield paint(
+            f"the {result.direction} value is {_value(result.name, result.optimum)}", "good"
+        )
+    elif result.verdict == "proved":
+        yield paint(f"a bracket for the {result.direction} {result.name}", "good")
+    else:
+        yield painted_verdict(result.verdict)
+    yield from indented([result.statement], 2)
+    for end in filter(None, (result.holding, result.failing)):
+        yield from indented([f"{end.result.verdict} at {_value(result.name, end)}"], 2)
+        yield from (
+            indented(counterexample_lines(end.result.failure), 4) if end.result.failure else ()
+        )
+    if result.optimum:
+        yield from indented([f"proved to fail beyond it: {result.limit_statement}"], 2)
+    yield from indented([result.message] if result.message else [], 2)
