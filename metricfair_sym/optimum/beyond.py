@@ -28,7 +28,7 @@ from ..language.named import statement, unused_name
 from ..search.constants import approximate
 from ..search.curves import Piece, covers, curves, fading, vanishing
 from ..search.derive import instances_along, must_conclude, named, opposite, rule
-from ..search.points import Point, solve_linear
+from ..search.equations import Point, solve_linear
 from ..search.rows import linear
 from .question import Question, declared
 

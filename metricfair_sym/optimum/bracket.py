@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from fractions import Fraction
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from ..checking.results import FAILED, Result
@@ -18,8 +19,9 @@ from ..kernel.theorems import Model
 from ..language.claims import ClaimReader
 from ..search.constants import approximate, closed_forms, recognised, simplest_between
 from ..search.derive import named
+from ..search.equations import Point
 from ..search.evaluate import exact
-from ..search.points import Point, point_near
+from ..search.points import point_near
 from ..search.precise import seems_at
 from ..search.threshold import Edge, Survey
 from .beyond import no_value, nothing_beyond
@@ -121,9 +123,9 @@ class Bracket:
     def _from_estimate(self, estimate: float) -> None:
         size = Fraction(estimate)
         for value in recognised(estimate, _ERRORS)[:2]:
-            if self.side * (approximate(value) - size) < 1e-9 * (1 + abs(estimate)):
-                if self._around(value):
-                    return
+            may_hold = self.side * (approximate(value) - size) < 1e-9 * (1 + abs(estimate))
+            if may_hold and self._around(value):
+                return
         self._try(self._step(size, self.side, self.width / 3))
         length = self.width / 2
         while not self._with("proved") and length < 1 + abs(size) and self.question.seconds > 0:
@@ -182,7 +184,7 @@ class Bracket:
             if len(open_) >= _MAX_UNDECIDED:
                 return
             cuts = sorted([low, high, *open_])
-            a, b = max(zip(cuts, cuts[1:], strict=False), key=lambda pair: pair[1] - pair[0])
+            a, b = max(pairwise(cuts), key=lambda pair: pair[1] - pair[0])
             middle = num(simplest_between((2 * a + b) / 3, (a + 2 * b) / 3))
             if middle in tried:
                 return

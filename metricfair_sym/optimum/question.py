@@ -55,7 +55,7 @@ class Question:
 
     @property
     def failures(self) -> list[Term]:
-        """The ways for a point to count against a value: it is a counterexample, or has no value."""
+        """How a point counts against a value: the claim is false there, or has no value."""
         defined, claim = self.stated.defined, self.stated.claim
         lacks = [conjunction([self.given, opposite(defined)])] if defined is not TRUE else []
         return [conjunction([self.given, defined, opposite(claim)]), *lacks]

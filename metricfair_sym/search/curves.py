@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ..kernel.terms import ONE, ZERO, Term, make, num, substitute
 from .constants import approximate, recognised
-from .points import Point
+from .equations import Point
 from .precise import seems_at
 
 _SAMPLES = [Fraction(10) ** n * k for n in range(-3, 3) for k in (1, 2, 5)]

@@ -12,7 +12,8 @@ from ..kernel.calculus import derivative
 from ..kernel.polynomials import Ring
 from ..kernel.rules import Step
 from ..kernel.terms import ONE, REAL, ZERO, Term, apply, lam, make, num, occurs, substitute
-from .bisection import holds_on, simplest_between
+from .bisection import holds_on
+from .constants import simplest_between
 from .context import Context
 from .derive import Known, body_at, flatten, generalized, opposite, rewriting, rule, symmetry
 from .elimination import coefficients

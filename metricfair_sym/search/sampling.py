@@ -9,7 +9,7 @@ from math import inf
 import numpy
 
 from ..kernel.polynomials import Ring
-from ..kernel.terms import Number, Term
+from ..kernel.terms import Number, Term, subterms
 from .derive import flatten
 from .floats import Array, Floats
 from .rows import atoms_of, degree, is_comparison
@@ -68,7 +68,7 @@ def _float(value: Number | float) -> float:
     return float(max(min(value, 1e300), -1e300))
 
 
-def limits(formula: Term, variables: Sequence[Term]) -> list[Array]:
+def _limits(formula: Term, variables: Sequence[Term]) -> list[Array]:
     sides = zip(*bounds(formula, variables), strict=True)
     return [numpy.array([_float(end) for end in ends]) for ends in sides] or [numpy.zeros(0)] * 2
 
@@ -76,7 +76,7 @@ def limits(formula: Term, variables: Sequence[Term]) -> list[Array]:
 def spread_points(formula: Term, variables: Sequence[Term], count: int, reach: float = 2) -> Array:
     """Random points within the formula's bounds, on every scale from 0.001 to `10^reach`."""
     random, shape = numpy.random.default_rng(3), (count, len(variables))
-    low, high = limits(formula, variables)
+    low, high = _limits(formula, variables)
     scale = 10 ** (random.uniform(-2.5, reach - 0.5, (count, 1)) + random.uniform(-0.5, 0.5, shape))
     spread = scale * random.standard_normal(shape)
     points = numpy.where(high < 1e299, high - abs(spread), spread)
@@ -95,14 +95,42 @@ def start_points(formula: Term, variables: Sequence[Term], count: int) -> Array:
         picks = simple[(random.random(count // 3) ** 2 * len(simple)).astype(int)]
         tail = points[len(points) - len(picks) :, n]
         tail[:] = numpy.where(random.random(len(picks)) < 0.7, picks, tail)
+    return projected(formula, variables, points, 12)
+
+
+def equations_in(formula: Term, variables: Sequence[Term]) -> list[Term]:
+    """The equations that the formula asserts of these variables alone."""
+    equations = [each for each in flatten([formula]) if each.op == "eq" and is_comparison(each)]
+    return [e for e in equations if {t for t in subterms(e) if t.op == "var"} <= {*variables}]
+
+
+def projected(formula: Term, variables: Sequence[Term], points: Array, rounds: int) -> Array:
+    """The points, moved towards the formula's equations by Newton's method."""
+    shifts = numpy.eye(len(variables) + 1, len(variables), -1)
+    for equation in equations_in(formula, variables) * rounds if variables else ():
+        with numpy.errstate(all="ignore"):
+            steps = 1e-7 * (abs(points) + 1e-6)
+            near = points[..., None, :] + shifts * steps[..., None, :]
+            floats = Floats({x: near[..., n] for n, x in enumerate(variables)})
+            gaps = (
+                floats.value(equation.args[0]) - floats.value(equation.args[1]) + 0 * near[..., 0]
+            )
+            slopes = (gaps[..., 1:] - gaps[..., :1]) / steps
+            moved = points - gaps[..., :1] * slopes / (slopes**2).sum(axis=-1, keepdims=True)
+            points = numpy.where(numpy.isfinite(moved), moved, points)
     return points
 
 
 def climb(
-    score: Callable[[Array], Array], best: Array, low: Array, high: Array, rounds: int
+    formula: Term,
+    variables: Sequence[Term],
+    score: Callable[[Array], Array],
+    best: Array,
+    rounds: int,
 ) -> Array:
     """Move each point uphill within its bounds, and put the highest first."""
     random, tries = numpy.random.default_rng(1), 24
+    low, high = _limits(formula, variables)
     step, trail = numpy.full(len(best), 0.3), [best] * 4
     for _ in range(rounds):
         shape = len(best), tries, best.shape[1]
@@ -112,7 +140,7 @@ def climb(
         moves[:, 0] = 0
         # Going on as before follows a ridge, which few random moves do.
         moves[:, 1:4] = (best - trail[-4])[:, None] * numpy.array([[0.3], [1], [3]])
-        trials = numpy.clip(best[:, None] + moves, low, high)
+        trials = projected(formula, variables, numpy.clip(best[:, None] + moves, low, high), 4)
         winner = numpy.argmax(score(trials), axis=1)
         best = trials[numpy.arange(len(best)), winner]
         step = numpy.minimum(step * numpy.where(winner == 0, 0.3, 1.2), 1)
@@ -133,5 +161,4 @@ def climbed_points(formula: Term, variables: Sequence[Term], rounds: int) -> Ite
     start = start_points(formula, variables, 3000)
     order = numpy.argsort(-score(start), kind="stable")
     chosen = numpy.concatenate([order[:8], order[8:200:16], order[200:2000:150]])
-    low, high = limits(formula, variables)
-    yield from climb(score, start[chosen], low, high, rounds)
+    yield from climb(formula, variables, score, start[chosen], rounds)

@@ -10,9 +10,10 @@ import numpy
 
 from ..kernel.terms import Term, make
 from .derive import opposite
+from .equations import solve_linear
 from .floats import Array, Floats
-from .points import solve_linear, unknowns_in
-from .sampling import SIMPLE, climb, limits, start_points
+from .points import unknowns_in
+from .sampling import SIMPLE, climb, start_points
 
 _SCALES = [Fraction(10) ** n for n in (-6, -4, -3, -2, -1, 0, 1, 2, 3, 4, 6)]
 _VALUES = sorted({*SIMPLE, *[k * each for each in _SCALES for k in (1, -1, 3, -3)]})
@@ -71,14 +72,15 @@ class Survey:
         ordered = self.holding[::-side]
         outer = float(self.values[side * self.values > side * ordered[0]][::side][0])
         inner, points = ordered[min(1, len(ordered) - 1)], self.points
-        low, high = limits(self.failure, self.variables)
         for cuts, rounds in (4, 14), (8, 22), (12, 22):
 
             def score(at: Array, ends: Sequence[float] = (outer, inner), n: int = cuts) -> Array:
                 return -side * self._last_failure(at, ends[0], ends[1], n)
 
             points = points[numpy.argsort(-score(points), kind="stable")[:6]]
-            points = climb(score, points, low, high, rounds if self.variables else 0)
+            points = climb(
+                self.failure, self.variables, score, points, rounds * bool(self.variables)
+            )
         value = float(self._last_failure(points[:1], outer, inner, 20)[0])
         known = dict(zip(self.variables, map(float, points[0]), strict=True))
         floats = Floats(known | {self.name: value})
