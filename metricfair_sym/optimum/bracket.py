@@ -55,7 +55,7 @@ class Bracket:
 
     def run(self) -> Best:
         question = self.question
-        survey = Survey(question.name, question.allowed, question.given, question.stated.conclusion)
+        survey = Survey(question.name, question.allowed, question.failures[0])
         sides = survey.sides()
         if not self.side and sides:
             self.side = sides[0]
@@ -169,7 +169,7 @@ class Bracket:
         return None
 
     def _narrow(self) -> None:
-        tried = set[Term]()
+        tried, unmoved = set[Term](), list[Trial]()
         while (ends := self._ends()) and self.question.seconds > 0:
             low, high = sorted(each.size for each in ends)
             if high - low <= self.width * Fraction(99, 100):
@@ -190,6 +190,11 @@ class Bracket:
                 return
             tried.add(middle)
             self._try(middle, 0.4)
+            # An end that stays while the other closes in is likely to be the constant itself.
+            stays = [end for end in ends if end in (self._ends() or ())]
+            unmoved = [*unmoved, *stays] if stays == unmoved[-1:] else stays
+            if len(unmoved) == 4 and high - low > 2 * self.width:
+                self._around(unmoved[0].value)
 
     # The result
 

@@ -11,7 +11,7 @@ from .constants import recognised
 from .derive import flatten
 from .equations import Point, settled_on
 from .precise import seems_at
-from .sampling import equations_in, simple_points
+from .sampling import bounds, equations_in, simple_points
 
 _OFFSETS = [Fraction(10) ** n for n in (-2, -4, -7, -12, -20, 3, 8, 14, 40)]
 _EXPONENTS = [sign * 10**n for n in (2, 4, 7) for sign in (1, -1)]
@@ -48,7 +48,11 @@ def centres(
     closure = conjunction([*flatten([formula])[:-1], *parts[-1:]])
     tight = map(tuple, islice(simple_points(closure, variables, 2000), 5))
     fine = [centre(each, 10**9) for each in peaks[:1]]
-    return list(dict.fromkeys([*tight, *map(centre, peaks[:2]), *fine, *map(centre, peaks[2:])]))
+    ends = bounds(formula, variables)
+    awkward = [e for pair in ends for e in pair if isinstance(e, Fraction) and e.denominator > 12]
+    corners = [tuple(Fraction(min(max(e, low), high)) for low, high in ends) for e in awkward[:2]]
+    first, rest = map(centre, peaks[:1]), map(centre, peaks[1:])
+    return list(dict.fromkeys([*first, *corners, *tight, *fine, *rest]))
 
 
 def beside(formula: Term, variables: Sequence[Term], at: Sequence[Fraction]) -> Iterator[Point]:

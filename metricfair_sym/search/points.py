@@ -79,8 +79,10 @@ def _guesses(context: Context, formula: Term, variables: Sequence[Term]) -> Iter
         yield nearby.point_of(variables, values)
     if not variables or formula in context.search.impossible:
         return
-    climbing = effort >= 1 and len(variables) <= 12
-    peaks = list(climbed_points(formula, variables, 50 * effort)) if climbing else []
+    # Z3 does not see into exp and log, and a proof of what is false there is slow to fail.
+    curved = any(each.op in ("exp", "log") and each.mask for each in subterms(formula))
+    climbing = len(variables) <= (12 if effort else 3 if curved else 0)
+    peaks = list(climbed_points(formula, variables, 30 + 30 * effort)) if climbing else []
     peaks = [each for each in peaks if numpy.isfinite(each).all()]
     for peak in peaks[:6]:
         yield from nearby.rounded(formula, variables, peak)
@@ -89,7 +91,7 @@ def _guesses(context: Context, formula: Term, variables: Sequence[Term]) -> Iter
         return
     yield from on_equations(formula, variables)
     yield from (nearby.closed_form(variables, peak) for peak in peaks[:2])
-    for centre in nearby.centres(formula, variables, peaks[:12])[: 8 * effort] if peaks else ():
+    for centre in nearby.centres(formula, variables, peaks[:12])[: 2 + 6 * effort] if peaks else ():
         context.search.tick()
         yield from islice(nearby.beside(formula, variables, centre), 2)
 

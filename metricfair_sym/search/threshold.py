@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 import numpy
 
-from ..kernel.terms import Term, make
-from .derive import opposite
+from ..kernel.terms import Term
 from .equations import solve_linear
 from .floats import Array, Floats
 from .points import unknowns_in
@@ -28,11 +27,11 @@ class Edge(NamedTuple):
 
 
 class Survey:
-    """`allowed` is what is assumed of the name alone, and `given` the other assumptions."""
+    """`allowed` is what is assumed of the name alone, and `failure` holds at a counterexample."""
 
-    def __init__(self, name: Term, allowed: Term, given: Term, conclusion: Term) -> None:
+    def __init__(self, name: Term, allowed: Term, failure: Term) -> None:
         self.name, self.allowed = name, allowed
-        self.failure, self.solved = solve_linear(make("and", given, opposite(conclusion)), name)
+        self.failure, self.solved = solve_linear(failure, name)
         self.variables = [each for each in unknowns_in(self.failure) if each is not name]
         self.points = start_points(self.failure, self.variables, 1500)
         values = numpy.array(_VALUES, float)
