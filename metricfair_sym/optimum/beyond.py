@@ -32,7 +32,7 @@ from ..search.equations import Point, solve_linear
 from ..search.rows import linear
 from .question import Question, declared
 
-_MAX_TRIES = 5
+_MAX_TRIES = 6
 
 
 class _Cover(NamedTuple):
@@ -121,13 +121,9 @@ def nothing_beyond(
 ) -> Theorem | None:
     """The theorem that the claim holds for no value below (-1) or above (1) this one."""
     beyond = _Side(question, value, side, closed=False)
-
-    def points() -> Iterator[Point]:
-        yield from _equality_case(question, value)
-        yield from near
-
     for failure in question.failures:
-        if cover := beyond.cover(failure, points()):
+        cover = beyond.cover(failure, iter(near))
+        if cover := cover or beyond.cover(failure, _equality_case(question, value)):
             return _theorem(question, "nothing_beyond", named(beyond.outside), [cover])
     return None
 

@@ -14,7 +14,7 @@ from .precise import seems_at
 
 _SAMPLES = [Fraction(10) ** n * k for n in range(-3, 3) for k in (1, 2, 5)]
 _SAMPLES = [Fraction(1, 10**9), Fraction(1, 10**6), *_SAMPLES, Fraction(10**4)]
-_CUTS = [Fraction(1, n) for n in (1, 2, 10, 100, 1000)]
+_CUTS = [Fraction(1, n) for n in (100, 1000, 10, 1)]
 _MAX_SHAPES = 150
 
 
@@ -82,11 +82,11 @@ def covers(failure: Term, s: Term, candidates: Iterator[Point]) -> Iterator[list
     for point in candidates:
         if not holds(point, _SAMPLES[2::-1]):
             continue
-        if holds(point, _SAMPLES):
-            yield [Piece(point)]
         for cut in _CUTS if any(each.mask for each in point.values()) else ():
             stopped = {x: substitute(each, {s: num(cut)}) for x, each in point.items()}
             before, after = [e for e in _SAMPLES if e <= cut], [e for e in _SAMPLES if e >= cut]
             if holds(stopped, after) and holds(point, before):
                 yield [Piece(point, high=cut), Piece(stopped, low=cut)]
                 break
+        if holds(point, _SAMPLES):
+            yield [Piece(point)]

@@ -91,7 +91,7 @@ def _guesses(context: Context, formula: Term, variables: Sequence[Term]) -> Iter
         return
     yield from on_equations(formula, variables)
     yield from (nearby.closed_form(variables, peak) for peak in peaks[:2])
-    for centre in nearby.centres(formula, variables, peaks[:12])[: 2 + 6 * effort] if peaks else ():
+    for centre in nearby.centres(formula, variables, peaks[:12])[: 6 + 4 * effort] if peaks else ():
         context.search.tick()
         yield from islice(nearby.beside(formula, variables, centre), 2)
 
