@@ -231,6 +231,13 @@ class Bracket:
 
     def _unsettled(self) -> Best:
         holding, failing = self._with("proved"), self._with(*FAILED)
+        if holding and self.side:
+            start = min(holding, key=lambda each: abs(each.size)).end
+            onward = self.question.ask("onward", self.question.beyond(start.value, self.side))
+            if onward.verdict == "proved":
+                way = "below" if self.side < 0 else "above"
+                message = f"it holds for every value {way} {start.text}"
+                return self._best("unbounded", message, limit=onward.theorem)
         if holding:
             beyond = {-1: "smaller ", 1: "greater ", 0: ""}[self.side]
             message = f"no {beyond}value was found at which it fails{self._stuck()}"

@@ -79,6 +79,12 @@ class Question:
         ]
         return named.statement(declared(self.others), assumptions, claim)
 
+    def beyond(self, value: Term, side: int) -> Term:
+        """The statement for every value below (-1) or above (1) this one."""
+        past = make("lt" if side < 0 else "gt", self.name, value)
+        declarations = self.general.statement.args[0].args
+        return named.statement(declarations, [past, *self.assumptions], self.claim)
+
     @property
     def seconds(self) -> float:
         return self._deadline - time.monotonic()

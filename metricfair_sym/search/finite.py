@@ -31,7 +31,7 @@ from ..kernel.terms import (
     var,
 )
 from .context import Context
-from .derive import binder, body_at, is_existential, is_universal, opposite, quantifier, unfolded
+from .derive import binder, body_at, flatten, is_existential, is_universal, opposite, quantifier, unfolded
 from .equality import spine
 from .evaluate import Evaluator, exact, index_range
 from .points import solutions
@@ -73,8 +73,10 @@ class _Odometer:
 def _counted(formula: Term) -> set[Term]:
     """The whole variables that decide a formula's shape: ends of ranges, indices and exponents."""
     parts, places = subterms(formula), list[Term]()
+    asserted = {part.args[0] for part in flatten([formula]) if part.op == "whole"}
     for part in parts:
-        if part.op in ("app", "pow"):
+        # Any power asks whether its exponent is whole, for the sake of a negative base.
+        if part.op == "app" or (part.op == "pow" and not asserted.isdisjoint(subterms(part))):
             places.append(part.args[1])
         elif part.op in FOLDS:
             places += part.args[:2]

@@ -21,7 +21,7 @@ from .rows import tidied
 from .sampling import SIMPLE, climbed_points, complexity, simple_points
 
 _MAX_UNSURE = 6
-_POWERS = [Fraction(10) ** (sign * n) for n in (*range(3, 13), 15, 20, 30, 50) for sign in (1, -1)]
+_POWERS = [Fraction(10) ** (sign * n) for n in (*range(2, 13), 15, 20, 30, 50) for sign in (1, -1)]
 
 
 def unknowns_in(*terms: Term) -> list[Term]:
@@ -55,7 +55,7 @@ def _shrunk(formula: Term, point: Point) -> Point:
     for x in [*point, *point][:60]:
         value = float(Floats({}).value(point[x]))
         options = [*SIMPLE, *(_roundings(value) if numpy.isfinite(value) else [])]
-        options += [-each if value < 0 else each for each in _POWERS] if blind else []
+        options += _steps_towards(value) if blind and numpy.isfinite(value) else []
         options = sorted([e for e in options if complexity(e) < _size(point[x])], key=complexity)
         if blind and len(point) <= 4:  # floating point may not tell
             tried = (point | {x: num(each)} for each in options)
@@ -67,6 +67,12 @@ def _shrunk(formula: Term, point: Point) -> Point:
             likely = [point | {x: num(options[n])} for n in hits[:3]]
         point = next((each for each in likely if _holds(formula, each)), point)
     return point
+
+
+def _steps_towards(value: float) -> list[Fraction]:
+    """Powers of ten on the value's side of the simple fraction that is nearest."""
+    (start,) = nearby.centre([value]) if abs(value) < 1000 else (Fraction(0),)
+    return [start + (each if value >= start else -each) for each in _POWERS]
 
 
 def _size(value: Term) -> int:
