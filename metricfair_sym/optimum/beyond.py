@@ -121,9 +121,9 @@ def nothing_beyond(
 ) -> Theorem | None:
     """The theorem that the claim holds for no value below (-1) or above (1) this one."""
     beyond = _Side(question, value, side, closed=False)
-    for failure in question.failures:
-        cover = beyond.cover(failure, iter(near))
-        if cover := cover or beyond.cover(failure, _equality_case(question, value)):
+    ways = [(failure, iter(near)) for failure in question.failures]
+    for failure, points in [*ways, (question.failures[0], _equality_case(question, value))]:
+        if cover := beyond.cover(failure, points):
             return _theorem(question, "nothing_beyond", named(beyond.outside), [cover])
     return None
 

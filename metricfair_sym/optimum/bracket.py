@@ -11,10 +11,12 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import Any, NamedTuple
 
+import numpy
+
 from ..checking.results import FAILED, Result
 from ..errors import InputError
 from ..kernel.limits import allowance
-from ..kernel.terms import ZERO, Term, num, substitute
+from ..kernel.terms import ZERO, Term, num, substitute, subterms
 from ..kernel.theorems import Model
 from ..language.claims import ClaimReader
 from ..search.constants import approximate, closed_forms, recognised, simplest_between
@@ -32,6 +34,7 @@ _PROBES = [Fraction(each) for each in "0 1 -1 10 -10 1/10 1000 -1000 1e6 -1e6 1e
 _ERRORS = (1e-12, 1e-9, 1e-7, 1e-5, 2e-4)
 _DIRECTIONS: dict[int, Any] = {-1: "least", 1: "greatest"}
 _MAX_UNDECIDED = 4
+_ROOT_DIGITS = 1e-12  # the size of a `root` is known too roughly to measure a narrower bracket
 
 
 class Trial(NamedTuple):
@@ -73,6 +76,8 @@ class Bracket:
     def _try(self, value: Term, share: float = 1) -> str:
         question, size = self.question, approximate(value)
         if question.seconds <= 0 or not seems_at(question.allowed, {question.name: size}):
+            return "skipped"
+        if self.width < _ROOT_DIGITS * abs(size) and any(t.op == "zero" for t in subterms(value)):
             return "skipped"
         if value not in self.trials:
             asked, model = question.at(named(value)), self._hint(value)
@@ -122,7 +127,9 @@ class Bracket:
 
     def _from_estimate(self, estimate: float) -> None:
         size = Fraction(estimate)
-        for value in recognised(estimate, _ERRORS)[:2]:
+        decimal = Fraction(f"{estimate:.9g}")  # as a constant in the claim may have been typed
+        typed = [num(decimal)] * (abs(decimal - size) < 1e-13 * abs(size))
+        for value in list(dict.fromkeys([*typed, *recognised(estimate, _ERRORS)]))[:2]:
             may_hold = self.side * (approximate(value) - size) < 1e-9 * (1 + abs(estimate))
             if may_hold and self._around(value):
                 return
@@ -141,7 +148,8 @@ class Bracket:
             if general.verdict == "vacuous":
                 return self._best("vacuous", general.message, limit=general.theorem)
             if general.verdict == "proved":
-                return self._best("unbounded", "it holds for every value", limit=general.theorem)
+                allowed = " that the assumptions allow" if question.own else ""
+                return self._best("unbounded", f"it holds for every value{allowed}", limit=general.theorem)
             if general.failure:
                 self._try(general.failure.point[question.name])
         for size in [*seen[len(seen) // 2 :][:1], *_PROBES]:
@@ -172,14 +180,10 @@ class Bracket:
         tried, unmoved = set[Term](), list[Trial]()
         while (ends := self._ends()) and self.question.seconds > 0:
             low, high = sorted(each.size for each in ends)
-            if high - low <= self.width * Fraction(99, 100):
+            if high - low <= self.width:
                 # The simplest value in the bracket may be the best one.
-                simplest = closed_forms(low, high)[:1]
-                if not simplest or simplest[0] in self.trials or simplest[0] in tried:
-                    return
-                tried.add(simplest[0])
-                self._try(simplest[0])
-                continue
+                self._try([*closed_forms(low, high), num(simplest_between(low, high))][0], 0.5)
+                return
             open_ = [e.size for e in self._with("unknown", "uncertified") if low < e.size < high]
             if len(open_) >= _MAX_UNDECIDED:
                 return
@@ -218,9 +222,6 @@ class Bracket:
         found = {"holding": holding.end, "failing": failing.end}
         if abs(holding.size - failing.size) > self.width:
             return self._best("unknown", f"the bracket is wider than asked{self._stuck()}", **found)
-        low, high = sorted([holding.size, failing.size])
-        if holding.value.op == "num" and holding.size != simplest_between(low, high):
-            return self._best("proved", "only the bracket is certified", **found)
         limit = nothing_beyond(self.question, holding.value, self.side, [*self._near(failing)])
         message = "" if limit else "only the bracket is certified"
         return self._best("proved", message, limit=limit, **found)
@@ -250,7 +251,7 @@ def find_best(question: Question, direction: str | None, width: object) -> Best:
     sides = {None: 0} | {word: side for side, word in _DIRECTIONS.items()}
     if direction not in list(sides):
         raise InputError(f'the direction is "least" or "greatest", not {direction!r}')
-    with allowance(float("inf")):
+    with allowance(float("inf")), numpy.errstate(all="ignore"):
         size = exact(ClaimReader().real(width, "width"))
         if size is None or not Fraction(1, 10**30) <= size <= 10**30:
             raise InputError(

@@ -76,9 +76,9 @@ def _algebraic(low: Fraction, high: Fraction) -> Iterator[tuple[int, Term]]:
     for degree, most in _COEFFICIENTS.items():
         axes = [numpy.arange(-most, most + 1)] * (degree - 1) + [numpy.arange(1, most + 1)]
         rows = numpy.stack(numpy.meshgrid(*axes), -1).reshape(-1, degree)
-        a, b = [rows @ float(end) ** numpy.arange(1, degree + 1) for end in (low, high)]
-        constants = -numpy.round(a)
-        hits = numpy.flatnonzero(((a + constants) * (b + constants) < 0) & (constants != 0))
+        left, right = [rows @ float(end) ** numpy.arange(1, degree + 1) for end in (low, high)]
+        constants = -numpy.round(left)
+        hits = numpy.flatnonzero(((left + constants) * (right + constants) < 0) & (constants != 0))
         if not len(hits):
             continue
         found = min(([int(constants[n]), *map(int, rows[n])] for n in hits), key=_height)

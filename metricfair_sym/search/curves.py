@@ -13,7 +13,7 @@ from .equations import Point
 from .precise import seems_at
 
 _SAMPLES = [Fraction(10) ** n * k for n in range(-3, 3) for k in (1, 2, 5)]
-_SAMPLES = [Fraction(1, 10**9), Fraction(1, 10**6), *_SAMPLES, Fraction(10**4)]
+_SAMPLES = [Fraction(1, 10**13), Fraction(1, 10**6), *_SAMPLES, Fraction(10**4)]
 _CUTS = [Fraction(1, n) for n in (100, 1000, 10, 1)]
 _MAX_SHAPES = 150
 
@@ -45,7 +45,7 @@ def fading(s: Term) -> list[tuple[Term, Term]]:
 def _limits(value: Term, special: Term) -> list[tuple[Term | None, int]]:
     """What a coordinate may tend to (None is infinity), and from which side (0 is to stay)."""
     size = approximate(value)
-    anchors = recognised(float(size), (1e-6, 1e-3, 1e-2)) if abs(size) < 1000 else []
+    anchors = recognised(float(size), (1e-6, 1e-4, 1e-3, 1e-2)) if abs(size) < 1000 else []
     anchors = [special] * (abs(approximate(special) - size) < 1e-3) + anchors
     anchors = list(dict.fromkeys([*anchors[:2], *[ZERO] * (abs(size) < 0.2)]))
     found: list[tuple[Term | None, int]] = [(each, 0) for each in anchors]

@@ -93,7 +93,7 @@ def on_equations(formula: Term, variables: Sequence[Term]) -> Iterator[Point]:
                         yield point | {x: tidied(value)}
                 gap = make("sub", *sides)
                 heights = Floats({x: grid}).value(gap) + 0 * grid
-                for n in numpy.flatnonzero(heights[:-1] * heights[1:] < 0)[:3]:
+                for n in numpy.flatnonzero(numpy.diff(numpy.sign(heights)) ** 2 == 4)[:3]:
                     ends = [num(Fraction(end)) for end in grid[n : n + 2]]
                     yield point | {x: make("zero", *ends, lam(x, gap))}
 

@@ -13,7 +13,7 @@ from math import ceil, floor, isqrt
 from typing import NamedTuple
 
 from ..kernel.intervals import Enclosures
-from ..kernel.limits import Rejected
+from ..kernel.limits import MAX_BITS, Rejected
 from ..kernel.polynomials import Ring, value_of
 from ..kernel.terms import FOLDS, INDIVIDUAL, ONE, REAL, ZERO, Number, Term, apply, make, num
 from .derive import binder, body_at, is_universal, opposite, quantifier, swap, unfolded
@@ -36,10 +36,20 @@ def magnitude(number: Number) -> Number:
 
 def exact(term: Term) -> Number | None:
     """The value of a term that is a constant as a polynomial."""
+    if term.op == "num":
+        return term.data  # type: ignore[no-any-return]
     try:
-        return term.data if term.op == "num" else value_of(Ring().polynomial(term))
+        return None if _is_vast(term) else value_of(Ring().polynomial(term))
     except Rejected:
         return None
+
+
+@lru_cache(maxsize=200_000)
+def _is_vast(term: Term) -> bool:
+    """Whether it has a power with too many digits, which is slow to find out by trying."""
+    if term.op == "pow" and term.args[1].op == "num" and term.args[1].data.denominator == 1:
+        return abs(term.args[1].data) > MAX_BITS and exact(term.args[0]) not in (0, 1, -1)
+    return term.op in ("add", "sub", "mul", "div") and term.depth < 20 and any(map(_is_vast, term.args))
 
 
 class Rewrite(NamedTuple):

@@ -95,8 +95,11 @@ def _logarithm(
     context: Context, region: Region, atom: Term, positive: Positive
 ) -> Iterator[_Rewrite]:
     inside = atom.args[0]
-    for step in context.search.lemma(LOGARITHMS.get(inside.op, ""), *inside.args):
-        positives = {"exp": (), "pow": inside.args[:1]}.get(inside.op, inside.args)
+    op, args = inside.op, inside.args
+    if op == "num" and inside.data.denominator > 1:
+        op, args = "div", (num(inside.data.numerator), num(inside.data.denominator))
+    for step in context.search.lemma(LOGARITHMS.get(op, ""), *args):
+        positives = {"exp": (), "pow": args[:1]}.get(op, args)
         if all(region.sign(each) == 1 for each in positives):
             yield _Rewrite(atom, flatten(step.clause[-1:])[-1].args[1], [step], positives)
     if product := _factored(region, inside):
