@@ -149,7 +149,9 @@ class Bracket:
                 return self._best("vacuous", general.message, limit=general.theorem)
             if general.verdict == "proved":
                 allowed = " that the assumptions allow" if question.own else ""
-                return self._best("unbounded", f"it holds for every value{allowed}", limit=general.theorem)
+                return self._best(
+                    "unbounded", f"it holds for every value{allowed}", limit=general.theorem
+                )
             if general.failure:
                 self._try(general.failure.point[question.name])
         for size in [*seen[len(seen) // 2 :][:1], *_PROBES]:

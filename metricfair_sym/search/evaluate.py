@@ -49,7 +49,11 @@ def _is_vast(term: Term) -> bool:
     """Whether it has a power with too many digits, which is slow to find out by trying."""
     if term.op == "pow" and term.args[1].op == "num" and term.args[1].data.denominator == 1:
         return abs(term.args[1].data) > MAX_BITS and exact(term.args[0]) not in (0, 1, -1)
-    return term.op in ("add", "sub", "mul", "div") and term.depth < 20 and any(map(_is_vast, term.args))
+    return (
+        term.op in ("add", "sub", "mul", "div")
+        and term.depth < 20
+        and any(map(_is_vast, term.args))
+    )
 
 
 class Rewrite(NamedTuple):

@@ -31,7 +31,16 @@ from ..kernel.terms import (
     var,
 )
 from .context import Context
-from .derive import binder, body_at, flatten, is_existential, is_universal, opposite, quantifier, unfolded
+from .derive import (
+    binder,
+    body_at,
+    flatten,
+    is_existential,
+    is_universal,
+    opposite,
+    quantifier,
+    unfolded,
+)
 from .equality import spine
 from .evaluate import Evaluator, exact, index_range
 from .points import solutions
