@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .api import best, check, compose, prove, verify
-    from .optimum.result import Best
     from .checking.results import Report, Result, StepResult
     from .errors import InputError, MetricFairError
     from .fairness.result import Composition
     from .kernel.verify import Verification
+    from .optimum.result import Best
 
 _HOMES = {
     "api": ("best", "check", "compose", "prove", "verify"),
