@@ -80,6 +80,10 @@ def test_a_simple_value_that_is_proved_is_not_thereby_the_best(claim):
     assert best(claim).best != sympy.Rational(1, 4)
 
 
+def test_a_claim_with_a_sum_is_bracketed():
+    assert_bracketed(best("sum(i in 1..3: i*x) <= c", "x <= 1"))
+
+
 def test_either_end_of_an_interval_can_be_asked_for():
     claim = "x^2 + c*x + 1 >= 0"
     assert [best(claim, direction=each).best for each in ("least", "greatest")] == [-2, 2]

@@ -14,6 +14,7 @@ from ..kernel.meaning import sequent
 from ..kernel.rules import Step
 from ..kernel.terms import (
     FALSE,
+    FOLDS,
     ZERO,
     Term,
     implication,
@@ -21,6 +22,7 @@ from ..kernel.terms import (
     make,
     num,
     substitute,
+    subterms,
     var,
 )
 from ..kernel.theorems import Theorem
@@ -56,6 +58,8 @@ class _Side:
 
     def cover(self, failure: Term, near: Iterator[Point]) -> _Cover | None:
         question, s = self.question, self.s
+        if any(each.op in FOLDS for each in subterms(failure)):  # `named` cannot write one back
+            return None
         wanted = implication(question.allowed, failure)
         there = substitute(wanted, {question.name: self.value})
         plans = covers(there, s, self._curves(failure, near))
@@ -131,7 +135,8 @@ def nothing_beyond(
 def _equality_case(question: Question, value: Term) -> Iterator[Point]:
     """A point at which the claim is tight, and at which it matters what the value is."""
     claim, name = question.stated.claim, question.name
-    if claim.op != "le" or not question.others:
+    folded = any(each.op in FOLDS for each in subterms(*question.failures))
+    if claim.op != "le" or folded or not question.others:
         return
     equal = make("eq", *claim.args)
     there = [substitute(each, {name: value}) for each in (question.given, question.stated.defined)]

@@ -230,7 +230,9 @@ class Bracket:
 
     def _stuck(self) -> str:
         open_ = self._with("unknown", "uncertified")
-        return f"; at {open_[0].end.text}, {open_[0].result.message}" if open_ else ""
+        if open_:
+            return f"; at {open_[0].end.text}, {open_[0].result.message}"
+        return " (the time ran out)" if self.question.seconds <= 0 else ""
 
     def _unsettled(self) -> Best:
         holding, failing = self._with("proved"), self._with(*FAILED)
@@ -245,7 +247,7 @@ class Bracket:
             beyond = {-1: "smaller ", 1: "greater ", 0: ""}[self.side]
             message = f"no {beyond}value was found at which it fails{self._stuck()}"
             return self._best("unknown", message, holding=holding[0].end)
-        message = f"no value was found at which it holds and its assumptions can{self._stuck()}"
+        message = f"no value was found at which it is proved{self._stuck()}"
         return self._best("unknown", message, failing=failing[-1].end if failing else None)
 
 

@@ -32,5 +32,6 @@ def best_lines(result: Best) -> Iterator[str]:
             indented(counterexample_lines(end.result.failure), 4) if end.result.failure else ()
         )
     if result.optimum:
-        yield from indented([f"proved to fail beyond it: {result.limit_statement}"], 2)
+        yield "  proved to fail beyond it:"
+        yield from indented([str(result.limit_statement)], 4)
     yield from indented([result.message] if result.message else [], 2)
