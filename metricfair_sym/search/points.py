@@ -2,68 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
-from itertools import islice, permutations
+from itertools import chain, islice
 
 import numpy
 
 from ..kernel.limits import Rejected
-from ..kernel.polynomials import Ring
-from ..kernel.terms import (
-    ONE,
-    REAL,
-    ZERO,
-    Term,
-    conjunction,
-    lam,
-    make,
-    num,
-    occurs,
-    substitute,
-    subterms,
-)
+from ..kernel.terms import REAL, ZERO, Term, num, substitute, subterms
+from . import nearby
 from .context import Context
-from .derive import flatten
+from .equations import Point, on_equations, solve_linear
 from .evaluate import Evaluator
 from .floats import Floats
 from .models import z3_points
-from .rows import atoms_of, is_comparison, term_of, tidied
+from .precise import seems_at
+from .rows import tidied
 from .sampling import SIMPLE, climbed_points, complexity, simple_points
 
-Point = dict[Term, Term]
-_MAX_UNSURE = 4
+_MAX_UNSURE = 6
+_POWERS = [Fraction(10) ** (sign * n) for n in (*range(2, 13), 15, 20, 30, 50) for sign in (1, -1)]
 
 
 def unknowns_in(*terms: Term) -> list[Term]:
     return [each for each in subterms(*terms) if each.op == "var" and each.type == REAL]
-
-
-def _solved(formula: Term) -> tuple[Term, Point]:
-    """Take out each variable that an equation gives in terms of the others."""
-    solved: Point = {}
-    while True:
-        parts = flatten([formula])
-        found = next(filter(None, map(_linear_solution, parts)), None)
-        if found is None:
-            return formula, solved
-        solved = {x: substitute(value, found) for x, value in solved.items()} | found
-        rest = [substitute(part, found) for part in parts if _linear_solution(part) != found]
-        formula = conjunction(
-            part for part in rest if part.op != "eq" or part.args[0] is not part.args[1]
-        )
-
-
-def _linear_solution(formula: Term) -> Point | None:
-    if formula.op != "eq" or not is_comparison(formula) or formula.depth > 12:
-        return None
-    ring = Ring()
-    gap = ring.difference(*formula.args)
-    for atom in atoms_of(gap):
-        x, rest = ring.atoms[atom], {m: c for m, c in gap.items() if m != (atom,)}
-        if x.op == "var" and len(rest) < len(gap) and not occurs(x, term_of(ring, rest)):
-            return {x: term_of(ring, {m: Fraction(-c, gap[atom,]) for m, c in rest.items()})}
-    return None
 
 
 def _holds(formula: Term, point: Point) -> bool | None:
@@ -89,101 +51,86 @@ def _roundings(value: float) -> list[Fraction]:
 
 
 def _shrunk(formula: Term, point: Point) -> Point:
+    blind = not _seems(formula, point) or any(_size(each) > 10**4 for each in point.values())
     for x in [*point, *point][:60]:
-        now = point[x]
-        size = complexity(now.data) if now.op == "num" else 10**4
-        value = float(Floats({}).value(now))
+        value = float(Floats({}).value(point[x]))
         options = [*SIMPLE, *(_roundings(value) if numpy.isfinite(value) else [])]
-        options = sorted([each for each in options if complexity(each) < size], key=complexity)
-        others = {y: Floats({}).value(each) for y, each in point.items()}
-        margins = Floats(others | {x: numpy.array(options, float)}).margin(formula) + numpy.zeros(
-            len(options)
-        )
-        likely = [point | {x: num(options[n])} for n in numpy.flatnonzero(margins >= 0)[:3]]
+        options += _steps_towards(value) if blind and numpy.isfinite(value) else []
+        options = sorted([e for e in options if complexity(e) < _size(point[x])], key=complexity)
+        if blind and len(point) <= 4:  # floating point may not tell
+            tried = (point | {x: num(each)} for each in options)
+            likely = list(islice((e for e in tried if seems_at(substitute(formula, e), {})), 2))
+        else:
+            others = {y: Floats({}).value(each) for y, each in point.items()}
+            margins = Floats(others | {x: numpy.array(options, float)}).margin(formula)
+            hits = numpy.flatnonzero(margins + numpy.zeros(len(options)) >= 0)
+            likely = [point | {x: num(options[n])} for n in hits[:3]]
         point = next((each for each in likely if _holds(formula, each)), point)
     return point
 
 
-def _isolated(x: Term, side: Term, value: Term) -> Term | None:
-    """Solve `side = value` by undoing each operation, if `x` occurs once in it."""
-    if side is x:
-        return value
-    inside = [n for n, arg in enumerate(side.args) if occurs(x, arg)]
-    if len(inside) != 1 or occurs(x, value):
-        return None
-    first, other = inside[0] == 0, side.args[-1 - inside[0]]
-    undone = {
-        "add": lambda: make("sub", value, other),
-        "sub": lambda: make("add", value, other) if first else make("sub", other, value),
-        "mul": lambda: make("div", value, other),
-        "div": lambda: make("mul", value, other) if first else make("div", other, value),
-        "neg": lambda: make("neg", value),
-        "exp": lambda: make("log", tidied(value)),
-        "log": lambda: make("exp", tidied(value)),
-        "sqrt": lambda: make("mul", value, value),
-        "pow": lambda: (
-            make("pow", value, make("div", ONE, other))
-            if first
-            else make("div", make("log", value), make("log", other))
-        ),
-    }.get(side.op)
-    return _isolated(x, side.args[inside[0]], undone()) if undone else None
+def _steps_towards(value: float) -> list[Fraction]:
+    """Powers of ten on the value's side of the simple fraction that is nearest."""
+    (start,) = nearby.centre([value]) if abs(value) < 1000 else (Fraction(0),)
+    return [start + (each if value >= start else -each) for each in _POWERS]
 
 
-def _on_equations(formula: Term, variables: Sequence[Term]) -> Iterator[Point]:
-    """Points on an equation that is not linear: one variable solves it, and the rest are simple."""
-    parts = flatten([formula])
-    equations = [each for each in subterms(formula) if each.op == "eq" and is_comparison(each)]
-    grid = numpy.array([Fraction(n, 4) for n in range(-80, 81)] + [50, 100, 1000], float)
-    for equation in [each for each in equations if each in parts or formula.op != "and"][
-        :2
-    ] or equations[:2]:
-        rest = conjunction(part for part in parts if equation not in subterms(part))
-        for x in unknowns_in(equation)[:3]:
-            for values in islice(simple_points(rest, variables, 200), 6):
-                point = {
-                    y: num(value) for y, value in zip(variables, values, strict=True) if y is not x
-                }
-                sides = [substitute(side, point) for side in equation.args]
-                for pair in permutations(sides):
-                    if value := _isolated(x, *pair):
-                        yield point | {x: tidied(value)}
-                gap = make("sub", *sides)
-                heights = Floats({x: grid}).value(gap) + 0 * grid
-                for n in numpy.flatnonzero(heights[:-1] * heights[1:] < 0)[:3]:
-                    ends = [num(Fraction(end)) for end in grid[n : n + 2]]
-                    yield point | {x: make("zero", *ends, lam(x, gap))}
+def _size(value: Term) -> int:
+    return complexity(value.data) if value.op == "num" else 10**4
 
 
 def _guesses(context: Context, formula: Term, variables: Sequence[Term]) -> Iterator[Point]:
-    def point(values: Sequence[Fraction]) -> Point:
-        return dict(zip(variables, map(num, values), strict=True))
-
     effort = context.effort
-    yield from map(point, islice(simple_points(formula, variables, 400 * 5 ** min(effort, 2)), 12))
+    for values in islice(simple_points(formula, variables, 400 * 5 ** min(effort, 2)), 12):
+        yield nearby.point_of(variables, values)
     if not variables or formula in context.search.impossible:
         return
-    if effort >= 1 and len(variables) <= 12:
-        for found in islice(climbed_points(formula, variables, 40 * effort), 6):
-            exact = [Fraction(value) for value in found if numpy.isfinite(value)]
-            for limit in (10, 1000, 10**6, 10**30) if len(exact) == len(variables) else ():
-                yield point([value.limit_denominator(limit) for value in exact])
+    # Z3 does not see into exp and log, and a proof of what is false there is slow to fail.
+    curved = any(each.op in ("exp", "log") and each.mask for each in subterms(formula))
+    climbing = len(variables) <= (12 if effort else 3 if curved else 0)
+    peaks = list(climbed_points(formula, variables, 30 + 30 * effort)) if climbing else []
+    peaks = [each for each in peaks if numpy.isfinite(each).all()]
+    for peak in peaks[:6]:
+        yield from nearby.rounded(formula, variables, peak)
     yield from z3_points(context, formula, variables)
-    if formula not in context.search.impossible:
-        yield from _on_equations(formula, variables)
+    if formula in context.search.impossible:
+        return
+    yield from on_equations(formula, variables)
+    yield from (nearby.closed_form(variables, peak) for peak in peaks[:2])
+    for centre in nearby.centres(formula, variables, peaks[:12])[: 6 + 4 * effort] if peaks else ():
+        context.search.tick()
+        yield from islice(nearby.beside(formula, variables, centre), 2)
+
+
+def point_near(formula: Term, near: Mapping[Term, float]) -> Point | None:
+    """A simple point at which the formula holds, from a place where it does or almost does."""
+    reduced, solved = solve_linear(formula)
+    variables = unknowns_in(reduced)
+    values = [near.get(x, 0.0) for x in variables]
+    for guess in chain(
+        nearby.rounded(reduced, variables, values),
+        nearby.beside(reduced, variables, nearby.centre(values)),
+    ):
+        if _holds(reduced, guess) is not False:
+            return _completed(formula, _shrunk(reduced, guess), solved)
+    return None
+
+
+def _completed(formula: Term, point: Point, solved: Point) -> Point:
+    point = dict.fromkeys(unknowns_in(formula), ZERO) | point
+    return point | {x: tidied(substitute(value, point)) for x, value in solved.items()}
 
 
 def solutions(context: Context, formula: Term) -> Iterator[Point]:
     """Points at which the formula holds, or is too close to call."""
-    reduced, solved = _solved(formula)
+    reduced, solved = solve_linear(formula)
     variables, unsure = unknowns_in(reduced), 0
     for guess in _guesses(context, reduced, variables):
         context.search.tick()
         truth = _holds(reduced, guess)
         unsure += truth is None
         if truth or (truth is None and unsure <= _MAX_UNSURE):
-            point = dict.fromkeys(unknowns_in(formula), ZERO) | _shrunk(reduced, guess)
-            yield point | {x: tidied(substitute(value, point)) for x, value in solved.items()}
+            yield _completed(formula, _shrunk(reduced, guess), solved)
             if truth:
                 return
     if reduced in context.search.impossible:

@@ -13,6 +13,7 @@ from ..kernel.terms import FALSE, ONE, REAL, Term, make, subterms
 from . import folds, lemmas
 from .calculus import by_calculus
 from .closed import by_cases, by_evaluation, by_simplifying, evaluator_of, simplifies
+from .contact import by_contact
 from .context import Context
 from .derive import (
     Known,
@@ -38,6 +39,7 @@ from .region import is_analytic
 from .rewrites import by_splitting, by_substituting, conditional_in
 from .rows import is_comparison
 from .theory import Theory
+from .ties import by_normal_form
 
 Method = Callable[[Context, Term], Step | None]
 
@@ -100,6 +102,7 @@ def _methods(context: Context, goal: Term) -> Iterator[Method]:
         )
         if context.calculus and context.effort >= 1 and not context.side:
             direct.insert(0 if is_analytic(goal) else len(direct), by_calculus)
+            direct[:0] = by_contact, by_normal_form
         yield from direct
         if context.depth > 1 and not context.side:
             yield by_induction

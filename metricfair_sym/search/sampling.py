@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from math import inf
 
 import numpy
 
 from ..kernel.polynomials import Ring
-from ..kernel.terms import Number, Term
+from ..kernel.terms import Number, Term, subterms
 from .derive import flatten
 from .floats import Array, Floats
 from .rows import atoms_of, degree, is_comparison
@@ -70,7 +70,7 @@ def _float(value: Number | float) -> float:
 
 def _limits(formula: Term, variables: Sequence[Term]) -> list[Array]:
     sides = zip(*bounds(formula, variables), strict=True)
-    return [numpy.array([_float(end) for end in ends]) for ends in sides]
+    return [numpy.array([_float(end) for end in ends]) for ends in sides] or [numpy.zeros(0)] * 2
 
 
 def spread_points(formula: Term, variables: Sequence[Term], count: int, reach: float = 2) -> Array:
@@ -85,32 +85,80 @@ def spread_points(formula: Term, variables: Sequence[Term], count: int, reach: f
     return numpy.where((low > -1e299) & (high < 1e299), inside, points)
 
 
+def start_points(formula: Term, variables: Sequence[Term], count: int) -> Array:
+    """Random points, some far out and some with coordinates that are simple or on a bound."""
+    random = numpy.random.default_rng(4)
+    near, far = [spread_points(formula, variables, count // 2, reach) for reach in (2, 7)]
+    points = numpy.concatenate([near, far[: count // 6], near[: count // 3]])
+    for n, ends in enumerate(bounds(formula, variables)):
+        simple = numpy.array([_float(each) for each in _candidates(*ends)])
+        picks = simple[(random.random(count // 3) ** 2 * len(simple)).astype(int)]
+        tail = points[len(points) - len(picks) :, n]
+        tail[:] = numpy.where(random.random(len(picks)) < 0.7, picks, tail)
+    return projected(formula, variables, points, 12)
+
+
+def equations_in(formula: Term, variables: Sequence[Term]) -> list[Term]:
+    """The equations that the formula asserts of these variables alone."""
+    equations = [each for each in flatten([formula]) if each.op == "eq" and is_comparison(each)]
+    return [e for e in equations if {t for t in subterms(e) if t.op == "var"} <= {*variables}]
+
+
+def projected(formula: Term, variables: Sequence[Term], points: Array, rounds: int) -> Array:
+    """The points, moved towards the formula's equations by Newton's method."""
+    shifts = numpy.eye(len(variables) + 1, len(variables), -1)
+    for equation in equations_in(formula, variables) * rounds if variables else ():
+        with numpy.errstate(all="ignore"):
+            steps = 1e-7 * (abs(points) + 1e-6)
+            near = points[..., None, :] + shifts * steps[..., None, :]
+            floats = Floats({x: near[..., n] for n, x in enumerate(variables)})
+            gaps = (
+                floats.value(equation.args[0]) - floats.value(equation.args[1]) + 0 * near[..., 0]
+            )
+            slopes = (gaps[..., 1:] - gaps[..., :1]) / steps
+            moved = points - gaps[..., :1] * slopes / (slopes**2).sum(axis=-1, keepdims=True)
+            points = numpy.where(numpy.isfinite(moved), moved, points)
+    return points
+
+
+def climb(
+    formula: Term,
+    variables: Sequence[Term],
+    score: Callable[[Array], Array],
+    best: Array,
+    rounds: int,
+) -> Array:
+    """Move each point uphill within its bounds, and put the highest first."""
+    random, tries = numpy.random.default_rng(1), 24
+    low, high = _limits(formula, variables)
+    step, trail = numpy.full(len(best), 0.3), [best] * 4
+    for _ in range(rounds):
+        shape = len(best), tries, best.shape[1]
+        sizes = step[:, None, None] * 10 ** random.uniform(-1.5, 0.7, (len(best), tries, 1))
+        moves = sizes * (abs(best[:, None]) + 1e-3) * random.standard_normal(shape)
+        moves[:, 16:] *= random.random(shape)[:, 16:] < 0.5  # some keep to a face
+        moves[:, 0] = 0
+        # Going on as before follows a ridge, which few random moves do.
+        moves[:, 1:4] = (best - trail[-4])[:, None] * numpy.array([[0.3], [1], [3]])
+        trials = projected(formula, variables, numpy.clip(best[:, None] + moves, low, high), 4)
+        winner = numpy.argmax(score(trials), axis=1)
+        best = trials[numpy.arange(len(best)), winner]
+        step = numpy.minimum(step * numpy.where(winner == 0, 0.3, 1.2), 1)
+        trail.append(best)
+    return best[numpy.argsort(-score(best), kind="stable")]
+
+
 def climbed_points(formula: Term, variables: Sequence[Term], rounds: int) -> Iterator[Array]:
     """Local maxima of the margin, the best first, which find failures that are narrow."""
-    random, climbers, tries = numpy.random.default_rng(1), 24, 24
-    low, high = _limits(formula, variables)
 
     def score(points: Array) -> Array:
         floats = Floats({each: points[..., n] for n, each in enumerate(variables)})
-        margins = [floats.margin(part) + 0 * points[..., 0] for part in flatten([formula])]
+        *given, claim = flatten([formula]) or [formula]
         # The claim comes last. The other parts only have to hold, and pull hard where they do not.
-        return margins[-1] + 100 * sum(numpy.minimum(each, 0) for each in margins[:-1])
+        misses = sum(numpy.minimum(floats.margin(part), 0) for part in given)
+        return floats.lead(claim) + 100 * misses + 0 * points[..., 0]
 
-    start = spread_points(formula, variables, 3000)
-    shape = start.shape
+    start = start_points(formula, variables, 3000)
     order = numpy.argsort(-score(start), kind="stable")
-    best = start[numpy.concatenate([order[: climbers // 2], order[climbers // 2 : 1200 : 100]])]
-    step = numpy.full(len(best), 0.3)
-    for _ in range(rounds):
-        sizes = step[:, None, None] * 10 ** random.uniform(-1, 0.5, (len(best), tries, 1))
-        moves = (
-            sizes
-            * (abs(best[:, None]) + 1e-3)
-            * random.standard_normal((len(best), tries, shape[1]))
-        )
-        moves[:, 0] = 0
-        trials = numpy.clip(best[:, None] + moves, low, high)
-        winner = numpy.argmax(score(trials), axis=1)
-        best = trials[numpy.arange(len(best)), winner]
-        step = numpy.minimum(step * numpy.where(winner == 0, 0.4, 1.3), 1)
-    yield from best[numpy.argsort(-score(best), kind="stable")]
+    chosen = numpy.concatenate([order[:8], order[8:200:16], order[200:2000:150]])
+    yield from climb(formula, variables, score, start[chosen], rounds)
