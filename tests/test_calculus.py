@@ -83,8 +83,8 @@ def test_a_method_that_does_not_fit_says_what_it_needs(command, write, method, n
 
 
 def test_a_stuck_search_says_where(command):
-    # True, but the sides also meet in the limit at 0 and 1, where the logarithms have no value.
-    claim = "-p*log(p) - (1 - p)*log(1 - p) >= 4*log(2)*p*(1 - p)"
+    # True, but a product of different logarithms is not simplified by any derivative.
+    claim = "log(p)*log(1 - p) <= log(2)^2"
     outcome = command("prove", claim, "--assume", "0 < p < 1", "--timeout", 4)
     said = " ".join(outcome.out.split())
     assert "unknown" in said

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 from support import python
 
+from metricfair_sym.checking import run
 from metricfair_sym.search.job import Answer
-from metricfair_sym.search.pool import POOL
 
 BODIES = {
     "proved": "fix x : real show x^2 >= 0",
@@ -42,7 +42,7 @@ def test_one_outranks_three(command, write, verdicts, code):
 
 @pytest.mark.parametrize(("plausible", "verdict"), [(True, "uncertified"), (False, "unknown")])
 def test_no_certificate_is_undecided(command, monkeypatch, plausible, verdict):
-    monkeypatch.setattr(POOL, "run", lambda job: (Answer(plausible=plausible), 0))
+    monkeypatch.setattr(run, "race", lambda job: (Answer(plausible=plausible), 0))
     outcome = command("prove", "x^2 >= 0", "--json")
     assert (outcome.code, outcome.json["verdict"]) == (3, verdict)
     assert "Z3" in outcome.json["message"]

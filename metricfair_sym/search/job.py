@@ -40,7 +40,6 @@ class Job:
     model: Model | None = None  # certify this counterexample, and look for no other
     proving: bool = True
     effort: int = 3
-    least_effort: int = 0
     shared: bool = False
 
 

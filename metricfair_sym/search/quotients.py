@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from fractions import Fraction
-from functools import reduce
+from functools import cache, reduce
 from typing import Any, NamedTuple
 
 from ..kernel.limits import require
@@ -22,6 +22,7 @@ _MAX_TERMS = 400
 Factors = list[tuple[Polynomial, int]]
 
 
+@cache
 def polynomial_ring(size: int) -> Any:
     from sympy import QQ
     from sympy.polys.rings import PolyRing
@@ -43,15 +44,14 @@ def _number(value: Any) -> Number:
 
 def factored(polynomial: Polynomial) -> tuple[Number, Factors]:
     """A constant, and irreducible factors with their multiplicities."""
-    from flint import fmpq, fmpq_mpoly_ctx
-
     atoms = atoms_of(polynomial)
+    ring = polynomial_ring(len(atoms))
     terms = {
-        tuple(map(m.count, atoms)) or (0,): fmpq(c.numerator, c.denominator)
+        tuple(map(m.count, atoms)) or (0,): ring.domain(c.numerator, c.denominator)
         for m, c in polynomial.items()
     }
-    constant, factors = fmpq_mpoly_ctx.get(("x", len(atoms) or 1)).from_dict(terms).factor()
-    return _number(constant), [(from_element(atoms, each), int(power)) for each, power in factors]
+    constant, factors = ring(terms).factor_list()
+    return _number(constant), [(from_element(atoms, each), power) for each, power in factors]
 
 
 class Quotient(NamedTuple):

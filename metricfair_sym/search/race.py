@@ -3,6 +3,7 @@ the other. At most one of them exists, so the certificate does not depend on whi
 
 from __future__ import annotations
 
+import threading
 import time
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
@@ -13,15 +14,24 @@ from ..kernel.terms import FALSE
 from .job import Answer, Job
 from .pool import CORES, POOL, Worker
 
+_PATIENCE = 1.5  # seconds, after which the quickest methods are not waited for
+
 
 class _Race:
     def __init__(self, job: Job, prover: Worker, stack: ExitStack) -> None:
         self.job, self.prover, self.stack = job, prover, stack
-        self.start = time.monotonic()
+        self.start, self._lock = time.monotonic(), threading.Lock()
         self.second: Future[Answer] | None = None
 
     def run(self) -> Answer:
-        proof, _ = self.prover.ask(replace(self.job, shared=True), self._hear)
+        timer = threading.Timer(_PATIENCE, self._join)
+        timer.start()
+        try:
+            shared = replace(self.job, shared=True)
+            proof, _ = self.prover.ask(shared, lambda answer: self._join(now=answer.hard))
+        finally:
+            timer.cancel()
+            timer.join()
         if proof.settled or self.second is None:
             return proof
         other = self.second.result()
@@ -35,16 +45,17 @@ class _Race:
             stopped=proof.stopped or other.stopped,
         )
 
-    def _hear(self, answer: Answer) -> None:
-        if answer.hard and not self.second and (worker := self.stack.enter_context(POOL.lend())):
-            self.second = self.stack.enter_context(ThreadPoolExecutor(1)).submit(
-                self._refute, worker
-            )
-            self.stack.callback(self._call_off, worker)
+    def _join(self, *, now: bool = True) -> None:
+        """Start the second worker, once."""
+        with self._lock:
+            if now and not self.second and (worker := self.stack.enter_context(POOL.lend())):
+                thread = self.stack.enter_context(ThreadPoolExecutor(1))
+                self.second = thread.submit(self._refute, worker)
+                self.stack.callback(self._call_off, worker)
 
     def _refute(self, worker: Worker) -> Answer:
         left = self.job.seconds - (time.monotonic() - self.start)
-        answer, _ = worker.ask(replace(self.job, seconds=left, proving=False, least_effort=1))
+        answer, _ = worker.ask(replace(self.job, seconds=left, proving=False))
         if answer.settled:
             self.prover.stop()
         return answer

@@ -55,7 +55,7 @@ class Strategy:
 
     def run(self) -> Answer:
         try:
-            for effort in range(self.job.least_effort, self.job.effort + 1):
+            for effort in range(self.job.effort + 1):
                 if any(self._tried(stage, effort) for stage in self._stages()):
                     self.answer.settled = True
                     break

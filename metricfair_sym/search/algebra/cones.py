@@ -6,25 +6,28 @@ polynomial is a homogeneous *form* in them. If its coefficients have one sign, s
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
-from flint import fmpq, fmpq_mat, fmpq_mpoly_ctx
+from sympy import QQ, ZZ
+from sympy.polys.matrices import DomainMatrix
 
 from ...kernel.polynomials import Polynomial, Ring
 from ...kernel.terms import Number
-from ..rows import UNIT, Row, Summand, degree, scaled
+from ..quotients import polynomial_ring
+from ..rows import UNIT, Row, Summand, degree, primitive, scaled
 
 
 def exact(number: Number) -> Any:
-    return fmpq(number.numerator, number.denominator)
+    return QQ(number.numerator, number.denominator)
 
 
 def fraction(number: Any) -> Fraction:
-    return Fraction(int(number.p), int(number.q))
+    return Fraction(int(number.numerator), int(number.denominator))
 
 
 def one(ring: Ring) -> Row:
@@ -33,13 +36,27 @@ def one(ring: Ring) -> Row:
 
 def linear_matrix(atoms: Sequence[int], rows: Sequence[Row]) -> Any:
     monomials = [*[(atom,) for atom in atoms], ()]
-    return fmpq_mat([[exact(row.polynomial.get(m, 0)) for m in monomials] for row in rows])
+    entries = [[exact(row.polynomial.get(m, 0)) for m in monomials] for row in rows]
+    return DomainMatrix(entries, (len(rows), len(monomials)), QQ)
 
 
 def sign_of(form: Any) -> int:
     """The sign that the coefficients share, or 0."""
-    signs = {c > 0 for c in form.coeffs()}
+    signs = {c > 0 for c in form.values()}
     return 0 if len(signs) != 1 else 1 if True in signs else -1
+
+
+def _horner(terms: dict[tuple[int, ...], Any], values: Sequence[Any]) -> Any:
+    """A polynomial, given by exponents, at some values of its unknowns."""
+    if len(values) == 1:
+        return sum(values[0] ** power * c for (power,), c in terms.items())
+    slices: defaultdict[int, dict[tuple[int, ...], Any]] = defaultdict(dict)
+    for powers, c in terms.items():
+        slices[powers[0]][powers[1:]] = c
+    total = values[0].ring.zero
+    for power in range(max(slices), -1, -1):
+        total = total * values[0] + (_horner(slices[power], values[1:]) if power in slices else 0)
+    return total
 
 
 @dataclass(frozen=True)
@@ -48,16 +65,19 @@ class Cone:
     coordinates: tuple[Row, ...]
 
     @cached_property
-    def _substitution(self) -> tuple[Any, list[Any]]:
-        forms = fmpq_mpoly_ctx.get(("x", len(self.coordinates)))
-        inverse = linear_matrix(self.atoms, self.coordinates).inv().tolist()
-        return forms, [sum(x * c for c, x in zip(r, forms.gens(), strict=True)) for r in inverse]
+    def _substitution(self) -> tuple[int, list[Any]]:
+        """Each unknown, and 1, times one denominator: whole numbers multiply much faster."""
+        xs = polynomial_ring(len(self.coordinates)).clone(domain=ZZ).gens
+        inverse = linear_matrix(self.atoms, self.coordinates).inv()
+        denominator, whole = inverse.clear_denoms(convert=True)
+        values = [sum(x * c for c, x in zip(row, xs, strict=True)) for row in whole.to_list()]
+        return int(denominator.element), values
 
     def form(self, polynomial: Polynomial) -> Any:
-        forms, values = self._substitution
-        top = degree(polynomial)
-        terms = {(*map(m.count, self.atoms), top - len(m)): exact(c) for m, c in polynomial.items()}
-        return forms.from_dict(terms).compose(*values)
+        (denominator, values), (whole, size) = self._substitution, primitive(polynomial)
+        top, forms = degree(polynomial), polynomial_ring(len(self.coordinates))
+        terms = {(*map(m.count, self.atoms), top - len(m)): c for m, c in whole.items()}
+        return forms(dict(_horner(terms, values)) if terms else {}) * exact(size / denominator**top)
 
     def is_strict(self, form: Any) -> bool:
         """Whether one of its terms cannot vanish."""

@@ -8,8 +8,9 @@ from itertools import compress, pairwise
 from typing import Any
 
 import numpy
-from flint import fmpz_mat
 from scipy import linalg
+from sympy import ZZ
+from sympy.polys.matrices import DM
 
 from ...kernel.terms import Number
 
@@ -63,7 +64,7 @@ def rational_part(factor: Any, error: float) -> Vectors:
     size, rank = factor.shape
     null = linalg.qr(factor)[0][:, rank:]
     lattice = numpy.hstack([numpy.eye(size), null / (30 * error)]) * 1000
-    reduced = fmpz_mat([[round(each) for each in row] for row in lattice]).lll().tolist()
+    reduced = DM([[round(each) for each in row] for row in lattice], ZZ).lll().to_list()
     vectors: Vectors = [[int(each) // 1000 for each in row[:size]] for row in reduced]
     floats = numpy.array(vectors, dtype=float)
     inside = numpy.linalg.norm(floats @ null, axis=1) < error * numpy.linalg.norm(floats, axis=1)

@@ -13,8 +13,9 @@ from typing import Any, NamedTuple
 
 import clarabel
 import numpy
-from flint import fmpq_mat
 from scipy import linalg, sparse
+from sympy import QQ
+from sympy.polys.matrices import DomainMatrix
 
 from ...kernel.polynomials import Monomial, Polynomial, combine, multiply
 from ...kernel.terms import Number
@@ -130,16 +131,17 @@ class _Program:
         unit = 2 ** int(numpy.log2(300 / room))
         values = [Fraction(round(each * unit), unit) for each in found]
         chosen = _independent(self.matrix.toarray())
-        system = fmpq_mat(len(self.places), len(chosen) + 1)
+        rows: dict[int, dict[int, Any]] = {}
         error = combine(zip(values, self.columns, strict=True))
         for n, column in enumerate([*[self.columns[each] for each in chosen], error]):
             for monomial, c in column.items():
-                system[self.places[monomial], n] = exact(c)
-        solved, rank = system.rref()
-        if rank != len(chosen) or not solved[rank - 1, rank - 1]:
+                rows.setdefault(self.places[monomial], {})[n] = exact(c)
+        rank = len(chosen)
+        solved, pivots = DomainMatrix(rows, (len(self.places), rank + 1), QQ).rref()
+        if pivots != tuple(range(rank)):
             return None
         for n, each in enumerate(chosen):
-            values[each] -= fraction(solved[n, rank])
+            values[each] -= fraction(solved[n, rank].element)
         summands = []
         for block, gram in zip(self.blocks, self.grams(values), strict=True):
             if (squares := _squares(gram)) is None:

@@ -18,7 +18,7 @@ from ..rows import Row, Summand, atoms_of, degree, refutation
 from .cases import Plan, plan_split
 from .cones import Cone, fraction, linear_matrix, one, sign_of
 
-_MAX_TERMS = 3000
+_PIECE = 2000  # terms times degree, in a form that counts as one more piece
 _MAX_CHOICES = 150
 _MAX_ROUNDS = 6
 _MAX_FREE = 3
@@ -32,10 +32,11 @@ class Orderings:
         self.curved = [row for row in rows if degree(row.polynomial) > 1]
         self.linear = [row for row in rows if degree(row.polynomial) == 1 and row.relation != "eq"]
         self.atoms = sorted({atom for row in rows for atom in atoms_of(row.polynomial)})
+        self.top = max((degree(row.polynomial) for row in self.curved), default=0)
+        self.cost = 1 + self.top * comb(len(self.atoms) + self.top, self.top) // _PIECE
 
     def refute(self) -> Step | None:
-        top = max((degree(row.polynomial) for row in self.curved), default=0)
-        if not top or comb(len(self.atoms) + top - 1, top) > _MAX_TERMS:
+        if not self.top or self.cost > self.pieces:
             return None
         plan = self._within([*self.linear, one(self.ring)])
         return plan() if plan else None
@@ -65,7 +66,7 @@ class Orderings:
 
     def _piece(self, cone: Cone, rounds: int) -> Plan | None:
         self.tick()
-        self.pieces -= 1
+        self.pieces -= self.cost
         forms = {row: cone.form(row.polynomial) for row in [*self.linear, *self.curved]}
         for row, form in forms.items():
             sign = sign_of(form)
