@@ -4,6 +4,9 @@ import pytest
 from support import PATIENCE
 
 import metricfair_sym as mf
+from metricfair_sym.language.claims import ClaimReader
+from metricfair_sym.search.job import Job
+from metricfair_sym.search.pool import POOL
 
 KL = "p*log(p/q) + (1 - p)*log((1 - p)/(1 - q))"
 COINS = "0 < p < 1 and 0 < q < 1"
@@ -82,10 +85,12 @@ def test_a_method_that_does_not_fit_says_what_it_needs(command, write, method, n
     assert need in out
 
 
-def test_a_stuck_search_says_where(command):
-    # True, but a product of different logarithms is not simplified by any derivative.
-    claim = "log(p)*log(1 - p) <= log(2)^2"
-    outcome = command("prove", claim, "--assume", "0 < p < 1", "--timeout", 4)
-    said = " ".join(outcome.out.split())
-    assert "unknown" in said
-    assert "It is tightest near p =" in said
+def test_a_stuck_search_says_where():
+    # The Kearns-Saul inequality is true, but its gap has two minima in each variable.
+    reader = ClaimReader()
+    claim = "log(1 - p + p*exp(t)) <= t*p + t^2*(1 - 2*p)/(4*log((1 - p)/p))"
+    lemma = reader.result("c", reader.assumptions("0 < p < 1/2"), reader.read(claim, "claim"))
+    library = {name: each.statement for name, each in lemma.library.items()}
+    answer, _ = POOL.run(Job(lemma.statement, PATIENCE, library, effort=1))
+    assert answer.certificate is None
+    assert "It is tightest near" in " ".join(answer.remarks)
