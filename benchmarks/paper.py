@@ -3,7 +3,9 @@
 import argparse
 import sys
 
-from timing import PROOFS, machine, time_checks
+from timing import machine, time_checks
+
+from metricfair_sym.checking.run import load
 
 
 def main() -> int:
@@ -12,7 +14,7 @@ def main() -> int:
     options = parser.parse_args()
     print(f"{machine()}\n\n| Run | Time |\n|---|---|")
     failed = False
-    for title, timing in time_checks(sorted(PROOFS.rglob("*.proof")), options.repeats):
+    for title, timing in time_checks([each.path for each in load([])], options.repeats):
         failed |= timing.code != 0
         print(f"| `{title}` | {timing} |", flush=True)
     return int(failed)

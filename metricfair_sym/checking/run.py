@@ -10,7 +10,7 @@ from pathlib import Path
 from ..errors import InputError
 from ..kernel.limits import allowance
 from ..kernel.theorems import Theorem
-from ..language.modules import SHIPPED, Loader, proof_files
+from ..language.modules import Loader, proof_files
 from ..language.plan import Lemma, Module
 from ..search.job import Answer, Job
 from ..search.pool import CORES, POOL
@@ -123,8 +123,7 @@ class Run:
 def load(paths: Sequence[Path]) -> list[Module]:
     """The files at some paths or, with none, the paper."""
     loader = Loader()
-    files = proof_files(paths) if paths else proof_files([SHIPPED / "library", SHIPPED / "paper"])
-    return list(dict.fromkeys(loader.load(path) for path in files))
+    return list(dict.fromkeys(map(loader.load, proof_files(paths)))) if paths else loader.paper()
 
 
 def check_files(

@@ -90,6 +90,12 @@ class Loader:
             self._open.pop()
         return self.loaded.get(key) or _library_files[key]
 
+    def paper(self) -> list[Module]:
+        """The paper's files, after those of the library that they rest on."""
+        modules = [self.load(path) for path in proof_files([SHIPPED / "paper"])]
+        used = _library_files | self.loaded
+        return [*[used[path] for path in sorted(used) if used[path].in_library], *modules]
+
     def read(self, source: Source, path: Path | None = None) -> Module:
         with allowance(float("inf")):
             return _File(self, source, path).read()
