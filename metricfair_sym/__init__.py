@@ -7,24 +7,27 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .api import best, check, compose, prove, verify
+    from .api import best, check, compose, groups, prove, verify
     from .checking.results import Report, Result, StepResult
     from .errors import InputError, MetricFairError
     from .fairness.result import Composition
     from .kernel.verify import Verification
     from .optimum.result import Best
+    from .parity.result import Groups
 
 _HOMES = {
-    "api": ("best", "check", "compose", "prove", "verify"),
+    "api": ("best", "check", "compose", "groups", "prove", "verify"),
     "optimum.result": ("Best",),
     "checking.results": ("Report", "Result", "StepResult"),
     "errors": ("InputError", "MetricFairError"),
     "fairness.result": ("Composition",),
     "kernel.verify": ("Verification",),
+    "parity.result": ("Groups",),
 }
 __all__ = [
     "Best",
     "Composition",
+    "Groups",
     "InputError",
     "MetricFairError",
     "Report",
@@ -34,6 +37,7 @@ __all__ = [
     "best",
     "check",
     "compose",
+    "groups",
     "prove",
     "verify",
 ]

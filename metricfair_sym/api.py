@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from .fairness.reading import Named
     from .fairness.result import Composition
     from .optimum.result import Best
+    from .parity.result import Groups
 
 Paths: TypeAlias = str | PathLike[str] | Iterable[str | PathLike[str]]
 
@@ -24,6 +25,15 @@ Paths: TypeAlias = str | PathLike[str] | Iterable[str | PathLike[str]]
 def _paths(given: Iterable[Paths]) -> list[Path]:
     groups = [[each] if isinstance(each, str | PathLike) else each for each in given]
     return [Path(path) for group in groups for path in group]
+
+
+def _protect(inputs: Iterable[object], outputs: Iterable[str | PathLike[str] | None]) -> None:
+    """Refuse to write over a file that the same call reads or writes."""
+    taken = {Path(each).resolve() for each in inputs if isinstance(each, str | PathLike)}
+    for path in map(Path, filter(None, outputs)):
+        if path.resolve() in taken:
+            raise InputError(f"{path} is named twice, and would be overwritten")
+        taken.add(path.resolve())
 
 
 def prove(
@@ -139,6 +149,41 @@ def decide_pipeline(
     result: Composition = decide(pipeline, timeout)
     if certificate is not None:
         result.save_certificate(Path(certificate))
+    return result
+
+
+def groups(
+    table: object,
+    *,
+    group: str,
+    score: str,
+    features: str | Iterable[str] | None = None,
+    metric: str | None = None,
+    weights: str | Iterable[object] | Mapping[str, object] | None = None,
+    scale: bool = False,
+    matrix: object = None,
+    given: str | None = None,
+    id: str | None = None,
+    classifier: str | PathLike[str] | None = None,
+    certificate: str | PathLike[str] | None = None,
+) -> Groups:
+    """Say whether scores are individually fair, and what that implies for each pair of groups.
+
+    `table` is a path or a pandas data frame. The distance between two rows comes from `features`
+    (`metric` is "l1" or "linf") or from `matrix`, which is a path, a data frame or rows of numbers.
+    `classifier` and `certificate` are files to write.
+    """
+    from .parity.compare import compare
+    from .parity.people import Columns, read_people
+    from .parity.ruler import choose_ruler
+
+    _protect([table, matrix], [classifier, certificate])
+    ruler = choose_ruler(features, metric, weights, scale, matrix)
+    result = compare(read_people(table, Columns(group, score, given, id), ruler))
+    if classifier is not None:
+        result.save_classifier(classifier)
+    if certificate is not None:
+        result.save_certificate(certificate)
     return result
 
 

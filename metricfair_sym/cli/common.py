@@ -25,6 +25,7 @@ def command(
     about: str,
     *examples: str,
     searches: bool = True,
+    exits: str = EXITS,
 ) -> argparse.ArgumentParser:
     """Add the command that is named after `run`, with the options that all share."""
     name = run.__name__.strip("_")
@@ -33,7 +34,7 @@ def command(
         name,
         help=about,
         description=f"{about[0].upper()}{about[1:]}.",
-        epilog=f"examples:\n{shown}\n{EXITS}",
+        epilog=f"examples:\n{shown}\n{exits}",
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     sub.set_defaults(run=run)

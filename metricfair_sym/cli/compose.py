@@ -12,7 +12,8 @@ from .common import Commands, Options, command, emit
 
 def _compose(options: Options) -> int:
     from ..fairness.reading import read_pipeline
-    from ..language.source import Source, read_text
+    from ..language.files import read_text
+    from ..language.source import Source
     from ..report.composition import composition_lines
 
     file = options.file

@@ -16,10 +16,11 @@ from ..kernel.printing import definitions
 from ..kernel.terms import FALSE, INDIVIDUAL, Term, make, var
 from ..kernel.theorems import Model
 from .expressions import Expressions, suggestion
+from .files import read_text
 from .named import bind, describe, name_of, replace, statement, unused_name
 from .plan import Block, Example, Fact, Lemma, Module, Scope
 from .proofs import Proof, new_label
-from .source import Node, Source, plain_name, read_text
+from .source import Node, Source, plain_name
 
 EXPECTABLE = ("proved", "refuted", "undefined", "vacuous", "flawed")
 MAX_IMPORT_DEPTH = 100

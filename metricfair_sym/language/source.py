@@ -14,8 +14,8 @@ from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken
 from lark.lark import PostLex
 
 from ..errors import InputError, Place
+from .files import MAX_SOURCE_CHARACTERS
 
-MAX_SOURCE_CHARACTERS = 5_000_000
 MAX_BRACKET_DEPTH = 20_000
 
 Node: TypeAlias = Any  # a Tree, a Token, or None for an optional part that was left out
@@ -62,19 +62,6 @@ def plain_name(name: str) -> str:
         word = greek[2].lower().replace("lamda", "lambda") if greek else letter
         letters.append(word.capitalize() if greek and greek[1] == "CAPITAL" else word)
     return "".join(letters)
-
-
-def read_text(path: Path, limit: int = MAX_SOURCE_CHARACTERS) -> str:
-    try:
-        with path.open(encoding="utf-8-sig") as file:
-            text = file.read(limit + 1)
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from None
-    except UnicodeDecodeError:
-        raise InputError(f"cannot read {path}: it is not UTF-8 text; save it as UTF-8") from None
-    if len(text) > limit:
-        raise InputError(f"{path} is past the limit of {limit:,} characters")
-    return text
 
 
 class Source:

@@ -5,15 +5,17 @@ from __future__ import annotations
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..errors import InputError, Place
-from .source import read_text
+from .files import read_text
 
 MAX_TABLE_CHARACTERS = 200_000_000
+MAX_TABLE_ROWS = 1_000_000
 MAX_TITLE_ROWS = 100
 
 _DELIMITERS = ",;\t"
@@ -33,8 +35,9 @@ class Row(NamedTuple):
     cells: list[str]
 
 
-def _key(heading: str) -> str:
-    return " ".join(heading.split()).casefold()
+def plain_key(text: str) -> str:
+    """What is the same in texts that differ only in spacing, letter case or encoding of accents."""
+    return " ".join(unicodedata.normalize("NFC", text).split()).casefold()
 
 
 class Table:
@@ -44,7 +47,7 @@ class Table:
         self.file, self.header, self.delimiter = file, header, delimiter
         self.rows = [row for row in rows if any(row.cells)]
         width = max(index for index, cell in enumerate(header.cells, start=1) if cell)
-        for row in self.rows:
+        for row in [row for row in self.rows if len(row.cells) != width]:
             if any(row.cells[width:]):
                 hint = "; put a value that has a comma in quotation marks" * (delimiter == ",")
                 cause = f"row {row.number} has more cells than the header{hint}"
@@ -57,7 +60,9 @@ class Table:
         return Place(self.file, row.number, column, between.join(row.cells).replace("\n", " "))
 
     def _index(self, column: str) -> int:
-        first, *others = [i for i, c in enumerate(self.header.cells) if _key(c) == _key(column)]
+        first, *others = [
+            i for i, c in enumerate(self.header.cells) if plain_key(c) == plain_key(column)
+        ]
         if others:
             cause = f"two columns are named `{column}`; rename one"
             raise InputError(cause, self._place(self.header, others[0]))
@@ -66,6 +71,10 @@ class Table:
     def error(self, row: Row, column: str, cause: str) -> InputError:
         cause = f"row {row.number}, column `{column}`: {cause}"
         return InputError(cause, self._place(row, self._index(column)))
+
+    def first_error(self, column: str, cell: str, cause: str) -> InputError:
+        """An error at the first row that has this cell."""
+        return self.error(self.rows[self.texts(column).index(cell)], column, cause)
 
     def texts(self, column: str) -> list[str]:
         """One cell for each row."""
@@ -100,8 +109,8 @@ def _headers(parts: dict[str, list[Row]], columns: Sequence[str], path: Path) ->
     """The first row with all the columns, in each sheet or reading of a file that has one."""
 
     def missing(row: Row) -> list[str]:
-        keys = set(map(_key, row.cells))
-        return [column for column in columns if _key(column) not in keys]
+        keys = set(map(plain_key, row.cells))
+        return [column for column in columns if plain_key(column) not in keys]
 
     tops = {part: rows[: MAX_TITLE_ROWS + 1] for part, rows in parts.items()}
     found = {part: row for part, rows in tops.items() for row in rows[::-1] if not missing(row)}
@@ -125,7 +134,7 @@ def _split(
     number = first
     try:
         for cells in reader:
-            yield Row(number, [cell.strip() for cell in cells])
+            yield Row(number, list(map(str.strip, cells)))
             number = first + reader.line_num
     except csv.Error as error:
         raise InputError(
@@ -133,9 +142,19 @@ def _split(
         ) from None
 
 
-def _delimited(path: Path, columns: Sequence[str]) -> Table:
+def _require_few(name: object, rows: int) -> None:
+    if rows > MAX_TABLE_ROWS:
+        raise InputError(f"{name} is past the limit of {MAX_TABLE_ROWS:,} rows")
+
+
+def _lines(path: Path) -> list[str]:
     text = read_text(path, MAX_TABLE_CHARACTERS)
-    lines = io.StringIO(text).readlines()
+    _require_few(path, text.count("\n") - 1)
+    return io.StringIO(text).readlines()
+
+
+def _delimited(path: Path, columns: Sequence[str]) -> Table:
+    lines = _lines(path)
     readings = {
         each: list(islice(_split(path, lines, each, 1, strict=False), MAX_TITLE_ROWS + 1))
         for each in _DELIMITERS
@@ -151,7 +170,7 @@ def _cell_text(value: object) -> str:
     return repr(value).removesuffix(".0") if isinstance(value, float) else str(value).strip()
 
 
-def _workbook(path: Path, columns: Sequence[str]) -> Table:
+def _sheets(path: Path) -> dict[str, list[Row]]:
     from python_calamine import CalamineError, CalamineWorkbook
 
     sheets = {}
@@ -159,12 +178,19 @@ def _workbook(path: Path, columns: Sequence[str]) -> Table:
         with path.open("rb") as file:
             book = CalamineWorkbook.from_filelike(file)
         for name in book.sheet_names:
-            values = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+            _require_few(path, sheet.height - 1)
+            values = sheet.to_python(skip_empty_area=False)
             sheets[name] = [Row(n, [*map(_cell_text, row)]) for n, row in enumerate(values, 1)]
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
     except CalamineError as error:
         raise InputError(f"cannot read {path} as a workbook: {error}") from None
+    return sheets
+
+
+def _workbook(path: Path, columns: Sequence[str]) -> Table:
+    sheets = _sheets(path)
     (name, header), *others = _headers(sheets, columns, path).items()
     if others:
         raise InputError(
@@ -179,3 +205,40 @@ def read_table(path: Path, columns: Sequence[str]) -> Table:
     if not table.rows:
         raise InputError(f"{path} has no rows under its header")
     return table
+
+
+def _frame_cells(series: Any) -> list[str]:
+    # A missing value is spelled out, or a row of them would be dropped as empty.
+    cells = zip(series.astype(str).tolist(), series.isna().tolist(), strict=True)
+    return ["NaN" if missing else cell.strip() or "NaN" for cell, missing in cells]
+
+
+def frame_table(frame: Any, columns: Sequence[str], name: str = "the data frame") -> Table:
+    """These columns of a pandas data frame. Its rows are numbered from 0, as `iloc` has them."""
+    _require_few(name, len(frame))
+    headings = {index: str(each).strip() for index, each in enumerate(frame.columns)}
+    wanted = {plain_key(column): column for column in columns}
+    kept = {index: each for index, each in headings.items() if plain_key(each) in wanted}
+    for key in sorted(wanted.keys() - set(map(plain_key, kept.values()))):
+        present = ", ".join(f"`{each[:40]}`" for each in islice(headings.values(), 20))
+        raise InputError(f"{name} has no column `{wanted[key]}`; it has {present or 'none'}")
+    if not len(frame):
+        raise InputError(f"{name} has no rows")
+    cells = zip(*[_frame_cells(frame.iloc[:, index]) for index in kept], strict=True)
+    rows = [Row(number, list(each)) for number, each in enumerate(cells)]
+    return Table(name, Row(0, list(kept.values())), rows)
+
+
+def read_grid(path: Path) -> tuple[list[Row], str]:
+    """The filled rows of a file that need have no header, and its delimiter."""
+    if path.suffix.lower() in _WORKBOOKS:
+        sheets, delimiter = [rows for rows in _sheets(path).values() if rows], ""
+        if len(sheets) > 1:
+            raise InputError(f"{path} has several sheets; keep one")
+        rows = sheets[0] if sheets else []
+    else:
+        lines = _lines(path)
+        last = next((line for line in reversed(lines) if line.strip()), "")
+        delimiter = next((each for each in "\t;" if each in last), ",")
+        rows = list(_split(path, lines, delimiter, 1, strict=True))
+    return [row for row in rows if any(row.cells)], delimiter

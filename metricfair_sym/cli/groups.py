@@ -1,0 +1,52 @@
+"""`metricfair groups`."""
+
+from __future__ import annotations
+
+from .. import api
+from .common import Commands, Options, command, emit
+
+_VALUES = [
+    ("features", "COLUMN,...", "the numeric columns that the distance comes from"),
+    ("metric", "l1|linf", "the sum (the default) or the largest of the weighted differences"),
+    ("weights", "WEIGHT,...", "one for each feature, or NAME=WEIGHT for some (default 1)"),
+    ("matrix", "FILE", "read the distance between each two rows from this file instead"),
+    ("given", "COLUMN", "compare the groups within each value of this column"),
+    ("id", "COLUMN", "the column that names each row, as the labels of a matrix do"),
+    ("classifier", "FILE", "write the classifier that attains Theorem 9 here, as CSV"),
+    ("certificate", "FILE", "write a certificate of each earth-mover distance here"),
+]
+
+
+def _groups(options: Options) -> int:
+    from ..report.groups import groups_lines
+
+    result = api.groups(
+        options.table,
+        group=options.group,
+        score=options.score,
+        scale=options.scale,
+        **{name: getattr(options, name) for name, _, _ in _VALUES},
+    )
+    emit(options, result.to_json, groups_lines(result))
+    return 0
+
+
+def add(commands: Commands) -> None:
+    sub = command(
+        commands,
+        _groups,
+        "say whether a table's scores are individually fair, and what follows for its groups",
+        "people.csv --group sex --score prediction --features age,priors --metric l1",
+        "people.xlsx --group sex --score prediction --features age --scale --given label",
+        "people.csv --group sex --score prediction --matrix distances.csv",
+        searches=False,
+        exits="exit codes: 0 the report is made, whatever it finds; 2 bad usage or input",
+    )
+    sub.add_argument("table", metavar="TABLE", help="a CSV or .xlsx table, with a row a person")
+    sub.add_argument("--group", required=True, metavar="COLUMN", help="each person's group")
+    sub.add_argument(
+        "--score", required=True, metavar="COLUMN", help="each probability of acceptance"
+    )
+    for name, shape, about in _VALUES:
+        sub.add_argument(f"--{name}", metavar=shape, help=about)
+    sub.add_argument("--scale", action="store_true", help="divide each feature by its range")

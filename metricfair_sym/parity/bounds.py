@@ -1,0 +1,107 @@
+"""What individual fairness implies for two groups. Each bound is a result in proofs/paper."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from fractions import Fraction
+from typing import Any, Literal, NamedTuple
+
+Notion = Literal["additive", "multiplicative", "two-sided"]
+Quantity = Literal["mean_gap", "geometric_ratio"]
+NOTIONS: tuple[Notion, ...] = ("additive", "multiplicative", "two-sided")
+
+
+def as_float(value: Fraction | float) -> float:
+    try:
+        return float(value)
+    except OverflowError:
+        return math.inf
+
+
+def exponential(power: float) -> float:
+    try:
+        return math.exp(power)
+    except OverflowError:
+        return math.inf
+
+
+def finite(value: float | None) -> float | None:
+    """JSON has no infinity."""
+    return value if value is not None and math.isfinite(value) else None
+
+
+class Theorem(NamedTuple):
+    """`exact` and `value` give the limit on the `quantity` from the earth-mover distance."""
+
+    name: str
+    title: str
+    premise: Notion
+    quantity: Quantity
+    formula: str
+    exact: Callable[[Fraction], str]
+    value: Callable[[float], float]
+
+
+THEOREMS = (
+    Theorem("theorem_12_emd", "Theorem 12", "additive", "mean_gap", "EMD", str, float),
+    Theorem(
+        "theorem_9_emd",
+        "Theorem 9",
+        "multiplicative",
+        "geometric_ratio",
+        "exp(EMD)",
+        lambda emd: f"exp({emd})",
+        exponential,
+    ),
+    Theorem(
+        "corollary_13_one_sided_emd",
+        "Corollary 13, one-sided",
+        "multiplicative",
+        "mean_gap",
+        "1 - exp(-EMD)",
+        lambda emd: f"1 - exp({-emd})",
+        lambda emd: -math.expm1(-emd),
+    ),
+    Theorem(
+        "corollary_13_sharp_emd",
+        "Corollary 13, sharp",
+        "two-sided",
+        "mean_gap",
+        "tanh(EMD/2)",
+        lambda emd: f"tanh({emd / 2})",
+        lambda emd: math.tanh(emd / 2),
+    ),
+)
+
+
+class Bound(NamedTuple):
+    """A theorem at one pair of groups. It gives no limit unless the scores meet its premise.
+
+    `observed` is the gap of the means, or the larger geometric mean over the smaller.
+    """
+
+    theorem: Theorem
+    emd: Fraction
+    guaranteed: bool
+    observed: float | None
+
+    @property
+    def limit(self) -> str | None:
+        return self.theorem.exact(self.emd) if self.guaranteed else None
+
+    @property
+    def limit_float(self) -> float | None:
+        return self.theorem.value(as_float(self.emd)) if self.guaranteed else None
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "name": self.theorem.name,
+            "premise": self.theorem.premise,
+            "quantity": self.theorem.quantity,
+            "formula": self.theorem.formula,
+            "guaranteed": self.guaranteed,
+            "limit": self.limit,
+            "limit_float": finite(self.limit_float),
+            "observed_float": finite(self.observed),
+        }

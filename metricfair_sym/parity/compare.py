@@ -1,0 +1,135 @@
+"""From a table of people to the figures for each pair of groups."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import combinations
+
+from ..errors import InputError
+from .bounds import NOTIONS, Notion, as_float
+from .cells import as_ratio
+from .lipschitz import audit
+from .people import People
+from .result import Fairness, Group, Groups, Offence, Offender, Pair, Stratum
+from .transport import transport
+
+MAX_PAIRS = 2_000
+
+_WITHOUT_A_METRIC = (
+    "The earth-mover distance and each bound need only costs that are not negative, so what is "
+    "guaranteed above still holds. Without a metric, no classifier need attain a bound."
+)
+_ZEROS = (
+    "A zero score makes a geometric mean 0, whatever the other scores are, so a zero in each group "
+    "meets any bound on their ratio (the paper's footnote 1). Compare the arithmetic means."
+)
+
+
+def _group(people: People, name: str, rows: list[int]) -> Group:
+    scores = [people.scores[row] for row in rows]
+    totals: dict[int, int] = defaultdict(int)  # by denominator, of which there are few
+    logs, zeros = [], 0
+    for score, count in Counter(scores).items():
+        above, below = as_ratio(score)
+        totals[below] += count * above
+        if above:
+            logs.append(count * (math.log(above) - math.log(below)))
+        else:
+            zeros += count
+    total = sum((Fraction(above, below) for below, above in totals.items()), Fraction(0))
+    mean_log = -math.inf if zeros else math.fsum(logs) / len(rows)
+    return Group(name, rows, scores, total / len(rows), mean_log, zeros)
+
+
+def _fairness(people: People, rows: Sequence[int], notion: Notion) -> Fairness:
+    found = audit(people.space, rows, [people.scores[row] for row in rows], notion)
+    if found.fair or found.pair is None:
+        return Fairness(found.fair)
+    first, second = (
+        Offender(people.numbers[row], people.ids[row] if people.ids else None, people.scores[row])
+        for row in found.pair
+    )
+    distance = people.space.distance(*found.pair)
+    p, q = Fraction(first.score), Fraction(second.score)
+    if not distance or (notion != "additive" and q in (0, 1)):
+        exact = "inf"
+    elif notion == "additive":
+        exact = str(found.scaling)
+    else:  # the row with the lower score comes first where it is rejection that is too likely
+        ratio = p / q if p > q else (1 - p) / (1 - q)
+        exact = f"log({ratio})/({distance})"
+    return Fairness(False, (first, second), distance, exact, as_float(found.scaling))
+
+
+def _stratum(people: People, given: str | None, members: dict[str, list[int]]) -> Stratum:
+    groups = [_group(people, name, rows) for name, rows in members.items()]
+    rows = sorted(row for each in groups for row in each.rows)
+    ordered = [sorted(two, key=lambda each: -each.mean) for two in combinations(groups, 2)]
+    flows = [(a, b, transport(people.space, a.rows, b.rows)) for a, b in ordered]
+    fairness = {notion: _fairness(people, rows, notion) for notion in NOTIONS}
+    pairs = [Pair(a, b, given, flow, fairness) for a, b, flow in flows]
+    return Stratum(given, groups, fairness, pairs)
+
+
+def _members(people: People) -> dict[str | None, dict[str, list[int]]]:
+    """The rows of each group that has any, in each stratum."""
+    strata = people.strata
+    givens: Sequence[str | None] = strata.of_rows if strata else [None] * len(people.scores)
+    rows = defaultdict(list)
+    for row, key in enumerate(zip(givens, people.groups.of_rows, strict=True)):
+        rows[key].append(row)
+    return {
+        given: {name: rows[given, name] for name in people.groups.ordered if (given, name) in rows}
+        for given in (strata.ordered if strata else givens[:1])
+    }
+
+
+def _offences(people: People) -> Iterator[Offence]:
+    def leg(i: int, j: int) -> str:
+        return f"d({people.name(i)}, {people.name(j)}) = {people.space.distance(i, j)}"
+
+    for axiom, rows in people.space.faults():
+        i, k = rows[0], rows[-1]
+        if axiom == "triangle":
+            j = rows[1]
+            message = f"{leg(i, k)} exceeds the sum of {leg(i, j)} and {leg(j, k)}"
+        elif axiom == "symmetry":
+            message = f"{leg(i, k)}, but {leg(k, i)}"
+        else:
+            message = f"{leg(i, k)}, and not 0"
+        yield Offence(axiom, [people.numbers[row] for row in rows], message)
+
+
+def _quoted(names: Sequence[str]) -> str:
+    return ", ".join(f"`{each}`" for each in names)
+
+
+def _notes(people: People, strata: list[Stratum]) -> Iterator[str]:
+    columns = people.columns
+    for column, found in ((columns.group, people.groups), (columns.given, people.strata)):
+        for spellings in found.merged if found else ():
+            yield f"In the column `{column}`, {_quoted(spellings)} are taken as one value."
+    for stratum in strata:
+        present = [each.name for each in stratum.groups]
+        where = f"Given {columns.given} = {stratum.given}"
+        if len(present) == 1:
+            yield f"{where}, the only group is {_quoted(present)}, so there is no pair to compare."
+        elif absent := [name for name in people.groups.ordered if name not in present]:
+            yield f"{where}, there are no rows of {_quoted(absent)}."
+    with_zeros = {each.name for stratum in strata for each in stratum.groups if each.zeros}
+    if names := [name for name in people.groups.ordered if name in with_zeros]:
+        yield f"There are scores of 0 in {_quoted(names)}. {_ZEROS}"
+
+
+def compare(people: People) -> Groups:
+    members = _members(people)
+    pairs = sum(math.comb(len(each), 2) for each in members.values())
+    if pairs > MAX_PAIRS:
+        raise InputError(f"there are {pairs:,} pairs of groups, past the limit of {MAX_PAIRS:,}")
+    strata = [_stratum(people, given, each) for given, each in members.items()]
+    offences = list(_offences(people))
+    notes = [*([_WITHOUT_A_METRIC] if offences else []), *_notes(people, strata)]
+    return Groups(people, strata, offences, notes)

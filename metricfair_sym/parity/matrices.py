@@ -1,0 +1,72 @@
+"""A matrix of distances, read and put in the order of the table's rows."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from ..errors import InputError
+from ..language.tables import Row, Table, read_grid
+from .cells import is_number, label_key, numbers
+from .space import MAX_MATRIX_ROWS
+
+
+def _grid(given: Any) -> tuple[str, list[Row], str]:
+    if isinstance(given, str | PathLike):
+        return str(given), *read_grid(Path(given))
+    if hasattr(given, "iloc"):
+        given = [["", *given.columns], *given.itertuples(name=None)]
+        # A frame with the default index has its labels, if any, in its columns alone.
+        if [row[0] for row in given[1:]] == list(range(len(given) - 1)):
+            given = [row[1:] for row in given]
+    if not isinstance(given, Iterable) or not all(isinstance(row, Iterable) for row in given):
+        raise InputError("the matrix is a path, a data frame or rows of numbers")
+    return "the matrix", [Row(n, [str(c).strip() for c in r]) for n, r in enumerate(given)], ""
+
+
+def _order(name: str, found: list[str], ids: list[str] | None, side: str) -> list[int]:
+    """For each row of the table, its place among the labels on one side of the matrix."""
+    places = {label_key(label): place for place, label in enumerate(found)}
+    if ids is not None:
+        for each in ids:
+            if label_key(each) not in places:
+                raise InputError(f"{name} has no {side} labelled `{each}`")
+        return [places[label_key(each)] for each in ids]
+    for first in (0, 1):
+        if list(places) == [label_key(str(first + place)) for place in range(len(found))]:
+            return list(range(len(found)))
+    raise InputError(
+        f"the {side}s of {name} have labels, from `{found[0]}`; name the table's column that "
+        "holds them with --id, or remove them"
+    )
+
+
+def read_matrix(given: object, size: int, ids: list[str] | None) -> list[list[str]]:
+    """The shape tells whether there are labels above the entries or to their left."""
+    if size > MAX_MATRIX_ROWS:
+        raise InputError(f"with a matrix, the limit is {MAX_MATRIX_ROWS:,} rows, not {size:,}")
+    name, rows, delimiter = _grid(given)
+    for row in rows:
+        while row.cells and not row.cells[-1]:
+            row.cells.pop()
+    while rows and len(rows[0].cells) == 1 and not is_number(rows[0].cells[0]):  # a title
+        rows.pop(0)
+    width = max((len(row.cells) for row in rows), default=0)
+    if len(rows) - size not in (0, 1) or width - size not in (0, 1):
+        raise InputError(
+            f"{name} has {len(rows)} rows and {width} columns, but the table has {size} rows"
+        )
+    above, body, left = rows[:-size], rows[-size:], width - size
+    across = _order(name, above[0].cells[-size:], ids, "column") if above else None
+    down = _order(name, [row.cells[0] for row in body], ids, "row") if left else None
+    table = Table(name, Row(0, [str(n + 1) for n in range(width)]), body, delimiter)
+    columns = []
+    for heading in table.header.cells[left:]:
+        columns.append(numbers(table, heading))
+        for row, entry in zip(body, columns[-1], strict=True):
+            if entry[0] == "-" and entry.strip("-0."):
+                raise table.error(row, heading, f"the distance `{entry}` is negative")
+    across = across or down or list(range(size))
+    return [[columns[j][i] for j in across] for i in down or across]
