@@ -1,0 +1,1 @@
+"""Group fairness on a table of people."""

@@ -1,0 +1,247 @@
+"""The distinct points of a table, and the exact distances between them."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from functools import cached_property
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+
+from ..errors import InputError
+from .whole import MACHINE, ROUNDING, Array, common_denominator, exact, read_whole, shrunk, size
+
+MAX_COMPARISONS = 1_000_000_000
+MAX_MATRIX_ROWS = 2_500
+# So many distances stay in the processor's cache.
+BLOCK = 2**15
+
+
+class Fault(NamedTuple):
+    """An offence against a law of metrics, and the table rows involved.
+
+    `negative`: d(i, j) < 0. `diagonal`: d(i, i) != 0. `symmetry`: d(i, j) != d(j, i).
+    `triangle`, with rows (i, j, k): d(i, k) > d(i, j) + d(j, k).
+    """
+
+    kind: str
+    rows: tuple[int, ...]
+
+
+def blocks(rows: int, columns: int) -> Iterator[slice]:
+    step = max(1, BLOCK // max(columns, 1))
+    return (slice(start, min(start + step, rows)) for start in range(0, rows, step))
+
+
+def require_within(pairs: int, limit: int) -> None:
+    if pairs > limit:
+        raise InputError(
+            f"there are {pairs:,} pairs of distinct points to compare, and the limit is {limit:,}; "
+            "round the features so that more rows coincide, or use fewer features or rows"
+        )
+
+
+class Space(ABC):
+    """Table row `r` is at point `points[r]`.
+
+    A length is a distance times `denominator`: a whole number, of size `bound` at most. Methods
+    that take arrays of points broadcast them, as NumPy does.
+    """
+
+    points: Array
+    denominator: int
+    bound: int
+    error: float  # of `estimates`, with room for a few more terms
+    line: Array | None = None  # the rising positions of the points, if there is one dimension
+
+    @staticmethod
+    def of_features(
+        columns: Sequence[Sequence[str]], weights: Sequence[Fraction], metric: str, scaled: bool
+    ) -> Features:
+        return Features(columns, weights, metric, scaled)
+
+    @staticmethod
+    def of_matrix(entries: Sequence[Sequence[str]]) -> Matrix:
+        return Matrix(entries)
+
+    @abstractmethod
+    def lengths(self, starts: Array, ends: Array) -> Array:
+        """The exact lengths from some points to others."""
+
+    @abstractmethod
+    def estimates(self, starts: Array, ends: Array) -> Array:
+        """The lengths over `bound`, in floats."""
+
+    def faults(self) -> list[Fault]:
+        """The first offence against each law of metrics."""
+        return []
+
+    def require_nonnegative(self) -> None:  # noqa: B027 (only a matrix can fail)
+        """Refuse a negative distance."""
+
+    def at(self, rows: Sequence[int]) -> Array:
+        return self.points[np.asarray(rows, dtype=np.intp)]
+
+    def distance(self, i: int, j: int) -> Fraction:
+        return Fraction(int(self.lengths(self.at([i]), self.at([j]))[0]), self.denominator)
+
+    def diameter(self, rows_a: Sequence[int], rows_b: Sequence[int]) -> Fraction:
+        """The greatest distance from a row of one list to a row of the other."""
+        starts, ends = (np.flatnonzero(np.bincount(self.at(rows))) for rows in (rows_a, rows_b))
+        if self.line is not None:
+            starts, ends = starts[[0, -1]], ends[[0, -1]]
+        least, _ = self.cheapest(starts, ends, np.zeros(len(ends), np.int64), sign=-1)
+        return Fraction(-int(least.min()), self.denominator)
+
+    def cheapest(
+        self, starts: Array, ends: Array, tolls: Array, sign: int = 1
+    ) -> tuple[Array, Array]:
+        """For each start, the exact least of `sign*length + toll`, and which end gives it."""
+        require_within(len(starts) * len(ends), MAX_COMPARISONS)
+        bound = max(self.bound, size(tolls))
+        rough_tolls = shrunk(tolls, bound)
+        chosen = np.zeros(len(starts), np.intp)
+        for block in blocks(len(starts), len(ends)):
+            here = starts[block]
+            if bound < MACHINE:
+                chosen[block] = (sign * self.lengths(here[:, None], ends) + tolls).argmin(axis=1)
+                continue
+            rough = self.estimates(here[:, None], ends) * (sign * self.bound / bound) + rough_tolls
+            i, j = np.nonzero(rough <= rough.min(axis=1, keepdims=True) + 2 * self.error)
+            totals = sign * self.lengths(here[i], ends[j]).astype(object) + tolls[j]
+            least = np.minimum.reduceat(totals, np.searchsorted(i, np.arange(len(here))))
+            attained = totals == least[i]
+            chosen[block][i[attained]] = j[attained]
+        return sign * self.lengths(starts, ends[chosen]).astype(object) + tolls[chosen], chosen
+
+
+class Features(Space):
+    """A weighted `l1` or `linf` distance. The points are in lexicographic order.
+
+    `weights` include the scaling. A feature that adds nothing to any distance has weight 0.
+    """
+
+    def __init__(
+        self,
+        columns: Sequence[Sequence[str]],
+        weights: Sequence[Fraction],
+        metric: str,
+        scaled: bool,
+    ) -> None:
+        if metric not in ("l1", "linf") or min(weights) < 0:
+            raise InputError("the metric is l1 or linf, and no weight is negative")
+        self.metric = metric
+        self.weights: list[Fraction] = []
+        self._origins: list[Fraction] = []
+        steps: list[tuple[list[int], Fraction]] = []
+        for column, weight in zip(columns, weights, strict=True):
+            values, denominator = read_whole(column)
+            low, high = min(values.values()), max(values.values())
+            if scaled:
+                weight = weight * Fraction(denominator, high - low) if high > low else Fraction(0)
+            self.weights.append(weight)
+            self._origins.append(Fraction(low if weight else 0, denominator))
+            steps.append(([values[text] - low for text in column], Fraction(weight, denominator)))
+        self.denominator = common_denominator(step.denominator for _, step in steps)
+        factors = [(counts, int(step * self.denominator)) for counts, step in steps]
+        places = list(zip(*[[c * by for c in counts] for counts, by in factors], strict=True))
+        self._places = sorted(set(places))
+        index = {place: point for point, place in enumerate(self._places)}
+        self.points = np.array([index[place] for place in places])
+
+        axes = [axis for axis in zip(*self._places, strict=True) if any(axis)] or [(0,)]
+        reaches = [max(axis) for axis in axes]
+        self.bound = max(1, sum(reaches) if metric == "l1" else max(reaches))
+        self.axes = np.array(axes, dtype=np.int64 if self.bound < MACHINE else object)
+        self._rough_axes = shrunk(self.axes, self.bound)
+        self.error = (len(axes) + 4) * ROUNDING
+        self.line = self.axes[0] if len(axes) == 1 else None
+
+    def features(self, point: int) -> list[Fraction]:
+        """A point as the table has it, with 0 for each feature of weight 0."""
+        return [
+            origin + Fraction(place, self.denominator) / weight if weight else origin
+            for origin, place, weight in zip(
+                self._origins, self._places[point], self.weights, strict=True
+            )
+        ]
+
+    def _norm(self, axes: Array, starts: Array, ends: Array) -> Array:
+        combine = np.add if self.metric == "l1" else np.maximum
+        total: Array = np.abs(axes[0][starts] - axes[0][ends])
+        for axis in axes[1:]:
+            difference = axis[starts] - axis[ends]
+            combine(total, np.abs(difference, out=difference), out=total)
+        return total
+
+    def lengths(self, starts: Array, ends: Array) -> Array:
+        return self._norm(self.axes, starts, ends)
+
+    def estimates(self, starts: Array, ends: Array) -> Array:
+        return self._norm(self._rough_axes, starts, ends)
+
+
+class Matrix(Space):
+    """Distances as they are given, which need not be a metric. Each row is its own point."""
+
+    def __init__(self, entries: Sequence[Sequence[str]]) -> None:
+        if len(entries) > MAX_MATRIX_ROWS:
+            raise InputError(
+                f"the matrix has {len(entries):,} rows, and the limit is {MAX_MATRIX_ROWS:,}"
+            )
+        values, self.denominator = read_whole(chain.from_iterable(entries))
+        self.entries = exact([[values[text] for text in row] for row in entries])
+        self.points = np.arange(len(entries))
+        self.bound = size(self.entries)
+        self._rough = shrunk(self.entries, self.bound)
+        self.error = 4 * ROUNDING
+
+    def lengths(self, starts: Array, ends: Array) -> Array:
+        return np.asarray(self.entries[starts, ends])
+
+    def estimates(self, starts: Array, ends: Array) -> Array:
+        return np.asarray(self._rough[starts, ends])
+
+    def require_nonnegative(self) -> None:
+        if self.entries.min() < 0:
+            raise InputError("the matrix has a negative distance")
+
+    def faults(self) -> list[Fault]:
+        return list(self._faults)
+
+    @cached_property
+    def _faults(self) -> list[Fault]:
+        entries = self.entries
+        offences = {
+            "negative": entries < 0,
+            "diagonal": entries.diagonal() != 0,
+            "symmetry": entries != entries.T,
+        }
+        faults = [
+            Fault(kind, tuple(np.argwhere(where)[0].tolist()))
+            for kind, where in offences.items()
+            if where.any()
+        ]
+        shortcut = self._shortcut(symmetric=not offences["symmetry"].any())
+        return faults + ([Fault("triangle", shortcut)] if shortcut else [])
+
+    def _shortcut(self, symmetric: bool) -> tuple[int, int, int] | None:
+        entries, count = self.entries, len(self.entries)
+        if self.bound < MACHINE:
+            screen, slack = entries.astype(np.min_scalar_type(-2 * self.bound - 1)), 0.0
+        else:
+            screen, slack = self._rough, self.error
+        for i in range(count):
+            first = i if symmetric else 0
+            direct = screen[i, first:] + slack if slack else screen[i, first:]
+            for block in blocks(count, (count - first) // 4):
+                suspect = screen[i, block, None] + screen[block, first:] < direct
+                if suspect.any():
+                    j, k = np.divmod(np.flatnonzero(suspect), count - first)
+                    j, k = j + block.start, k + first
+                    for found in np.flatnonzero(entries[i, j] + entries[j, k] < entries[i, k]):
+                        return i, int(j[found]), int(k[found])
+        return None
