@@ -83,8 +83,22 @@ class Bound(NamedTuple):
 
     theorem: Theorem
     emd: Fraction
-    guaranteed: bool
+    fair: bool
+    symmetric: bool
     observed: float | None
+
+    @property
+    def obstacle(self) -> str | None:
+        """The premise that fails."""
+        if not self.fair:
+            return f"{self.theorem.premise} fairness fails"
+        if not self.symmetric and self.theorem.premise != "additive":
+            return "the matrix is not symmetric"
+        return None
+
+    @property
+    def guaranteed(self) -> bool:
+        return self.obstacle is None
 
     @property
     def limit(self) -> str | None:
@@ -101,6 +115,7 @@ class Bound(NamedTuple):
             "quantity": self.theorem.quantity,
             "formula": self.theorem.formula,
             "guaranteed": self.guaranteed,
+            "obstacle": self.obstacle,
             "limit": self.limit,
             "limit_float": finite(self.limit_float),
             "observed_float": finite(self.observed),

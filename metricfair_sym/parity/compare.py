@@ -19,8 +19,8 @@ from .transport import transport
 MAX_PAIRS = 2_000
 
 _WITHOUT_A_METRIC = (
-    "The earth-mover distance and each bound need only costs that are not negative, so what is "
-    "guaranteed above still holds. Without a metric, no classifier need attain a bound."
+    "Without a metric, Theorem 12 still holds, and so do Theorem 9 and Corollary 13 if the matrix "
+    "is symmetric. But no classifier need attain a bound."
 )
 _ZEROS = (
     "A zero score makes a geometric mean 0, whatever the other scores are, so a zero in each group "
@@ -70,7 +70,8 @@ def _stratum(people: People, given: str | None, members: dict[str, list[int]]) -
     ordered = [sorted(two, key=lambda each: -each.mean) for two in combinations(groups, 2)]
     flows = [(a, b, transport(people.space, a.rows, b.rows)) for a, b in ordered]
     fairness = {notion: _fairness(people, rows, notion) for notion in NOTIONS}
-    pairs = [Pair(a, b, given, flow, fairness) for a, b, flow in flows]
+    symmetric = all(fault.kind != "symmetry" for fault in people.space.faults())
+    pairs = [Pair(a, b, given, flow, fairness, symmetric) for a, b, flow in flows]
     return Stratum(given, groups, fairness, pairs)
 
 

@@ -95,6 +95,7 @@ def read_people(source: object, columns: Columns, ruler: Ruler) -> People:
         raise InputError(f"the column `{group}` has a single group, `{groups.ordered[0]}`")
     strata = _few_labels(table, given, MAX_STRATA, "strata") if given else None
     scores, ids = _scores(table, score), _ids(table, id_) if id_ else None
+    space: Space
     if ruler.features:
         features = [numbers(table, name) for name in ruler.features]
         weights = list(ruler.features.values())

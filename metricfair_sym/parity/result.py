@@ -85,6 +85,7 @@ class Pair:
     given: str | None
     transport: Transport
     fairness: dict[Notion, Fairness]
+    symmetric: bool
 
     @property
     def a(self) -> str:
@@ -120,8 +121,9 @@ class Pair:
             "mean_gap": float(self.mean_gap),
             "geometric_ratio": None if math.isnan(spread) else exponential(spread),
         }
+        fair = {notion: each.fair for notion, each in self.fairness.items()}
         return [
-            Bound(each, self.emd, self.fairness[each.premise].fair, observed[each.quantity])
+            Bound(each, self.emd, fair[each.premise], self.symmetric, observed[each.quantity])
             for each in THEOREMS
         ]
 

@@ -56,13 +56,15 @@ def _fairness_lines(notion: str, found: Fairness) -> Iterator[str]:
             # Rounded up, so that the figure shown is enough.
             factor = _UPWARD.create_decimal(repr(found.scaling_float))
             remedy = f"the least scaling of the distance that makes it hold is {float(factor):.6g}"
-        yield from indented([f"worst at {pair}, at distance {found.distance}", remedy], 4)
+        yield from indented(
+            [f"worst at {pair}, at distance {_rounded(as_float(found.distance))}", remedy], 4
+        )
 
 
 def _bound_cells(bound: Bound) -> list[str]:
     theorem, limit = bound.theorem, bound.limit_float
     if limit is None:
-        return [theorem.title, f"no guarantee, as {theorem.premise} fairness fails"]
+        return [theorem.title, f"no guarantee, as {bound.obstacle}"]
     quantity = _QUANTITIES[theorem.quantity]
     if bound.observed is None:
         return [theorem.title, "says only that 0 <= 0, as both geometric means are 0"]
