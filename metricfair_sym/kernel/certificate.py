@@ -28,6 +28,7 @@ from .printing import numeral
 from .rules import RULES, Step, steps_of
 from .terms import BOOL, INDIVIDUAL, REAL, Term, Type, make, num
 from .theorems import Model, Theorem
+from .transport import Point, TransportEntry
 
 FORMAT = 1
 _NUMERAL = re.compile(r"(-?[0-9]+)(?:/([1-9][0-9]*))?")
@@ -65,12 +66,18 @@ def _read_type(data: Any, room: int = MAX_ARITY) -> Type:
     return _read_type(data[0], room - 1), _read_type(data[1], room - 1)
 
 
+def _read_number(text: str) -> Fraction:
+    require(_NUMERAL.fullmatch(text), "a numeral is malformed")
+    top, _, bottom = text.partition("/")
+    if max(len(top), len(bottom)) > MAX_DIGITS:
+        raise TooLarge(f"a numeral has more than {MAX_DIGITS:,} digits")
+    return Fraction(int(Decimal(top)), int(Decimal(bottom or 1)))
+
+
 def _read_term(row: Any, terms: Sequence[Term]) -> Term:
     match row:
-        case ["num", str(text)] if match := _NUMERAL.fullmatch(text):
-            if max(len(match[1]), len(match[2] or "")) > MAX_DIGITS:
-                raise TooLarge(f"a numeral has more than {MAX_DIGITS:,} digits")
-            return num(Fraction(int(Decimal(match[1])), int(Decimal(match[2] or 1))))
+        case ["num", str(text)] if _NUMERAL.fullmatch(text):
+            return num(_read_number(text))
         case ["var", [str(name), type_]]:
             return make("var", data=(name, _read_type(type_)))
         case ["bound", [index, type_]] if _a(int, index) >= 0:
@@ -122,6 +129,9 @@ class Certificate:
         require(version == FORMAT, f"it has format {version}, and this release reads {FORMAT}")
         self.terms = read_terms(data.get("terms"), [])
         self.entries = [self._entry(_a(dict, each)) for each in _a(list, data.get("results"))]
+        self.transports = [
+            self._transport(_a(dict, each)) for each in _a(list, data.get("transports", []))
+        ]
 
     @classmethod
     def read(cls, path: Path) -> Certificate:
@@ -143,7 +153,20 @@ class Certificate:
             _a(str, data.get("note", "")),
         )
 
+    def _transport(self, data: dict[str, Any]) -> TransportEntry:
+        points = self._decode([(int, int, Fraction, [Fraction])], data.get("points"), [])
+        return TransportEntry(
+            _a(str, data.get("name")),
+            _a(str, data.get("metric")),
+            self._decode([Fraction], data.get("weights"), []),
+            [Point(*point) for point in points],
+            self._decode([(int, int, Fraction)], data.get("flow"), []),
+            self._decode(Fraction, data.get("distance"), []),
+        )
+
     def _decode(self, shape: Any, data: Any, steps: Sequence[Step]) -> Any:
+        if shape is Fraction:
+            return _read_number(_a(str, data))
         if shape is Term or shape is Step:
             return _earlier(self.terms, data) if shape is Term else _earlier(steps, data)
         if isinstance(shape, type):

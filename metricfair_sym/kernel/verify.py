@@ -10,6 +10,7 @@ from .limits import Rejected, allowance, require
 from .printing import conditions, definitions, show, show_definition, show_statement
 from .terms import Term
 from .theorems import Theorem
+from .transport import check_transport
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,9 @@ class Verification:
 
     def lines(self) -> Iterator[str]:
         for result in self.results:
-            yield f"{result.name}: {result.verdict}"
+            # A name from a table may hold anything, and must not pass for a line of the report.
+            name = result.name if result.name.isprintable() else ascii(result.name)
+            yield f"{name}: {result.verdict}"
             details = [*result.definitions.values(), *result.statement.split("\n")]
             details += [
                 f"taking the assumptions to have a value adds: {c}" for c in result.conditions
@@ -91,8 +94,15 @@ def _verify_file(path: Path) -> tuple[list[Verified], int]:
             raise Rejected(f"result {entry.name!a:.200}: {error}") from None
         if theorem.verdict == "proved":
             proved[theorem.statement] = theorem
+    supporting = len(certificate.entries) - len(results)
+    for each in certificate.transports:
+        try:
+            statement = check_transport(each)
+        except Rejected as error:
+            raise Rejected(f"transport {each.name!a:.200}: {error}") from None
+        results.append(Verified(str(path), each.name, "proved", statement, [], {}, [], None))
     require(results, "it is empty: it states no result")
-    return results, len(certificate.entries) - len(results)
+    return results, supporting
 
 
 def verify_files(paths: Iterable[Path]) -> Verification:

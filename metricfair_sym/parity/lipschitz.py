@@ -99,7 +99,9 @@ def _additive(space: Space, spread: _Spread, denominator: int) -> Audit:
 def _ratios(space: Space, spread: _Spread) -> Audit:
     """The logarithm of a ratio is never a positive fraction, so enough digits decide."""
     if spread.low.min() == 0:
-        return Audit(False, spread.rows(int(spread.high.argmax()), int(spread.low.argmin())), math.inf)
+        return Audit(
+            False, spread.rows(int(spread.high.argmax()), int(spread.low.argmin())), math.inf
+        )
     scores = spread.high.tolist()  # Each point has one score by now.
     for logs, error, unit in _logarithms(scores):
         slope, i, j = _steepest(space, spread.points, exact(logs + error), exact(logs - error))
@@ -121,7 +123,11 @@ def _logarithms(values: Sequence[int]) -> Iterator[tuple[Array, int, int]]:
     largest = max(values).bit_length()
     unit = 2**48
     # This allows `math.log` eight units in the last place, and more.
-    yield np.array([round(math.log(v) * unit) for v in values], dtype=object), 2 + largest // 2, unit
+    yield (
+        np.array([round(math.log(v) * unit) for v in values], dtype=object),
+        2 + largest // 2,
+        unit,
+    )
     digits = 30
     while digits <= MAX_PRECISION:
         context = Context(digits + len(str(largest)))

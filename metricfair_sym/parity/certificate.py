@@ -1,0 +1,71 @@
+"""Certificates of earth-mover distances. They hold no score, and no trace of the rows' order."""
+
+import json
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from ..errors import InputError
+from ..kernel.certificate import FORMAT, Certificate
+from ..kernel.limits import MAX_CERTIFICATE_BYTES, TooLarge
+from ..kernel.printing import numeral
+from ..kernel.transport import check_transport
+from .space import Features
+from .transport import Transport
+
+
+def certificate_text(named: Sequence[tuple[str, Transport]]) -> str:
+    """A certificate that the kernel has accepted."""
+    entries = ",\n".join(json.dumps(_entry(*each), separators=(",", ":")) for each in named)
+    text = f'{{"format": {FORMAT}, "results": [], "terms": [],\n"transports": [\n{entries}\n]}}\n'
+    try:
+        if len(text) > MAX_CERTIFICATE_BYTES:
+            raise TooLarge(f"it is larger than {MAX_CERTIFICATE_BYTES:,} bytes")
+        for entry in Certificate(text).transports:
+            check_transport(entry)
+    except TooLarge as error:
+        raise InputError(f"the table is too large for a certificate: {error}") from None
+    return text
+
+
+def _entry(name: str, transport: Transport) -> dict[str, Any]:
+    space, a, b = transport.space, transport.counts_a.tolist(), transport.counts_b.tolist()
+    above, below = transport.source_potentials, transport.sink_potentials
+
+    def distance(length: int) -> str:
+        return numeral(Fraction(length, space.denominator))
+
+    if isinstance(space, Features):
+        metric, weights = space.metric, [numeral(weight) for weight in space.weights]
+        sources = sinks = np.flatnonzero(transport.counts_a + transport.counts_b).tolist()
+        first_sink, potentials = 0, above | below
+        points = [
+            [a[p], b[p], distance(potentials.get(p, 0)), [numeral(x) for x in space.features(p)]]
+            for p in sources
+        ]
+    else:
+        metric, weights = "matrix", []
+        block = space.lengths(np.array(list(above))[:, None], np.array(list(below)))
+        rows, columns = (
+            sorted(range(len(lines)), key=np.sort(lines).tolist().__getitem__)
+            for lines in (block, block.T)
+        )
+        sources, sinks = (
+            np.array(list(above))[rows].tolist(),
+            np.array(list(below))[columns].tolist(),
+        )
+        first_sink = len(sources)
+        points = [
+            [a[p], 0, distance(above[p]), [distance(length) for length in row]]
+            for p, row in zip(sources, block[rows][:, columns].tolist(), strict=True)
+        ] + [[0, b[p], distance(below[p]), []] for p in sinks]
+    starts = {point: at for at, point in enumerate(sources)}
+    ends = {point: at for at, point in enumerate(sinks, first_sink)}
+    flow = sorted(
+        (starts[i], ends[j], numeral(Fraction(amount, transport.mass)))
+        for i, j, amount in transport.flow
+    )
+    head = {"name": name, "distance": numeral(transport.distance), "metric": metric}
+    return head | {"weights": weights, "points": points, "flow": flow}
