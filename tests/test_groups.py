@@ -142,6 +142,11 @@ def test_spellings_of_a_group_are_one_group():
     assert "`Male`, `male` are taken as one" in result.notes[1]
 
 
+@pytest.mark.parametrize("spelling", ["m", "M.", "Ｍ"])
+def test_a_stray_spelling_changes_nothing(spelling):
+    assert [each.emd for each in groups(PEOPLE.replace("M", spelling, 1)).pairs] == [0.75]
+
+
 def test_the_saved_classifier_attains_theorem_9():
     result = groups(PEOPLE.replace("F", "=F()"), features="x,y", classifier="c.csv")
     rows = list(csv.DictReader(Path("c.csv").read_text().splitlines()))
@@ -203,6 +208,7 @@ def test_without_symmetry_only_theorem_12_is_guaranteed():
     ("text", "cause"),
     [
         ("0,1\n1,0", "2 rows and 2 columns, but the table has 3 rows"),
+        ("0,1,2,3\n1,0,1,2\n2,1,0,1\n3,2,1,0", "4 rows and 4 columns"),
         ("0,1,2\n1,0,-1\n2,1,0", "row 2, column `3`: the distance `-1` is negative"),
         ("0,1,2\n1,0\n2,1,0", "row 2, column `3`: the value is missing"),
         ("w,u,v\n0,2,1\n2,0,1\n1,1,0", "--id"),
@@ -252,6 +258,7 @@ def test_data_frames_and_workbooks():
         (PEOPLE + "M,1/0,1,0.5", "", "`1/0` is not a number"),
         (PEOPLE + "M,1e999999999,1,0.5", "", "past the limit"),
         (PEOPLE + 'M,"1,234",1,0.5', "", "decimal or thousands"),
+        (PEOPLE + 'M,"1.234,5",1,0.5', "", "no thousands separator"),
         (PEOPLE + "M,1,1,1.01", "", "row 6, column `p`: the score `1.01` is outside [0, 1]"),
         (PEOPLE + "M,1,1,-0.1", "", "outside [0, 1]"),
         (PEOPLE.replace("M", "f"), "", "single group"),

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections import Counter
 from decimal import Decimal
 from fractions import Fraction
@@ -17,8 +18,9 @@ MAX_EXPONENT = 400
 _SHORT = re.compile(r"-?[0-9]{1,30}(?:\.[0-9]{1,30})?")
 _DECIMAL = re.compile(r"([-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e([-+]?[0-9]+))?) ?(%)?")
 _FRACTION = re.compile(r"([-+]?[0-9]+) ?/ ?(0*[1-9][0-9]*)")
+_GROUPED = re.compile(r"[-+−]?[1-9][0-9]{0,2}([.,'\s])[0-9]{3}(?:\1[0-9]{3})*(?:[.,][0-9]+)?")
 _TRUTH = {"true": "1", "false": "0"}
-_MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "<na>", "nat"}
+_MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "<na>", ".", "#div/0!", "#value!"}
 
 
 def as_ratio(text: str) -> tuple[int, int]:
@@ -59,7 +61,10 @@ def numbers(table: Table, column: str) -> list[str]:
     """One text from `plain_number` for each row."""
     cells = table.texts(column)
     unusual = [cell for cell in dict.fromkeys(cells) if not _SHORT.fullmatch(cell)]
-    if table.delimiter == ";" or not all(map(is_number, unusual)) or "," in "".join(unusual):
+    faulty = [cell for cell in unusual if not is_number(cell)]
+    for cell in filter(_GROUPED.fullmatch, faulty):
+        raise table.first_error(column, cell, f"write `{cell}` with no thousands separator")
+    if table.delimiter == ";" or faulty or "," in "".join(unusual):
         pointed = dict(zip(cells, table.quantities(column), strict=True))
     else:
         pointed = {cell: cell for cell in unusual}
@@ -86,10 +91,9 @@ class Labels(NamedTuple):
 
 
 def label_key(cell: str) -> tuple[bool, Decimal, str]:
-    """Equal for `0` and `0.0`, and for `Male` and `male`. Numbers sort first, by value."""
-    if _SHORT.fullmatch(cell):
-        return False, Decimal(cell), ""
-    return True, Decimal(0), plain_key(cell)
+    """Equal for `0` and `0.0`, and for `Male` and `male.`. Numbers sort first, by value."""
+    text = plain_key(unicodedata.normalize("NFKC", cell)).replace("−", "-").removesuffix(".")
+    return (False, Decimal(text), "") if _SHORT.fullmatch(text) else (True, Decimal(0), text)
 
 
 def labels(table: Table, column: str) -> Labels:

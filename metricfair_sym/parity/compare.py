@@ -69,8 +69,11 @@ def _stratum(people: People, given: str | None, members: dict[str, list[int]]) -
     rows = sorted(row for each in groups for row in each.rows)
     ordered = [sorted(two, key=lambda each: -each.mean) for two in combinations(groups, 2)]
     flows = [(a, b, transport(people.space, a.rows, b.rows)) for a, b in ordered]
-    fairness = {notion: _fairness(people, rows, notion) for notion in NOTIONS}
     symmetric = all(fault.kind != "symmetry" for fault in people.space.faults())
+    fairness = dict.fromkeys(NOTIONS, _fairness(people, rows, "additive"))
+    # Different scores at distance 0 fail every notion alike.
+    if not (symmetric and fairness["additive"].distance == 0):
+        fairness |= {each: _fairness(people, rows, each) for each in NOTIONS if each != "additive"}
     pairs = [Pair(a, b, given, flow, fairness, symmetric) for a, b, flow in flows]
     return Stratum(given, groups, fairness, pairs)
 

@@ -54,7 +54,11 @@ def read_matrix(given: object, size: int, ids: list[str] | None) -> list[list[st
     while rows and len(rows[0].cells) == 1 and not is_number(rows[0].cells[0]):  # a title
         rows.pop(0)
     width = max((len(row.cells) for row in rows), default=0)
-    if len(rows) - size not in (0, 1) or width - size not in (0, 1):
+    # Where labels on two sides meet there is no number, though a matrix that is too large has one.
+    larger = (
+        len(rows) == width > size and len(rows[0].cells) == width and is_number(rows[0].cells[0])
+    )
+    if larger or len(rows) - size not in (0, 1) or width - size not in (0, 1):
         raise InputError(
             f"{name} has {len(rows)} rows and {width} columns, but the table has {size} rows"
         )
