@@ -8,9 +8,10 @@ from .whole import Array
 
 # Below the first, exact pivots need no help. Below the second, HiGHS ends before POT has loaded.
 _FEW_POINTS = 60
-_MANY_POINTS = 3_000
-_NEIGHBOURS = 6
+_MANY_POINTS = 2_800
+_ARCS_PER_POINT = 3
 _TOLERANCE = 1e-9
+_PRIMAL = 4  # HiGHS's name for the method that goes on from a feasible plan
 
 
 def guess_plan(
@@ -37,7 +38,7 @@ def _by_network_simplex(costs: Array, supply: list[int], demand: list[int]) -> A
 
 
 def _by_pricing(costs: Array, supply: list[int], demand: list[int]) -> Array:
-    """Solve on a few arcs, add those that would lower the cost, and repeat."""
+    """Solve on a few likely arcs, add those that would lower the cost, and repeat."""
     import highspy
 
     rows, columns = costs.shape
@@ -46,7 +47,6 @@ def _by_pricing(costs: Array, supply: list[int], demand: list[int]) -> Array:
         "output_flag": False,
         "presolve": "off",
         "simplex_scale_strategy": 0,
-        "simplex_dual_edge_weight_strategy": 1,
         "dual_feasibility_tolerance": _TOLERANCE,
     }.items():
         solver.setOptionValue(option, value)
@@ -54,8 +54,11 @@ def _by_pricing(costs: Array, supply: list[int], demand: list[int]) -> Array:
     none = np.zeros(0, np.int32)
     solver.addRows(len(masses), masses, masses, 0, none, none, np.zeros(0))
 
-    arcs = np.zeros(0, np.intp)
-    fresh = np.union1d(_lowest(costs), [i * columns + j for i, j, _ in in_order(supply, demand)])
+    noise = np.random.default_rng(0).random(costs.shape, np.float32)
+    likely = _ARCS_PER_POINT * _likelihoods(costs, masses[:rows], masses[rows:]) > noise
+    for i, j, _ in in_order(supply, demand):  # so that there is some solution
+        likely[i, j] = True
+    fresh, arcs = np.flatnonzero(likely), np.zeros(0, np.intp)
     while count := len(fresh):
         nodes = np.column_stack([fresh // columns, rows + fresh % columns]).ravel()
         bounds = np.zeros(count), np.full(count, np.inf)
@@ -63,18 +66,32 @@ def _by_pricing(costs: Array, supply: list[int], demand: list[int]) -> Array:
         solver.addCols(count, costs.flat[fresh], *bounds, 2 * count, *matrix)
         arcs = np.concatenate([arcs, fresh])
         solver.run()
+        solver.setOptionValue("simplex_strategy", _PRIMAL)
         solution = solver.getSolution()
         prices = np.array(solution.row_dual)
-        reduced = costs - prices[:rows, None] - prices[rows:]
-        fresh = _lowest(reduced)
-        fresh = np.setdiff1d(fresh[reduced.flat[fresh] < -_TOLERANCE], arcs)
+        # Without the noise, ties would have every source choose the same sink.
+        gains = (prices[:rows, None] + prices[rows:] - costs) * (1 + noise / 8)
+        gains.flat[arcs] = 0
+        best = np.zeros(costs.shape, bool)
+        best[np.arange(rows), gains.argmax(axis=1)] = True
+        best[gains.argmax(axis=0), np.arange(columns)] = True
+        fresh = np.flatnonzero(best & (gains > _TOLERANCE))
     return arcs[np.array(solution.col_value) > 0.5]
 
 
-def _lowest(costs: Array) -> Array:
-    """The flat positions of the lowest few entries of each row and each column."""
-    rows, columns = costs.shape
-    few = min(_NEIGHBOURS, rows, columns)
-    across = np.argpartition(costs, few - 1, axis=1)[:, :few] + columns * np.arange(rows)[:, None]
-    down = np.argpartition(costs, few - 1, axis=0)[:few] * columns + np.arange(columns)
-    return np.union1d(across, down)
+def _likelihoods(costs: Array, supply: Array, demand: Array) -> Array:
+    """How full each arc is in a blurred plan, by Sinkhorn's scaling with ever less blur."""
+    a, b = ((masses / masses.sum()).astype(np.float32) for masses in (supply, demand))
+    excess = costs.astype(np.float32)
+    excess -= excess.min(axis=1, keepdims=True)
+    excess -= excess.min(axis=0)
+    plan = np.exp(-10 * excess / (excess.mean() or 1))
+    for _ in range(4):
+        plan += 1e-12  # Smaller floats are slow, and might add up to 0.
+        across = np.ones_like(b)
+        for _ in range(40):
+            down = a / np.einsum("ij,j", plan, across)
+            across = b / np.einsum("i,ij", down, plan)
+        flow = plan * down[:, None] * across
+        plan = flow * flow / np.outer(a, b)
+    return np.asarray(flow / np.minimum(a[:, None], b))

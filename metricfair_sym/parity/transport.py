@@ -43,11 +43,16 @@ class Transport:
             return [Fraction(0)] * len(rows)
         points, positions = np.unique(space.at(rows), return_inverse=True)
         if space.line is not None:
-            heights = _heights(space.line, _surplus(self.counts_a, self.counts_b))[points]
+            heights = _heights(space.line, _surplus(self.counts_a, self.counts_b))[points].tolist()
         else:
+            # Extend the potentials to the other points, as high as the sinks allow.
+            known = self.source_potentials | self.sink_potentials
+            others = [point for point in points.tolist() if point not in known]
             sinks, tolls = zip(*self.sink_potentials.items(), strict=True)
-            heights, _ = space.cheapest(points, np.array(sinks), exact(tolls))
-        values = [Fraction(height, space.denominator) for height in heights.tolist()]
+            least, _ = space.cheapest(np.array(others, np.intp), np.array(sinks), exact(tolls))
+            known.update(zip(others, least.tolist(), strict=True))
+            heights = [known[point] for point in points.tolist()]
+        values = [Fraction(height, space.denominator) for height in heights]
         return [values[position] for position in positions.tolist()]
 
 
