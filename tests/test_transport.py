@@ -16,7 +16,7 @@ from support import python
 from metricfair_sym.errors import InputError
 from metricfair_sym.parity import guess, space
 from metricfair_sym.parity.certificate import certificate_text
-from metricfair_sym.parity.lipschitz import audit
+from metricfair_sym.parity.lipschitz import audit, logarithms
 from metricfair_sym.parity.space import Space
 from metricfair_sym.parity.transport import transport
 
@@ -241,3 +241,10 @@ def test_a_negative_distance_is_a_fault_and_is_refused():
     assert points.faults()[0] == ("negative", (0, 1))
     with pytest.raises(InputError, match="negative"):
         transport(points, [0], [1])
+
+
+@seeded
+@given(st.integers(1, 10**6) | st.integers(1, 10**400), st.sampled_from([13, 22, 60, 200]))
+def test_a_logarithm_is_within_its_stated_error(value, digits):
+    with localcontext(prec=300):
+        assert abs(logarithms([value], digits)[0] - Decimal(value).ln().scaleb(digits)) < 3 * digits

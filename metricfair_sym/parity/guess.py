@@ -10,6 +10,8 @@ from .whole import Array
 _FEW_POINTS = 60
 _MANY_POINTS = 2_800
 _ARCS_PER_POINT = 3
+_SAMPLE = 4
+_PIVOTS = 10**9
 _TOLERANCE = 1e-9
 _PRIMAL = 4  # HiGHS's name for the method that goes on from a feasible plan
 
@@ -33,8 +35,13 @@ def _by_network_simplex(costs: Array, supply: list[int], demand: list[int]) -> A
 
     # POT wants a total near 1, and a power of two divides without rounding.
     unit = 0.5 ** sum(supply).bit_length()
-    flow = ot.emd(np.array(supply) * unit, np.array(demand) * unit, costs, numItermax=10**9)
-    return np.flatnonzero(flow > unit / 2)
+    a, b = np.array(supply) * unit, np.array(demand) * unit
+    # The prices for a sample of the points make a good start.
+    masses = (each[::_SAMPLE] / each[::_SAMPLE].sum() for each in (a, b))
+    _, sample = ot.emd(*masses, costs[::_SAMPLE, ::_SAMPLE].copy(), _PIVOTS, log=True)
+    u = (costs[:, ::_SAMPLE] - sample["v"]).min(axis=1)
+    v = (costs - u[:, None]).min(axis=0)
+    return np.flatnonzero(ot.emd(a, b, costs, _PIVOTS, potentials_init=(u, v)) > unit / 2)
 
 
 def _by_pricing(costs: Array, supply: list[int], demand: list[int]) -> Array:

@@ -3,7 +3,7 @@
 import math
 import sys
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from decimal import Context, Decimal
 from fractions import Fraction
 from typing import NamedTuple
@@ -16,6 +16,7 @@ from .space import BLOCK, MAX_COMPARISONS, Features, Matrix, Space, require_with
 from .whole import Array, exact, read_whole, shrunk, size, times
 
 _ACCURACY = Fraction(1, 10**9)
+_DIGITS = (22, 60, 200, 600, MAX_PRECISION)
 
 
 class Audit(NamedTuple):
@@ -103,7 +104,8 @@ def _ratios(space: Space, spread: _Spread) -> Audit:
             False, spread.rows(int(spread.high.argmax()), int(spread.low.argmin())), math.inf
         )
     scores = spread.high.tolist()  # Each point has one score by now.
-    for logs, error, unit in _logarithms(scores):
+    for digits in _DIGITS:
+        logs, error, unit = logarithms(scores, digits), 3 * digits, 10**digits
         slope, i, j = _steepest(space, spread.points, exact(logs + error), exact(logs - error))
         pair = spread.rows(i, j)
         most = slope * Fraction(space.denominator, unit)
@@ -118,22 +120,27 @@ def _ratios(space: Space, spread: _Spread) -> Audit:
     raise InputError(f"the scores need more than {MAX_PRECISION:,} digits to compare")
 
 
-def _logarithms(values: Sequence[int]) -> Iterator[tuple[Array, int, int]]:
-    """Ever better logarithms, each with a bound on their error, and the denominator of both."""
-    largest = max(values).bit_length()
-    unit = 2**48
-    # This allows `math.log` eight units in the last place, and more.
-    yield (
-        np.array([round(math.log(v) * unit) for v in values], dtype=object),
-        2 + largest // 2,
-        unit,
-    )
-    digits = 30
-    while digits <= MAX_PRECISION:
-        context = Context(digits + len(str(largest)))
-        logs = {v: int(context.scaleb(context.ln(Decimal(v)), digits)) for v in set(values)}
-        yield np.array([logs[v] for v in values], dtype=object), 2, 10**digits
-        digits *= 2
+def logarithms(values: Sequence[int], digits: int) -> Array:
+    """Each `log(value)*10^digits`, to within `3*digits` if there are 13 digits or more.
+
+    `decimal` is slow, so it takes only the leading 6 bits. The rest is 2*atanh(z), for z < 1/64.
+    Each term of that series gains over 3 digits, and is off by less than 3.
+    """
+    unit = 10**digits
+    context = Context(digits + len(str(max(values).bit_length())))
+    heads: dict[int, int] = {}
+    logs = {}
+    for value in set(values):
+        shift = max(value.bit_length() - 6, 0)
+        head = value >> shift << shift
+        if head not in heads:
+            heads[head] = int(context.scaleb(context.ln(Decimal(head)), digits))
+        power = (value - head) * unit // (value + head)
+        square, total, odd = power * power // unit, 0, 1
+        while power:
+            total, power, odd = total + power // odd, power * square // unit, odd + 2
+        logs[value] = heads[head] + 2 * total
+    return np.array([logs[value] for value in values], dtype=object)
 
 
 def _steepest(space: Space, points: Array, high: Array, low: Array) -> tuple[Fraction, int, int]:

@@ -56,7 +56,7 @@ def exact(values: object) -> Array:
 
 def times(values: Array, factor: int) -> Array:
     fits = size(values) * max(abs(factor), 1) < MACHINE
-    return values.astype(np.int64 if fits else object, copy=False) * factor
+    return np.asarray(values.astype(np.int64 if fits else object, copy=False) * factor)
 
 
 def shrunk(values: Array, bound: int) -> Array:
