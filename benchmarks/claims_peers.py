@@ -4,7 +4,7 @@ Z3 has no exponential, so it gets the sign, tangent and monotonicity facts of ea
 A peer may take every term to have a value, which `metricfair` has to prove.
 """
 
-from itertools import combinations
+from itertools import combinations, permutations
 
 from metricfair_sym.kernel.meaning import sequent
 from metricfair_sym.kernel.terms import ONE, ZERO, make, subterms, var
@@ -69,7 +69,13 @@ class Question:
         for (x, a), (y, b) in combinations({ZERO: ONE, **self.powers}.items(), 2):
             for op in ("lt", "le"):
                 asserted.append(f"(= {self.text(make(op, x, y))} {self.text(make(op, a, b))})")
-        head = "(set-option :nl-ext-tplanes true)(set-logic ALL)" if self.has_exp else ""
+            for (s, p), (t, q) in permutations([(x, a), (y, b)]):
+                tangent = make("mul", p, make("add", ONE, make("sub", t, s)))
+                asserted.append(self.text(make("le", tangent, q)))
+        native = self.has_exp and not is_algebraic(stated)
+        head = (
+            "(set-option :nl-ext-tplanes true)(set-logic ALL)" if native else "(set-logic QF_NRA)"
+        )
         names = [f"(declare-const {name} Real)" for name in dict.fromkeys(self.names.values())]
         return "\n".join([head, *names, *[f"(assert {each})" for each in asserted], "(check-sat)"])
 

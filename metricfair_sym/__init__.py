@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .api import best, check, compose, groups, prove, verify
+    from .api import best, check, compose, export, groups, prove, verify
     from .checking.results import Report, Result, StepResult
     from .errors import InputError, MetricFairError
     from .fairness.result import Composition
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from .parity.result import Groups
 
 _HOMES = {
-    "api": ("best", "check", "compose", "groups", "prove", "verify"),
+    "api": ("best", "check", "compose", "export", "groups", "prove", "verify"),
     "optimum.result": ("Best",),
     "checking.results": ("Report", "Result", "StepResult"),
     "errors": ("InputError", "MetricFairError"),
@@ -37,6 +37,7 @@ __all__ = [
     "best",
     "check",
     "compose",
+    "export",
     "groups",
     "prove",
     "verify",

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
 from .errors import InputError
+from .kernel.limits import allowance
 from .kernel.verify import Verification, verify_files
 
 if TYPE_CHECKING:
@@ -193,3 +194,24 @@ def verify(*paths: Paths) -> Verification:
         return verify_files(_paths(paths))
     except OSError as error:
         raise InputError(f"cannot read {error.filename}: {error.strerror}") from None
+
+
+def export(
+    certificate: str | PathLike[str], *, to: str, output: str | PathLike[str] | None = None
+) -> str:
+    """A certificate as the text of a "coq" or "smtlib" file, which is also written to `output`."""
+    from .checking.store import unbundle, write_atomically
+
+    if to == "coq":
+        from .report.coq import to_coq as convert
+    elif to == "smtlib":
+        from .report.smtlib import to_smtlib as convert
+    else:
+        raise InputError(f"a certificate is exported to `coq` or `smtlib`, not `{to}`")
+    _protect([certificate], [output])
+    evidence = unbundle(Path(certificate))
+    with allowance(float("inf")):
+        text: str = convert(evidence)
+    if output is not None:
+        write_atomically(Path(output), text)
+    return text

@@ -43,3 +43,7 @@ class InputError(MetricFairError, ValueError):
         else:
             heading = printable(f"{place.file}:{place.line}:{place.column}: {cause}")
             super().__init__(f"{heading}\n{place.excerpt()}")
+
+
+class InvalidCertificate(InputError):
+    """A certificate is needed, and the kernel does not accept this one."""

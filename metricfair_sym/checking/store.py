@@ -10,11 +10,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from ..errors import InputError
+from ..errors import InputError, InvalidCertificate
 from ..kernel.certificate import Certificate, Entry, Writer
-from ..kernel.limits import Rejected
+from ..kernel.limits import Rejected, require
 from ..kernel.terms import Term
 from ..kernel.theorems import Theorem
+from ..kernel.verify import theorems
 
 SUFFIX = ".cert.json"
 
@@ -59,6 +60,21 @@ def bundle(evidence: Iterable[Evidence]) -> str:
             note=note,
         )
     return writer.text()
+
+
+def unbundle(path: Path) -> list[Evidence]:
+    """The theorems of a certificate file, each after those that it cites."""
+    try:
+        certificate = Certificate.read(path)
+        found = [Evidence(each, not entry.supporting) for entry, each in theorems(certificate)]
+        require(certificate.transports or any(each.stated for each in found), "it is empty")
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+    except Rejected as error:
+        raise InvalidCertificate(f"{path}: {error}") from None
+    if certificate.transports:
+        raise InputError(f"{path} is from `groups`, and holds a flow in place of a proof")
+    return found
 
 
 def write_atomically(path: Path, text: str) -> None:

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from .certificate import Certificate
+from .certificate import Certificate, Entry
 from .limits import Rejected, allowance, require
 from .printing import conditions, definitions, show, show_definition, show_statement
 from .terms import Term
@@ -80,20 +80,25 @@ def _describe(theorem: Theorem, file: str) -> Verified:
     )
 
 
-def _verify_file(path: Path) -> tuple[list[Verified], int]:
-    certificate = Certificate.read(path)
+def theorems(certificate: Certificate) -> Iterator[tuple[Entry, Theorem]]:
+    """Check each entry in turn. It may cite those that are proved before it."""
     proved: dict[Term, Theorem] = {}
-    results = []
     for entry in certificate.entries:
         try:
             theorem = certificate.check(entry, proved)
-            if not entry.supporting:
-                with allowance():
-                    results.append(_describe(theorem, str(path)))
         except Rejected as error:
             raise Rejected(f"result {entry.name!a:.200}: {error}") from None
         if theorem.verdict == "proved":
             proved[theorem.statement] = theorem
+        yield entry, theorem
+
+
+def _verify_file(path: Path) -> tuple[list[Verified], int]:
+    certificate, results = Certificate.read(path), []
+    for entry, theorem in theorems(certificate):
+        if not entry.supporting:
+            with allowance():
+                results.append(_describe(theorem, str(path)))
     supporting = len(certificate.entries) - len(results)
     for each in certificate.transports:
         try:
