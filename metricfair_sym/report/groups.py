@@ -63,9 +63,11 @@ def _fairness_lines(notion: str, found: Fairness) -> Iterator[str]:
 
 def _bound_cells(bound: Bound) -> list[str]:
     theorem, limit = bound.theorem, bound.limit_float
-    if limit is None:
-        return [theorem.title, f"no guarantee, as {bound.obstacle}"]
     quantity = _QUANTITIES[theorem.quantity]
+    if limit is None:
+        most = _rounded(theorem.value(as_float(bound.emd)))
+        ideal = f" (if it held, {quantity} <= {most})"
+        return [theorem.title, f"no guarantee, as {bound.obstacle}{ideal * bound.symmetric}"]
     if bound.observed is None:
         return [theorem.title, "says only that 0 <= 0, as both geometric means are 0"]
     size = _rounded(limit) if math.isfinite(limit) else bound.limit
@@ -75,7 +77,7 @@ def _bound_cells(bound: Bound) -> list[str]:
 
 
 def _pair_lines(pair: Pair) -> Iterator[str]:
-    yield "  " + paint(f"{pair.a} and {pair.b}", "heading")
+    yield "  " + paint(f"groups {pair.a} and {pair.b}", "heading")
     figures = [
         ["earth-mover distance (EMD)", _exact(pair.emd)],
         ["gap of the means", _exact(pair.mean_gap)],
