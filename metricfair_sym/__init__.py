@@ -7,7 +7,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .api import best, check, compose, groups, prove, verify
+    from .api import best, check, compose, groups, mark, prove, verify
+    from .checking.marks import Marks
     from .checking.results import Report, Result, StepResult
     from .errors import InputError, MetricFairError
     from .fairness.result import Composition
@@ -16,8 +17,9 @@ if TYPE_CHECKING:
     from .parity.result import Groups
 
 _HOMES = {
-    "api": ("best", "check", "compose", "groups", "prove", "verify"),
+    "api": ("best", "check", "compose", "groups", "mark", "prove", "verify"),
     "optimum.result": ("Best",),
+    "checking.marks": ("Marks",),
     "checking.results": ("Report", "Result", "StepResult"),
     "errors": ("InputError", "MetricFairError"),
     "fairness.result": ("Composition",),
@@ -29,6 +31,7 @@ __all__ = [
     "Composition",
     "Groups",
     "InputError",
+    "Marks",
     "MetricFairError",
     "Report",
     "Result",
@@ -38,6 +41,7 @@ __all__ = [
     "check",
     "compose",
     "groups",
+    "mark",
     "prove",
     "verify",
 ]

@@ -11,6 +11,7 @@ from .errors import InputError
 from .kernel.verify import Verification, verify_files
 
 if TYPE_CHECKING:
+    from .checking.marks import Marks
     from .checking.results import Report, Result
     from .checking.run import Progress
     from .fairness.pipeline import Pipeline
@@ -110,6 +111,33 @@ def check(
     if certificate is not None:
         report.save_certificate(Path(certificate))
     return report
+
+
+def mark(
+    *submissions: Paths,
+    against: str | PathLike[str],
+    timeout: float = 10,
+    csv: str | PathLike[str] | None = None,
+    certificate: str | PathLike[str] | None = None,
+    progress: Progress | None = None,
+) -> Marks:
+    """Mark files and folders of answers against a sheet. `csv` and `certificate` are files to write.
+
+    Only proofs, values and helper lemmas are taken from a submission; the rest is the sheet's.
+    """
+    from .checking.marking import mark_files
+    from .checking.store import write_atomically
+    from .language.modules import proof_files
+    from .report.marks import marks_csv
+
+    paths = _paths(submissions)
+    _protect([against, *proof_files(paths)], [csv, certificate])
+    marks = mark_files(paths, Path(against), timeout=timeout, progress=progress)
+    if csv is not None:
+        write_atomically(Path(csv), marks_csv(marks))
+    if certificate is not None:
+        marks.save_certificate(Path(certificate))
+    return marks
 
 
 def compose(

@@ -43,3 +43,8 @@ class InputError(MetricFairError, ValueError):
         else:
             heading = printable(f"{place.file}:{place.line}:{place.column}: {cause}")
             super().__init__(f"{heading}\n{place.excerpt()}")
+
+    @property
+    def brief(self) -> str:
+        """The cause and its line, for where the file is known."""
+        return f"line {self.place.line}: {self.cause}" if self.place else self.cause

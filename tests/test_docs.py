@@ -3,6 +3,7 @@
 - `sh`: each line is a command. It exits 0, unless its comment ends in `exit N`.
 - `python`: a doctest.
 - `proof`: a file whose results are as expected. `proof NAME` saves it under that name.
+  If its first line is a comment that ends in `exit N`, checking it exits with that.
 
 A block in any other language is not run: `bash` is for installing, testing and benchmarks.
 """
@@ -29,7 +30,8 @@ def test_snippets(page, command, write):
     for language, name, text in SNIPPET.findall(page.read_text("utf-8")):
         if language == "proof":
             outcome = command("check", write(text, name or "snippet.proof"))
-            assert outcome.code == 0, outcome.out + outcome.err
+            stated = re.match(r"#.*\bexit (\d)\n", text)
+            assert outcome.code == (int(stated[1]) if stated else 0), outcome.out + outcome.err
         elif language == "python":
             session = doctest.DocTestParser().get_doctest(text, {}, page.name, str(page), 0)
             failed, attempted = doctest.DocTestRunner().run(session)

@@ -8,7 +8,8 @@ from support import PATIENCE, python
 import metricfair_sym as mf
 from metricfair_sym.language.modules import SHIPPED
 
-SOURCES = sorted(SHIPPED.rglob("*.proof"))
+# The course is always searched afresh, under its limits; test_course.py checks it.
+SOURCES = sorted(path for path in SHIPPED.rglob("*.proof") if path.parent.name != "course")
 CERTIFICATES = [path.with_suffix(".cert.json") for path in SOURCES]
 PAPER = {
     "proved": """and_identity or_identity theorem_10_and theorem_10_or theorem_10_and_tight
@@ -29,7 +30,7 @@ PAPER = {
 
 @pytest.fixture(scope="module")
 def stored():
-    return mf.check(SHIPPED, timeout=PATIENCE)
+    return mf.check(SOURCES, timeout=PATIENCE)
 
 
 def outline(report):
@@ -65,7 +66,7 @@ def test_checking_the_paper_starts_no_search(command, searches):
 
 
 def test_everything_is_found_afresh(stored, searches):
-    fresh = mf.check(SHIPPED, fresh=True, save=False, timeout=PATIENCE)
+    fresh = mf.check(SOURCES, fresh=True, save=False, timeout=PATIENCE)
     assert len(searches) >= len(fresh)
     assert outline(fresh) == outline(stored)
     assert fresh.exit_code == 0

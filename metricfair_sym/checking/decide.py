@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from ..kernel.certificate import Certificate, Entry
 from ..kernel.limits import Rejected, allowance
 from ..kernel.terms import Term
 from ..kernel.theorems import Theorem
+from ..language.limits import Limits
 from ..language.plan import Lemma
 from ..search.job import Answer, Job
 from .store import Evidence, Store
@@ -83,10 +85,12 @@ class Decider:
         store: Store | None,
         seconds: float,
         search: Searcher,
+        limits: Limits | None = None,
     ) -> None:
-        self.search = search
+        self.search, self.limits = search, limits
         self.library, self.citable, self.store, self.seconds = library, citable, store, seconds
         self.evidence: list[Evidence] = []
+        self.timed_out = False
 
     def decide(
         self, statement: Term, name: Namer, note: str, share: float = 1, **asked: Any
@@ -102,9 +106,14 @@ class Decider:
                     theorem = self._accept(certificate, entry, name, kept)
                     return Finding(theorem, Answer(first_tier=kept == note))
         if self.seconds <= 0:
+            self.timed_out = True
             return Finding(None, Answer(stopped="the time ran out"))
         library = {key: lemma.statement for key, lemma in self.library.items()}
-        answer, spent = self.search(Job(statement, self.seconds * share, library, **asked))
+        job = Job(statement, self.seconds * share, asked.pop("library", library), **asked)
+        if self.limits and job.model is None:
+            job = replace(job, effort=min(job.effort, self.limits.effort))
+        answer, spent = self.search(job)
+        self.timed_out |= answer.stopped == "the time ran out"
         self.seconds -= spent
         if answer.certificate is None:
             return Finding(None, answer)

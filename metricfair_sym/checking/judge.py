@@ -18,7 +18,18 @@ from .counterexample import Counterexample
 from .decide import Decider, Finding
 from .results import FAILED, Result
 from .store import Evidence
-from .walk import Walk, cites_unproved, is_slip, listed
+from .walk import WRITTEN, Walk, cites_unproved, is_slip, listed
+
+
+def _lack(lemma: Lemma) -> str | None:
+    """What an answer on a sheet leaves to the search, and may not."""
+    if lemma.expected == "refuted":
+        return None if lemma.counterexample else "the sheet asks for a `counterexample` of your own"
+    return None if lemma.proof else "the sheet asks for a written proof"
+
+
+def _is_empty(proof: Block) -> bool:
+    return all(claim.kind not in (*WRITTEN, "witness", "obtain") for claim in proof.claims())
 
 
 class Judge:
@@ -31,7 +42,9 @@ class Judge:
     def run(self) -> Result:
         lemma, result = self.lemma, self.result
         try:
-            if lemma.proof:
+            if lemma.limits and (lack := _lack(lemma)):
+                result.message = lack
+            elif lemma.proof:
                 self._written(lemma.proof)
             elif lemma.counterexample:
                 self._supplied(lemma.counterexample)
@@ -41,6 +54,7 @@ class Judge:
                 self._assumptions(result.theorem)
         except Rejected as error:
             result.verdict, result.message, result.theorem = "unknown", str(error), None
+        result.timed_out |= self.decider.timed_out
         faults = [step.theorem for step in result.steps if step.verdict in FAILED]
         stated = [each for each in [result.theorem, *faults] if each]
         result.findings += [
@@ -64,12 +78,14 @@ class Judge:
 
     def _written(self, block: Block) -> None:
         result, stated = self.result, sequent(self.lemma.statement)
-        walk = Walk(
-            self.lemma.name, self.decider, block, lambda lemma: self.result_of(lemma).verdict
-        )
+        walk = Walk(self.lemma, self.decider, block, self.result_of)
         proof = walk.run()
         result.parts, result.steps = walk.parts, list(walk.written)
         failed = [part for part in walk.parts if part.verdict in FAILED]
+        result.timed_out = any(self.result_of(each).timed_out for each in walk.unproved_lemmas)
+        if proof is not None and self.lemma.limits and _is_empty(block):
+            result.message = "the sheet asks for at least one `have`, `calc`, `take` or `obtain`"
+            return
         if proof is not None:
             result.verdict = "proved"
             result.theorem = self._theorem(
@@ -82,6 +98,7 @@ class Judge:
                 self._adopt(finding)
                 return
         open_ = [part for part in walk.parts if part.verdict != "proved" and part.message]
+        result.steps += [part for part in walk.parts if part.beyond and part not in walk.written]
         if failed:
             result.verdict = "flawed"
             result.message = f"the proof fails at {listed(f'line {part.line}' for part in failed)}"
@@ -100,6 +117,7 @@ class Judge:
             argued = self.result_of(example.argument)
             self.result.steps += argued.steps
             self.result.parts += argued.parts
+            self.result.timed_out |= argued.timed_out
             self.result.findings += [each._replace(stated=False) for each in argued.findings]
             if argued.verdict != "proved":
                 return argued

@@ -15,6 +15,7 @@ from ..kernel.printing import conditions, show_statement
 from ..kernel.theorems import Theorem
 from ..language.plan import Claim, Lemma
 from .counterexample import Counterexample
+from .holes import Hole
 from .store import Evidence, bundle, write_atomically
 
 Verdict: TypeAlias = Literal[
@@ -74,6 +75,8 @@ class StepResult(Judged):
     failure: Counterexample | None = None
     claim: Claim | None = field(default=None, repr=False)
     theorem: Theorem | None = field(default=None, repr=False)
+    hole: Hole | None = None
+    beyond: Sequence[str] = ()  # what it does that its sheet does not allow
 
     @property
     def line(self) -> int:
@@ -81,7 +84,8 @@ class StepResult(Judged):
 
     def to_json(self) -> dict[str, Any]:
         head = {"line": self.line, "verdict": self.verdict, **self._failure_json()}
-        return head | {"text": self.place.text.strip(), "message": self.message}
+        head |= {"text": self.place.text.strip(), "message": self.message}
+        return head | ({"beyond": list(self.beyond)} if self.beyond else {})
 
 
 @dataclass(eq=False, repr=False)
@@ -103,6 +107,11 @@ class Result(Judged, Certified):
     parts: list[StepResult] = field(
         default_factory=list
     )  # every claim of the proof, written or not
+    timed_out: bool = False  # some search was stopped by the clock
+
+    @property
+    def holes(self) -> list[Hole]:
+        return [part.hole for part in self.parts if part.hole]
 
     @property
     def name(self) -> str:
@@ -150,7 +159,8 @@ class Result(Judged, Certified):
             return data
         where = {"name": self.name, "file": self.file, "line": self.line, "expected": self.expected}
         about = {"title": self.lemma.title, "section": self.lemma.section}
-        return where | data | about | {"steps": [step.to_json() for step in self.steps]}
+        holes = {"holes": [hole.to_json() for hole in self.holes]}
+        return where | data | about | {"steps": [step.to_json() for step in self.steps]} | holes
 
     def __repr__(self) -> str:
         values = f" at {self.failure.texts()}" if self.failure else ""

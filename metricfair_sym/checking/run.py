@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Callable, Collection, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
 from ..errors import InputError
@@ -37,7 +37,8 @@ def require_timeout(seconds: float) -> None:
 
 def cited_by(lemma: Lemma) -> Iterator[Lemma]:
     for claim in lemma.proof.claims() if lemma.proof else ():
-        yield from (each.source for each in claim.by or () if isinstance(each.source, Lemma))
+        sources = [each.source for each in claim.by or ()]
+        yield from (lemma.relying_on(each) for each in sources if isinstance(each, Lemma))
     for example in lemma.counterexample, lemma.instance:
         yield from [example.argument] if example and example.argument else []
 
@@ -73,9 +74,9 @@ class Run:
 
     def _judged(self, lemma: Lemma) -> Result:
         citable = Citable(self.theorem, [*lemma.library.values(), *cited_by(lemma)])
-        decider = Decider(
-            lemma.library, citable, self.store(lemma.module), self.timeout, self._search
-        )
+        # Under limits the verdict depends on the certificate, so it must be the search's own.
+        store = None if lemma.limits else self.store(lemma.module)
+        decider = Decider(lemma.library, citable, store, self.timeout, self._search, lemma.limits)
         try:
             with allowance(float("inf")):
                 return Judge(lemma, decider, self.result).run()
@@ -89,10 +90,13 @@ class Run:
         """Give up the turn while a worker searches."""
         if self._searches is None:
             return race(job)
-        future = self._searches.submit(POOL.run, job)
+        future = self._submit(self._searches, job)
         future.add_done_callback(self._wake)
         self._turn.wait_for(future.done)
         return future.result()
+
+    def _submit(self, searches: ThreadPoolExecutor, job: Job) -> Future[tuple[Answer, float]]:
+        return searches.submit(POOL.run, job)
 
     def _wake(self, _: object) -> None:
         with self._turn:

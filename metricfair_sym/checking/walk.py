@@ -12,6 +12,7 @@ from ..kernel.printing import show
 from ..kernel.rules import Step
 from ..kernel.terms import FALSE, Term, make
 from ..kernel.theorems import Theorem
+from ..language.limits import Limits
 from ..language.named import statement
 from ..language.plan import Block, Citation, Claim, Fact, Lemma, Scope
 from ..search.derive import conclude, opposite, rule
@@ -19,7 +20,9 @@ from ..search.job import Cited
 from .assemble import Reading, assemble
 from .counterexample import Counterexample
 from .decide import Decider, Finding
-from .results import FAILED, StepResult, Verdict
+from .holes import Hole
+from .results import FAILED, Result, StepResult, Verdict
+from .work import excesses
 
 WRITTEN = ("have", "link")
 _TASKS = {
@@ -42,9 +45,9 @@ def listed(things: Iterable[object]) -> str:
 
 class Walk:
     def __init__(
-        self, name: str, decider: Decider, root: Block, verdict_of: Callable[[Lemma], str]
+        self, lemma: Lemma, decider: Decider, root: Block, result_of: Callable[[Lemma], Result]
     ) -> None:
-        self.name, self.decider, self.root, self.verdict_of = name, decider, root, verdict_of
+        self.lemma, self.decider, self.root, self.result_of = lemma, decider, root, result_of
         self.proofs: dict[Fact, Step] = {}
         self.blame: dict[Fact, tuple[Fact, ...]] = {}  # for a fact in doubt, the steps that fail
         self.dropped: set[Fact] = set()  # failed steps that contradict their context
@@ -75,6 +78,7 @@ class Walk:
                 self.parts.append(result)
                 self.blame[block.fact] = (block.fact,)
         else:
+            result.verdict = "unknown" if any(part.beyond for part in inside) else "proved"
             causes = [cause for item in block.body for cause in self.blame.get(item.fact, ())]
             causes += [part.claim.fact for part in inside if part.claim and part.verdict in FAILED]
             if causes:
@@ -113,7 +117,7 @@ class Walk:
         assumptions = [*[fact.formula for fact in self._facts(claim.scope)], *extra]
         stated = statement(claim.scope.declarations, assumptions, goal)
         self._count += 1
-        own, line, count = self.name, claim.fact.place.line, self._count
+        own, line, count = self.lemma.name, claim.fact.place.line, self._count
 
         def name(verdict: str) -> str:
             return (
@@ -130,7 +134,9 @@ class Walk:
         result.claim = claim
         if result.verdict != "proved" and claim.kind in _TASKS and result.message != "":
             result.message = f"{_TASKS[claim.kind]}: {result.message}"
-        if result.verdict != "proved" and claim.fact not in self.granted:
+        # A step beyond the limits is true all the same, so later steps are judged on their own.
+        certain = result.verdict == "proved" or result.theorem and result.beyond
+        if not certain and claim.fact not in self.granted:
             self.blame.setdefault(claim.fact, (claim.fact,))
         self.parts.append(result)
         self.written += [result] if claim.kind in WRITTEN else []
@@ -138,8 +144,9 @@ class Walk:
     def _decide(self, claim: Claim) -> StepResult:
         fact, place = claim.fact, claim.fact.place
         reading = Reading(claim.scope.declarations)
-        if claim.kind == "hole":
-            return StepResult(place, "unknown", self._at_hole(claim))
+        if claim.is_hole:
+            hole = Hole.at(claim, self._facts(claim.scope))
+            return StepResult(place, "unknown", "\n".join(hole.lines()), hole=hole)
         lead = [each.source for each in claim.lead if isinstance(each.source, Fact)]
         if doubts := [cause for each in lead for cause in self.blame.get(each, ())]:
             self.blame[fact] = tuple(dict.fromkeys(doubts))
@@ -150,7 +157,10 @@ class Walk:
                 self.proofs[fact] = step
                 return StepResult(place, "proved")
         lemmas = [each.source for each in claim.by or () if isinstance(each.source, Lemma)]
-        if unproved := [each for each in lemmas if self.verdict_of(each) != "proved"]:
+        if barred := [f"`{each.name}`" for each in lemmas if not self._may_cite(each)]:
+            return _beyond(claim, [f"it cites {listed(barred)}, which no `cite` line lists"])
+        lemmas = [self.lemma.relying_on(each) for each in lemmas]
+        if unproved := [each for each in lemmas if self.result_of(each).verdict != "proved"]:
             self.unproved_lemmas += unproved
             finding = self._ask(claim, fact.formula, "counterexample", proving=False, effort=1)
             if finding.verdict in FAILED:
@@ -159,9 +169,47 @@ class Walk:
         finding = self._prove(claim, fact.formula)
         if finding.verdict in FAILED:
             return self._failed(claim, finding)
+        if finding.theorem is None and self.lemma.limits and not finding.answer.stopped:
+            remarks = finding.answer.remarks
+            return _beyond(claim, ["the search that it allows finds no proof", *remarks])
         if finding.theorem is None:
             return StepResult(place, finding.verdict, finding.advice)
+        if self.lemma.limits:
+            return self._within(
+                self.lemma.limits, claim, finding.theorem, finding.answer.first_tier
+            )
         return self._proved(claim, finding.theorem, finding.answer.first_tier)
+
+    def _may_cite(self, cited: Lemma) -> bool:
+        return self.lemma.lists(cited) or self.lemma.is_beside(cited)
+
+    def _within(self, limits: Limits, claim: Claim, theorem: Theorem, as_asked: bool) -> StepResult:
+        """The verdict on a step of a sheet, whose certificate must keep to the limits."""
+        library = {k: v.statement for k, v in self.lemma.library.items() if self.lemma.lists(v)}
+        sources = [each.source for each in (*(claim.by or ()), *claim.lead)]
+        permitted = {*library.values(), *[s.statement for s in sources if isinstance(s, Lemma)]}
+        lead = [each.source for each in claim.lead]
+        free = [fact for fact in claim.scope.facts if fact.background or fact in lead]
+
+        def excess(found: Theorem) -> list[str]:
+            facts = self._used_beyond(claim, found.proof, free)
+            return list(excesses(limits, claim, found, facts, permitted))
+
+        over = excess(theorem)
+        if over and as_asked:
+            # The search may have gone a longer way than the author, through a lemma or a sort.
+            sorts = Reading(claim.scope.declarations).sorts
+            named = self._hypotheses(claim, self._firm(self._named(claim)))
+            bare = tuple(each for each in named if each not in sorts)
+            again = self._prove(claim, claim.fact.formula, library=library, lead=bare, effort=0)
+            found = again.theorem if again.verdict == "proved" and again.answer.first_tier else None
+            if found and not excess(found):
+                theorem, over = found, []
+        result = self._proved(claim, theorem, as_asked)
+        if result.verdict != "proved" or not over:
+            return result
+        del self.proofs[claim.fact]
+        return _beyond(claim, over, theorem)
 
     def _named(self, claim: Claim) -> list[Fact]:
         """The facts that a claim is meant to follow from."""
@@ -170,7 +218,7 @@ class Walk:
             f for f in self._facts(claim.scope) if claim.by is None or f.background or f in named
         ]
 
-    def _prove(self, claim: Claim, goal: Term, *extra: Term) -> Finding:
+    def _prove(self, claim: Claim, goal: Term, *extra: Term, **asked: Any) -> Finding:
         reading, facts, named = (
             Reading(claim.scope.declarations),
             self._facts(claim.scope),
@@ -205,6 +253,8 @@ class Walk:
         note = " ".join(
             ["step", *map(str, positions), *reasons, claim.method.name if claim.method else ""]
         )
+        if claim.lead:
+            asked.setdefault("lead", self._hypotheses(claim, self._firm(lead)))
         return self._ask(
             claim,
             goal,
@@ -212,10 +262,10 @@ class Walk:
             *extra,
             tiers=tuple(tiers),
             firm=tiers[1],
-            lead=self._hypotheses(claim, self._firm(lead)) if claim.lead else None,
             cited=tuple(cited),
             instances=tuple(instances),
             method=method,
+            **asked,
         )
 
     def _used_beyond(self, claim: Claim, step: Step, allowed: Sequence[Fact]) -> list[Fact]:
@@ -286,19 +336,10 @@ class Walk:
                 return f"; with `{_SIGNS[op]}` for `{_SIGNS[formula.op]}` it holds"
         return ""
 
-    def _at_hole(self, claim: Claim) -> str:
-        facts = [
-            f"  {fact}: {show(fact.formula)}"
-            for fact in self._facts(claim.scope)
-            if not fact.background
-        ]
-        return "\n".join(
-            [
-                "this is a hole. The facts here are:",
-                *facts,
-                f"The goal is: {show(claim.fact.formula)}",
-            ]
-        )
+
+def _beyond(claim: Claim, excess: Sequence[str], theorem: Theorem | None = None) -> StepResult:
+    message = f"this is more than the sheet allows in one step: {', and '.join(excess)}"
+    return StepResult(claim.fact.place, "unknown", message, theorem=theorem, beyond=excess)
 
 
 def is_slip(part: StepResult) -> bool:
@@ -309,4 +350,5 @@ def is_slip(part: StepResult) -> bool:
 
 
 def cites_unproved(lemmas: Sequence[Lemma]) -> str:
-    return f"it cites {listed(f'`{each.name}`' for each in lemmas)}, which is not proved"
+    within = " within the sheet's limits" * any(each.limits for each in lemmas)
+    return f"it cites {listed(f'`{each.name}`' for each in lemmas)}, which is not proved{within}"

@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 import threading
 from collections import ChainMap
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import combinations
 from pathlib import Path
 
@@ -17,6 +18,7 @@ from ..kernel.terms import FALSE, INDIVIDUAL, Term, make, var
 from ..kernel.theorems import Model
 from .expressions import Expressions, suggestion
 from .files import read_text
+from .limits import Limits
 from .named import bind, describe, name_of, replace, statement, unused_name
 from .plan import Block, Example, Fact, Lemma, Module, Scope
 from .proofs import Proof, new_label
@@ -99,28 +101,39 @@ class Loader:
 
     def read(self, source: Source, path: Path | None = None) -> Module:
         with allowance(float("inf")):
-            return _File(self, source, path).read()
+            return File(self, source, path).read()
 
 
-class _File:
+class File:
+    """Reads one file."""
+
     def __init__(self, loader: Loader, source: Source, path: Path | None) -> None:
         self.loader, self.source, self.module = loader, source, Module(path)
         self.module.in_library = path is not None and path.resolve().parent == LIBRARY.parent
         self.section: str | None = None
         self.library: dict[str, Lemma] | None = None  # None in the library itself
+        self.limits: Limits | None = None  # on the results from here on
+        self.items: list[Node] = []
+        self.names: dict[Lemma, dict[str, Term]] = {}  # those that each statement introduces
 
     def read(self) -> Module:
         items, module = self.source.parse("file").children, self.module
+        self.items = items
         if not items or items[0].data != "prelude":
             module.definitions.update(library().definitions)
             self.library = library().lemmas
         for item in items[self.library is None :]:
-            try:
-                with allowance():
-                    getattr(self, f"_{item.data.rstrip('_')}")(item)
-            except Rejected as error:
-                raise self.source.error(item, str(error)) from None
+            with self.within_limits(item):
+                getattr(self, f"_{item.data.rstrip('_')}")(item)
         return module
+
+    @contextmanager
+    def within_limits(self, item: Node) -> Iterator[None]:
+        try:
+            with allowance():
+                yield
+        except Rejected as error:
+            raise self.source.error(item, str(error)) from None
 
     def _reader(self) -> Expressions:
         return Expressions(self.source, ChainMap({}, self.module.definitions))
@@ -129,10 +142,35 @@ class _File:
         raise self.source.error(node, "`prelude` can only be the first word of a file")
 
     def _section(self, node: Node) -> None:
-        self.section = _text(node.children[0])
+        self.section = text_of(node.children[0])
+
+    def _allow(self, node: Node) -> None:
+        self.limits = self._limited(self.limits, node)
+
+    _cite = _allow
+
+    def _limited(self, limits: Limits | None, node: Node) -> Limits:
+        """The limits after an `allow` or a `cite` line."""
+        limits = limits or Limits()
+        if node.data == "allow":
+            return limits.allowing(self.source, node)
+        known = ChainMap(self.module.lemmas, self.library or {})
+        for token in node.children:
+            if token.type == "STRING":
+                stem = Path(text_of(token).removesuffix(".proof")).name
+                homes = {name: each.module.path for name, each in known.items()}
+                names = {name for name, path in homes.items() if path and path.stem == stem}
+                cause = f"no lemma in scope comes from a file named {token}"
+            else:
+                names = {plain_name(token)} & known.keys()
+                cause = f"no earlier lemma is named `{token}`{suggestion(token, known)}"
+            if not names:
+                raise self.source.error(token, cause)
+            limits = limits._replace(lemmas=limits.lemmas | {known[name].key for name in names})
+        return limits
 
     def _import(self, node: Node) -> None:
-        name = _text(node.children[0])
+        name = text_of(node.children[0])
         name += "" if name.lower().endswith(".proof") else ".proof"
         beside = self.module.path.parent if self.module.path else Path()
         folders = beside, LIBRARY.parent, SHIPPED / "paper"
@@ -160,18 +198,18 @@ class _File:
         if name in self.module.lemmas:
             raise self.source.error(token, f"`{name}` is already defined")
         shown = next(at for at, part in enumerate(parts) if part.data == "show")
+        limits = self.limits
         for part in parts[:shown]:
-            scope = self._premise(reader, scope, part)
+            if part.data in ("allow", "cite"):
+                limits = self._limited(limits, part)
+            else:
+                scope = self._premise(reader, scope, part)
         claim = reader.formula(parts[shown].children[0])
         result = self._stated(name, scope, claim, self.source.place(node))
         result.kind, result.section = kind.children[0].lower(), self.section
-        result.title = _text(title) if title else None
-        sequels: dict[str, Node] = {}
-        for part in parts[shown + 1 :]:
-            word = part.children[0].children[0].lower() if part.data == "model" else part.data
-            if sequels.setdefault(word, part) is not part:
-                raise self.source.error(part, f"a result has only one `{word}`")
-        self._sequels(result, reader, sequels)
+        result.title = text_of(title) if title else None
+        result.limits, self.names[result] = limits, dict(reader.names.maps[0])
+        self._sequels(result, reader, sequels_of(self.source, parts[shown + 1 :]))
         self.module.lemmas[name] = result
         self.module.results.append(result)
 
@@ -244,8 +282,19 @@ class _File:
         facts = [Fact(each, place, background=True) for each in _exactly(model.individuals)]
         scope = Scope(tuple(people), tuple(facts))
         argument = self._stated(f"{result.name}.argument", scope, make("and", *parts), place)
+        argument.limits = None if claim is FALSE else result.limits
         self._prove(argument, reader, proof)
         return Example(model, argument)
+
+
+def sequels_of(source: Source, parts: Sequence[Node]) -> dict[str, Node]:
+    """The parts after `show`, by their first words."""
+    sequels: dict[str, Node] = {}
+    for part in parts:
+        word = part.children[0].children[0].lower() if part.data == "model" else part.data
+        if sequels.setdefault(word, part) is not part:
+            raise source.error(part, f"a result has only one `{word}`")
+    return sequels
 
 
 def _exactly(individuals: Sequence[Term]) -> list[Term]:
@@ -261,5 +310,5 @@ def _tables(module: Module) -> list[dict[str, Node]]:
     return [module.definitions, module.lemmas]
 
 
-def _text(token: Node) -> str:
+def text_of(token: Node) -> str:
     return re.sub(r'\\(["\\])', r"\1", token[1:-1])

@@ -7,13 +7,14 @@ in scope, and a block that fixes some variables and supposes some facts.
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import Place
 from ..kernel.terms import Term
 from ..kernel.theorems import Model
+from .limits import Limits
 
 
 @dataclass(eq=False)
@@ -66,6 +67,11 @@ class Claim:
     lead: tuple[Citation, ...] = ()
     method: Method | None = None
 
+    @property
+    def is_hole(self) -> bool:
+        """A `hole`, or a step that ends in `by hole`."""
+        return self.kind == "hole" or self.method == Method("hole")
+
 
 @dataclass(eq=False)
 class Block:
@@ -111,6 +117,27 @@ class Lemma:
     instance: Example | None = None
     repairs: tuple[Lemma, ...] = ()
     library: dict[str, Lemma] = field(default_factory=dict)  # what the search may use unasked
+    limits: Limits | None = None  # on each step, in a problem sheet
+
+    @property
+    def key(self) -> tuple[str, Term]:
+        return self.name, self.statement
+
+    def lists(self, other: Lemma) -> bool:
+        """Whether the proof may use that lemma as it stands."""
+        return self.limits is None or other.key in self.limits.lemmas
+
+    def is_beside(self, other: Lemma) -> bool:
+        return other.module in (self.module, self.module.sheet)
+
+    def relying_on(self, cited: Lemma) -> Lemma:
+        """The lemma to check for a citation. A helper is held to the limits of what cites it."""
+        limits, held = self.limits, self.module.held
+        if limits is None or self.lists(cited) or not self.is_beside(cited):
+            return cited
+        if cited.limits != limits and (cited, limits) not in held:
+            held[cited, limits] = replace(cited, limits=limits, instance=None)
+        return held.get((cited, limits), cited)
 
     def __repr__(self) -> str:  # lemmas and modules refer to each other, in too many ways to print
         return f"<{self.kind} {self.name}>"
@@ -125,3 +152,5 @@ class Module:
     definitions: dict[str, Term] = field(default_factory=dict)
     lemmas: dict[str, Lemma] = field(default_factory=dict)
     results: list[Lemma] = field(default_factory=list)
+    sheet: Module | None = None  # the file of which this is a student's copy
+    held: dict[tuple[Lemma, Limits], Lemma] = field(default_factory=dict)  # see `relying_on`

@@ -40,7 +40,8 @@ class Proof:
                 getattr(self, f"_{step.data}")(step)
                 continue
             if rest and step.data in ("hole", "proof"):
-                raise self.source.error(rest[0], "nothing is left to prove here")
+                hint = "; to leave one step open, end it in `by hole`" * (step.data == "hole")
+                raise self.source.error(rest[0], f"nothing is left to prove here{hint}")
             getattr(self, f"_{step.data}")(step, rest)  # each of these ends with the goal
             return self.body
         self._claim(self.goal, self.end, "qed")
@@ -114,6 +115,8 @@ class Proof:
         return fact
 
     def _justified(self, fact: Fact, kind: str, by: Node) -> Claim:
+        if by is not None and by.children[0].data == "hole":
+            return Claim(fact, kind, self.scope, method=Method("hole"))
         if by is not None and by.children[0].data == "method":
             return Claim(fact, kind, self.scope, method=self._method(*by.children[0].children))
         cited = None if by is None else tuple(self._citation(each) for each in by.children)

@@ -1,0 +1,99 @@
+"""Marking a folder of answers against a sheet."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import fields
+from pathlib import Path
+
+from ..errors import InputError
+from ..language.modules import proof_files
+from ..language.plan import Lemma
+from ..language.submissions import Sheet, Submission, read_submission
+from ..search.job import Answer, Job
+from ..search.pool import CORES, POOL
+from .marks import Mark, Marks, Row
+from .results import Result
+from .run import Progress, Run
+
+
+class _SharedRun(Run):
+    """Searches once for a step that several students wrote alike."""
+
+    def __init__(self, timeout: float) -> None:
+        super().__init__(timeout)
+        self._asked: dict[object, Future[tuple[Answer, float]]] = {}
+
+    def _submit(self, searches: ThreadPoolExecutor, job: Job) -> Future[tuple[Answer, float]]:
+        parts = [getattr(job, f.name) for f in fields(job) if f.name not in ("seconds", "library")]
+        key = (*parts, *job.library.items())
+        earlier = self._asked.get(key)
+        if earlier is None or (earlier.done() and earlier.result()[0].stopped):
+            self._asked[key] = super()._submit(searches, job)
+        return self._asked[key]
+
+    def _judged(self, lemma: Lemma) -> Result:
+        try:
+            return super()._judged(lemma)
+        except RecursionError:
+            self._results[lemma] = Result(lemma, message="its proof is nested too deeply")
+            return self._results[lemma]
+
+
+def _files(paths: Sequence[Path], sheet: Path) -> Iterator[tuple[str, Path, Path]]:
+    """Each student's name and file, and the folder in which that must lie."""
+    for path in paths:
+        if not path.exists():
+            raise InputError(f"there is no file or folder {path}")
+        if not path.is_dir():
+            yield path.stem, path, path.resolve().parent
+            continue
+        for file in proof_files([path]):
+            if file.parent.resolve() / file.name != sheet.resolve():
+                name = file.relative_to(path).with_suffix("").as_posix()
+                yield name, file, path.resolve() / file.relative_to(path).parent
+
+
+def _read(sheet: Sheet, file: Path, folder: Path) -> Submission | InputError:
+    if file.resolve().parent != folder:
+        return InputError("it is a link to a file outside its folder")
+    try:
+        return read_submission(sheet, file)
+    except InputError as error:
+        return error
+    except RecursionError:
+        return InputError("it is nested too deeply")
+
+
+def _row(name: str, file: Path, read: Submission | InputError, sheet: Sheet, run: Run) -> Row:
+    if isinstance(read, InputError):
+        marks = [Mark(each, "error", "the file could not be read") for each in sheet.exercises]
+        return Row(name, str(file), marks, error=read.brief)
+    marks = []
+    for exercise in sheet.exercises:
+        answer, changed = read.answers.get(exercise), read.changes.get(exercise, [])
+        if answer is None:
+            marks.append(Mark(exercise, "missing", "the file has no result of this name"))
+        elif isinstance(answer, InputError):
+            marks.append(Mark(exercise, "error", answer.brief, changed))
+        else:
+            marks.append(Mark.of(run.result(answer), changed))
+    return Row(name, str(file), marks, read.notes)
+
+
+def mark_files(
+    paths: Sequence[Path], against: Path, *, timeout: float, progress: Progress | None = None
+) -> Marks:
+    run, files = _SharedRun(timeout), list(_files(paths, against))
+    if not files:
+        raise InputError("there is no submission to mark; name a folder of .proof files")
+    POOL.warm_up(CORES)
+    sheet = Sheet(against)
+    read = [_read(sheet, file, folder) for _, file, folder in files]
+    answers = [a for each in read if isinstance(each, Submission) for a in each.answers.values()]
+    run.results([each for each in answers if isinstance(each, Lemma)], progress)
+    rows = [_row(n, file, each, sheet, run) for (n, file, _), each in zip(files, read, strict=True)]
+    free = [name for name, each in sheet.exercises.items() if each.limits is None]
+    warning = f"no `allow` line limits {', '.join(free)}, so one step may do all the work"
+    return Marks(str(against), list(sheet.exercises), rows, [warning] if free else [])
