@@ -121,7 +121,7 @@ def mark(
     certificate: str | PathLike[str] | None = None,
     progress: Progress | None = None,
 ) -> Marks:
-    """Mark files and folders of answers against a sheet. `csv` and `certificate` are files to write.
+    """Mark answers against a sheet. `csv` and `certificate` are files to write.
 
     Only proofs, values and helper lemmas are taken from a submission; the rest is the sheet's.
     """

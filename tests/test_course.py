@@ -100,7 +100,7 @@ def test_a_step_that_needs_a_hole_is_not_proved(check):
     ("tight", "loose", "statement", "step", "excess"),
     [
         ("facts 1", "facts 2", "assume x < y assume y < 0", "x < 0", "2 facts"),
-        ("products 1", "products 2", "", "x^2 + y^2 >= 0", "2 products"),
+        ("products 1", "products 2", "", "x^2 + y^2 + 2 >= 2*x + 2*y", "2 products"),
         ("factors 2", "factors 3", "fix p q r : prob", "p*q*r >= 0", "3 factors"),
         ("splits 0", "splits 1", "", "max(x, y) >= x", "1 case split"),
         ("calculus 0", "calculus", "", "exp(1) < 2.72", "calculus"),
@@ -254,9 +254,9 @@ def test_a_broken_submission_marks_only_its_own_row(command, write):
     before = sorted(Path().rglob("*"))
     outcome = command("check", "in", "--against", "sheet.proof", "--json")
     rows = {r["student"]: [m["status"] for m in r["marks"]] for r in outcome.json["submissions"]}
-    assert rows.pop("deep")[0] == "error"
     assert rows == {
         "good": ["ok", "ok"],
+        "deep": ["error", "missing"],
         "partial": ["missing", "ok"],
         **{name: ["error", "ok"] for name in ("sub/typo", "twice")},
         **{name: ["error", "error"] for name in ("bytes", "link", "syntax")},
@@ -329,6 +329,31 @@ def test_the_solutions_get_full_marks_and_the_sheet_none(command, write):
     assert (marks["solved"].total, list(marks["solved"].remarks())) == (11, [])
     expected = "hole hole hole wrong open wrong hole hole open hole hole"
     assert statuses(marks["untouched"]) == expected.split()
+
+
+@pytest.mark.parametrize(
+    ("name", "steps"),
+    [
+        ("three_squares", "have (x - y)^2 >= 0 have (y - z)^2 >= 0 have (z - x)^2 >= 0"),
+        ("or_grows", "calc a1 + a2 - a1*a2 <= b1 + a2 - b1*a2 <= b1 + b2 - b1*b2"),
+        (
+            "ratios_chain",
+            """have K*b <= K*K*c have a <= K^2*c have a*b <= K^2*c*b
+            have K^2*c*b <= K^3*c^2""",
+        ),
+        (
+            "or_two",
+            """have a1*(1 - a2) <= K*b1*(1 - a2) have a2*(1 - b1) <= K*b2*(1 - b1)
+            have (K - 1)*a2*b1 >= 0""",
+        ),
+        ("distances_add", "calc a <= exp(s)*b <= exp(s + t)*c <= exp(D)*c"),
+    ],
+)
+def test_other_stepwise_answers_get_the_mark(write, name, steps):
+    statement = re.search(rf"^exercise {name} .*?(?=^proof)", SOLUTIONS, re.S | re.M)[0]
+    answer = write(f"{statement} proof {steps} qed")
+    (row,) = mf.mark(answer, against=COURSE / "sheet.proof", timeout=PATIENCE)
+    assert (row[name].status, row[name].changed) == ("ok", [])
 
 
 def test_no_exercise_of_the_course_falls_to_one_step(write):

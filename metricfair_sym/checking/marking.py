@@ -14,7 +14,6 @@ from ..language.submissions import Sheet, Submission, read_submission
 from ..search.job import Answer, Job
 from ..search.pool import CORES, POOL
 from .marks import Mark, Marks, Row
-from .results import Result
 from .run import Progress, Run
 
 
@@ -32,13 +31,6 @@ class _SharedRun(Run):
         if earlier is None or (earlier.done() and earlier.result()[0].stopped):
             self._asked[key] = super()._submit(searches, job)
         return self._asked[key]
-
-    def _judged(self, lemma: Lemma) -> Result:
-        try:
-            return super()._judged(lemma)
-        except RecursionError:
-            self._results[lemma] = Result(lemma, message="its proof is nested too deeply")
-            return self._results[lemma]
 
 
 def _files(paths: Sequence[Path], sheet: Path) -> Iterator[tuple[str, Path, Path]]:
@@ -62,8 +54,6 @@ def _read(sheet: Sheet, file: Path, folder: Path) -> Submission | InputError:
         return read_submission(sheet, file)
     except InputError as error:
         return error
-    except RecursionError:
-        return InputError("it is nested too deeply")
 
 
 def _row(name: str, file: Path, read: Submission | InputError, sheet: Sheet, run: Run) -> Row:

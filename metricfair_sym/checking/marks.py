@@ -83,7 +83,8 @@ class Row:
         yield from [self.error] if self.error else self.notes
         for each in () if self.error else self.marks:
             if each.changed:
-                yield f"{each.exercise}: changed {' and '.join(each.changed)}; marked as on the sheet"
+                changed = " and ".join(each.changed)
+                yield f"{each.exercise}: changed {changed}; marked as on the sheet"
             if each.message:
                 yield f"{each.exercise}: {each.message}"
 

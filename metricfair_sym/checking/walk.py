@@ -135,7 +135,7 @@ class Walk:
         if result.verdict != "proved" and claim.kind in _TASKS and result.message != "":
             result.message = f"{_TASKS[claim.kind]}: {result.message}"
         # A step beyond the limits is true all the same, so later steps are judged on their own.
-        certain = result.verdict == "proved" or result.theorem and result.beyond
+        certain = result.verdict == "proved" or (result.theorem and result.beyond)
         if not certain and claim.fact not in self.granted:
             self.blame.setdefault(claim.fact, (claim.fact,))
         self.parts.append(result)
@@ -203,8 +203,8 @@ class Walk:
             bare = tuple(each for each in named if each not in sorts)
             again = self._prove(claim, claim.fact.formula, library=library, lead=bare, effort=0)
             found = again.theorem if again.verdict == "proved" and again.answer.first_tier else None
-            if found and not excess(found):
-                theorem, over = found, []
+            if found and len(less := excess(found)) < len(over):
+                theorem, over = found, less
         result = self._proved(claim, theorem, as_asked)
         if result.verdict != "proved" or not over:
             return result

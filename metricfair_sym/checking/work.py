@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator, Sequence
 
 from ..kernel.logic import literal
+from ..kernel.polynomials import Ring
 from ..kernel.rules import Step, steps_of
 from ..kernel.terms import Term
 from ..kernel.theorems import Theorem
@@ -23,13 +24,14 @@ def _has_equation(facts: Sequence[Term]) -> bool:
 def _products(steps: Sequence[Step]) -> dict[object, int]:
     """Each square and product of inequalities, with how many factors it has.
 
-    A multiple of an equation is only a rewriting, and a number times one fact is only that fact.
+    A multiple of an equation is only a rewriting. The square of a single term, such as `K^2`,
+    counts as a number does: the search often proves its sign on the way.
     """
     found: dict[object, int] = {}
     for facts, summands in (step.args for step in steps if step.rule == "arithmetic"):
         for _, multiplier, positions in summands:
             factors = [literal(facts[position]) for position in positions]
-            squared = multiplier.op != "num"
+            squared = len(Ring().polynomial(multiplier)) > 1
             if len(factors) + 2 * squared > 1 and not _has_equation(factors):
                 key = multiplier if squared else None, *sorted(map(id, factors))
                 found[key] = len(factors) + squared

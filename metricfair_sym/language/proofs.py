@@ -15,6 +15,7 @@ from .plan import Block, Citation, Claim, Fact, Lemma, Method, Scope
 from .source import Node, plain_name
 
 METHODS = ("differentiate", "bisect", "squares", "products")
+MAX_NESTING = 500
 
 Body = list[Claim | Block]
 Steps = Sequence[Node] | Callable[["Proof"], object]  # as written, or a function that adds them
@@ -95,6 +96,8 @@ class Proof:
         end: Place | None = None,
     ) -> Block:
         """A block within this one. What mentions a variable in `without` is out of its scope."""
+        if len(self.reader.names.maps) > MAX_NESTING:
+            raise InputError(f"proofs are nested past the limit of {MAX_NESTING}", place)
         kept = [each for each in self.scope.declarations if each.args[0] not in without]
         facts = [each for each in self.scope.facts if not mentions(each.formula, without)]
         inner = Scope((*kept, *fixed), (*facts, *supposed))
