@@ -138,6 +138,13 @@ def test_bad_limits_are_refused(check, line, cause):
         check(f"{line}\nexercise e show 1 = 1")
 
 
+def test_a_slip_does_not_put_later_steps_beyond_the_limits(check):
+    (result,) = check(HEAD + EXERCISE + STEPS.replace("2*x <=", "2*x <"))
+    assert result.verdict == "flawed"
+    assert [part.beyond for part in result.parts] == [(), (), ()]
+    assert "follows only from" in result.parts[-1].message
+
+
 # Ways to make the search do the homework. Each fails in the student's own check too.
 SHORTCUTS = {
     "no proof": (EXERCISE, "written proof"),

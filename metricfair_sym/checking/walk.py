@@ -197,9 +197,10 @@ class Walk:
 
         over = excess(theorem)
         if over and as_asked:
-            # The search may have gone a longer way than the author, through a lemma or a sort.
+            # The search may have gone a longer way than the author: through a lemma or a sort,
+            # or round a step that is in doubt.
             sorts = Reading(claim.scope.declarations).sorts
-            named = self._hypotheses(claim, self._firm(self._named(claim)))
+            named = self._hypotheses(claim, self._named(claim))
             bare = tuple(each for each in named if each not in sorts)
             again = self._prove(claim, claim.fact.formula, library=library, lead=bare, effort=0)
             found = again.theorem if again.verdict == "proved" and again.answer.first_tier else None
