@@ -111,7 +111,8 @@ class Decider:
         library = {key: lemma.statement for key, lemma in self.library.items()}
         job = Job(statement, self.seconds * share, asked.pop("library", library), **asked)
         if self.limits and job.model is None:
-            job = replace(job, effort=min(job.effort, self.limits.effort))
+            # The effort keeps one step from starving the rest, so the clock need not.
+            job = replace(job, seconds=self.seconds, effort=min(job.effort, self.limits.effort))
         answer, spent = self.search(job)
         self.timed_out |= answer.stopped == "the time ran out"
         self.seconds -= spent
