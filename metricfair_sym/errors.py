@@ -44,6 +44,11 @@ class InputError(MetricFairError, ValueError):
             heading = printable(f"{place.file}:{place.line}:{place.column}: {cause}")
             super().__init__(f"{heading}\n{place.excerpt()}")
 
+    @property
+    def brief(self) -> str:
+        """The cause and its line, for where the file is known."""
+        return f"line {self.place.line}: {self.cause}" if self.place else self.cause
+
 
 class InvalidCertificate(InputError):
     """A certificate is needed, and the kernel does not accept this one."""
