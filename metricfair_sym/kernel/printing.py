@@ -89,10 +89,10 @@ def _spell(term: Term) -> tuple[str, int]:
             declaration, body = args[0].args
             return f"{op[:-3]}({_declared([declaration], ' in ')}: {show(body)})", _ATOM
         case "sum" | "prod" | "maximum":
-            return _spell(make(_FOLDS[op], _named(args[2], make("range", *args[:2]))))
+            return _spell(make(_FOLDS[op], named(args[2], make("range", *args[:2]))))
         case "root" | "zero":
             function, *ends = args if op == "root" else (args[2], *args[:2])
-            return f"root({_listed([_named(function).args[1], *ends])})", _ATOM
+            return f"root({_listed([named(function).args[1], *ends])})", _ATOM
     return f"{op}({_listed(args)})", _ATOM
 
 
@@ -100,7 +100,7 @@ def _binder(term: Term) -> str:
     """A quantifier or function, with those just inside it that have the same plain sort."""
     op, run = term.op, list[Term]()
     while term.op == op:
-        declaration, body = _named(
+        declaration, body = named(
             term.args[0] if op in ("forall", "exists") else term, None, run
         ).args
         sort = declaration.args[1]
@@ -110,7 +110,7 @@ def _binder(term: Term) -> str:
     return f"{'fun' if op == 'lam' else op} {_declared(run, ' in ')}: {show(term)}"
 
 
-def _named(function: Term, sort: Term | None = None, beside: Sequence[Term] = ()) -> Term:
+def named(function: Term, sort: Term | None = None, beside: Sequence[Term] = ()) -> Term:
     """A `lam` as a `fun`, under a name that is not in use in it."""
     if function.op == "fun":
         return function
