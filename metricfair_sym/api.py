@@ -27,7 +27,7 @@ def _paths(given: Iterable[Paths]) -> list[Path]:
     return [Path(path) for group in groups for path in group]
 
 
-def _protect(inputs: Iterable[object], outputs: Iterable[str | PathLike[str] | None]) -> None:
+def protect(inputs: Iterable[object], outputs: Iterable[str | PathLike[str] | None]) -> None:
     """Refuse to write over a file that the same call reads or writes."""
     taken = {Path(each).resolve() for each in inputs if isinstance(each, str | PathLike)}
     for path in map(Path, filter(None, outputs)):
@@ -121,11 +121,13 @@ def compose(
     claim: object = None,
     timeout: float = 10,
     certificate: str | PathLike[str] | None = None,
+    html: str | PathLike[str] | None = None,
 ) -> Composition:
     """Find the least distance at which a formula of fair classifiers is fair, or decide a `claim`.
 
     The notion is "additive", "multiplicative" or "two-sided". `distances` maps names to distances,
     or is the path of a table of them. `ranges` maps a name to a probability or to `(low, high)`.
+    `html` is a page to write.
 
     >>> compose("(A & B) | C", notion="multiplicative").bound
     Max(d_C, d_A + d_B)
@@ -133,14 +135,18 @@ def compose(
     from .fairness.reading import read_pipeline
 
     table, named = (distances, None) if isinstance(distances, str | PathLike) else (None, distances)
+    protect([table], [certificate, html])
     pipeline = read_pipeline(
         formula, notion, distances=named, table=table, ranges=ranges, claim=claim
     )
-    return decide_pipeline(pipeline, timeout, certificate)
+    return decide_pipeline(pipeline, timeout, certificate, html)
 
 
 def decide_pipeline(
-    pipeline: Pipeline, timeout: float, certificate: str | PathLike[str] | None
+    pipeline: Pipeline,
+    timeout: float,
+    certificate: str | PathLike[str] | None,
+    html: str | PathLike[str] | None = None,
 ) -> Composition:
     from .checking.run import require_timeout
     from .fairness.compose import decide
@@ -149,6 +155,11 @@ def decide_pipeline(
     result: Composition = decide(pipeline, timeout)
     if certificate is not None:
         result.save_certificate(Path(certificate))
+    if html is not None:
+        from .checking.store import write_atomically
+        from .report.html.composition import composition_page
+
+        write_atomically(Path(html), composition_page(result))
     return result
 
 
@@ -166,24 +177,30 @@ def groups(
     id: str | None = None,
     classifier: str | PathLike[str] | None = None,
     certificate: str | PathLike[str] | None = None,
+    html: str | PathLike[str] | None = None,
 ) -> Groups:
     """Say whether scores are individually fair, and what that implies for each pair of groups.
 
     `table` is a path or a pandas data frame. The distance between two rows comes from `features`
     (`metric` is "l1" or "linf") or from `matrix`, which is a path, a data frame or rows of numbers.
-    `classifier` and `certificate` are files to write.
+    `classifier`, `certificate` and `html` are files to write.
     """
     from .parity.compare import compare
     from .parity.people import Columns, read_people
     from .parity.ruler import choose_ruler
 
-    _protect([table, matrix], [classifier, certificate])
+    protect([table, matrix], [classifier, certificate, html])
     ruler = choose_ruler(features, metric, weights, scale, matrix)
     result = compare(read_people(table, Columns(group, score, given, id), ruler))
     if classifier is not None:
         result.save_classifier(classifier)
     if certificate is not None:
         result.save_certificate(certificate)
+    if html is not None:
+        from .checking.store import write_atomically
+        from .report.html.groups import groups_page
+
+        write_atomically(Path(html), groups_page(result))
     return result
 
 

@@ -17,6 +17,7 @@ def _compose(options: Options) -> int:
     from ..report.composition import composition_lines
 
     file = options.file
+    api.protect([file, options.distances], [options.certificate, options.html])
     pipeline = read_pipeline(
         options.formula if file is None else Source(file, read_text(Path(file))),
         options.notion,
@@ -26,7 +27,7 @@ def _compose(options: Options) -> int:
         claim=options.claim,
     )
     with terminal.progress_bar("composing"):
-        result = api.decide_pipeline(pipeline, options.timeout, options.certificate)
+        result = api.decide_pipeline(pipeline, options.timeout, options.certificate, options.html)
     emit(options, result.to_json, composition_lines(result))
     return result.exit_code
 
@@ -71,3 +72,4 @@ def add(commands: Commands) -> None:
         "--distances", metavar="FILE", help="a CSV or .xlsx table with the columns name, distance"
     )
     sub.add_argument("--claim", metavar="BOUND", help="decide whether this bound holds")
+    sub.add_argument("--html", metavar="FILE", help="write a page that draws the result here")

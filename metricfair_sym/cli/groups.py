@@ -14,6 +14,7 @@ _VALUES = [
     ("id", "COLUMN", "the column that names each row, as the labels of a matrix do"),
     ("classifier", "FILE", "write the classifier that attains Theorem 9 here, as CSV"),
     ("certificate", "FILE", "write a certificate of each earth-mover distance here"),
+    ("html", "FILE", "write a page that plots the scores and the bounds here"),
 ]
 
 

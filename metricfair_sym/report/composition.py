@@ -34,11 +34,16 @@ def _listed(items: Sequence[str]) -> str:
     return ", ".join(items[:_MAX_ROWS]) + more
 
 
-def _table(case: Case) -> Iterator[str]:
+def telling_first(case: Case) -> list[str]:
     """The classifiers that tell the two individuals apart come first in a long table."""
     names = list(case.pairs)
     if len(names) > _MAX_ROWS:
         names.sort(key=lambda name: case.pairs[name][0] is case.pairs[name][1])
+    return names
+
+
+def _table(case: Case) -> Iterator[str]:
+    names = telling_first(case)
     rows = [["classifier", "at u", "at v"]]
     for name in names[:_MAX_ROWS]:
         rows.append([name, *[shortened(as_text(each), _MAX_CELL) for each in case.pairs[name]]])
@@ -70,7 +75,7 @@ def _bound_lines(result: Composition) -> Iterator[str]:
         yield f"it depends on {_listed(result.depends_on)}"
 
 
-def _claim_lines(result: Composition) -> Iterator[str]:
+def claim_lines(result: Composition) -> Iterator[str]:
     if result.pipeline.claim is None:
         return
     outcome: str = "not decided" if result.verdict == "unknown" else result.verdict
@@ -108,6 +113,6 @@ def _statement_lines(result: Composition) -> Iterator[str]:
 def composition_lines(result: Composition) -> Iterator[str]:
     yield painted_verdict(result.verdict)
     message = [result.message] if result.message else []
-    yield from indented([*_claim_lines(result), *_bound_lines(result), *message], 2)
+    yield from indented([*claim_lines(result), *_bound_lines(result), *message], 2)
     yield from _witness_lines(result)
     yield from _statement_lines(result)

@@ -17,12 +17,12 @@ _UPWARD = Context(prec=6, rounding=ROUND_CEILING)
 _QUANTITIES = {"mean_gap": "gap", "geometric_ratio": "ratio"}
 
 
-def _rounded(value: float | None) -> str:
+def decimal_text(value: float | None) -> str:
     return "undefined" if value is None else f"{value:.6g}"
 
 
-def _exact(value: Fraction) -> str:
-    rounded = _rounded(as_float(value))
+def exact_text(value: Fraction) -> str:
+    rounded = decimal_text(as_float(value))
     return rounded if rounded == str(value) else f"{value} ({rounded})"
 
 
@@ -33,7 +33,7 @@ def _aligned(rows: Sequence[Sequence[str]], by: int) -> Iterator[str]:
         yield " " * by + "  ".join(map(str.ljust, row, widths)).rstrip()
 
 
-def _distance(people: People) -> str:
+def distance_text(people: People) -> str:
     ruler = people.ruler
     if not ruler.features:
         return "from the matrix"
@@ -45,50 +45,53 @@ def _offender(each: Offender) -> str:
     return f"row {each.row} ({f'{each.id}, ' if each.id else ''}score {each.score})"
 
 
+def fairness_remarks(found: Fairness) -> list[str]:
+    if not found.worst or found.distance is None or found.scaling_float is None:
+        return []
+    pair = " and ".join(map(_offender, found.worst))
+    if found.scaling == "inf":
+        remedy = "no scaling of the distance makes it hold"
+    else:
+        # Rounded up, so that the figure shown is enough.
+        factor = _UPWARD.create_decimal(repr(found.scaling_float))
+        remedy = f"the least scaling of the distance that makes it hold is {float(factor):.6g}"
+    return [f"worst at {pair}, at distance {decimal_text(as_float(found.distance))}", remedy]
+
+
 def _fairness_lines(notion: str, found: Fairness) -> Iterator[str]:
     verdict = paint("holds", "good") if found.fair else paint("fails", "bad")
     yield f"  {notion} fairness {verdict}"
-    if found.worst and found.distance is not None and found.scaling_float is not None:
-        pair = " and ".join(map(_offender, found.worst))
-        if found.scaling == "inf":
-            remedy = "no scaling of the distance makes it hold"
-        else:
-            # Rounded up, so that the figure shown is enough.
-            factor = _UPWARD.create_decimal(repr(found.scaling_float))
-            remedy = f"the least scaling of the distance that makes it hold is {float(factor):.6g}"
-        yield from indented(
-            [f"worst at {pair}, at distance {_rounded(as_float(found.distance))}", remedy], 4
-        )
+    yield from indented(fairness_remarks(found), 4)
 
 
-def _bound_cells(bound: Bound) -> list[str]:
+def bound_cells(bound: Bound) -> list[str]:
     theorem, limit = bound.theorem, bound.limit_float
     if limit is None:
         return [theorem.title, f"no guarantee, as {bound.obstacle}"]
     quantity = _QUANTITIES[theorem.quantity]
     if bound.observed is None:
         return [theorem.title, "says only that 0 <= 0, as both geometric means are 0"]
-    size = _rounded(limit) if math.isfinite(limit) else bound.limit
+    size = decimal_text(limit) if math.isfinite(limit) else bound.limit
     idle = ", which any scores meet" * (theorem.formula == "EMD" and bound.emd >= 1)
-    claim = f"{quantity} {_rounded(bound.observed)} <= {theorem.formula} = {size}{idle}"
+    claim = f"{quantity} {decimal_text(bound.observed)} <= {theorem.formula} = {size}{idle}"
     return [theorem.title, f"guarantees {claim}"]
 
 
 def _pair_lines(pair: Pair) -> Iterator[str]:
     yield "  " + paint(f"{pair.a} and {pair.b}", "heading")
     figures = [
-        ["earth-mover distance (EMD)", _exact(pair.emd)],
-        ["gap of the means", _exact(pair.mean_gap)],
-        ["ratio of the geometric means", _rounded(pair.geometric_ratio_float)],
+        ["earth-mover distance (EMD)", exact_text(pair.emd)],
+        ["gap of the means", exact_text(pair.mean_gap)],
+        ["ratio of the geometric means", decimal_text(pair.geometric_ratio_float)],
     ]
-    yield from _aligned([*figures, *map(_bound_cells, pair.bounds)], 4)
+    yield from _aligned([*figures, *map(bound_cells, pair.bounds)], 4)
 
 
 def _stratum_lines(stratum: Stratum, column: str | None) -> Iterator[str]:
     if column:
         yield paint(f"given {column} = {stratum.given}", "heading")
     rows = [
-        [each.name, f"{len(each.rows):,}", *map(_rounded, (float(each.mean), each.geometric_mean))]
+        [each.name, f"{len(each.rows):,}", *map(decimal_text, (float(each.mean), each.geometric_mean))]
         for each in stratum.groups
     ]
     yield from _aligned([["group", "rows", "mean", "geometric mean"], *rows], 2)
@@ -102,7 +105,7 @@ def _stratum_lines(stratum: Stratum, column: str | None) -> Iterator[str]:
 
 def groups_lines(result: Groups) -> Iterator[str]:
     people = result.people
-    yield from indented([f"{len(people.scores):,} rows; the distance is {_distance(people)}"], 0)
+    yield from indented([f"{len(people.scores):,} rows; the distance is {distance_text(people)}"], 0)
     if result.offences:
         yield paint("the matrix is no metric", "bad")
         yield from indented([each.message for each in result.offences], 2)

@@ -22,7 +22,7 @@ _MAX_PARTS, _MAX_DEPTH, _MAX_CHARACTERS = 500, 40, 60
 
 _LOOSEST, _NOT, _COMPARISON, _SUM, _PRODUCT, _FRACTION, _POWER, _ATOM = 0, 5, 6, 7, 8, 9, 10, 11
 
-# Each operator's sign in LaTeX and in Unicode, how tightly it binds, and how tightly its sides must.
+# Each operator in LaTeX and in Unicode, how tightly it binds, and how tightly its sides must.
 # An `and` inside an `or` is bracketed, as few readers know which binds tighter.
 _INFIX = {
     "iff": (r"\iff", "⟺", 1, 3, 3),
@@ -172,6 +172,18 @@ def _product(left: _Row, right: _Row) -> _Row:
     return left + _TIMES + right
 
 
+def _run(term: Term) -> list[Term]:
+    """The arguments of a nested maximum or minimum, up to one more than can be shown."""
+    pending, found = [term], list[Term]()
+    while pending and len(found) <= _MAX_PARTS:
+        part = pending.pop()
+        if part.op == term.op:
+            pending += reversed(part.args)
+        else:
+            found.append(part)
+    return found
+
+
 class _Layout:
     def __init__(self, term: Term) -> None:
         self.left, self.depth = _MAX_PARTS, 0
@@ -226,6 +238,8 @@ class _Layout:
                 return _box("radical", self.row(args[0])), _POWER
             case "abs":
                 return _fenced(self.row(args[0]), "||"), _ATOM
+            case "min" | "max":
+                return self._called(_word(op, "upright"), _run(term))
             case "neg":
                 return _MINUS + self.row(args[0], _PRODUCT), _SUM
             case "not" if args[0].op == "eq":
@@ -265,6 +279,8 @@ class _Layout:
             case "root" | "zero":
                 function, *limits = args if op == "root" else (args[2], *args[:2])
                 return self._called(_word("root", "upright"), [named(function).args[1], *limits])
+            case "fix" if args:
+                return self._declared(args), _LOOSEST
             case "statement":
                 return self._statement(*args), _LOOSEST
             case "definition":

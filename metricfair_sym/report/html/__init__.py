@@ -1,0 +1,1 @@
+"""Self-contained pages: one module and one template for each, and the parts that they share."""

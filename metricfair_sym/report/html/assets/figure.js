@@ -1,0 +1,122 @@
+
+// Draws each composition, and again whenever a slider moves.
+
+const TOLERANCE = 1e-9;
+const OPERATIONS = {
+  add: (a, b) => a + b,
+  sub: (a, b) => a - b,
+  mul: (a, b) => a * b,
+  div: (a, b) => (b ? a / b : NaN),
+  neg: (a) => -a,
+  pow: Math.pow,
+  exp: Math.exp,
+  log: (a) => (a > 0 ? Math.log(a) : NaN),
+  sqrt: Math.sqrt,
+  abs: Math.abs,
+  min: Math.min,
+  max: Math.max,
+  if: (test, a, b) => (test ? a : b),
+  le: (a, b) => a <= b,
+  lt: (a, b) => a < b,
+  eq: (a, b) => a === b,
+  not: (a) => !a,
+  implies: (a, b) => !a || b,
+  and: (...parts) => parts.every(Boolean),
+  or: (...parts) => parts.some(Boolean),
+};
+
+function evaluated(terms) {
+  const values = [];
+  for (const term of terms) {
+    const compound = Array.isArray(term);
+    const value = compound ? OPERATIONS[term[0]]?.(...term.slice(1).map((at) => values[at])) : term;
+    values.push(value ?? NaN);
+  }
+  return values;
+}
+
+const decimal = (x) => (Number.isNaN(x) ? "–" : x === Infinity ? "∞" : `${+x.toPrecision(4)}`);
+
+// All that is drawn, at the values that the symbols now have.
+function scene(data, circuit) {
+  const values = evaluated(data.terms);
+  const need = (point) => needed(data.notion, point);
+  const worst = (points) => points.reduce((a, b) => (need(b) > need(a) + NOISE ? b : a), points[0]);
+  const distances = data.classifiers.map(([at]) => values[at]);
+  const inRange = ([at]) =>
+    values[at] >= 0 && (data.notion !== "additive" || values[at] <= 1 || !data.symbolic);
+  if (!data.classifiers.every(inRange)) return { corners: [], bound: NaN, guess: NaN, outside: true };
+
+  const polygons = data.classifiers.map(([at, ...range]) => allowed(data.notion, values[at], ...range));
+  const witnesses = data.cases
+    .map((pairs) => pairs.map((pair) => pair.map((at) => values[at])))
+    .filter((pairs) => pairs.every((pair, at) => need(pair) <= distances[at] + TOLERANCE))
+    .map((pairs) => circuit.point(pairs))
+    .filter((point) => !point.some(Number.isNaN));
+  const exhaustive = polygons.length <= MAX_EXHAUSTIVE;
+  const found = exhaustive ? circuit.everyCorner(polygons) : circuit.someCorners(polygons);
+  const points = [...found, ...witnesses].flatMap(([p, q]) => [[p, q], [q, p]]);
+  const mark = worst([...witnesses, ...found]);
+  return {
+    exhaustive,
+    corners: found.length ? hull(points) : [],
+    mark,
+    certified: witnesses.includes(mark),
+    least: mark && need(mark),
+    bound: data.infinite ? Infinity : (values[data.bound] ?? NaN),
+    guess: data.claim === null ? distances.reduce((a, b) => Math.max(a, b), 0) : values[data.claim],
+  };
+}
+
+// A guess is called enough only if every corner was tried, or the certified bound says so.
+function outcome({ outside, exhaustive, least, bound, guess }, subject) {
+  if (outside) return ["", "These values put a distance outside the range that the result assumes."];
+  if (Number.isNaN(guess)) return ["", `${subject} cannot be worked out here.`];
+  if (least > guess + TOLERANCE) return ["fails", `${subject} is too small: some pairs lie outside it.`];
+  if (exhaustive || bound <= guess + TOLERANCE) return ["holds", `${subject} is enough at these distances.`];
+  return ["", ""];
+}
+
+function method({ outside, exhaustive, corners }) {
+  if (outside) return "";
+  if (exhaustive) return "The shaded polygon is the convex hull of the reachable pairs.";
+  if (corners.length) return "The shaded polygon joins the reachable pairs that a search found, and may miss some.";
+  return "The formula is too large for its reachable pairs to be drawn.";
+}
+
+for (const figure of document.querySelectorAll("[data-figure]")) {
+  const data = JSON.parse(figure.dataset.figure);
+  const circuit = new Circuit(data.gates);
+  const field = (name) => figure.querySelector(`[data-shows=${name}]`);
+  const draw = () => {
+    for (const slider of figure.querySelectorAll("input")) {
+      data.terms[slider.dataset.at] = slider.valueAsNumber;
+      slider.nextElementSibling.value = decimal(slider.valueAsNumber);
+    }
+    const now = scene(data, circuit);
+    const outline = (distance) => (distance >= 0 ? allowed(data.notion, distance) : []);
+    const shapes = { reachable: now.corners, bound: outline(now.bound), guess: outline(now.guess) };
+    for (const [name, points] of Object.entries(shapes)) {
+      figure.querySelector(`polygon.${name}`).setAttribute("points", points.join(" "));
+    }
+    const dot = figure.querySelector("circle.witness");
+    dot.setAttribute("visibility", now.mark ? "visible" : "hidden");
+    dot.setAttribute("cx", 100 * (now.mark?.[0] ?? 0));
+    dot.setAttribute("cy", 100 - 100 * (now.mark?.[1] ?? 0));
+
+    const numbers = { needed: now.least ?? NaN, bound: now.bound, guess: now.guess };
+    for (const [name, value] of Object.entries(numbers)) {
+      field(name).dataset.value = value;
+      field(name).textContent = decimal(value);
+    }
+    if (now.mark && !now.exhaustive) field("needed").prepend("≥ ");
+    field("mark").textContent = now.certified || !now.mark ? "Witness" : "Worst pair found";
+    field("point").textContent = now.mark ? `(${now.mark.map(decimal).join(", ")})` : "–";
+    field("method").textContent = method(now);
+    const [kind, words] = outcome(now, data.claim === null ? "The largest distance" : "The claim");
+    field("outcome").className = `outcome ${kind}`;
+    field("outcome").textContent = words;
+  };
+  figure.addEventListener("input", draw);
+  draw();
+}

@@ -1,0 +1,53 @@
+"""A composition as a page."""
+
+from __future__ import annotations
+
+from ...fairness.pipeline import Formula
+from ...fairness.result import Composition
+from ...kernel.terms import var
+from ..composition import claim_lines, telling_first
+from .figure import figure_of, lesson
+from .page import render
+
+_MAX_PARTS = 60
+_SIGNS = {"and": " & ", "or": " | "}
+
+
+def _formula_text(formula: Formula) -> str:
+    """As it is typed, cut short if it is long."""
+    left = _MAX_PARTS
+
+    def text(part: Formula, *, inner: bool) -> str:
+        nonlocal left
+        left -= 1
+        if part.op == "name":
+            return part.name
+        if not part.args:
+            return "true" if part.op == "and" else "false"
+        tight = part.op in ("not", *_SIGNS)
+        shown = [text(each, inner=tight) for each in part.args if left > 0]
+        shown += ["…"] * (len(shown) < len(part.args))
+        if part.op == "not":
+            return "~" + shown[0]
+        if part.op in _SIGNS:
+            joined = _SIGNS[part.op].join(shown)
+            return f"({joined})" if inner else joined
+        return f"{part.op}({', '.join([str(part.count)] * (part.op == 'atleast') + shown)})"
+
+    return text(formula, inner=False)
+
+
+def composition_page(result: Composition) -> str:
+    return render(
+        "composition.html",
+        result=result,
+        formula=_formula_text(result.pipeline.formula),
+        claim_lines=list(claim_lines(result)),
+        cases=[each for each in result.cases if each.pairs][
+            : 1 if result.verdict == "refuted" else None
+        ],
+        telling_first=telling_first,
+        symbol=var,
+        figure=figure_of(result),
+        lesson=lesson(),
+    )

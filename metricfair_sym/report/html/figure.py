@@ -1,0 +1,125 @@
+"""What a page's script needs to draw a composition: its formula and its terms, as flat lists."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cache
+from math import inf
+from typing import Any, NamedTuple
+
+from ...fairness.compose import decide
+from ...fairness.pipeline import Formula
+from ...fairness.reading import read_pipeline
+from ...fairness.result import Composition
+from ...fairness.values import as_float
+from ...kernel.limits import allowance
+from ...kernel.meaning import scope_of
+from ...kernel.terms import REAL, Term, make, subterms
+
+_MAX_SLIDERS = 8
+_MAX_PAIRS = 20_000  # in all the cases of a witness
+_SAMPLES = (0.3, 0.2, 0.4, 0.25)
+_LESSON = (("A & B", "additive"), ("A | B", "multiplicative"))
+
+
+class Slider(NamedTuple):
+    symbol: Term
+    at: int  # in the list of terms
+    start: float
+    low: float
+    high: float
+
+
+class Figure(NamedTuple):
+    result: Composition
+    data: dict[str, Any]
+    sliders: list[Slider]
+    sampled: bool  # its symbols are too many for sliders
+
+
+def _gates(formula: Formula, names: Sequence[str]) -> list[list[Any]]:
+    """Each gate after its arguments: its kind, how many it has, and its classifier or its count."""
+    index = {name: at for at, name in enumerate(names)}
+    pending, found = [formula], []
+    while pending:
+        part = pending.pop()
+        found.append([part.op, len(part.args), index.get(part.name, part.count)])
+        pending += part.args
+    return found[::-1]
+
+
+class _Program:
+    """Each term after its arguments, as a number or as an operator and their positions."""
+
+    def __init__(self, starts: dict[Term, float]) -> None:
+        declarations = [make("declare", each, make(REAL)) for each in starts]
+        self._scope = scope_of(make("fix", *declarations))
+        self.lines: list[Any] = list(starts.values())
+        self.places = {each: at for at, each in enumerate(starts)}
+
+    def add(self, term: Term | None) -> int | None:
+        if term is None:
+            return None
+        return self._place(term if term.core else self._scope.meaning(term).value)
+
+    def _place(self, term: Term) -> int:
+        if term not in self.places:
+            constant = term.type == REAL and not term.mask and not term.loose
+            line = as_float(term) if constant else [term.op, *[self._place(a) for a in term.args]]
+            self.places[term] = len(self.lines)
+            self.lines.append(line)
+        return self.places[term]
+
+
+def _starts(result: Composition) -> dict[Term, float]:
+    """Each symbol's first value: that of the counterexample, if there is one."""
+    pipeline = result.pipeline
+    terms = [each.distance for each in pipeline.classifiers.values()]
+    terms += [pipeline.claim] if pipeline.claim else []
+    symbols = [each for each in subterms(*terms) if each.op == "var" and each.type == REAL]
+    scale = min(1, 4 / max(1, len(symbols)))
+    known = result.failure.values if result.failure else {}
+    return {
+        each: (as_float(known[each.data[0]]) if each.data[0] in known else None)
+        or round(scale * _SAMPLES[at % len(_SAMPLES)], 6)
+        for at, each in enumerate(symbols)
+    }
+
+
+def figure_of(result: Composition) -> Figure:
+    pipeline, names = result.pipeline, list(result.pipeline.classifiers)
+    with allowance(inf):
+        starts = _starts(result)
+        program = _Program(starts)
+        cases = result.cases[: max(1, _MAX_PAIRS // max(1, len(names)))]
+        data = {
+            "notion": pipeline.notion,
+            "gates": _gates(pipeline.formula, names),
+            "classifiers": [
+                [program.add(each.distance), float(each.low), float(each.high)]
+                for each in pipeline.classifiers.values()
+            ],
+            "symbolic": bool(starts),
+            "infinite": result.infinite,
+            "bound": program.add(result.finite_distance),
+            "claim": program.add(pipeline.claim),
+            "cases": [
+                [[program.add(each) for each in case.pairs[name]] for name in names]
+                for case in cases
+                if len(case.pairs) == len(names)
+            ],
+            "terms": program.lines,
+        }
+    top = 1 if pipeline.notion == "additive" else 2
+    sliders = [
+        Slider(symbol, at, start, min(0.01, start), max(top, start))
+        for at, (symbol, start) in enumerate(starts.items())
+    ]
+    sampled = len(sliders) > _MAX_SLIDERS
+    return Figure(result, data, [] if sampled else sliders, sampled)
+
+
+@cache
+def lesson() -> list[Figure]:
+    """Additive AND and multiplicative OR of two classifiers, certified like any other."""
+    return [figure_of(decide(read_pipeline(*each), timeout=10)) for each in _LESSON]
