@@ -7,19 +7,21 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .api import best, check, compose, groups, prove, verify
+    from .api import best, check, compose, explain, groups, prove, verify
     from .checking.results import Report, Result, StepResult
     from .errors import InputError, MetricFairError
+    from .explaining.model import Explanation
     from .fairness.result import Composition
     from .kernel.verify import Verification
     from .optimum.result import Best
     from .parity.result import Groups
 
 _HOMES = {
-    "api": ("best", "check", "compose", "groups", "prove", "verify"),
+    "api": ("best", "check", "compose", "explain", "groups", "prove", "verify"),
     "optimum.result": ("Best",),
     "checking.results": ("Report", "Result", "StepResult"),
     "errors": ("InputError", "MetricFairError"),
+    "explaining.model": ("Explanation",),
     "fairness.result": ("Composition",),
     "kernel.verify": ("Verification",),
     "parity.result": ("Groups",),
@@ -27,6 +29,7 @@ _HOMES = {
 __all__ = [
     "Best",
     "Composition",
+    "Explanation",
     "Groups",
     "InputError",
     "MetricFairError",
@@ -37,6 +40,7 @@ __all__ = [
     "best",
     "check",
     "compose",
+    "explain",
     "groups",
     "prove",
     "verify",

@@ -13,6 +13,7 @@ from .kernel.verify import Verification, verify_files
 if TYPE_CHECKING:
     from .checking.results import Report, Result
     from .checking.run import Progress
+    from .explaining.model import Explanation
     from .fairness.pipeline import Pipeline
     from .fairness.reading import Named
     from .fairness.result import Composition
@@ -182,6 +183,41 @@ def groups(
     result = compare(read_people(table, Columns(group, score, given, id), ruler))
     if classifier is not None:
         result.save_classifier(classifier)
+    if certificate is not None:
+        result.save_certificate(certificate)
+    return result
+
+
+def explain(
+    *paths: Paths,
+    name: str | Iterable[str] = (),
+    necessity: bool = False,
+    timeout: float = 10,
+    html: str | PathLike[str] | None = None,
+    latex: str | PathLike[str] | None = None,
+    certificate: str | PathLike[str] | None = None,
+    progress: Progress | None = None,
+) -> Explanation:
+    """Check proof files, or the paper, and say what the certificate of each step rests on.
+
+    `name` picks out results. `necessity` looks for a counterexample to each proved statement
+    without each of its assumptions. `html`, `latex` and `certificate` are files to write.
+    """
+    from .checking.store import write_atomically
+    from .explaining.build import explain_files
+    from .language.modules import proof_files
+
+    files, names = _paths(paths), [name] if isinstance(name, str) else list(name)
+    _protect(proof_files(files), [html, latex, certificate])
+    result = explain_files(files, names, necessity=necessity, timeout=timeout, progress=progress)
+    if html is not None:
+        from .report.html import explanation_page
+
+        write_atomically(Path(html), explanation_page(result))
+    if latex is not None:
+        from .report.latex import explanation_document
+
+        write_atomically(Path(latex), explanation_document(result))
     if certificate is not None:
         result.save_certificate(certificate)
     return result

@@ -9,7 +9,7 @@ from support import ROOT, python
 
 PACKAGE = ROOT / "metricfair_sym"
 LAYERS = ["kernel", "errors", "language", "search", "checking", "optimum", "fairness"]
-LAYERS += ["parity", "report", "api", "cli"]
+LAYERS += ["parity", "explaining", "report", "api", "cli"]
 SOURCES = sorted(path for path in PACKAGE.rglob("*.py") if path.parent != PACKAGE) + [
     PACKAGE / f"{name}.py" for name in ("errors", "api")
 ]

@@ -12,6 +12,7 @@ from typing import Any, Literal, TypeAlias
 from ..errors import Place
 from ..kernel.limits import allowance
 from ..kernel.printing import conditions, show_statement
+from ..kernel.rules import Step
 from ..kernel.theorems import Theorem
 from ..language.plan import Claim, Lemma
 from .counterexample import Counterexample
@@ -74,6 +75,7 @@ class StepResult(Judged):
     failure: Counterexample | None = None
     claim: Claim | None = field(default=None, repr=False)
     theorem: Theorem | None = field(default=None, repr=False)
+    proof: Step | None = field(default=None, repr=False)  # if logic alone gives it
 
     @property
     def line(self) -> int:

@@ -148,7 +148,7 @@ class Walk:
             firm = self._hypotheses(claim, self._firm(self._facts(claim.scope)))
             if step := conclude([reading.conclusion(fact)], [], firm, splits=2 * len(lead)):
                 self.proofs[fact] = step
-                return StepResult(place, "proved")
+                return StepResult(place, "proved", proof=step)
         lemmas = [each.source for each in claim.by or () if isinstance(each.source, Lemma)]
         if unproved := [each for each in lemmas if self.verdict_of(each) != "proved"]:
             self.unproved_lemmas += unproved

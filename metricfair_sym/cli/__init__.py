@@ -13,10 +13,10 @@ from collections.abc import Sequence
 from typing import Any, NoReturn
 
 from ..errors import InputError
-from . import best, check, compose, groups, prove, verify
+from . import best, check, compose, explain, groups, prove, verify
 from .common import EXITS, Options
 
-_COMMANDS = (check, prove, best, compose, groups, verify)
+_COMMANDS = (check, prove, best, compose, groups, explain, verify)
 
 
 class _Parser(argparse.ArgumentParser):

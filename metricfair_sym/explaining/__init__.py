@@ -1,0 +1,1 @@
+"""What the certificates of some results say, as data that any output can typeset."""

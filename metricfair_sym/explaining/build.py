@@ -1,0 +1,102 @@
+"""From checked results to their explanation."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from ..checking.results import Report, Result
+from ..checking.run import Progress, Run, load
+from ..errors import InputError
+from ..kernel.limits import allowance
+from ..kernel.meaning import conjuncts, scope_of
+from ..kernel.printing import definitions
+from ..language.expressions import suggestion
+from ..language.plan import Lemma, Module
+from .model import Assumption, ExplainedResult, Explanation
+from .outline import Outline
+from .prose import Prose
+from .reasons import reasons
+from .usage import Citations, facts_used, reference
+
+
+def explain(report: Report, related: Sequence[Result] = ()) -> Explanation:
+    """`related` are further results, which these repair or are repaired by."""
+    known = {result.lemma: result for result in (*report, *related)}
+    prose = {module: Prose(module) for module in {result.lemma.module for result in report}}
+    with allowance(float("inf")):
+        results = [_explained(each, known, prose[each.lemma.module]) for each in report]
+    return Explanation(results, report)
+
+
+def _explained(result: Result, known: dict[Lemma, Result], prose: Prose) -> ExplainedResult:
+    lemma, citations = result.lemma, Citations(result.lemma)
+    declarations, assumptions, claim = lemma.statement.args
+    scope = scope_of(declarations)
+    added = [scope.sort_defined(each.args[1]) for each in declarations.args]
+    added += [scope.meaning(each).defined for each in assumptions.args]
+    explained = ExplainedResult(
+        name=lemma.name,
+        kind=lemma.kind,
+        title=lemma.title,
+        section=lemma.section,
+        prose=prose.above(result.line),
+        file=result.file,
+        line=result.line,
+        statement=lemma.statement,
+        variables=declarations.args,
+        assumptions=[Assumption(f.formula, f.label, f.place.line) for f in lemma.scope.facts],
+        claim=claim,
+        verdict=result.verdict,
+        expected=result.expected,
+        message=result.message,
+        counterexample=result.failure,
+        conditions=list(dict.fromkeys(part for each in added for part in conjuncts(each))),
+        definitions=definitions(lemma.statement),
+        repairs=[reference(each, known[each].verdict) for each in lemma.repairs if each in known],
+        repaired_by=[reference(k, r.verdict) for k, r in known.items() if lemma in k.repairs],
+    )
+    proved = [part.theorem for part in result.parts if part.verdict == "proved"]
+    explained.depends_on = citations.of([result.theorem, *proved])
+    outline = Outline(result, citations, prose)
+    argued = lemma.counterexample.argument if lemma.counterexample else None
+    if block := (argued or lemma).proof:
+        explained.steps = outline.steps(block)
+    elif result.theorem and result.verdict in ("proved", "vacuous"):
+        explained.reasons = reasons(result.theorem, lemma.scope, citations)
+        outline.used.update(facts_used(result.theorem.proof, lemma.scope))
+    if result.verdict == "proved":
+        for assumption, fact in zip(explained.assumptions, lemma.scope.facts, strict=True):
+            assumption.used = fact in outline.used
+    return explained
+
+
+def _chosen(modules: Sequence[Module], names: Sequence[str], *, paper: bool) -> list[Lemma]:
+    lemmas = [lemma for module in modules for lemma in module.results]
+    if not names:
+        return [lemma for lemma in lemmas if not (paper and lemma.module.in_library)]
+    known = [lemma.name for lemma in lemmas]
+    for name in names:
+        if name not in known:
+            raise InputError(f"no result is named `{name}`{suggestion(name, known)}")
+    return [lemma for lemma in lemmas if lemma.name in names]
+
+
+def explain_files(
+    paths: Sequence[Path],
+    names: Sequence[str],
+    *,
+    necessity: bool,
+    timeout: float,
+    progress: Progress | None = None,
+) -> Explanation:
+    """Check the results with these names, or all of them, and explain them."""
+    run, modules = Run(timeout), load(paths)
+    lemmas = _chosen(modules, names, paper=not paths)
+    if not lemmas:
+        raise InputError(f"there is no lemma or theorem in {', '.join(map(str, paths))}")
+    related = [each for lemma in lemmas for each in lemma.repairs]
+    related += [each for m in modules for each in m.results if set(each.repairs) & set(lemmas)]
+    results = run.results([*lemmas, *related], progress)
+    explanation = explain(Report(results[: len(lemmas)]), results[len(lemmas) :])
+    return explanation

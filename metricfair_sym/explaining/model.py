@@ -1,0 +1,176 @@
+"""An explanation, as plain data. Its terms are kernel terms in the user's names."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple, TypeAlias
+
+from ..checking.counterexample import Counterexample
+from ..checking.results import Certified, Report, Verdict
+from ..checking.store import Evidence
+from ..kernel.terms import Term
+
+
+class Name(NamedTuple):
+    """The name of a fact or, with `result`, of a lemma or theorem."""
+
+    text: str
+    result: bool = False
+
+
+Piece: TypeAlias = str | Term | Name  # a `str` is plain text, which each output must escape
+Sentence: TypeAlias = tuple[Piece, ...]
+
+
+def joined(items: Iterable[Sentence], last: str = " and ") -> Sentence:
+    """`a`, `a and b`, `a, b and c`."""
+    listed, pieces = list(items), list[Piece]()
+    for position, item in enumerate(listed):
+        pieces += ["" if not position else last if position == len(listed) - 1 else ", ", *item]
+    return tuple(piece for piece in pieces if piece != "")
+
+
+class Reason(NamedTuple):
+    """A sentence, and the list that it introduces."""
+
+    sentence: Sentence
+    details: tuple[Reason, ...] = ()
+
+
+class Premise(NamedTuple):
+    """An assumption, a supposition or an earlier step."""
+
+    formula: Term
+    label: str | None
+    line: int
+
+
+class Reference(NamedTuple):
+    """Another result."""
+
+    name: str
+    title: str | None
+    verdict: Verdict
+    statement: Term
+    in_library: bool
+
+
+class Necessity(NamedTuple):
+    """What becomes of a statement without one of its assumptions."""
+
+    status: Literal["needed", "not needed", "unknown"]
+    sentence: Sentence
+    counterexample: Counterexample | None = None
+
+
+@dataclass(eq=False)
+class Assumption:
+    """`used` is None unless the result is proved, and `necessity` unless it was asked for."""
+
+    formula: Term
+    label: str | None
+    line: int
+    used: bool | None = None
+    necessity: Necessity | None = None
+
+
+@dataclass(eq=False)
+class ExplainedStep:
+    """A step, or a part of a proof with `steps` of its own, such as a case.
+
+    `heading` is the whole step as a sentence, with its claim. A `block` has no claim.
+    `conditions` are what the claim needs in order to have a value.
+    """
+
+    kind: str
+    line: int
+    heading: Sentence
+    verdict: Verdict
+    claim: Term | None = None
+    label: str | None = None
+    prose: str = ""
+    message: str = ""
+    counterexample: Counterexample | None = None
+    facts: Sequence[Premise] = ()
+    lemmas: Sequence[Reference] = ()
+    conditions: Sequence[Term] = ()
+    reasons: Sequence[Reason] = ()
+    steps: Sequence[ExplainedStep] = ()
+
+    def walk(self) -> Iterator[ExplainedStep]:
+        yield self
+        for step in self.steps:
+            yield from step.walk()
+
+
+@dataclass(eq=False, repr=False)
+class ExplainedResult:
+    """`variables` are `declare` terms. A result with no written proof has `reasons` of its own.
+
+    `conditions` are what it adds to take the assumptions to have a value.
+    """
+
+    name: str
+    kind: str
+    title: str | None
+    section: str | None
+    prose: str
+    file: str
+    line: int
+    statement: Term
+    variables: Sequence[Term]
+    assumptions: Sequence[Assumption]
+    claim: Term
+    verdict: Verdict
+    expected: str | None
+    message: str
+    counterexample: Counterexample | None
+    conditions: Sequence[Term] = ()
+    definitions: Sequence[Term] = ()
+    repairs: Sequence[Reference] = ()
+    repaired_by: Sequence[Reference] = ()
+    depends_on: Sequence[Reference] = ()
+    steps: Sequence[ExplainedStep] = ()
+    reasons: Sequence[Reason] = ()
+
+    @property
+    def unused(self) -> list[Assumption]:
+        return [each for each in self.assumptions if each.used is False]
+
+    def __repr__(self) -> str:
+        return f"<explanation of {self.name}: {self.verdict}>"
+
+
+@dataclass(eq=False, repr=False)
+class Explanation(Certified):
+    """Some results, explained in order. It is also indexed by name."""
+
+    results: list[ExplainedResult]
+    report: Report
+    findings: list[Evidence] = field(default_factory=list)  # about which assumptions are needed
+
+    def __iter__(self) -> Iterator[ExplainedResult]:
+        return iter(self.results)
+
+    def __len__(self) -> int:
+        return len(self.results)
+
+    def __getitem__(self, key: int | str) -> ExplainedResult:
+        return self.results[key] if isinstance(key, int) else {r.name: r for r in self.results}[key]
+
+    def __bool__(self) -> bool:
+        raise TypeError("an explanation has no truth value; read its `exit_code` or its `results`")
+
+    @property
+    def exit_code(self) -> int:
+        return self.report.exit_code
+
+    def summary(self) -> str:
+        return self.report.summary()
+
+    def evidence(self) -> Iterable[Evidence]:
+        return [*self.report.evidence(), *self.findings]
+
+    def __repr__(self) -> str:
+        return f"<explanation of {self.summary()}>"

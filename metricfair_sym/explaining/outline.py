@@ -1,0 +1,143 @@
+"""A written proof as a tree of steps, each with what its certificate says."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+
+from ..checking.assemble import Reading
+from ..checking.results import FAILED, Result, StepResult, Verdict
+from ..kernel.meaning import conjuncts
+from ..kernel.terms import FALSE, Term
+from ..language.plan import Block, Claim, Fact
+from .model import ExplainedStep, Premise, Sentence, joined
+from .prose import Prose
+from .reasons import reasons
+from .usage import Citations, facts_used
+
+_OPENINGS = {
+    "witness": "The witness is of its sort: ",
+    "obtain": "Such values exist: ",
+    "cases": "The cases cover every possibility: ",
+    "wlog": "The other case follows from this one: ",
+    "qed": "Hence ",
+    "join": "Together: ",
+    "hole": "Left to prove: ",
+}
+
+
+def declared(declarations: Sequence[Term]) -> Sentence:
+    """`u, v : individual and k : nat`."""
+    runs = groupby(declarations, lambda each: each.args[1])
+    return joined(
+        (*joined([(each.args[0],) for each in run], ", "), " : ", sort) for sort, run in runs
+    )
+
+
+def _heading(claim: Claim) -> Sentence:
+    formula = claim.fact.formula
+    if claim.method and claim.method.name == "induction":
+        return "By induction on ", claim.method.arguments[-1], ": ", formula
+    if claim.method and claim.method.name == "witness":
+        witnesses = joined([(each,) for each in claim.method.arguments])
+        return "Taking ", *witnesses, " gives ", formula
+    if formula.op == "defined":
+        return formula.args[0], " has a value"
+    if formula is FALSE and claim.kind != "hole":
+        return ("This is a contradiction",)
+    return (_OPENINGS[claim.kind], formula) if claim.kind in _OPENINGS else (formula,)
+
+
+def _worst(steps: Iterable[ExplainedStep]) -> Verdict:
+    verdicts = {step.verdict for step in steps}
+    if verdicts & {*FAILED, "flawed"}:
+        return "flawed"
+    return "proved" if verdicts <= {"proved"} else "unknown"
+
+
+class Outline:
+    def __init__(self, result: Result, citations: Citations, prose: Prose) -> None:
+        self.citations, self.prose = citations, prose
+        self.parts = {part.claim.fact: part for part in result.parts if part.claim}
+        self.written = {step.place: step for step in result.steps}
+        self.used: set[Fact] = set()  # by any step, shown or not
+        self._commented = {result.line}
+
+    def steps(self, block: Block) -> list[ExplainedStep]:
+        return [step for item in block.body for step in self._item(item)]
+
+    def _comment(self, line: int) -> str:
+        """The prose above a line, for the first step on that line."""
+        first = line not in self._commented
+        self._commented.add(line)
+        return self.prose.above(line) if first else ""
+
+    def _item(self, item: Claim | Block) -> Iterator[ExplainedStep]:
+        if isinstance(item, Claim):
+            yield from self._claim(item, self.parts.get(item.fact))
+        elif item.written:
+            yield self._have(item)
+        elif heading := self._opening(item):
+            line = item.fact.place.line
+            step = ExplainedStep("block", line, heading, "proved", prose=self._comment(line))
+            step.label = next((each.label for each in item.supposed), None)
+            step.steps = self.steps(item)
+            step.verdict = _worst(step.steps)
+            yield step
+        else:
+            yield from self.steps(item)
+
+    def _opening(self, block: Block) -> Sentence:
+        supposed = joined([(each.formula,) for each in block.supposed])
+        if block.obtained:
+            return "Choose ", *declared(block.fixed), " with ", *supposed
+        if block.fixed:
+            return (
+                "Fix ",
+                *declared(block.fixed),
+                *((", and suppose ", *supposed) if supposed else ()),
+            )
+        return ("Suppose ", *supposed) if supposed else ()
+
+    def _have(self, block: Block) -> ExplainedStep:
+        fact, judged = block.fact, self.written.get(block.fact.place)
+        step = ExplainedStep("have", fact.place.line, (fact.formula,), "unknown", fact.formula)
+        step.label, step.prose, step.steps = fact.label, self._comment(step.line), self.steps(block)
+        if judged:
+            step.verdict, step.message = judged.verdict, judged.message
+            step.counterexample = judged.failure
+        return step
+
+    def _claim(self, claim: Claim, part: StepResult | None) -> Iterator[ExplainedStep]:
+        if part is None:
+            return
+        fact, theorem = claim.fact, part.theorem if part.verdict == "proved" else None
+        proof = theorem.proof if theorem else part.proof
+        used = facts_used(proof, claim.scope) if proof else []
+        self.used.update(used)
+        if self._routine(claim, part, used):
+            return
+        step = ExplainedStep(claim.kind, part.line, _heading(claim), part.verdict, fact.formula)
+        step.label, step.message, step.counterexample = fact.label, part.message, part.failure
+        step.prose = self._comment(part.line) if claim.kind in ("have", "link") else ""
+        shown = [each for each in used if not each.background]
+        step.facts = [Premise(each.formula, each.label, each.place.line) for each in shown]
+        reading = Reading(claim.scope.declarations)
+        meaning = reading.meaning(fact.formula)
+        needed = meaning.value if fact.formula.op == "defined" else meaning.defined
+        step.conditions = list(dict.fromkeys(conjuncts(needed)))
+        if theorem:
+            step.lemmas = self.citations.of([theorem])
+            step.reasons = reasons(theorem, claim.scope, self.citations)
+        yield step
+
+    def _routine(self, claim: Claim, part: StepResult, used: Sequence[Fact]) -> bool:
+        """Whether a step that the author did not write has nothing to tell."""
+        if claim.kind in ("have", "link"):
+            return False
+        if part.verdict != "proved":
+            return not part.message
+        if claim.kind == "join":
+            return not claim.method and not claim.fact.label
+        repeats = any(each.formula is claim.fact.formula for each in used)
+        return repeats or (claim.kind == "value" and part.theorem is None)

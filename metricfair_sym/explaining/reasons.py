@@ -1,0 +1,2 @@
+def reasons(*args):
+    return []
