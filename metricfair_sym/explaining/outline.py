@@ -103,7 +103,7 @@ class Outline:
         fact, judged = block.fact, self.written.get(block.fact.place)
         step = ExplainedStep("have", fact.place.line, (fact.formula,), "unknown", fact.formula)
         step.label, step.prose, step.steps = fact.label, self._comment(step.line), self.steps(block)
-        if judged:
+        if judged is not None:
             step.verdict, step.message = judged.verdict, judged.message
             step.counterexample = judged.failure
         return step
