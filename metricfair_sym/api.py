@@ -28,7 +28,7 @@ def _paths(given: Iterable[Paths]) -> list[Path]:
     return [Path(path) for group in groups for path in group]
 
 
-def protect(inputs: Iterable[object], outputs: Iterable[str | PathLike[str] | None]) -> None:
+def _protect(inputs: Iterable[object], outputs: Iterable[str | PathLike[str] | None]) -> None:
     """Refuse to write over a file that the same call reads or writes."""
     taken = {Path(each).resolve() for each in inputs if isinstance(each, str | PathLike)}
     for path in map(Path, filter(None, outputs)):
@@ -136,11 +136,10 @@ def compose(
     from .fairness.reading import read_pipeline
 
     table, named = (distances, None) if isinstance(distances, str | PathLike) else (None, distances)
-    protect([table], [certificate, html])
     pipeline = read_pipeline(
         formula, notion, distances=named, table=table, ranges=ranges, claim=claim
     )
-    return decide_pipeline(pipeline, timeout, certificate, html)
+    return decide_pipeline(pipeline, timeout, certificate, html, inputs=[table])
 
 
 def decide_pipeline(
@@ -148,10 +147,12 @@ def decide_pipeline(
     timeout: float,
     certificate: str | PathLike[str] | None,
     html: str | PathLike[str] | None = None,
+    inputs: Iterable[object] = (),
 ) -> Composition:
     from .checking.run import require_timeout
     from .fairness.compose import decide
 
+    _protect(inputs, [certificate, html])
     require_timeout(timeout)
     result: Composition = decide(pipeline, timeout)
     if certificate is not None:
@@ -190,7 +191,7 @@ def groups(
     from .parity.people import Columns, read_people
     from .parity.ruler import choose_ruler
 
-    protect([table, matrix], [classifier, certificate, html])
+    _protect([table, matrix], [classifier, certificate, html])
     ruler = choose_ruler(features, metric, weights, scale, matrix)
     result = compare(read_people(table, Columns(group, score, given, id), ruler))
     if classifier is not None:
@@ -228,7 +229,7 @@ def explain(
     _protect(proof_files(files), [html, latex, certificate])
     result = explain_files(files, names, necessity=necessity, timeout=timeout, progress=progress)
     if html is not None:
-        from .report.html import explanation_page
+        from .report.html.explanation import explanation_page
 
         write_atomically(Path(html), explanation_page(result))
     if latex is not None:

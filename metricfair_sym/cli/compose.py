@@ -17,7 +17,6 @@ def _compose(options: Options) -> int:
     from ..report.composition import composition_lines
 
     file = options.file
-    api.protect([file, options.distances], [options.certificate, options.html])
     pipeline = read_pipeline(
         options.formula if file is None else Source(file, read_text(Path(file))),
         options.notion,
@@ -27,7 +26,9 @@ def _compose(options: Options) -> int:
         claim=options.claim,
     )
     with terminal.progress_bar("composing"):
-        result = api.decide_pipeline(pipeline, options.timeout, options.certificate, options.html)
+        result = api.decide_pipeline(
+            pipeline, options.timeout, options.certificate, options.html, [file, options.distances]
+        )
     emit(options, result.to_json, composition_lines(result))
     return result.exit_code
 

@@ -91,7 +91,11 @@ def _stratum_lines(stratum: Stratum, column: str | None) -> Iterator[str]:
     if column:
         yield paint(f"given {column} = {stratum.given}", "heading")
     rows = [
-        [each.name, f"{len(each.rows):,}", *map(decimal_text, (float(each.mean), each.geometric_mean))]
+        [
+            each.name,
+            f"{len(each.rows):,}",
+            *map(decimal_text, (float(each.mean), each.geometric_mean)),
+        ]
         for each in stratum.groups
     ]
     yield from _aligned([["group", "rows", "mean", "geometric mean"], *rows], 2)
@@ -105,7 +109,9 @@ def _stratum_lines(stratum: Stratum, column: str | None) -> Iterator[str]:
 
 def groups_lines(result: Groups) -> Iterator[str]:
     people = result.people
-    yield from indented([f"{len(people.scores):,} rows; the distance is {distance_text(people)}"], 0)
+    yield from indented(
+        [f"{len(people.scores):,} rows; the distance is {distance_text(people)}"], 0
+    )
     if result.offences:
         yield paint("the matrix is no metric", "bad")
         yield from indented([each.message for each in result.offences], 2)
