@@ -14,6 +14,7 @@ from ..kernel.printing import definitions
 from ..language.expressions import suggestion
 from ..language.plan import Lemma, Module
 from .model import Assumption, ExplainedResult, Explanation
+from .necessity import necessity_of, without
 from .outline import Outline
 from .prose import Prose
 from .reasons import reasons
@@ -99,4 +100,19 @@ def explain_files(
     related += [each for m in modules for each in m.results if set(each.repairs) & set(lemmas)]
     results = run.results([*lemmas, *related], progress)
     explanation = explain(Report(results[: len(lemmas)]), results[len(lemmas) :])
+    if necessity:
+        _try_without(explanation, run, progress)
     return explanation
+
+
+def _try_without(explanation: Explanation, run: Run, progress: Progress | None) -> None:
+    weaker = {
+        assumption: without(result.lemma, fact)
+        for explained, result in zip(explanation, explanation.report, strict=True)
+        for assumption, fact in zip(explained.assumptions, result.lemma.scope.facts, strict=True)
+        if assumption.used
+    }
+    results = run.results(list(weaker.values()), progress)
+    for assumption, result in zip(weaker, results, strict=True):
+        assumption.necessity = necessity_of(result)
+        explanation.findings += result.findings

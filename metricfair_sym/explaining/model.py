@@ -39,11 +39,13 @@ class Reason(NamedTuple):
 
 
 class Premise(NamedTuple):
-    """An assumption, a supposition or an earlier step."""
+    """An assumption, a supposition or an earlier step. `only_value` means that its truth was not
+    used, but only that it has a value."""
 
     formula: Term
     label: str | None
     line: int
+    only_value: bool = False
 
 
 class Reference(NamedTuple):

@@ -8,12 +8,13 @@ from itertools import groupby
 from ..checking.assemble import Reading
 from ..checking.results import FAILED, Result, StepResult, Verdict
 from ..kernel.meaning import conjuncts
-from ..kernel.terms import FALSE, Term
+from ..kernel.terms import FALSE, ZERO, Term, make
 from ..language.plan import Block, Claim, Fact
 from .model import ExplainedStep, Premise, Sentence, joined
 from .prose import Prose
 from .reasons import reasons
 from .usage import Citations, facts_used
+from .wording import Wording
 
 _OPENINGS = {
     "witness": "The witness is of its sort: ",
@@ -48,6 +49,22 @@ def _heading(claim: Claim) -> Sentence:
     return (_OPENINGS[claim.kind], formula) if claim.kind in _OPENINGS else (formula,)
 
 
+def _roles(claim: Claim, block: Block) -> dict[Fact, Sentence]:
+    """The words that open the blocks which a claim joins."""
+    joins = [each.source for each in claim.lead if isinstance(each.source, Fact)]
+    if claim.method and claim.method.name == "induction":
+        k = claim.method.arguments[-1]
+        return {
+            joins[0]: ("Base case, ", make("eq", k, ZERO), ". "),
+            joins[1]: ("Induction step. ",),
+        }
+    if claim.kind == "wlog":
+        return {joins[0]: ("Without loss of generality. ",)}
+    if any(isinstance(e, Claim) and e.kind == "cases" and e.fact in joins for e in block.body):
+        return {fact: (f"Case {n}. ",) for n, fact in enumerate(joins[1:], 1)}
+    return {}
+
+
 def _worst(steps: Iterable[ExplainedStep]) -> Verdict:
     verdicts = {step.verdict for step in steps}
     if verdicts & {*FAILED, "flawed"}:
@@ -62,8 +79,12 @@ class Outline:
         self.written = {step.place: step for step in result.steps}
         self.used: set[Fact] = set()  # by any step, shown or not
         self._commented = {result.line}
+        self._roles: dict[Fact, Sentence] = {}
 
     def steps(self, block: Block) -> list[ExplainedStep]:
+        for item in block.body:
+            if isinstance(item, Claim):
+                self._roles |= _roles(item, block)
         return [step for item in block.body for step in self._item(item)]
 
     def _comment(self, line: int) -> str:
@@ -77,7 +98,7 @@ class Outline:
             yield from self._claim(item, self.parts.get(item.fact))
         elif item.written:
             yield self._have(item)
-        elif heading := self._opening(item):
+        elif heading := self._titled(item):
             line = item.fact.place.line
             step = ExplainedStep("block", line, heading, "proved", prose=self._comment(line))
             step.label = next((each.label for each in item.supposed), None)
@@ -86,6 +107,10 @@ class Outline:
             yield step
         else:
             yield from self.steps(item)
+
+    def _titled(self, block: Block) -> Sentence:
+        role, opening = self._roles.get(block.fact, ()), self._opening(block)
+        return (*role, *opening) if opening or not role else (*role, "To show")
 
     def _opening(self, block: Block) -> Sentence:
         supposed = joined([(each.formula,) for each in block.supposed])
@@ -113,25 +138,30 @@ class Outline:
             return
         fact, theorem = claim.fact, part.theorem if part.verdict == "proved" else None
         proof = theorem.proof if theorem else part.proof
-        used = facts_used(proof, claim.scope) if proof else []
+        used = facts_used(proof, claim.scope) if proof else {}
         self.used.update(used)
         if self._routine(claim, part, used):
             return
         step = ExplainedStep(claim.kind, part.line, _heading(claim), part.verdict, fact.formula)
         step.label, step.message, step.counterexample = fact.label, part.message, part.failure
         step.prose = self._comment(part.line) if claim.kind in ("have", "link") else ""
-        shown = [each for each in used if not each.background]
-        step.facts = [Premise(each.formula, each.label, each.place.line) for each in shown]
+        step.facts = [
+            Premise(each.formula, each.label, each.place.line, only_value)
+            for each, only_value in used.items()
+            if not each.background
+        ]
         reading = Reading(claim.scope.declarations)
         meaning = reading.meaning(fact.formula)
         needed = meaning.value if fact.formula.op == "defined" else meaning.defined
-        step.conditions = list(dict.fromkeys(conjuncts(needed)))
+        word = Wording(claim.scope.declarations, [fact.formula])
+        step.conditions = list(dict.fromkeys(map(word, conjuncts(needed))))
         if theorem:
             step.lemmas = self.citations.of([theorem])
-            step.reasons = reasons(theorem, claim.scope, self.citations)
+            if not (claim.kind == "join" and claim.method):  # its heading says it all
+                step.reasons = reasons(theorem, claim.scope, self.citations)
         yield step
 
-    def _routine(self, claim: Claim, part: StepResult, used: Sequence[Fact]) -> bool:
+    def _routine(self, claim: Claim, part: StepResult, used: Iterable[Fact]) -> bool:
         """Whether a step that the author did not write has nothing to tell."""
         if claim.kind in ("have", "link"):
             return False

@@ -1,2 +1,378 @@
-def reasons(*args):
-    return []
+"""A certificate as an argument that a person can follow.
+
+Each sentence states a step that the kernel accepted. Logic, instances of facts, sorts and mere
+rearrangements are passed over, and a long argument is cut short and says so.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from ..kernel.logic import literal
+from ..kernel.meaning import conjuncts, scope_of, sequent
+from ..kernel.rules import Step, steps_of
+from ..kernel.terms import ONE, Term, make, substitute, subterms
+from ..kernel.theorems import Theorem
+from ..language.plan import Scope
+from ..search.derive import Cause, body_at, flatten, opposite, unfolded
+from .algebra import (
+    Identity,
+    Rescaling,
+    gap,
+    identity_of,
+    is_expansion,
+    is_trichotomy,
+    rescaling,
+    total,
+)
+from .model import Name, Reason, Sentence, joined
+from .replay import Trail, before, below, fork, forward, premises
+from .usage import Citations
+from .wording import Wording
+
+MAX_STEPS = 3000  # a longer certificate is only summarized
+MAX_ARGUMENTS = 120  # the subproofs that are replayed for one step
+MAX_NESTING = 4
+MAX_SENTENCES = 10  # in one list
+MAX_PRODUCTS = 8
+
+_DEFINING = ("abs", "max", "min")
+_AXIOMS = {
+    "sqrt": "the definition of the square root",
+    "exp_of_sum": "the law of exponents",
+    "exp_tangent": "the tangent to exp at 0",
+    "exp_of_log": "the definition of log",
+    "discrete": "the gap between whole numbers",
+    "archimedes": "the Archimedean property",
+    "induction": "induction",
+}
+_FAMILIES = {"power": "a power", "sum": "a sum", "prod": "a product", "maximum": "a maximum"}
+_TALLIED = {
+    "arithmetic": "algebraic identity|algebraic identities",
+    "lemma": "instance of a lemma|instances of lemmas",
+    "interval": "bound by interval arithmetic|bounds by interval arithmetic",
+    "mean_value": "use of the mean value theorem|uses of the mean value theorem",
+}
+
+
+def say(*pieces: str | Term | Name) -> Reason:
+    return Reason(pieces)
+
+
+def summary(proof: Step) -> Reason:
+    """What a proof that is too long to tell consists of."""
+    counts = Counter(step.rule for step in steps_of(proof))
+    parts = [
+        (f"{counts[rule]:,} {words.split('|')[counts[rule] > 1]}",)
+        for rule, words in _TALLIED.items()
+        if counts[rule]
+    ]
+    return say(
+        "The details are left to the certificate: ", *(joined(parts) or ["logic alone"]), "."
+    )
+
+
+@dataclass
+class _Passage:
+    """One list of sentences, with what holds there and what has been said already."""
+
+    trail: Trail
+    told: set[object]
+    depth: int = 0
+    sentences: list[Reason] = field(default_factory=list)
+
+    def inner(self, known: Trail, *supposed: Term) -> _Passage:
+        trail = known | {each: None for each in supposed if each not in known}
+        return _Passage(trail, set(self.told), self.depth + 1)
+
+    def add(self, reason: Reason) -> None:
+        if reason not in self.told:
+            self.told.add(reason)
+            self.sentences.append(reason)
+
+    def finished(self) -> tuple[Reason, ...]:
+        extra = len(self.sentences) - MAX_SENTENCES
+        if extra < 2:
+            return tuple(self.sentences)
+        cut = say(f"({extra} earlier steps are left to the certificate.)")
+        return cut, *self.sentences[extra:]
+
+
+class _Narrator:
+    def __init__(self, word: Wording, citations: Citations, goal: Term | None) -> None:
+        self.word, self.citations, self.goal, self.left = word, citations, goal, MAX_ARGUMENTS
+
+    # Arguments
+
+    def argue(self, here: _Passage, goal: Term | None, proof: Step) -> None:
+        """Tell how a proof gives a goal or, with None, a contradiction."""
+        self.left -= 1
+        if self.left < 0 or here.depth > MAX_NESTING:
+            here.add(summary(proof))
+            return
+        steps = below(proof)
+        here.trail, conflict = forward(here.trail, goal, steps)
+        if goal and goal in here.trail:
+            self.tell(here, goal)
+        elif conflict:
+            self._cause(here, None, conflict)
+        elif goal is None:
+            here.add(summary(proof))
+        elif unfolded(goal):
+            self._by_parts(here, goal, proof)
+        elif case := fork(here.trail, goal, steps):
+            if sum(step.rule == "interval" for step in steps) > 2:
+                here.add(summary(proof))
+                return
+            for each in case, opposite(case):
+                self._suppose(here, ("If ", self.word(each), ":"), [each], goal, proof)
+        else:
+            denial = opposite(goal)
+            opening = "Suppose instead that ", self.word(denial), ":"
+            self._suppose(here, opening, [denial], None, proof)
+
+    def _by_parts(self, here: _Passage, goal: Term, proof: Step) -> None:
+        for parts in unfolded(goal):
+            supposed, last = [opposite(each) for each in parts[:-1]], parts[-1] if parts else None
+            if any(each in here.trail for each in parts):
+                self.tell(here, next(each for each in parts if each in here.trail))
+            elif not supposed:
+                self.argue(here, last, proof)
+                here.trail.setdefault(last or goal, None)
+            else:
+                opening = "If ", *self._listed(supposed), ", then ", self.word(parts[-1]), ":"
+                self._suppose(here, opening, supposed, last, proof)
+
+    def _suppose(
+        self,
+        here: _Passage,
+        opening: Sentence,
+        supposed: Sequence[Term],
+        goal: Term | None,
+        proof: Step,
+        known: Trail | None = None,
+    ) -> None:
+        inner = here.inner(here.trail if known is None else known, *supposed)
+        self.argue(inner, goal, proof)
+        direct = ("This follows directly.",) if goal else ("This contradicts what is known.",)
+        here.add(Reason(opening, inner.finished() or (Reason(direct),)))
+
+    def tell(self, here: _Passage, *facts: Term) -> None:
+        for fact in facts:
+            cause = here.trail.get(fact)
+            if cause and fact not in here.told and fact.op != "whole":
+                self._cause(here, fact, cause)
+                here.told.add(fact)
+
+    def _cause(self, here: _Passage, fact: Term | None, cause: Cause) -> None:
+        step, given = cause[1], premises(cause, fact)
+        if not isinstance(step, Step):
+            whole, source = self._source_of(here, fact) if fact else (None, None)
+            if source and source.rule == "lemma" and whole and (cited := here.trail[whole]):
+                self._lemma(here, fact, source, premises(cited, whole))
+            else:
+                self.tell(here, *given)
+        elif step.rule == "logic":
+            whole, here.trail = here.trail, before(here.trail, fact)
+            self.argue(here, fact, step)
+            here.trail = whole
+        elif step.rule == "generalize":
+            self._general(here, fact, step)
+        elif step.rule == "arithmetic":
+            self._arithmetic(here, fact, step, given)
+        elif step.rule == "lemma":
+            self._lemma(here, fact, step, given)
+        elif step.rule == "mean_value" and fact is step.clause[-1]:
+            function, low, high = step.args
+            at = self.word(low), " and ", self.word(high)
+            here.add(
+                say("Apply the mean value theorem to ", self.word(function), " between ", *at, ".")
+            )
+        elif not (step.rule == "axiom" and step.args[0] == "inverse"):
+            self.tell(here, *given)
+            if source := self._source(step, given):
+                here.add(say(*self._outcome(fact), " by ", *source, "."))
+
+    def _general(self, here: _Passage, fact: Term | None, step: Step) -> None:
+        premise, quantified, variable = step.args
+        universal = quantified if quantified.op == "forall" else opposite(quantified)
+        body, known = body_at(universal, variable), before(here.trail, fact)
+        index = make("whole", variable) in subterms(body)
+        name = self.word.name(variable, "jnm" if index else "cts")
+        if fact is not universal:
+            self.tell(here, opposite(universal))
+            opening = "Take ", name, " with ", self.word(opposite(body)), ":"
+            self._suppose(here, opening, [opposite(body)], fact, premise, known)
+            return
+        inner = here.inner(known)
+        guards = [opposite(body.args[0])] if body.op == "implies" else []
+        inner.trail |= {opposite(each): None for each in guards}
+        self.argue(inner, literal(body.args[1]) if guards else body, premise)
+        if inner.sentences:
+            opening = self.word(universal), ", because at any such ", name, ":"
+            here.add(Reason(opening, inner.finished()))
+
+    # Single steps
+
+    def _listed(self, facts: Iterable[Term]) -> Sentence:
+        return joined([(each,) for each in dict.fromkeys(map(self.word, facts))])
+
+    def _outcome(self, fact: Term | None) -> Sentence:
+        if fact is None:
+            return ("This is impossible,",)
+        return ("The claim follows",) if fact is self.goal else (self.word(fact), ",")
+
+    def _source(self, step: Step, given: Sequence[Term]) -> Sentence:
+        """What a rule is called, unless it is plumbing."""
+        if step.rule == "interval":
+            return "interval arithmetic", *((" from ", *self._listed(given)) if given else ())
+        if step.rule in ("mean_value", "intermediate_value"):
+            return (f"the {step.rule.replace('_', ' ')} theorem",)
+        if step.rule != "axiom" or step.args[0] in _DEFINING:
+            return ()
+        name = step.args[0]
+        return (_AXIOMS.get(name) or f"the definition of {_FAMILIES[name.partition('_')[0]]}",)
+
+    def _lemma(self, here: _Passage, fact: Term | None, step: Step, given: list[Term]) -> None:
+        statement, values = step.args
+        stated = sequent(statement)
+        at = dict(zip(stated.variables, values, strict=True))
+        sorts = {literal(substitute(e, at)) for e in scope_of(statement.args[0]).hypotheses}
+        self.tell(here, *[each for each in given if each not in sorts])
+        if fact is literal(substitute(stated.conclusion, at)):
+            fact = literal(substitute(stated.claim, at))
+        lemma = self.citations.lemmas.get(statement)
+        source = Name(lemma.name, result=True) if lemma else "an earlier step"
+        here.add(say(*self._outcome(fact), " by ", source, "."))
+
+    def _source_of(self, here: _Passage, fact: Term) -> tuple[Term, Step | None]:
+        """The conjunction of which a literal is a part, or itself, and the step that gave that."""
+        while (cause := here.trail.get(fact)) and not isinstance(cause[1], Step):
+            whole = opposite(cause[0][0])
+            if whole.op != "and" or fact not in map(literal, whole.args):
+                return fact, None
+            fact = whole
+        return fact, cause[1] if cause and isinstance(cause[1], Step) else None
+
+    def _origin(self, here: _Passage, fact: Term) -> str:
+        """The rule or axiom from which a literal comes, connectives aside."""
+        cause = here.trail.get(fact)
+        if cause is None:
+            return ""
+        if isinstance(cause[1], Step):
+            return str(cause[1].args[0] if cause[1].rule == "axiom" else cause[1].rule)
+        return self._origin(here, premises(cause, fact)[0]) if cause[0][1:] else ""
+
+    def _identity(self, here: _Passage, fact: Term | None, step: Step) -> Identity:
+        """Without the equations that only say that `x*(1/x)` is 1."""
+        found = identity_of(step, fact)
+        kept = [each for each in found.equations if self._origin(here, each) != "inverse"]
+        return found._replace(equations=kept)
+
+    def _rescaled(self, here: _Passage, fact: Term) -> Rescaling:
+        """The fact that this one restates, perhaps with other denominators."""
+        found = Rescaling(fact)
+        while (cause := here.trail.get(found.origin)) and isinstance(step := cause[1], Step):
+            if step.rule != "arithmetic":
+                break
+            clears = any(self._origin(here, each) == "inverse" for each in step.args[0])
+            further = rescaling(self._identity(here, found.origin, step), clears=clears)
+            if further is None:
+                break
+            found = further.then(found)
+        return found
+
+    def _plain(self, here: _Passage, fact: Term) -> Term:
+        """A fact as it was first stated."""
+        origin, times, over = self._rescaled(here, fact)
+        return fact if times or over else origin
+
+    def _restated(self, here: _Passage, fact: Term, found: Rescaling) -> None:
+        origin, times, over = found
+        self.tell(here, origin, *times, *over)
+        actions = [
+            (verb, *self._listed(map(gap, factors)))
+            for verb, factors in (("multiplying by ", times), ("dividing by ", over))
+            if factors
+        ]
+        if actions:
+            positive = f", which {'are' if len({*times, *over}) > 1 else 'is'} positive."
+            source = " from ", self.word(origin), " on ", *joined(actions, " and then ")
+            here.add(say(*self._outcome(fact), *source, positive))
+        elif fact is self.goal:
+            here.add(say("The claim is ", self.word(origin), ", rearranged."))
+
+    def _arithmetic(self, here: _Passage, fact: Term | None, step: Step, given: list[Term]) -> None:
+        if fact and (restated := self._rescaled(here, fact)).origin is not fact:
+            self._restated(here, fact, restated)
+            return
+        self.tell(here, *given)
+        found = self._identity(here, fact, step)
+        if is_trichotomy(step) and len(given) + bool(fact) > 1:
+            return
+        defined = [e for e in found.equations if self._origin(here, e) in (*_DEFINING, "branch")]
+        equations = [each for each in found.equations if each not in defined]
+        denial = fact and opposite(fact)
+        facts = [self._plain(here, each) for each in found.facts if each is not denial]
+        if not found.linear:
+            here.add(self._products(fact, found, facts, [e for e in equations if e is not denial]))
+            return
+        used = [each for each in (*facts, *equations) if each is not denial]
+        if fact and found.solved and not found.products:
+            fact = self._as_equation(fact)
+        if fact is None or fact is self.goal or len(used) > 1 or (used and defined):
+            sources = [self._listed([each]) for each in dict.fromkeys(used)]
+            sources += [("the definitions",)] if defined else []
+            how = (" from ", *joined(sources)) if sources else (" on simplifying",)
+            here.add(say(*self._outcome(fact), *how, "."))
+
+    def _as_equation(self, fact: Term) -> Term:
+        """Equations alone give both inequalities, which are then told once."""
+        goal = self.goal
+        if goal and goal.op == "eq" and set(goal.args) == set(fact.args):
+            return goal
+        return make("eq", *sorted(fact.args, key=lambda side: (-side.depth, side.op)))
+
+    def _products(
+        self, fact: Term | None, found: Identity, facts: Sequence[Term], equations: Sequence[Term]
+    ) -> Reason:
+        count = len(found.products)
+        sum_: Sentence = (self.word(total(found.products)),)
+        if count > MAX_PRODUCTS:
+            sum_ = (f"a sum of {count} products",)
+        grounds = [self._listed([each]) for each in dict.fromkeys(facts)]
+        if any(each.root is not ONE for each in (*found.products, *found.scale)):
+            grounds.append(("a square is never negative",))
+        because = (" because ", *joined(grounds)) if grounds else ()
+        using = ("given ", *self._listed(equations), ", ") if equations else ()
+        if fact and found.solved:
+            strict = fact.op == "lt" and any(each.strict for each in found.products)
+            sign = "positive" if strict else "nonnegative"
+            scale = (" times ", self.word(total(found.scale))) if found.scale else ()
+            head = () if fact is self.goal else (self.word(fact), ": ")
+            subject = *using, "the difference of the sides", *scale, " is ", *sum_
+            sentence = *head, *subject, f", which is {sign}", *because, "."
+        else:
+            head = (self.word(fact), ": otherwise ") if fact else ("This is impossible: ",)
+            sentence = *head, *using, *sum_, " would be 0, yet it is positive", *because, "."
+        first, *rest = sentence
+        return say(first[:1].upper() + first[1:] if isinstance(first, str) else first, *rest)
+
+
+def reasons(theorem: Theorem, scope: Scope, citations: Citations) -> Sequence[Reason]:
+    """Why the claim of a proved statement holds, or why the assumptions of a vacuous one clash."""
+    stated, claim = sequent(theorem.statement), theorem.statement.args[2]
+    goal = literal(stated.claim) if theorem.verdict == "proved" else None
+    if goal and is_expansion(goal):
+        return [say("Both sides expand to the same expression.")]
+    if len(steps_of(theorem.proof)) > MAX_STEPS:
+        return [summary(theorem.proof)]
+    used = set(map(opposite, theorem.proof.clause))
+    given = [each for each in stated.hypotheses if literal(each) in used]
+    given += conjuncts(stated.defined) if goal else []
+    word = Wording(scope.declarations, [claim, *[fact.formula for fact in scope.facts]])
+    passage = _Passage(dict.fromkeys([*map(literal, given), *flatten(given)]), set())
+    _Narrator(word, citations, goal).argue(passage, goal, theorem.proof)
+    return passage.finished()

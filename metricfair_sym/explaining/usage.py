@@ -20,18 +20,21 @@ def reference(lemma: Lemma, verdict: Verdict = "proved") -> Reference:
     return Reference(lemma.name, lemma.title, verdict, lemma.statement, lemma.module.in_library)
 
 
-def facts_used(proof: Step, scope: Scope) -> list[Fact]:
-    """The facts that a proof's last clause mentions. One that only gives a value is left out
-    where another gives the same."""
+def facts_used(proof: Step, scope: Scope) -> dict[Fact, bool]:
+    """The facts that a proof's last clause mentions, and whether it only needs their values.
+
+    One that only gives a value is left out where another gives the same.
+    """
     reading, wanted = Reading(scope.declarations), set(map(opposite, proof.clause))
     meanings = {fact: reading.meaning(fact.formula) for fact in scope.facts}
     used = {fact for fact, each in meanings.items() if literal(each.value) in wanted}
     wanted -= {literal(part) for fact in used for part in meanings[fact]}
+    true = set(used)
     for fact, meaning in meanings.items():
         if literal(meaning.defined) in wanted:
             wanted.remove(literal(meaning.defined))
             used.add(fact)
-    return [fact for fact in scope.facts if fact in used]
+    return {fact: fact not in true for fact in scope.facts if fact in used}
 
 
 class Citations:

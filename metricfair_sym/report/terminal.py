@@ -48,13 +48,17 @@ def indented(lines: Iterable[str], by: int) -> Iterator[str]:
             yield " " * by + each.replace(_GLUE, " ")
 
 
+def unbroken(text: str) -> str:
+    """Text that `indented` keeps on one line, unless it is long."""
+    return text.replace(" ", _GLUE) if len(text) <= _MAX_UNBROKEN else text
+
+
 def counterexample_lines(failure: Counterexample) -> Iterator[str]:
     if failure.individuals:
         yield f"the individuals are {', '.join(each.data[0] for each in failure.individuals)}"
     runs: dict[str, list[str]] = {}
     for name, value in failure.table:
-        entry = f"{name} = {value}"
-        whole = entry.replace(" ", _GLUE) if len(entry) <= _MAX_UNBROKEN else entry
+        whole = unbroken(f"{name} = {value}")
         runs.setdefault(name.partition("(")[0] if "(" in name else "", []).append(whole)
     yield from (f"at {', '.join(run)}" for run in runs.values())
     for side in failure.sides:

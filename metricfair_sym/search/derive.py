@@ -30,7 +30,7 @@ class Promise:
 
 Known: TypeAlias = Step | Promise
 Theory: TypeAlias = Callable[[list[Term]], Known | None]
-_Reason: TypeAlias = tuple[Clause, Known | None]  # no source for the clause of a connective
+Cause: TypeAlias = tuple[Clause, Known | None]  # no source for the clause of a connective
 
 
 def rule(name: str, *args: object) -> Step:
@@ -55,13 +55,13 @@ def flatten(formulas: Iterable[Term]) -> list[Term]:
     return found
 
 
-class _Solver:
+class Propagator:
     """Backtracking search with unit propagation, which turns each conflict into a `logic` step."""
 
     def __init__(self, theory: Theory | None, splits: int) -> None:
         self.theory, self.splits = theory, splits
-        self.containing: defaultdict[Term, list[_Reason]] = defaultdict(list)
-        self.clauses: list[_Reason] = []
+        self.containing: defaultdict[Term, list[Cause]] = defaultdict(list)
+        self.clauses: list[Cause] = []
         self._opened: set[Term] = set()
 
     def add(self, parts: Clause, source: Known | None) -> None:
@@ -77,7 +77,7 @@ class _Solver:
             for parts in unfolded(formula):
                 self.add(tuple(dict.fromkeys((opposite(formula), *parts))), None)
 
-    def propagate(self, true: dict[Term, _Reason | None], pending: list[_Reason]) -> _Reason | None:
+    def propagate(self, true: dict[Term, Cause | None], pending: list[Cause]) -> Cause | None:
         """Extend `true`, and return a clause that it makes false, if there is one."""
         for reason in pending:
             left = [part for part in reason[0] if opposite(part) not in true]
@@ -88,7 +88,7 @@ class _Solver:
                 pending += self.containing.get(opposite(left[0]), ())
         return None
 
-    def refute(self, true: dict[Term, _Reason | None], pending: list[_Reason]) -> Step | None:
+    def refute(self, true: dict[Term, Cause | None], pending: list[Cause]) -> Step | None:
         while (conflict := self.propagate(true, pending)) is None:
             learned = self.theory(list(true)) if self.theory else None
             if learned is None:
@@ -104,7 +104,7 @@ class _Solver:
             pending = self.clauses[known:]
         return _explain(conflict, true)
 
-    def _choice(self, true: dict[Term, _Reason | None]) -> Term | None:
+    def _choice(self, true: dict[Term, Cause | None]) -> Term | None:
         best: list[Term] | None = None
         for parts, source in self.clauses:
             if (source or opposite(parts[0]) in true) and not any(part in true for part in parts):
@@ -113,7 +113,7 @@ class _Solver:
         return best[0] if best else None
 
 
-def _explain(conflict: _Reason, true: dict[Term, _Reason | None]) -> Step:
+def _explain(conflict: Cause, true: dict[Term, Cause | None]) -> Step:
     given: list[Term] = []
     sources: dict[Known, None] = {}
     pending, seen = [conflict], set()
@@ -146,7 +146,7 @@ def conclude(
 
     `theory` may add a clause that the literals chosen so far do not satisfy.
     """
-    solver, true = _Solver(theory, splits), dict[Term, _Reason | None]()
+    solver, true = Propagator(theory, splits), dict[Term, Cause | None]()
     for each in [*map(opposite, goal), *map(literal, facts)]:
         if opposite(each) in true:
             return rule("logic", (opposite(each), each), ())

@@ -1,0 +1,103 @@
+"""A result as nested sentences, which the terminal, LaTeX and notebooks each lay out."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from ..checking.counterexample import Counterexample
+from ..kernel.terms import Term
+from ..language.modules import library
+from .model import (
+    ExplainedResult,
+    ExplainedStep,
+    Name,
+    Premise,
+    Reason,
+    Reference,
+    Sentence,
+    joined,
+)
+
+_SHORT = 3  # the depth of a fact that is quoted, and not cited by its line
+_MEANINGS = {
+    "proved": "The kernel accepted a proof.",
+    "refuted": "This statement is false.",
+    "undefined": "The claim has no value at a point where the assumptions hold.",
+    "vacuous": "The assumptions contradict each other, so this says nothing.",
+    "flawed": "The written proof has a faulty step. That does not settle the statement.",
+    "uncertified": "This statement is not proved.",
+    "unknown": "This statement is neither proved nor refuted.",
+}
+
+
+def meaning(result: ExplainedResult) -> str:
+    """What the verdict says, and the checker's message."""
+    message = result.message if result.verdict != "vacuous" else ""
+    return f"{_MEANINGS[result.verdict]} {as_sentence(message)}".strip()
+
+
+def as_sentence(message: str) -> str:
+    return message and message[0].upper() + message[1:] + "." * (not message.endswith("."))
+
+
+def _terms(terms: Sequence[Term]) -> Sentence:
+    """Formulas with connectives of their own are parted by semicolons."""
+    if any(each.op in ("and", "or", "implies", "forall", "exists") for each in terms):
+        return tuple(piece for each in terms for piece in ("; ", each))[1:]
+    return joined([(each,) for each in terms])
+
+
+def _results(references: Sequence[Reference]) -> Sentence:
+    return joined([(Name(each.name, result=True),) for each in references])
+
+
+def _cited(fact: Premise) -> Sentence:
+    name: Sentence = (Name(fact.label),) if fact.label else (f"line {fact.line}",)
+    if fact.only_value:
+        return "the side conditions of ", *name
+    return (fact.formula,) if not fact.label and fact.formula.depth <= _SHORT else name
+
+
+def new_definitions(result: ExplainedResult, shown: set[Term]) -> list[Term]:
+    """Those that are not yet `shown`, which gains them. The library's sorts go without saying."""
+    sorts = [library().definitions[name] for name in ("prob", "classifier", "metric")]
+    new = [each for each in result.definitions if each not in shown and each not in sorts]
+    shown.update(new)
+    return new
+
+
+def step_notes(step: ExplainedStep) -> Iterator[Reason]:
+    """All that there is to say under a step, but for its counterexample and inner steps."""
+    if step.message:
+        yield Reason((as_sentence(step.message),))
+    if step.conditions and (step.kind not in ("qed", "join") or step.verdict != "proved"):
+        yield Reason(("Side conditions: ", *_terms(step.conditions), "."))
+    sources = [*dict.fromkeys(map(_cited, step.facts)), *[_results([e]) for e in step.lemmas]]
+    if sources:
+        yield Reason(("Uses ", *joined(sources), "."))
+    yield from step.reasons
+
+
+def result_notes(result: ExplainedResult) -> Iterator[Reason]:
+    """How a result stands to others, and to its own assumptions."""
+    own = [each for each in result.depends_on if not each.in_library]
+    shipped = [each for each in result.depends_on if each.in_library]
+    if own:
+        yield Reason(("Rests on ", *_results(own), "."))
+    if shipped:
+        yield Reason(("From the library it uses ", *_results(shipped), "."))
+    for each in result.unused:
+        yield Reason(("The proof never uses the assumption ", each.formula, "."))
+    for other in result.repairs:
+        verb = "Repairs " if result.verdict == "proved" else "Is meant to repair "
+        yield Reason((verb, *_results([other]), f", which is {other.verdict}."))
+    for other in result.repaired_by:
+        verb = "Repaired by " if other.verdict == "proved" else "A repair is offered in "
+        yield Reason((verb, *_results([other]), f", which is {other.verdict}."))
+
+
+def needs(result: ExplainedResult) -> Iterator[tuple[Reason, Counterexample | None]]:
+    for each in result.assumptions:
+        if each.necessity:
+            sentence = "The assumption ", each.formula, " ", *each.necessity.sentence
+            yield Reason(sentence), each.necessity.counterexample

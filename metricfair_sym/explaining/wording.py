@@ -1,0 +1,140 @@
+"""The core terms of a certificate, written as the author would write them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from itertools import count
+
+from ..checking.assemble import Reading
+from ..kernel.logic import literal
+from ..kernel.meaning import conjuncts
+from ..kernel.terms import ONE, REAL, ZERO, Term, apply, conjunction, make, subterms, var
+from ..kernel.theorems import plain_sort
+from ..language.named import name_of
+from ..search.derive import opposite
+
+_FOLDS = {"sum": "sum_of", "prod": "prod_of", "maximum": "max_of"}
+_FLIPPED = {"le": "ge", "lt": "gt"}
+
+
+def tidy(op: str, *args: Term) -> Term:
+    """An operation, without the zeros and ones that differentiation and matching leave."""
+    a, b = args[0], args[-1]
+    match op:
+        case "add" | "sub" if b is ZERO:
+            return a
+        case "add" | "sub" if a is ZERO:
+            return b if op == "add" else tidy("neg", b)
+        case "add" | "sub" if b.op == "neg":
+            return tidy("sub" if op == "add" else "add", a, b.args[0])
+        case "add" | "sub" if b.op == "num" and b.data < 0:
+            return tidy("sub" if op == "add" else "add", a, make("neg", b))
+        case "neg" if a.op == "neg":
+            return a.args[0]
+        case "mul" if ZERO in args:
+            return ZERO
+        case "mul" if ONE in args:
+            return a if b is ONE else b
+        case "mul" if b.op == "num" and b.data == -1:
+            return tidy("neg", a)
+        case "mul" if b.op == "div" and b.args[0] is ONE:
+            return make("div", a, b.args[1])
+        case "div" | "pow" if b is ONE:
+            return a
+    return make(op, *args)
+
+
+def _parts_outside_binders(roots: Iterable[Term]) -> list[Term]:
+    found = dict.fromkeys(roots)
+    pending = list(found)
+    for term in pending:
+        if term.op not in ("fun", "definition", "is"):
+            fresh = [arg for arg in dict.fromkeys(term.args) if arg not in found]
+            found |= dict.fromkeys(fresh)
+            pending += fresh
+    return pending
+
+
+def _range_of(variable: Term, guard: Term) -> Term | None:
+    """The sort of which a guard is the meaning."""
+    match conjuncts(guard):
+        case [whole, low, *high] if whole is make("whole", variable) and low.op == "le":
+            if low.args[1] is variable and low.args[0] is ZERO and not high:
+                return make("nat")
+            if len(high) == 1 and high[0].op == "le":
+                inside = low.args[1] is high[0].args[0] is variable
+                ends = low.args[0], high[0].args[1]
+                if inside and variable not in subterms(*ends):
+                    return make("range", *ends)
+    return None
+
+
+class Wording:
+    """`written` are formulas of the author's, whose spelling is kept wherever they recur."""
+
+    def __init__(self, declarations: Sequence[Term], written: Sequence[Term]) -> None:
+        self._taken = {name_of(each) for each in declarations}
+        self._taken |= {part.data[0] for part in subterms(*written) if part.op == "var"}
+        self._outer = {name_of(each) for each in declarations}
+        self._spelling: dict[Term, Term] = {}
+        reading = Reading(declarations)
+        for part in _parts_outside_binders(written):
+            relation = part.op in ("ge", "gt", "le", "lt", "forall", "exists")
+            if relation or (part.op in ("call", "app") and isinstance(part.type, str)):
+                value = reading.meaning(part).value
+                if value.args:
+                    self._spelling.setdefault(value if part.type == REAL else literal(value), part)
+        self._spelling |= {each.args[0]: each.args[0] for each in declarations}
+
+    def name(self, variable: Term, letters: str) -> Term:
+        """Give a variable that the search made up a name that the author does not use."""
+        if variable not in self._spelling:
+            name = _unused(letters if variable.type == REAL else "wzst", self._taken)
+            self._taken.add(name)
+            self._outer.add(name)
+            self._spelling[variable] = var(name, variable.type)
+        return self._spelling[variable]
+
+    def __call__(self, term: Term, bound: tuple[str, ...] = ()) -> Term:
+        op, args = term.op, term.args
+        if term in self._spelling:
+            return self._spelling[term]
+        if op == "var":
+            return term if term.data[0] in bound else self.name(term, "tsrc")
+        if op == "not" and (inner := opposite(args[0])).op != "not":
+            return self(inner, bound)
+        if op in ("lam", "forall", "exists", "zero", *_FOLDS):
+            return self._binder(term, bound)
+        parts = [self(arg, bound) for arg in args]
+        if op in _FLIPPED and parts[0].op == "num" and parts[1].op != "num":
+            return make(_FLIPPED[op], parts[1], parts[0])
+        if op == "and":
+            return conjunction(part for each in parts for part in conjuncts(each))
+        worded = tidy(op, *parts) if parts else term
+        if not bound:
+            self._spelling[term] = worded
+        return worded
+
+    def _binder(self, term: Term, bound: tuple[str, ...]) -> Term:
+        op, function = term.op, term if term.op == "lam" else term.args[-1]
+        whole = op in _FOLDS or any(part.op == "whole" for part in subterms(function))
+        letters = "uvw" if function.data != REAL else "ijn" if whole else "xyz"
+        name = _unused(letters, {*self._outer, *bound})
+        variable = var(name, function.data)
+        body, sort = apply(function, variable), plain_sort(function.data)
+        if op in _FOLDS:
+            sort = make("range", *term.args[:2])
+        elif op == "forall" and body.op == "implies":
+            if found := _range_of(variable, body.args[0]):
+                body, sort = body.args[1], found
+        if sort.op == "range":
+            sort = make("range", *[self(end, bound) for end in sort.args])
+        named = make("fun", make("declare", variable, sort), self(body, (*bound, name)))
+        if op == "zero":
+            return make("root", named, *[self(end, bound) for end in term.args[:2]])
+        return named if op == "lam" else make(_FOLDS.get(op, op), named)
+
+
+def _unused(letters: str, taken: set[str]) -> str:
+    names = (letter + "'" * primes for primes in count() for letter in letters)
+    return next(name for name in names if name not in taken)
