@@ -24,10 +24,12 @@ from .usage import Citations, facts_used, reference
 def explain(report: Report, related: Sequence[Result] = ()) -> Explanation:
     """`related` are further results, which these repair or are repaired by."""
     known = {result.lemma: result for result in (*report, *related)}
-    prose = {module: Prose(module) for module in {result.lemma.module for result in report}}
+    prose = {module: Prose(module) for module in {lemma.module for lemma in known}}
     with allowance(float("inf")):
         results = [_explained(each, known, prose[each.lemma.module]) for each in report]
-    return Explanation(results, report)
+        others = dict.fromkeys(each for each in related if each not in report.results)
+        beside = [_explained(each, known, prose[each.lemma.module]) for each in others]
+    return Explanation(results, report, related=beside)
 
 
 def _explained(result: Result, known: dict[Lemma, Result], prose: Prose) -> ExplainedResult:

@@ -151,6 +151,7 @@ class Explanation(Certified):
     results: list[ExplainedResult]
     report: Report
     findings: list[Evidence] = field(default_factory=list)  # about which assumptions are needed
+    related: Sequence[ExplainedResult] = ()  # not asked for, but they repair these or are repaired
 
     def __iter__(self) -> Iterator[ExplainedResult]:
         return iter(self.results)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from base64 import b64encode
 from functools import cache
 from hashlib import sha256
@@ -22,6 +23,13 @@ def _typeset(term: Term | None) -> Markup:
     return Markup("<math><mi>∞</mi></math>" if term is None else mathml(term))
 
 
+def _prose(text: str) -> Markup:
+    """Text in which backquotes mark code."""
+    pieces = re.split("`([^`]+)`", printable(text))
+    code = Markup("<code>%s</code>")
+    return Markup().join([code % each if at % 2 else each for at, each in enumerate(pieces)])
+
+
 def _shown(value: object) -> object:
     return printable(value) if type(value) is str else value
 
@@ -40,7 +48,7 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters["math"] = _typeset
+    environment.filters |= {"math": _typeset, "prose": _prose}
     script = _asset("page.js") + _asset("geometry.js") + _asset("figure.js")
     environment.globals |= {
         "style": Markup(_asset("page.css")),
