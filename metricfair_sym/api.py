@@ -7,6 +7,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
+from .display import Displayed
 from .errors import InputError
 from .kernel.verify import Verification, verify_files
 
@@ -21,6 +22,15 @@ if TYPE_CHECKING:
     from .parity.result import Groups
 
 Paths: TypeAlias = str | PathLike[str] | Iterable[str | PathLike[str]]
+
+
+def _for_a_notebook(result: object) -> str:
+    from .report.notebook import fragment
+
+    return fragment(result)
+
+
+Displayed.typeset = _for_a_notebook
 
 
 def _paths(given: Iterable[Paths]) -> list[Path]:

@@ -8,10 +8,10 @@ import pytest
 from support import ROOT, python
 
 PACKAGE = ROOT / "metricfair_sym"
-LAYERS = ["kernel", "errors", "language", "search", "checking", "optimum", "fairness"]
+LAYERS = ["kernel", "errors", "display", "language", "search", "checking", "optimum", "fairness"]
 LAYERS += ["parity", "explaining", "report", "api", "cli"]
 SOURCES = sorted(path for path in PACKAGE.rglob("*.py") if path.parent != PACKAGE) + [
-    PACKAGE / f"{name}.py" for name in ("errors", "api")
+    PACKAGE / f"{name}.py" for name in ("errors", "display", "api")
 ]
 
 

@@ -9,6 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
+from ..display import Displayed
 from ..errors import Place
 from ..kernel.limits import allowance
 from ..kernel.printing import conditions, show_statement
@@ -87,7 +88,7 @@ class StepResult(Judged):
 
 
 @dataclass(eq=False, repr=False)
-class Result(Judged, Certified):
+class Result(Judged, Certified, Displayed):
     """The verdict on one statement.
 
     `satisfiable` is whether the assumptions were seen to be met, or None if that is not settled.
@@ -160,7 +161,7 @@ class Result(Judged, Certified):
 
 
 @dataclass(eq=False, repr=False)
-class Report(Certified):
+class Report(Certified, Displayed):
     """The results of some proof files, in order. It is also indexed by name."""
 
     results: list[Result]

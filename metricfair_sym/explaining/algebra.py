@@ -86,14 +86,17 @@ def identity_of(step: Step, conclusion: Term | None) -> Identity:
             products += [Product(size, root, used)] if size else []
     equations = list(dict.fromkeys(equations))
     denial = conclusion and opposite(conclusion)
+    nothing = make("le", ZERO, ZERO)
+    products = [each for each in products if nothing is denial or nothing not in each.facts]
     holding = [each for each in products if denial in each.facts]
     once = holding and all(each.facts.count(denial) == 1 for each in holding)
     if not (once and denial and denial.op in ("le", "lt")):
         return Identity(False, (), products, equations)
-    unit = holding[0].weight
+    constant = value_of(Ring().polynomial(total(each.without(denial) for each in holding)))
+    unit = constant if constant and constant > 0 else holding[0].weight
     scale = [each.without(denial)._replace(weight=each.weight / unit) for each in holding]
     rest = [each._replace(weight=each.weight / unit) for each in products if each not in holding]
-    return Identity(True, () if total(scale) is ONE else scale, _collected(rest), equations)
+    return Identity(True, () if unit == constant else scale, _collected(rest), equations)
 
 
 def _collected(products: list[Product]) -> list[Product]:
@@ -134,8 +137,10 @@ def rescaling(found: Identity, *, clears: bool) -> Rescaling | None:
 def is_trichotomy(step: Step) -> bool:
     """Whether it only says that `a <= b`, `b <= a` and `a != b` do not all hold."""
     facts = [literal(each) for each in step.args[0]]
-    sides = {frozenset((each.args[0] if each.op == "not" else each).args) for each in facts}
-    return len(sides) == 1
+    ring = Ring()
+    pairs = [(each.args[0] if each.op == "not" else each).args for each in facts]
+    gaps = [[ring.key(make("sub", *pair)), ring.key(make("sub", *pair[::-1]))] for pair in pairs]
+    return len(set(map(frozenset, gaps))) == 1
 
 
 def is_expansion(claim: Term) -> bool:

@@ -69,6 +69,8 @@ def _explained(result: Result, known: dict[Lemma, Result], prose: Prose) -> Expl
         explained.reasons = reasons(result.theorem, lemma.scope, citations)
         outline.used.update(facts_used(result.theorem.proof, lemma.scope))
     if result.verdict == "proved":
+        if lemma.proof:
+            outline.mark_idle(lemma.proof)
         for assumption, fact in zip(explained.assumptions, lemma.scope.facts, strict=True):
             assumption.used = fact in outline.used
     return explained

@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple, TypeAlias
 from ..checking.counterexample import Counterexample
 from ..checking.results import Certified, Report, Verdict
 from ..checking.store import Evidence
+from ..display import Displayed
 from ..kernel.terms import Term
 
 
@@ -82,7 +83,8 @@ class ExplainedStep:
     """A step, or a part of a proof with `steps` of its own, such as a case.
 
     `heading` is the whole step as a sentence, with its claim. A `block` has no claim.
-    `conditions` are what the claim needs in order to have a value.
+    `conditions` are what the claim needs in order to have a value. A written step of a proved
+    result is `idle` if the certificate reaches the goal without it.
     """
 
     kind: str
@@ -99,6 +101,7 @@ class ExplainedStep:
     conditions: Sequence[Term] = ()
     reasons: Sequence[Reason] = ()
     steps: Sequence[ExplainedStep] = ()
+    idle: bool = False
 
     def walk(self) -> Iterator[ExplainedStep]:
         yield self
@@ -107,7 +110,7 @@ class ExplainedStep:
 
 
 @dataclass(eq=False, repr=False)
-class ExplainedResult:
+class ExplainedResult(Displayed):
     """`variables` are `declare` terms. A result with no written proof has `reasons` of its own.
 
     `conditions` are what it adds to take the assumptions to have a value.
@@ -145,7 +148,7 @@ class ExplainedResult:
 
 
 @dataclass(eq=False, repr=False)
-class Explanation(Certified):
+class Explanation(Certified, Displayed):
     """Some results, explained in order. It is also indexed by name."""
 
     results: list[ExplainedResult]

@@ -7,6 +7,7 @@ from itertools import groupby
 
 from ..checking.assemble import Reading
 from ..checking.results import FAILED, Result, StepResult, Verdict
+from ..checking.walk import WRITTEN
 from ..kernel.meaning import conjuncts
 from ..kernel.terms import FALSE, ZERO, Term, make
 from ..language.plan import Block, Claim, Fact
@@ -76,16 +77,27 @@ class Outline:
     def __init__(self, result: Result, citations: Citations, prose: Prose) -> None:
         self.citations, self.prose = citations, prose
         self.parts = {part.claim.fact: part for part in result.parts if part.claim}
-        self.written = {step.place: step for step in result.steps}
+        self._judged = {step.place: step for step in result.steps}
         self.used: set[Fact] = set()  # by any step, shown or not
+        self._rests_on: dict[Fact, list[Fact]] = {}
+        self._written: dict[Fact, ExplainedStep] = {}
         self._commented = {result.line}
         self._roles: dict[Fact, Sentence] = {}
 
     def steps(self, block: Block) -> list[ExplainedStep]:
+        self._rests_on[block.fact] = [block.body[-1].fact, *filter(None, [block.obtained])]
+        self._rests_on[block.fact] += [item.fact for item in block.body if item.fact.background]
         for item in block.body:
             if isinstance(item, Claim):
                 self._roles |= _roles(item, block)
         return [step for item in block.body for step in self._item(item)]
+
+    def mark_idle(self, root: Block) -> None:
+        needed = [root.fact]
+        for fact in needed:
+            needed += self._rests_on.pop(fact, [])
+        for fact in self._written.keys() - needed:
+            self._written[fact].idle = True
 
     def _comment(self, line: int) -> str:
         """The prose above a line, for the first step on that line."""
@@ -125,9 +137,10 @@ class Outline:
         return ("Suppose ", *supposed) if supposed else ()
 
     def _have(self, block: Block) -> ExplainedStep:
-        fact, judged = block.fact, self.written.get(block.fact.place)
+        fact, judged = block.fact, self._judged.get(block.fact.place)
         step = ExplainedStep("have", fact.place.line, (fact.formula,), "unknown", fact.formula)
         step.label, step.prose, step.steps = fact.label, self._comment(step.line), self.steps(block)
+        self._written[fact] = step
         if judged is not None:
             step.verdict, step.message = judged.verdict, judged.message
             step.counterexample = judged.failure
@@ -140,11 +153,13 @@ class Outline:
         proof = theorem.proof if theorem else part.proof
         used = facts_used(proof, claim.scope) if proof else {}
         self.used.update(used)
+        self._rests_on[fact] = list(used)
         if self._routine(claim, part, used):
             return
         step = ExplainedStep(claim.kind, part.line, _heading(claim), part.verdict, fact.formula)
         step.label, step.message, step.counterexample = fact.label, part.message, part.failure
-        step.prose = self._comment(part.line) if claim.kind in ("have", "link") else ""
+        if claim.kind in WRITTEN:
+            step.prose, self._written[fact] = self._comment(part.line), step
         step.facts = [
             Premise(each.formula, each.label, each.place.line, only_value)
             for each, only_value in used.items()
@@ -163,7 +178,7 @@ class Outline:
 
     def _routine(self, claim: Claim, part: StepResult, used: Iterable[Fact]) -> bool:
         """Whether a step that the author did not write has nothing to tell."""
-        if claim.kind in ("have", "link"):
+        if claim.kind in WRITTEN:
             return False
         if part.verdict != "proved":
             return not part.message

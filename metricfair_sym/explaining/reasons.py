@@ -10,10 +10,11 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
+from ..kernel.calculus import derivative
 from ..kernel.logic import literal
 from ..kernel.meaning import conjuncts, scope_of, sequent
 from ..kernel.rules import Step, steps_of
-from ..kernel.terms import ONE, Term, make, substitute, subterms
+from ..kernel.terms import ONE, Term, apply, make, substitute, subterms, var
 from ..kernel.theorems import Theorem
 from ..language.plan import Scope
 from ..search.derive import Cause, body_at, flatten, opposite, unfolded
@@ -35,6 +36,8 @@ from .wording import Wording
 MAX_STEPS = 3000  # a longer certificate is only summarized
 MAX_ARGUMENTS = 120  # the subproofs that are replayed for one step
 MAX_NESTING = 4
+MAX_FUNCTIONS = 3  # that are given names
+MAX_IN_ALL = 30  # sentences for one step, inner lists included
 MAX_SENTENCES = 10  # in one list
 MAX_PRODUCTS = 8
 
@@ -103,6 +106,20 @@ class _Passage:
 class _Narrator:
     def __init__(self, word: Wording, citations: Citations, goal: Term | None) -> None:
         self.word, self.citations, self.goal, self.left = word, citations, goal, MAX_ARGUMENTS
+        self.functions: dict[Term, Term] = {}
+        self._latest: Term | None = goal  # what the latest sentence concluded
+
+    def name_functions(self, steps: Sequence[Step]) -> list[Reason]:
+        """Name the functions to which the mean value theorem is applied."""
+        sentences = []
+        for function, *ends in [step.args for step in steps if step.rule == "mean_value"]:
+            made_up = any(p.op == "var" and "#" in p.data[0] for p in subterms(function, *ends))
+            if not made_up and function not in self.functions and len(sentences) < MAX_FUNCTIONS:
+                self.functions[function], equation = self.word.function(function)
+                sentences.append(say("Let ", equation, "."))
+            for end in ends if function in self.functions and not made_up else ():
+                self.word.abbreviate(apply(function, end), self.functions[function], end)
+        return sentences
 
     # Arguments
 
@@ -143,7 +160,10 @@ class _Narrator:
                 here.trail.setdefault(last or goal, None)
             else:
                 opening = "If ", *self._listed(supposed), ", then ", self.word(parts[-1]), ":"
-                self._suppose(here, opening, supposed, last, proof)
+                inner = here.inner(here.trail, *supposed)
+                self.argue(inner, last, proof)
+                if inner.sentences:
+                    here.add(Reason(opening, inner.finished()))
 
     def _suppose(
         self,
@@ -155,9 +175,17 @@ class _Narrator:
         known: Trail | None = None,
     ) -> None:
         inner = here.inner(here.trail if known is None else known, *supposed)
-        self.argue(inner, goal, proof)
-        direct = ("This follows directly.",) if goal else ("This contradicts what is known.",)
-        here.add(Reason(opening, inner.finished() or (Reason(direct),)))
+        here.add(Reason(opening, self.complete(inner, goal, proof)))
+
+    def complete(self, here: _Passage, goal: Term | None, proof: Step) -> tuple[Reason, ...]:
+        """An argument that ends by saying what it has shown."""
+        self.argue(here, goal, proof)
+        if not here.sentences:
+            return (say("This follows directly." if goal else "This contradicts what is known."),)
+        if self._latest is not goal and not here.sentences[-1].details:
+            here.add(say("So ", self.word(goal), ".") if goal else say("This is a contradiction."))
+        self._latest = goal
+        return here.finished()
 
     def tell(self, here: _Passage, *facts: Term) -> None:
         for fact in facts:
@@ -192,17 +220,20 @@ class _Narrator:
             )
         elif not (step.rule == "axiom" and step.args[0] == "inverse"):
             self.tell(here, *given)
-            if source := self._source(step, given):
+            if source := self._source(step, fact, given):
                 here.add(say(*self._outcome(fact), " by ", *source, "."))
 
     def _general(self, here: _Passage, fact: Term | None, step: Step) -> None:
         premise, quantified, variable = step.args
         universal = quantified if quantified.op == "forall" else opposite(quantified)
         body, known = body_at(universal, variable), before(here.trail, fact)
-        index = make("whole", variable) in subterms(body)
+        index = any(part.op == "whole" and variable in part.args for part in subterms(body))
         name = self.word.name(variable, "jnm" if index else "cts")
         if fact is not universal:
             self.tell(here, opposite(universal))
+            for function, f in self.functions.items():
+                slope = apply(derivative(function)[0], variable)
+                self.word.abbreviate(slope, var(f.data[0] + "'", f.type), variable)
             opening = "Take ", name, " with ", self.word(opposite(body)), ":"
             self._suppose(here, opening, [opposite(body)], fact, premise, known)
             return
@@ -220,12 +251,15 @@ class _Narrator:
         return joined([(each,) for each in dict.fromkeys(map(self.word, facts))])
 
     def _outcome(self, fact: Term | None) -> Sentence:
+        self._latest = fact
         if fact is None:
             return ("This is impossible,",)
         return ("The claim follows",) if fact is self.goal else (self.word(fact), ",")
 
-    def _source(self, step: Step, given: Sequence[Term]) -> Sentence:
+    def _source(self, step: Step, fact: Term | None, given: Sequence[Term]) -> Sentence:
         """What a rule is called, unless it is plumbing."""
+        if step.rule == "replace" and fact is self.goal and fact is step.clause[-1]:
+            return "substituting ", self.word(given[0])
         if step.rule == "interval":
             return "interval arithmetic", *((" from ", *self._listed(given)) if given else ())
         if step.rule in ("mean_value", "intermediate_value"):
@@ -301,7 +335,8 @@ class _Narrator:
             positive = f", which {'are' if len({*times, *over}) > 1 else 'is'} positive."
             source = " from ", self.word(origin), " on ", *joined(actions, " and then ")
             here.add(say(*self._outcome(fact), *source, positive))
-        elif fact is self.goal:
+        elif fact is self.goal and self.word(origin) is not self.word(fact):
+            self._latest = fact
             here.add(say("The claim is ", self.word(origin), ", rearranged."))
 
     def _arithmetic(self, here: _Passage, fact: Term | None, step: Step, given: list[Term]) -> None:
@@ -338,7 +373,7 @@ class _Narrator:
     def _products(
         self, fact: Term | None, found: Identity, facts: Sequence[Term], equations: Sequence[Term]
     ) -> Reason:
-        count = len(found.products)
+        self._latest, count = fact, len(found.products)
         sum_: Sentence = (self.word(total(found.products)),)
         if count > MAX_PRODUCTS:
             sum_ = (f"a sum of {count} products",)
@@ -361,18 +396,34 @@ class _Narrator:
         return say(first[:1].upper() + first[1:] if isinstance(first, str) else first, *rest)
 
 
+def _size(told: Sequence[Reason]) -> int:
+    return sum(1 + _size(each.details) for each in told)
+
+
+def _pruned(told: Sequence[Reason], depth: int) -> tuple[Reason, ...]:
+    cut = (say("(Left to the certificate.)"),)
+    return tuple(
+        Reason(sentence, _pruned(details, max(depth - 1, 0)) if depth or not details[1:] else cut)
+        for sentence, details in told
+    )
+
+
 def reasons(theorem: Theorem, scope: Scope, citations: Citations) -> Sequence[Reason]:
     """Why the claim of a proved statement holds, or why the assumptions of a vacuous one clash."""
     stated, claim = sequent(theorem.statement), theorem.statement.args[2]
     goal = literal(stated.claim) if theorem.verdict == "proved" else None
     if goal and is_expansion(goal):
         return [say("Both sides expand to the same expression.")]
-    if len(steps_of(theorem.proof)) > MAX_STEPS:
+    if len(steps := steps_of(theorem.proof)) > MAX_STEPS:
         return [summary(theorem.proof)]
     used = set(map(opposite, theorem.proof.clause))
     given = [each for each in stated.hypotheses if literal(each) in used]
     given += conjuncts(stated.defined) if goal else []
     word = Wording(scope.declarations, [claim, *[fact.formula for fact in scope.facts]])
     passage = _Passage(dict.fromkeys([*map(literal, given), *flatten(given)]), set())
-    _Narrator(word, citations, goal).argue(passage, goal, theorem.proof)
-    return passage.finished()
+    narrator = _Narrator(word, citations, goal)
+    named = narrator.name_functions(steps)
+    whole = told = narrator.complete(passage, goal, theorem.proof)
+    for depth in reversed(range(MAX_NESTING)):
+        told = _pruned(whole, depth) if _size(told) > MAX_IN_ALL else told
+    return [*named, *told]

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from ..checking.counterexample import Counterexample
+from ..checking.walk import listed
 from ..kernel.terms import Term
 from ..language.modules import library
 from .model import (
@@ -53,8 +54,6 @@ def _results(references: Sequence[Reference]) -> Sentence:
 
 def _cited(fact: Premise) -> Sentence:
     name: Sentence = (Name(fact.label),) if fact.label else (f"line {fact.line}",)
-    if fact.only_value:
-        return "the side conditions of ", *name
     return (fact.formula,) if not fact.label and fact.formula.depth <= _SHORT else name
 
 
@@ -72,9 +71,11 @@ def step_notes(step: ExplainedStep) -> Iterator[Reason]:
         yield Reason((as_sentence(step.message),))
     if step.conditions and (step.kind not in ("qed", "join") or step.verdict != "proved"):
         yield Reason(("Side conditions: ", *_terms(step.conditions), "."))
-    sources = [*dict.fromkeys(map(_cited, step.facts)), *[_results([e]) for e in step.lemmas]]
-    if sources:
+    sources = [_cited(each) for each in step.facts if not each.only_value]
+    if sources := [*dict.fromkeys(sources), *[_results([each]) for each in step.lemmas]]:
         yield Reason(("Uses ", *joined(sources), "."))
+    if valued := dict.fromkeys(_cited(each) for each in step.facts if each.only_value):
+        yield Reason(("Relies on the side conditions of ", *joined(valued), "."))
     yield from step.reasons
 
 
@@ -88,6 +89,9 @@ def result_notes(result: ExplainedResult) -> Iterator[Reason]:
         yield Reason(("From the library it uses ", *_results(shipped), "."))
     for each in result.unused:
         yield Reason(("The proof never uses the assumption ", each.formula, "."))
+    if idle := sorted({each.line for step in result.steps for each in step.walk() if each.idle}):
+        lines = f"line{'s' * (len(idle) > 1)} {listed(idle)}"
+        yield Reason((f"The certificate reaches the goal without {lines}.",))
     for other in result.repairs:
         verb = "Repairs " if result.verdict == "proved" else "Is meant to repair "
         yield Reason((verb, *_results([other]), f", which is {other.verdict}."))

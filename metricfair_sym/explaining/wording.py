@@ -14,6 +14,7 @@ from ..language.named import name_of
 from ..search.derive import opposite
 
 _FOLDS = {"sum": "sum_of", "prod": "prod_of", "maximum": "max_of"}
+_SHORT = 3  # the depth of a term that is not worth abbreviating
 _FLIPPED = {"le": "ge", "lt": "gt"}
 
 
@@ -29,6 +30,14 @@ def tidy(op: str, *args: Term) -> Term:
             return tidy("sub" if op == "add" else "add", a, b.args[0])
         case "add" | "sub" if b.op == "num" and b.data < 0:
             return tidy("sub" if op == "add" else "add", a, make("neg", b))
+        case "sub" if a.op == "add" and a.args[1] is b:
+            return a.args[0]
+        case "mul" if a.op == "neg":
+            return tidy("neg", tidy("mul", a.args[0], b))
+        case "le" | "lt" if b is ZERO and a.op in ("sub", "neg"):
+            return make(op, *a.args) if a.op == "sub" else make(op, ZERO, *a.args)
+        case "le" | "lt" if a is ZERO and b.op in ("sub", "neg"):
+            return make(op, *reversed(b.args)) if b.op == "sub" else make(op, *b.args, ZERO)
         case "neg" if a.op == "neg":
             return a.args[0]
         case "mul" if ZERO in args:
@@ -77,6 +86,7 @@ class Wording:
         self._taken |= {part.data[0] for part in subterms(*written) if part.op == "var"}
         self._outer = {name_of(each) for each in declarations}
         self._spelling: dict[Term, Term] = {}
+        self._short: dict[Term, Term] = {}  # by the wording that they stand for
         reading = Reading(declarations)
         for part in _parts_outside_binders(written):
             relation = part.op in ("ge", "gt", "le", "lt", "forall", "exists")
@@ -95,6 +105,20 @@ class Wording:
             self._spelling[variable] = var(name, variable.type)
         return self._spelling[variable]
 
+    def function(self, function: Term) -> tuple[Term, Term]:
+        """Give a function a name. Returns that, and the equation that defines it."""
+        declaration, body = self(function).args
+        name = self._spelling[function] = var(_unused("fgh", self._taken), function.type)
+        self._taken |= {name.data[0], name.data[0] + "'"}
+        self._outer |= {name.data[0], name.data[0] + "'"}
+        return name, make("eq", apply(name, declaration.args[0]), body)
+
+    def abbreviate(self, term: Term, name: Term, argument: Term) -> None:
+        """From now on, write a term as a named function at an argument."""
+        if term.depth > _SHORT:
+            worded, short = self(term), apply(name, self(argument))
+            self._spelling[term] = self._short[worded] = short
+
     def __call__(self, term: Term, bound: tuple[str, ...] = ()) -> Term:
         op, args = term.op, term.args
         if term in self._spelling:
@@ -106,12 +130,13 @@ class Wording:
         if op in ("lam", "forall", "exists", "zero", *_FOLDS):
             return self._binder(term, bound)
         parts = [self(arg, bound) for arg in args]
-        if op in _FLIPPED and parts[0].op == "num" and parts[1].op != "num":
-            return make(_FLIPPED[op], parts[1], parts[0])
         if op == "and":
             return conjunction(part for each in parts for part in conjuncts(each))
         worded = tidy(op, *parts) if parts else term
+        if worded.op in _FLIPPED and worded.args[0].op == "num" != worded.args[1].op:
+            worded = make(_FLIPPED[worded.op], *reversed(worded.args))
         if not bound:
+            worded = self._short.get(worded, worded)
             self._spelling[term] = worded
         return worded
 

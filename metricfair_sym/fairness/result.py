@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from ..checking.counterexample import Counterexample
 from ..checking.results import Certified, Judged, Verdict, exit_code_of
 from ..checking.store import Evidence
+from ..display import Displayed
 from ..kernel.limits import allowance
 from ..kernel.printing import show_statement
 from ..kernel.terms import Term
@@ -32,7 +33,7 @@ class Case(NamedTuple):
 
 
 @dataclass(eq=False, repr=False)
-class Composition(Judged, Certified):
+class Composition(Judged, Certified, Displayed):
     """The verdict on a composition, or on the bound that was claimed for it.
 
     `distance` is the certified bound, or None if there is none. It is `tight` once the kernel has

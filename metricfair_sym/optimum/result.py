@@ -10,6 +10,7 @@ from typing import Any, Literal, NamedTuple
 from ..checking.counterexample import Counterexample
 from ..checking.results import Certified, Judged, Result, Verdict
 from ..checking.store import Evidence
+from ..display import Displayed
 from ..kernel.limits import allowance
 from ..kernel.printing import show, show_statement
 from ..kernel.terms import Term
@@ -37,7 +38,7 @@ def _as_sympy(end: End | None) -> Any:
 
 
 @dataclass(eq=False, repr=False)
-class Best(Judged, Certified):
+class Best(Judged, Certified, Displayed):
     """The verdict is `proved` if the bracket is certified and as narrow as was asked.
 
     `limit` is a theorem about a whole range: that the claim fails beyond `proved_at`, or that it

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..checking.store import write_atomically
+from ..display import Displayed
 from ..errors import InputError
 from .attaining import classifier_csv
 from .bounds import THEOREMS, Bound, Notion, as_float, exponential, finite
@@ -177,7 +178,7 @@ class Offence(NamedTuple):
 
 
 @dataclass(eq=False, repr=False)
-class Groups:
+class Groups(Displayed):
     """`notes` say whatever needs care: zero scores, lone groups, spellings taken as one."""
 
     people: People

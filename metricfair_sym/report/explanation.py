@@ -171,6 +171,7 @@ def _step_json(step: ExplainedStep) -> dict[str, Any]:
         "verdict": step.verdict,
         "message": step.message,
         **_failure_json(step.counterexample),
+        "idle": step.idle,
         "facts": [_fact_json(each) | {"only_value": each.only_value} for each in step.facts],
         "lemmas": [each.name for each in step.lemmas],
         "conditions": [_exact(each) for each in step.conditions],

@@ -1,0 +1,151 @@
+"""Results as fragments of HTML and MathML, for Jupyter. They take the notebook's own colours."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from functools import singledispatch
+from html import escape
+
+from ..checking.counterexample import Counterexample
+from ..checking.results import Report, Result
+from ..errors import printable
+from ..explaining.model import ExplainedResult, ExplainedStep, Explanation, Name, Reason, Sentence
+from ..explaining.telling import meaning, needs, result_notes, step_notes
+from ..fairness.result import Composition
+from ..kernel.terms import Term
+from ..optimum.result import Best
+from ..parity.result import Groups
+from .best import best_lines
+from .composition import composition_lines
+from .groups import groups_lines
+from .terminal import claim_lines, report_lines
+from .typeset import mathml
+
+
+def _text(text: str) -> str:
+    return escape(printable(text))
+
+
+def _formula(term: Term | None) -> str:
+    return f'<p style="overflow-x: auto">{mathml(term)}</p>' if term else ""
+
+
+def _verbatim(lines: Iterable[str]) -> str:
+    return "<pre>" + "\n".join(map(_text, lines)) + "</pre>"
+
+
+def _table(rows: Iterable[Sequence[str]]) -> str:
+    cells = ["".join(f'<td style="text-align: left">{e}</td>' for e in row) for row in rows]
+    return "<table>" + "".join(f"<tr>{row}</tr>" for row in cells) + "</table>"
+
+
+def _folded(summary: str, body: str, *, unfolded: bool = False) -> str:
+    inside = f'<div style="margin-left: 1.5em">{body}</div>'
+    return f"<details{' open' * unfolded}><summary>{summary}</summary>{inside}</details>"
+
+
+def _sentence(sentence: Sentence) -> str:
+    return "".join(
+        mathml(piece)
+        if isinstance(piece, Term)
+        else f"<code>{_text(piece.text)}</code>"
+        if isinstance(piece, Name)
+        else _text(piece)
+        for piece in sentence
+    )
+
+
+def _reasons(reasons: Iterable[Reason]) -> str:
+    items = "".join(f"<li>{_sentence(e.sentence)}{_reasons(e.details)}</li>" for e in reasons)
+    return items and f"<ul>{items}</ul>"
+
+
+def _failure(failure: Counterexample | None) -> str:
+    if failure is None:
+        return ""
+    return _table([_text(name), _text(value)] for name, value in failure.table) + _verbatim(
+        failure.sides
+    )
+
+
+def _step(step: ExplainedStep) -> str:
+    label = f"<code>{_text(step.label)}</code> " if step.label else ""
+    faulty = step.verdict != "proved"
+    verdict = f" <strong>{step.verdict}</strong>" if faulty else ""
+    body = _reasons(step_notes(step)) + _failure(step.counterexample)
+    return _folded(
+        f"<small>{step.line}</small> {label}{_sentence(step.heading)}{verdict}",
+        body + "".join(map(_step, step.steps)),
+        unfolded=faulty or bool(step.steps),
+    )
+
+
+@singledispatch
+def _body(result: object) -> str:
+    return _verbatim([repr(result)])
+
+
+@_body.register
+def _result(result: Result) -> str:
+    lines = report_lines(Report([result])) if result.steps else claim_lines(result)
+    return _formula(result.lemma.statement) + _verbatim(lines)
+
+
+@_body.register
+def _report(report: Report) -> str:
+    rows = (
+        [
+            f"<code>{_text(result.name)}</code>",
+            f"<strong>{result.verdict}</strong>"
+            + " (as expected)" * (result.verdict == result.expected),
+            _folded(_text(result.lemma.title or "statement"), _result(result)),
+        ]
+        for result in report
+    )
+    return f"{_table(rows)}<p>{_text(report.summary())}</p>"
+
+
+@_body.register
+def _best(result: Best) -> str:
+    return _formula(result.optimum.value if result.optimum else None) + _verbatim(
+        best_lines(result)
+    )
+
+
+@_body.register
+def _composition(result: Composition) -> str:
+    """A claim's verdict is not about the bound, so the bound is not set above it."""
+    bound = result.distance if result.pipeline.claim is None else None
+    return _formula(bound) + _verbatim(composition_lines(result))
+
+
+@_body.register
+def _groups(result: Groups) -> str:
+    return _verbatim(groups_lines(result))
+
+
+@_body.register
+def _explained(result: ExplainedResult) -> str:
+    return "".join(
+        [
+            f"<h4>{_text(result.title or result.name)}</h4>",
+            f"<p>{_text(result.prose)}</p>" if result.prose else "",
+            _formula(result.statement),
+            f"<p><strong>{result.verdict}</strong>. {_text(meaning(result))}</p>",
+            _failure(result.counterexample),
+            _reasons(result.reasons),
+            *map(_step, result.steps),
+            _reasons(result_notes(result)),
+            *[_reasons([note]) + _failure(failure) for note, failure in needs(result)],
+        ]
+    )
+
+
+@_body.register
+def _explanation(explanation: Explanation) -> str:
+    return "".join(map(_explained, explanation)) + f"<p>{_text(explanation.summary())}</p>"
+
+
+def fragment(result: object) -> str:
+    # The classes keep MathJax from reading a title's dollar signs as mathematics.
+    return f'<div class="tex2jax_ignore mathjax_ignore">{_body(result)}</div>'
