@@ -29,3 +29,23 @@ def python(*arguments, **options):
         timeout=5 * PATIENCE,
         **{"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | options,
     )
+
+
+HOSTILE = '<script>alert(1)</script> \\input{secret} *) "q" 100% & $x$ #1 é α 中 ] \x1b[31m'
+
+
+def hostile_proof():
+    """A proof file with that text wherever text can go."""
+    quoted = HOSTILE.replace("\\", "\\\\").replace('"', '\\"')
+    return f"""
+        section "{quoted}"
+        # {HOSTILE}
+        lemma odd_é' "{quoted}"
+          fix x_1 é : real
+          assume its_é: x_1 > 1
+          show x_1 + é^2 > 0
+        proof
+          # {HOSTILE}
+          have é^2 >= 0
+        qed
+    """

@@ -11,6 +11,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from ..kernel.calculus import derivative
+from ..kernel.limits import TooLarge, allowance
 from ..kernel.logic import literal
 from ..kernel.meaning import conjuncts, scope_of, sequent
 from ..kernel.rules import Step, steps_of
@@ -410,6 +411,14 @@ def _pruned(told: Sequence[Reason], depth: int) -> tuple[Reason, ...]:
 
 def reasons(theorem: Theorem, scope: Scope, citations: Citations) -> Sequence[Reason]:
     """Why the claim of a proved statement holds, or why the assumptions of a vacuous one clash."""
+    try:
+        with allowance():
+            return _narrated(theorem, scope, citations)
+    except (TooLarge, RecursionError):
+        return [summary(theorem.proof)]
+
+
+def _narrated(theorem: Theorem, scope: Scope, citations: Citations) -> Sequence[Reason]:
     stated, claim = sequent(theorem.statement), theorem.statement.args[2]
     goal = literal(stated.claim) if theorem.verdict == "proved" else None
     if goal and is_expansion(goal):

@@ -67,7 +67,7 @@ def _parts_outside_binders(roots: Iterable[Term]) -> list[Term]:
 def _range_of(variable: Term, guard: Term) -> Term | None:
     """The sort of which a guard is the meaning."""
     match conjuncts(guard):
-        case [whole, low, *high] if whole is make("whole", variable) and low.op == "le":
+        case [whole, low, *high] if (whole.op, whole.args, low.op) == ("whole", (variable,), "le"):
             if low.args[1] is variable and low.args[0] is ZERO and not high:
                 return make("nat")
             if len(high) == 1 and high[0].op == "le":
@@ -96,10 +96,10 @@ class Wording:
                     self._spelling.setdefault(value if part.type == REAL else literal(value), part)
         self._spelling |= {each.args[0]: each.args[0] for each in declarations}
 
-    def name(self, variable: Term, letters: str) -> Term:
+    def name(self, variable: Term, letters: str, bound: tuple[str, ...] = ()) -> Term:
         """Give a variable that the search made up a name that the author does not use."""
         if variable not in self._spelling:
-            name = _unused(letters if variable.type == REAL else "wzst", self._taken)
+            name = _unused(letters if variable.type == REAL else "wzst", {*self._taken, *bound})
             self._taken.add(name)
             self._outer.add(name)
             self._spelling[variable] = var(name, variable.type)
@@ -124,7 +124,7 @@ class Wording:
         if term in self._spelling:
             return self._spelling[term]
         if op == "var":
-            return term if term.data[0] in bound else self.name(term, "tsrc")
+            return term if term.data[0] in bound else self.name(term, "tsrc", bound)
         if op == "not" and (inner := opposite(args[0])).op != "not":
             return self(inner, bound)
         if op in ("lam", "forall", "exists", "zero", *_FOLDS):

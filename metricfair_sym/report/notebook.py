@@ -41,7 +41,8 @@ def _table(rows: Iterable[Sequence[str]]) -> str:
 
 def _folded(summary: str, body: str, *, unfolded: bool = False) -> str:
     inside = f'<div style="margin-left: 1.5em">{body}</div>'
-    return f"<details{' open' * unfolded}><summary>{summary}</summary>{inside}</details>"
+    opened = ' open=""' if unfolded else ""
+    return f"<details{opened}><summary>{summary}</summary>{inside}</details>"
 
 
 def _sentence(sentence: Sentence) -> str:
