@@ -19,6 +19,7 @@ from ..kernel.printing import named, numeral
 from ..kernel.terms import Number, Term, make, subterms
 
 _MAX_PARTS, _MAX_DEPTH, _MAX_CHARACTERS = 500, 40, 60
+_MAX_UNBROKEN = 9  # boxes between brackets
 
 _LOOSEST, _NOT, _COMPARISON, _SUM, _PRODUCT, _FRACTION, _POWER, _ATOM = 0, 5, 6, 7, 8, 9, 10, 11
 
@@ -72,7 +73,9 @@ _SPELLING = {
     "keyword": (r"\text{%s}", "<mtext>%s</mtext>"),
     "infix": ("%s", '<mo form="infix">%s</mo>'),
     "prefix": ("{%s}", '<mo form="prefix" lspace="0" rspace="0">%s</mo>'),
-    "fence": ("%s", '<mo stretchy="false" lspace="0" rspace="0">%s</mo>'),
+    "fence": ("%s", '<mo stretchy="false">%s</mo>'),
+    "bar": ("%s", '<mo stretchy="false" lspace="0" rspace="0">%s</mo>'),
+    "joint": ("%s", '<mo form="infix">%s</mo>'),  # an infix sign at which no line breaks
     "stretchy": ("%s", '<mo stretchy="true" symmetric="true" lspace="0" rspace="0">%s</mo>'),
     "large": ("%s", '<mo movablelimits="false">%s</mo>'),
     "space": (r"\,%s", '<mspace width="0.17em">%s</mspace>'),
@@ -111,8 +114,10 @@ def _fenced(row: _Row, signs: str = "()") -> _Row:
     if _tall(row):
         opening = _leaf("stretchy", r"\left" + left, signs[0])
         return _box("group", opening + row + _leaf("stretchy", r"\right" + right, signs[1]))
+    if len(row) <= _MAX_UNBROKEN:
+        row = [box._replace(kind="joint") if box.kind == "infix" else box for box in row]
     if signs == "||":
-        left, right = r"\lvert", r"\rvert"
+        return _leaf("bar", r"\lvert", "|") + row + _leaf("bar", r"\rvert", "|")
     return _leaf("fence", left, signs[0]) + row + _leaf("fence", right, signs[1])
 
 
@@ -376,7 +381,7 @@ def mathml(term: Term) -> str:
     pieces: list[_Row] = [[]]
     for box in _laid_out(term):
         pieces[-1].append(box)
-        if box.kind == "infix":
+        if box.kind == "infix" and box.text != "∈":
             pieces.append([])
-    children = "".join([f"<mrow>{_mathml(piece)}</mrow>" for piece in pieces if piece])
+    children = "".join([_mathml(piece) for piece in pieces if piece])
     return f'<math displaystyle="true">{children}</math>'
