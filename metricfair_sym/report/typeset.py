@@ -156,7 +156,7 @@ def _name(name: str) -> _Row:
 
 
 def _number(value: Number) -> tuple[_Row, int]:
-    parts = [_word(each) for each in numeral(abs(value)).split("/")]
+    parts = [_word(each) for each in numeral(value).lstrip("-").split("/")]
     row, binds = (_box("fraction", *parts), _FRACTION) if parts[1:] else (parts[0], _ATOM)
     return (_MINUS + row, _SUM) if value < 0 else (row, binds)
 
