@@ -130,6 +130,19 @@ def test_a_large_formula_has_its_bound_and_witness_drawn(visit):
     assert "too large" in figure.inner_text()
 
 
+def test_rounding_is_not_passed_off_as_a_finding(visit):
+    compose("A & B", "multiplicative", distances={"A": 1000, "B": 0})
+    assert "too extreme" in visit().locator("#drawing .outcome").inner_text()
+
+
+def test_only_free_symbols_have_sliders_and_only_within_their_range(visit):
+    compose("A", "additive", distances={"A": "2*eps"}, claim="root(x^2 - 2, 1, 2)")
+    figure = visit().locator("#drawing figure")
+    assert shown(figure, "guess") == pytest.approx(math.sqrt(2))
+    slide(figure, 0.9)
+    assert "outside the range" in figure.inner_text()
+
+
 def test_a_bound_whose_premise_fails_is_no_guarantee(visit):
     result = groups([["a", 0, 0.01], ["a", 1, "1/2"], ["b", 0.5, 0.4], ["b", 1.5, 1]])
     page = visit()

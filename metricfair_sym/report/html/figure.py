@@ -48,19 +48,27 @@ def _gates(formula: Formula, names: Sequence[str]) -> list[list[Any]]:
     return found[::-1]
 
 
+def _symbols(*terms: Term) -> list[Term]:
+    return [each for each in subterms(*terms) if each.op == "var" and each.type == REAL]
+
+
+def _core(term: Term) -> Term:
+    """What a written term means. Its variables are then those that nothing binds."""
+    if term.core:
+        return term
+    declarations = [make("declare", each, make(REAL)) for each in _symbols(term)]
+    return scope_of(make("fix", *declarations)).meaning(term).value
+
+
 class _Program:
     """Each term after its arguments, as a number or as an operator and their positions."""
 
     def __init__(self, starts: dict[Term, float]) -> None:
-        declarations = [make("declare", each, make(REAL)) for each in starts]
-        self._scope = scope_of(make("fix", *declarations))
         self.lines: list[Any] = list(starts.values())
         self.places = {each: at for at, each in enumerate(starts)}
 
     def add(self, term: Term | None) -> int | None:
-        if term is None:
-            return None
-        return self._place(term if term.core else self._scope.meaning(term).value)
+        return None if term is None else self._place(_core(term))
 
     def _place(self, term: Term) -> int:
         if term not in self.places:
@@ -76,7 +84,7 @@ def _starts(result: Composition) -> dict[Term, float]:
     pipeline = result.pipeline
     terms = [each.distance for each in pipeline.classifiers.values()]
     terms += [pipeline.claim] if pipeline.claim else []
-    symbols = [each for each in subterms(*terms) if each.op == "var" and each.type == REAL]
+    symbols = _symbols(*map(_core, terms))
     scale = min(1, 4 / max(1, len(symbols)))
     known = result.failure.values if result.failure else {}
     return {
@@ -91,6 +99,7 @@ def figure_of(result: Composition) -> Figure:
     with allowance(inf):
         starts = _starts(result)
         program = _Program(starts)
+        distances = [each.distance for each in pipeline.classifiers.values()]
         cases = result.cases[: max(1, _MAX_PAIRS // max(1, len(names)))]
         data = {
             "notion": pipeline.notion,
@@ -99,7 +108,9 @@ def figure_of(result: Composition) -> Figure:
                 [program.add(each.distance), float(each.low), float(each.high)]
                 for each in pipeline.classifiers.values()
             ],
-            "symbolic": bool(starts),
+            "tight": result.tight,
+            # A symbolic distance is assumed to be positive, and at most 1 if additive.
+            "assumed": [program.add(each) for each in distances if _core(each).mask],
             "infinite": result.infinite,
             "bound": program.add(result.finite_distance),
             "claim": program.add(pipeline.claim),

@@ -7,6 +7,7 @@ from math import inf, isfinite, log
 from typing import NamedTuple
 
 from ...parity.bounds import Bound
+from ...parity.cells import as_ratio
 from ...parity.result import CHECKED, Group, Groups, Pair
 from ..groups import bound_cells, decimal_text, distance_text, exact_text, fairness_remarks
 from .page import render
@@ -28,9 +29,8 @@ def _histogram(group: Group) -> list[float]:
     """The share of a group's scores in each bin."""
     counts = Counter[int]()
     for score, times in Counter(group.scores).items():
-        top, _, bottom = score.partition("/")
-        value = int(top) / int(bottom) if bottom else float(top)
-        counts[min(int(round(value * _BINS, 9)), _BINS - 1)] += times
+        above, below = as_ratio(score)
+        counts[min(above * _BINS // below, _BINS - 1)] += times
     return [counts[at] / len(group.scores) for at in range(_BINS)]
 
 

@@ -43,9 +43,13 @@ function scene(data, circuit) {
   const need = (point) => needed(data.notion, point);
   const worst = (points) => points.reduce((a, b) => (need(b) > need(a) + NOISE ? b : a), points[0]);
   const distances = data.classifiers.map(([at]) => values[at]);
-  const inRange = ([at]) =>
-    values[at] >= 0 && (data.notion !== "additive" || values[at] <= 1 || !data.symbolic);
-  if (!data.classifiers.every(inRange)) return { corners: [], bound: NaN, guess: NaN, outside: true };
+  const bound = data.infinite ? Infinity : (values[data.bound] ?? NaN);
+  const nothing = (obstacle) => ({ corners: [], bound: NaN, guess: NaN, obstacle });
+  if (!data.assumed.every((at) => values[at] > 0 && (data.notion !== "additive" || values[at] <= 1))) {
+    return nothing("These values put a distance outside the range that the result assumes.");
+  }
+  const rounded = nothing("These distances are too extreme to be drawn in floating point.");
+  if (distances.some(Number.isNaN)) return rounded;
 
   const polygons = data.classifiers.map(([at, ...range]) => allowed(data.notion, values[at], ...range));
   const witnesses = data.cases
@@ -57,28 +61,36 @@ function scene(data, circuit) {
   const found = exhaustive ? circuit.everyCorner(polygons) : circuit.someCorners(polygons);
   const points = [...found, ...witnesses].flatMap(([p, q]) => [[p, q], [q, p]]);
   const mark = worst([...witnesses, ...found]);
+  const least = mark && need(mark);
+  const error = 1e-6 * Math.max(1, Math.min(bound, 1e3));
+  if (least > bound + error || (exhaustive && data.tight && least < bound - error)) return rounded;
   return {
     exhaustive,
     corners: found.length ? hull(points) : [],
     mark,
     certified: witnesses.includes(mark),
-    least: mark && need(mark),
-    bound: data.infinite ? Infinity : (values[data.bound] ?? NaN),
+    least,
+    bound,
+    tight: data.tight,
     guess: data.claim === null ? distances.reduce((a, b) => Math.max(a, b), 0) : values[data.claim],
   };
 }
 
-// A guess is called enough only if every corner was tried, or the certified bound says so.
-function outcome({ outside, exhaustive, least, bound, guess }, subject) {
-  if (outside) return ["", "These values put a distance outside the range that the result assumes."];
+// The certified bound decides wherever it can, and the corners only where it cannot.
+function outcome({ obstacle, exhaustive, least, bound, tight, guess }, subject) {
+  if (obstacle) return ["", obstacle];
   if (Number.isNaN(guess)) return ["", `${subject} cannot be worked out here.`];
-  if (least > guess + TOLERANCE) return ["fails", `${subject} is too small: some pairs lie outside it.`];
-  if (exhaustive || bound <= guess + TOLERANCE) return ["holds", `${subject} is enough at these distances.`];
-  return ["", ""];
+  const exceeds = (distance) => distance > guess + TOLERANCE * Math.abs(guess);
+  const enough = ["holds", `${subject} is enough at these distances.`];
+  if (bound >= 0 && !exceeds(bound)) return enough;
+  if (tight ? exceeds(bound) : exceeds(least - TOLERANCE)) {
+    return ["fails", `${subject} is too small: some pairs lie outside it.`];
+  }
+  return exhaustive ? enough : ["", ""];
 }
 
-function method({ outside, exhaustive, corners }) {
-  if (outside) return "";
+function method({ obstacle, exhaustive, corners }) {
+  if (obstacle) return "";
   if (exhaustive) return "The shaded polygon is the convex hull of the reachable pairs.";
   if (corners.length) return "The shaded polygon joins the reachable pairs that a search found, and may miss some.";
   return "The formula is too large for its reachable pairs to be drawn.";
