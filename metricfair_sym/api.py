@@ -247,7 +247,7 @@ def explain(
 
         write_atomically(Path(latex), explanation_document(result))
     if certificate is not None:
-        result.save_certificate(certificate)
+        result.save_certificate(Path(certificate))
     return result
 
 

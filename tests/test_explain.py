@@ -52,7 +52,7 @@ def test_a_result_with_no_proof_gets_its_algebra_and_its_unused_assumption(expla
 
 def test_the_facts_are_those_used_and_not_those_named(explain):
     result = explain("""
-        lemma sum
+        lemma both
           fix x y : real
           assume first: x >= 1
           assume second: y >= 1

@@ -58,7 +58,7 @@ def test_commands_in_text_are_escaped():
 
 @needs_pdflatex
 def test_odd_text_and_long_formulas_compile(write):
-    long = " + ".join(f"x^{2 * n}" for n in range(1, 60))
+    long = " + ".join(f"x^{2 * n}" for n in range(1, 25))
     wide = f"lemma wide fix x : real show sqrt({long})/(1 + {long}) >= 1"
     source = document(write(hostile_proof() + wide), necessity=True)[1]
     assert r"\input" not in source

@@ -14,7 +14,7 @@ def test_the_example_notebook_runs_and_each_cell_renders(monkeypatch):
     notebook = nbformat.read(ROOT / "docs" / "example.ipynb", as_version=4)
     NotebookClient(notebook, timeout=PATIENCE).execute()
     shown = [c.outputs[-1].data["text/html"] for c in notebook.cells if c.cell_type == "code"]
-    expected = ["proved", "undefined", "1/4", "d_A + d_B", "team", "flawed", "as expected"]
+    expected = ["proved", "undefined", "1/4", "d_A + d_B", "blue", "flawed", "as expected"]
     assert [word for word, html in zip(expected, shown, strict=True) if word not in html] == []
     assert "<math" in shown[0]
 

@@ -19,6 +19,7 @@ from .outline import Outline
 from .prose import Prose
 from .reasons import reasons
 from .usage import Citations, facts_used, reference
+from .wording import Wording
 
 
 def explain(report: Report, related: Sequence[Result] = ()) -> Explanation:
@@ -35,7 +36,7 @@ def explain(report: Report, related: Sequence[Result] = ()) -> Explanation:
 def _explained(result: Result, known: dict[Lemma, Result], prose: Prose) -> ExplainedResult:
     lemma, citations = result.lemma, Citations(result.lemma)
     declarations, assumptions, claim = lemma.statement.args
-    scope = scope_of(declarations)
+    scope, word = scope_of(declarations), Wording(declarations.args, assumptions.args)
     added = [scope.sort_defined(each.args[1]) for each in declarations.args]
     added += [scope.meaning(each).defined for each in assumptions.args]
     explained = ExplainedResult(
@@ -54,7 +55,7 @@ def _explained(result: Result, known: dict[Lemma, Result], prose: Prose) -> Expl
         expected=result.expected,
         message=result.message,
         counterexample=result.failure,
-        conditions=list(dict.fromkeys(part for each in added for part in conjuncts(each))),
+        conditions=list(dict.fromkeys(word(part) for each in added for part in conjuncts(each))),
         definitions=definitions(lemma.statement),
         repairs=[reference(each, known[each].verdict) for each in lemma.repairs if each in known],
         repaired_by=[reference(k, r.verdict) for k, r in known.items() if lemma in k.repairs],

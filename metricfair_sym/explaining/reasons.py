@@ -6,30 +6,23 @@ rearrangements are passed over, and a long argument is cut short and says so.
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 
 from ..kernel.calculus import derivative
 from ..kernel.limits import TooLarge, allowance
 from ..kernel.logic import literal
 from ..kernel.meaning import conjuncts, scope_of, sequent
 from ..kernel.rules import Step, steps_of
-from ..kernel.terms import ONE, Term, apply, make, substitute, subterms, var
+from ..kernel.terms import Term, apply, substitute, subterms, var
 from ..kernel.theorems import Theorem
 from ..language.plan import Scope
 from ..search.derive import Cause, body_at, flatten, opposite, unfolded
 from .algebra import (
-    Identity,
-    Rescaling,
-    gap,
-    identity_of,
     is_expansion,
-    is_trichotomy,
-    rescaling,
-    total,
 )
-from .model import Name, Reason, Sentence, joined
+from .calculation import DEFINING, Calculator
+from .model import Name, Reason, Sentence
+from .passage import Passage, pruned, say, size, summary
 from .replay import Trail, before, below, fork, forward, premises
 from .usage import Citations
 from .wording import Wording
@@ -39,10 +32,8 @@ MAX_ARGUMENTS = 120  # the subproofs that are replayed for one step
 MAX_NESTING = 4
 MAX_FUNCTIONS = 3  # that are given names
 MAX_IN_ALL = 30  # sentences for one step, inner lists included
-MAX_SENTENCES = 10  # in one list
-MAX_PRODUCTS = 8
 
-_DEFINING = ("abs", "max", "min")
+
 _AXIOMS = {
     "sqrt": "the definition of the square root",
     "exp_of_sum": "the law of exponents",
@@ -53,66 +44,17 @@ _AXIOMS = {
     "induction": "induction",
 }
 _FAMILIES = {"power": "a power", "sum": "a sum", "prod": "a product", "maximum": "a maximum"}
-_TALLIED = {
-    "arithmetic": "algebraic identity|algebraic identities",
-    "lemma": "instance of a lemma|instances of lemmas",
-    "interval": "bound by interval arithmetic|bounds by interval arithmetic",
-    "mean_value": "use of the mean value theorem|uses of the mean value theorem",
-}
 
 
-def say(*pieces: str | Term | Name) -> Reason:
-    return Reason(pieces)
-
-
-def summary(proof: Step) -> Reason:
-    """What a proof that is too long to tell consists of."""
-    counts = Counter(step.rule for step in steps_of(proof))
-    parts = [
-        (f"{counts[rule]:,} {words.split('|')[counts[rule] > 1]}",)
-        for rule, words in _TALLIED.items()
-        if counts[rule]
-    ]
-    return say(
-        "The details are left to the certificate: ", *(joined(parts) or ["logic alone"]), "."
-    )
-
-
-@dataclass
-class _Passage:
-    """One list of sentences, with what holds there and what has been said already."""
-
-    trail: Trail
-    told: set[object]
-    depth: int = 0
-    sentences: list[Reason] = field(default_factory=list)
-
-    def inner(self, known: Trail, *supposed: Term) -> _Passage:
-        trail = known | {each: None for each in supposed if each not in known}
-        return _Passage(trail, set(self.told), self.depth + 1)
-
-    def add(self, reason: Reason) -> None:
-        if reason not in self.told:
-            self.told.add(reason)
-            self.sentences.append(reason)
-
-    def finished(self) -> tuple[Reason, ...]:
-        extra = len(self.sentences) - MAX_SENTENCES
-        if extra < 2:
-            return tuple(self.sentences)
-        cut = say(f"({extra} earlier steps are left to the certificate.)")
-        return cut, *self.sentences[extra:]
-
-
-class _Narrator:
+class _Narrator(Calculator):
     def __init__(self, word: Wording, citations: Citations, goal: Term | None) -> None:
-        self.word, self.citations, self.goal, self.left = word, citations, goal, MAX_ARGUMENTS
+        super().__init__(word, goal)
+        self.citations, self.left = citations, MAX_ARGUMENTS
         self.functions: dict[Term, Term] = {}
-        self._latest: Term | None = goal  # what the latest sentence concluded
 
     def name_functions(self, steps: Sequence[Step]) -> list[Reason]:
         """Name the functions to which the mean value theorem is applied."""
-        sentences = []
+        sentences: list[Reason] = []
         for function, *ends in [step.args for step in steps if step.rule == "mean_value"]:
             made_up = any(p.op == "var" and "#" in p.data[0] for p in subterms(function, *ends))
             if not made_up and function not in self.functions and len(sentences) < MAX_FUNCTIONS:
@@ -124,7 +66,7 @@ class _Narrator:
 
     # Arguments
 
-    def argue(self, here: _Passage, goal: Term | None, proof: Step) -> None:
+    def argue(self, here: Passage, goal: Term | None, proof: Step) -> None:
         """Tell how a proof gives a goal or, with None, a contradiction."""
         self.left -= 1
         if self.left < 0 or here.depth > MAX_NESTING:
@@ -151,7 +93,7 @@ class _Narrator:
             opening = "Suppose instead that ", self.word(denial), ":"
             self._suppose(here, opening, [denial], None, proof)
 
-    def _by_parts(self, here: _Passage, goal: Term, proof: Step) -> None:
+    def _by_parts(self, here: Passage, goal: Term, proof: Step) -> None:
         for parts in unfolded(goal):
             supposed, last = [opposite(each) for each in parts[:-1]], parts[-1] if parts else None
             if any(each in here.trail for each in parts):
@@ -168,7 +110,7 @@ class _Narrator:
 
     def _suppose(
         self,
-        here: _Passage,
+        here: Passage,
         opening: Sentence,
         supposed: Sequence[Term],
         goal: Term | None,
@@ -178,7 +120,7 @@ class _Narrator:
         inner = here.inner(here.trail if known is None else known, *supposed)
         here.add(Reason(opening, self.complete(inner, goal, proof)))
 
-    def complete(self, here: _Passage, goal: Term | None, proof: Step) -> tuple[Reason, ...]:
+    def complete(self, here: Passage, goal: Term | None, proof: Step) -> tuple[Reason, ...]:
         """An argument that ends by saying what it has shown."""
         self.argue(here, goal, proof)
         if not here.sentences:
@@ -188,14 +130,14 @@ class _Narrator:
         self._latest = goal
         return here.finished()
 
-    def tell(self, here: _Passage, *facts: Term) -> None:
+    def tell(self, here: Passage, *facts: Term) -> None:
         for fact in facts:
             cause = here.trail.get(fact)
             if cause and fact not in here.told and fact.op != "whole":
                 self._cause(here, fact, cause)
                 here.told.add(fact)
 
-    def _cause(self, here: _Passage, fact: Term | None, cause: Cause) -> None:
+    def _cause(self, here: Passage, fact: Term | None, cause: Cause) -> None:
         step, given = cause[1], premises(cause, fact)
         if not isinstance(step, Step):
             whole, source = self._source_of(here, fact) if fact else (None, None)
@@ -204,9 +146,9 @@ class _Narrator:
             else:
                 self.tell(here, *given)
         elif step.rule == "logic":
-            whole, here.trail = here.trail, before(here.trail, fact)
+            trail, here.trail = here.trail, before(here.trail, fact)
             self.argue(here, fact, step)
-            here.trail = whole
+            here.trail = trail
         elif step.rule == "generalize":
             self._general(here, fact, step)
         elif step.rule == "arithmetic":
@@ -221,16 +163,16 @@ class _Narrator:
             )
         elif not (step.rule == "axiom" and step.args[0] == "inverse"):
             self.tell(here, *given)
-            if source := self._source(step, fact, given):
-                here.add(say(*self._outcome(fact), " by ", *source, "."))
+            if rule := self._source(step, fact, given):
+                here.add(say(*self._outcome(fact), " by ", *rule, "."))
 
-    def _general(self, here: _Passage, fact: Term | None, step: Step) -> None:
+    def _general(self, here: Passage, fact: Term | None, step: Step) -> None:
         premise, quantified, variable = step.args
         universal = quantified if quantified.op == "forall" else opposite(quantified)
         body, known = body_at(universal, variable), before(here.trail, fact)
         index = any(part.op == "whole" and variable in part.args for part in subterms(body))
         name = self.word.name(variable, "jnm" if index else "cts")
-        if fact is not universal:
+        if fact is None or fact is not universal:
             self.tell(here, opposite(universal))
             for function, f in self.functions.items():
                 slope = apply(derivative(function)[0], variable)
@@ -243,19 +185,10 @@ class _Narrator:
         inner.trail |= {opposite(each): None for each in guards}
         self.argue(inner, literal(body.args[1]) if guards else body, premise)
         if inner.sentences:
-            opening = self.word(universal), ", because at any such ", name, ":"
-            here.add(Reason(opening, inner.finished()))
+            shown = self.word(universal), ", because at any such ", name, ":"
+            here.add(Reason(shown, inner.finished()))
 
     # Single steps
-
-    def _listed(self, facts: Iterable[Term]) -> Sentence:
-        return joined([(each,) for each in dict.fromkeys(map(self.word, facts))])
-
-    def _outcome(self, fact: Term | None) -> Sentence:
-        self._latest = fact
-        if fact is None:
-            return ("This is impossible,",)
-        return ("The claim follows",) if fact is self.goal else (self.word(fact), ",")
 
     def _source(self, step: Step, fact: Term | None, given: Sequence[Term]) -> Sentence:
         """What a rule is called, unless it is plumbing."""
@@ -265,12 +198,12 @@ class _Narrator:
             return "interval arithmetic", *((" from ", *self._listed(given)) if given else ())
         if step.rule in ("mean_value", "intermediate_value"):
             return (f"the {step.rule.replace('_', ' ')} theorem",)
-        if step.rule != "axiom" or step.args[0] in _DEFINING:
+        if step.rule != "axiom" or step.args[0] in DEFINING:
             return ()
         name = step.args[0]
         return (_AXIOMS.get(name) or f"the definition of {_FAMILIES[name.partition('_')[0]]}",)
 
-    def _lemma(self, here: _Passage, fact: Term | None, step: Step, given: list[Term]) -> None:
+    def _lemma(self, here: Passage, fact: Term | None, step: Step, given: list[Term]) -> None:
         statement, values = step.args
         stated = sequent(statement)
         at = dict(zip(stated.variables, values, strict=True))
@@ -282,7 +215,7 @@ class _Narrator:
         source = Name(lemma.name, result=True) if lemma else "an earlier step"
         here.add(say(*self._outcome(fact), " by ", source, "."))
 
-    def _source_of(self, here: _Passage, fact: Term) -> tuple[Term, Step | None]:
+    def _source_of(self, here: Passage, fact: Term) -> tuple[Term, Step | None]:
         """The conjunction of which a literal is a part, or itself, and the step that gave that."""
         while (cause := here.trail.get(fact)) and not isinstance(cause[1], Step):
             whole = opposite(cause[0][0])
@@ -291,130 +224,13 @@ class _Narrator:
             fact = whole
         return fact, cause[1] if cause and isinstance(cause[1], Step) else None
 
-    def _origin(self, here: _Passage, fact: Term) -> str:
-        """The rule or axiom from which a literal comes, connectives aside."""
-        cause = here.trail.get(fact)
-        if cause is None:
-            return ""
-        if isinstance(cause[1], Step):
-            return str(cause[1].args[0] if cause[1].rule == "axiom" else cause[1].rule)
-        return self._origin(here, premises(cause, fact)[0]) if cause[0][1:] else ""
-
-    def _identity(self, here: _Passage, fact: Term | None, step: Step) -> Identity:
-        """Without the equations that only say that `x*(1/x)` is 1."""
-        found = identity_of(step, fact)
-        kept = [each for each in found.equations if self._origin(here, each) != "inverse"]
-        return found._replace(equations=kept)
-
-    def _rescaled(self, here: _Passage, fact: Term) -> Rescaling:
-        """The fact that this one restates, perhaps with other denominators."""
-        found = Rescaling(fact)
-        while (cause := here.trail.get(found.origin)) and isinstance(step := cause[1], Step):
-            if step.rule != "arithmetic":
-                break
-            clears = any(self._origin(here, each) == "inverse" for each in step.args[0])
-            further = rescaling(self._identity(here, found.origin, step), clears=clears)
-            if further is None:
-                break
-            found = further.then(found)
-        return found
-
-    def _plain(self, here: _Passage, fact: Term) -> Term:
-        """A fact as it was first stated."""
-        origin, times, over = self._rescaled(here, fact)
-        return fact if times or over else origin
-
-    def _restated(self, here: _Passage, fact: Term, found: Rescaling) -> None:
-        origin, times, over = found
-        self.tell(here, origin, *times, *over)
-        actions = [
-            (verb, *self._listed(map(gap, factors)))
-            for verb, factors in (("multiplying by ", times), ("dividing by ", over))
-            if factors
-        ]
-        if actions:
-            positive = f", which {'are' if len({*times, *over}) > 1 else 'is'} positive."
-            source = " from ", self.word(origin), " on ", *joined(actions, " and then ")
-            here.add(say(*self._outcome(fact), *source, positive))
-        elif fact is self.goal and self.word(origin) is not self.word(fact):
-            self._latest = fact
-            here.add(say("The claim is ", self.word(origin), ", rearranged."))
-
-    def _arithmetic(self, here: _Passage, fact: Term | None, step: Step, given: list[Term]) -> None:
-        if fact and (restated := self._rescaled(here, fact)).origin is not fact:
-            self._restated(here, fact, restated)
-            return
-        self.tell(here, *given)
-        found = self._identity(here, fact, step)
-        if is_trichotomy(step) and len(given) + bool(fact) > 1:
-            return
-        defined = [e for e in found.equations if self._origin(here, e) in (*_DEFINING, "branch")]
-        equations = [each for each in found.equations if each not in defined]
-        denial = fact and opposite(fact)
-        facts = [self._plain(here, each) for each in found.facts if each is not denial]
-        if not found.linear:
-            here.add(self._products(fact, found, facts, [e for e in equations if e is not denial]))
-            return
-        used = [each for each in (*facts, *equations) if each is not denial]
-        if fact and found.solved and not found.products:
-            fact = self._as_equation(fact)
-        if fact is None or fact is self.goal or len(used) > 1 or (used and defined):
-            sources = [self._listed([each]) for each in dict.fromkeys(used)]
-            sources += [("the definitions",)] if defined else []
-            how = (" from ", *joined(sources)) if sources else (" on simplifying",)
-            here.add(say(*self._outcome(fact), *how, "."))
-
-    def _as_equation(self, fact: Term) -> Term:
-        """Equations alone give both inequalities, which are then told once."""
-        goal = self.goal
-        if goal and goal.op == "eq" and set(goal.args) == set(fact.args):
-            return goal
-        return make("eq", *sorted(fact.args, key=lambda side: (-side.depth, side.op)))
-
-    def _products(
-        self, fact: Term | None, found: Identity, facts: Sequence[Term], equations: Sequence[Term]
-    ) -> Reason:
-        self._latest, count = fact, len(found.products)
-        sum_: Sentence = (self.word(total(found.products)),)
-        if count > MAX_PRODUCTS:
-            sum_ = (f"a sum of {count} products",)
-        grounds = [self._listed([each]) for each in dict.fromkeys(facts)]
-        if any(each.root is not ONE for each in (*found.products, *found.scale)):
-            grounds.append(("a square is never negative",))
-        because = (" because ", *joined(grounds)) if grounds else ()
-        using = ("given ", *self._listed(equations), ", ") if equations else ()
-        if fact and found.solved:
-            strict = fact.op == "lt" and any(each.strict for each in found.products)
-            sign = "positive" if strict else "nonnegative"
-            scale = (" times ", self.word(total(found.scale))) if found.scale else ()
-            head = () if fact is self.goal else (self.word(fact), ": ")
-            subject = *using, "the difference of the sides", *scale, " is ", *sum_
-            sentence = *head, *subject, f", which is {sign}", *because, "."
-        else:
-            head = (self.word(fact), ": otherwise ") if fact else ("This is impossible: ",)
-            sentence = *head, *using, *sum_, " would be 0, yet it is positive", *because, "."
-        first, *rest = sentence
-        return say(first[:1].upper() + first[1:] if isinstance(first, str) else first, *rest)
-
-
-def _size(told: Sequence[Reason]) -> int:
-    return sum(1 + _size(each.details) for each in told)
-
-
-def _pruned(told: Sequence[Reason], depth: int) -> tuple[Reason, ...]:
-    cut = (say("(Left to the certificate.)"),)
-    return tuple(
-        Reason(sentence, _pruned(details, max(depth - 1, 0)) if depth or not details[1:] else cut)
-        for sentence, details in told
-    )
-
 
 def reasons(theorem: Theorem, scope: Scope, citations: Citations) -> Sequence[Reason]:
     """Why the claim of a proved statement holds, or why the assumptions of a vacuous one clash."""
     try:
         with allowance():
             return _narrated(theorem, scope, citations)
-    except (TooLarge, RecursionError):
+    except TooLarge:
         return [summary(theorem.proof)]
 
 
@@ -429,10 +245,10 @@ def _narrated(theorem: Theorem, scope: Scope, citations: Citations) -> Sequence[
     given = [each for each in stated.hypotheses if literal(each) in used]
     given += conjuncts(stated.defined) if goal else []
     word = Wording(scope.declarations, [claim, *[fact.formula for fact in scope.facts]])
-    passage = _Passage(dict.fromkeys([*map(literal, given), *flatten(given)]), set())
+    passage = Passage(dict.fromkeys([*map(literal, given), *flatten(given)]), set())
     narrator = _Narrator(word, citations, goal)
     named = narrator.name_functions(steps)
     whole = told = narrator.complete(passage, goal, theorem.proof)
     for depth in reversed(range(MAX_NESTING)):
-        told = _pruned(whole, depth) if _size(told) > MAX_IN_ALL else told
+        told = pruned(whole, depth) if size(told) > MAX_IN_ALL else told
     return [*named, *told]

@@ -149,9 +149,10 @@ class Wording:
         body, sort = apply(function, variable), plain_sort(function.data)
         if op in _FOLDS:
             sort = make("range", *term.args[:2])
-        elif op == "forall" and body.op == "implies":
-            if found := _range_of(variable, body.args[0]):
-                body, sort = body.args[1], found
+        elif (op, body.op) == ("forall", "implies") and (
+            found := _range_of(variable, body.args[0])
+        ):
+            body, sort = body.args[1], found
         if sort.op == "range":
             sort = make("range", *[self(end, bound) for end in sort.args])
         named = make("fun", make("declare", variable, sort), self(body, (*bound, name)))

@@ -53,21 +53,23 @@ _ENVIRONMENTS = {
 _MAX_DEPTH = 10  # of indentation
 _MAX_WORD = 30  # a longer word may be broken anywhere
 _MAX_TEXT = 2000
-_MAX_GROUP = 150  # characters of LaTeX in a part of a formula that cannot be broken
+_MAX_GROUP = 120  # characters of LaTeX in a part of a formula that cannot be broken
 
 _SYMBOLS = {
     **{each: "\\" + each for each in "#$%&{}"},
     **{each: f"{{{each}}}" for each in "[]"},
     **{each: rf"\texttt{{\char{ord(each)}}}" for each in '"\\^~'},
     **{each: rf"\ensuremath{{{each}}}" for each in "<>|"},
-    **dict(zip("_`\n–—‘’“”…", r"\_\allowbreak{} {`} \newline{} -- --- ` ' `` '' \dots{}".split(), strict=True)),
+    "_": r"\_\allowbreak{}", "`": "{`}", "\n": r"\newline{}", "…": r"\dots{}",
+    "–": "--", "—": "---", "‘": "`", "’": "'", "“": "``", "”": "''",
     **{
         sign: rf"\ensuremath{{\{name}}}"
         for sign, name in zip("≤≥≠·×→∞∈", "le ge ne cdot times to infty in".split(), strict=True)
     },
     "−": "$-$", "ß": r"\ss{}", "ø": r"\o{}", "Ø": r"\O{}", "ł": r"\l{}", "æ": r"\ae{}",
 }  # fmt: skip
-_ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327", "`'^~=u.\"rHvc", strict=True))  # fmt: skip
+_MARKS = "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327"
+_ACCENTS = dict(zip(_MARKS, "`'^~=u.\"rHvc", strict=True))
 _GREEK = dict(
     zip(
         "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ",
@@ -84,9 +86,9 @@ def _character(character: str) -> str:
         return _SYMBOLS.get(character, character)
     if character in _GREEK:
         return rf"\ensuremath{{\{_GREEK[character]}}}"
-    base, *marks = unicodedata.normalize("NFD", character)
-    if base.isascii() and base.isalpha() and len(marks) == 1 and marks[0] in _ACCENTS:
-        return f"\\{_ACCENTS[marks[0]]}{{{base}}}"
+    parts = unicodedata.normalize("NFD", character)
+    if parts[0].isascii() and parts[0].isalpha() and parts[1:] in _ACCENTS:
+        return f"\\{_ACCENTS[parts[1:]]}{{{parts[0]}}}"
     return f"{{[}}U+{ord(character):04X}{{]}}"
 
 
@@ -111,12 +113,19 @@ def _breakable(formula: str) -> Iterator[str]:
     yield formula[start:]
 
 
+def _loosened(formula: str) -> Iterator[str]:
+    """With brackets of a fixed size round a long part, so that a line can break inside it."""
+    for piece in _breakable(formula):
+        if len(piece) <= _MAX_GROUP:
+            yield piece + r"\allowbreak" * (piece == ",")
+        elif fenced := re.fullmatch(r"\\left(\S+) (.*) \\right(\S+)", piece):
+            yield from (rf"\bigl{fenced[1]}", *_loosened(fenced[2]), rf"\bigr{fenced[3]}")
+        else:
+            yield rf"\allowbreak\fit{{{piece}}}"
+
+
 def _formula(term: Term) -> str:
-    pieces = [
-        rf"\fit{{{piece}}}" if len(piece) > _MAX_GROUP else piece + r"\allowbreak" * (piece == ",")
-        for piece in _breakable(latex(term))
-    ]
-    return "$" + " ".join(pieces) + "$"
+    return "$" + " ".join(_loosened(latex(term))) + "$"
 
 
 def _code(words: str) -> str:
@@ -178,7 +187,7 @@ def _statement(result: ExplainedResult) -> Iterator[str]:
     )
     # The title is in the body, where it can run over a line.
     title = rf" \textup{{{text(result.title)}.}}" if result.title else ""
-    yield rf"\begin{{{environment}}}\textup{{({_code(result.name)})}}{title}\par"
+    yield rf"\begin{{{environment}}}\textup{{({_code(result.name)})}}{title}\par\raggedright"
     if result.variables:
         yield f"Let {_sentence(declared(result.variables))}."
     for each in result.assumptions:
