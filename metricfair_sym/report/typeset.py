@@ -11,6 +11,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from html import escape
+from itertools import pairwise
 from math import inf
 from typing import NamedTuple
 
@@ -102,7 +103,7 @@ def _box(kind: str, *rows: _Row) -> _Row:
 
 _DOTS, _SPACE = _leaf("letter", r"\cdots", "⋯"), _leaf("space", "")
 _COMMA, _COLON = _leaf("infix", ","), _leaf("infix", ":")
-_MINUS, _TIMES = _leaf("prefix", "-", "−"), _leaf("infix", r"\cdot", "⋅")
+_MINUS = _leaf("prefix", "-", "−")
 
 
 def _tall(row: _Row) -> bool:
@@ -170,11 +171,12 @@ def _edge(row: _Row, end: int) -> _Box:
 def _product(left: _Row, right: _Row) -> _Row:
     """Side by side, unless that could be read as one name or number, or as an application."""
     last, first = _edge(left, -1), _edge(right, 0)
-    if last.kind not in ("word", "upright") and (first.kind == "letter" or first.text == "e"):
+    worded = last.kind in ("word", "upright") and last.text != "e"
+    if not worded and (first.kind == "letter" or first.text == "e"):
         return left + _SPACE + right
     if first.text == "(" and last.kind in ("number", "fraction"):
         return left + _SPACE + right
-    return left + _TIMES + right
+    return left + _leaf("joint" if len(left) <= _MAX_UNBROKEN else "infix", r"\cdot", "⋅") + right
 
 
 def _run(term: Term) -> list[Term]:
@@ -187,6 +189,14 @@ def _run(term: Term) -> list[Term]:
         else:
             found.append(part)
     return found
+
+
+def _chained(parts: Sequence[Term]) -> bool:
+    """Whether a few comparisons run one way, each from where the last ended."""
+    ops = {each.op for each in parts}
+    one_way = ops <= {"le", "lt", "eq"} or ops <= {"ge", "gt", "eq"}
+    short = len(parts) <= _MAX_UNBROKEN
+    return one_way and short and all(a.args[1] is b.args[0] for a, b in pairwise(parts))
 
 
 class _Layout:
@@ -224,6 +234,11 @@ class _Layout:
                 return self.row(args[0]), _LOOSEST
             case "and" | "or" if not args:
                 return _word("true" if op == "and" else "false", "upright"), _ATOM
+            case "and" if _chained(args):
+                row = self.row(args[0].args[0], _SUM)
+                for link in args:
+                    row = row + _leaf("infix", *_INFIX[link.op][:2]) + self.row(link.args[1], _SUM)
+                return row, _COMPARISON
             case "add" | "sub" | "mul":
                 return self._chain(term)
             case _ if op in _INFIX:
@@ -376,12 +391,15 @@ def latex(term: Term) -> str:
     return _latex(_laid_out(term)).replace(r" \\{}\end", r" \end")
 
 
-def mathml(term: Term) -> str:
-    """A `math` element. Each child ends at an operator, so a style sheet may wrap them as lines."""
+def mathml(term: Term, punctuation: str = "") -> str:
+    """A `math` element. Each child ends at an operator, so a style sheet may wrap them as lines.
+
+    The `punctuation` stays on the formula's last line.
+    """
     pieces: list[_Row] = [[]]
-    for box in _laid_out(term):
+    for box in _laid_out(term) + _leaf("keyword", punctuation) * bool(punctuation):
         pieces[-1].append(box)
-        if box.kind == "infix" and box.text != "∈":
+        if box.kind == "infix" and box.text not in ("∈", "→"):
             pieces.append([])
     children = "".join([_mathml(piece) for piece in pieces if piece])
     return f'<math displaystyle="true">{children}</math>'

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, pairwise
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
-from ...explaining.model import ExplainedResult, Explanation, Name, Reference
+from ...explaining.model import ExplainedResult, Explanation, Name, Piece, Reference, Sentence
 from ...kernel.terms import Term
 from .figure import lesson
 from .graph import Drawing, Edge, components, drawings
@@ -96,8 +96,20 @@ def _heading(row: _Row) -> str:
     return row.originals[0].section or Path(row.originals[0].file).name
 
 
-def _kind(piece: object) -> str:
-    return "term" if isinstance(piece, Term) else "name" if isinstance(piece, Name) else "text"
+def _pieces(sentence: Sentence) -> Iterator[tuple[str, Piece, str]]:
+    """Each with its kind. A formula takes the punctuation after it, lest that start a line."""
+    taken = ""
+    for piece, after in pairwise([*sentence, ""]):
+        if isinstance(piece, Term):
+            taken = after[:1] if isinstance(after, str) and after[:1] in ",.:;" else ""
+            yield "term", piece, taken
+        else:
+            yield (
+                ("name", piece, "")
+                if isinstance(piece, Name)
+                else ("text", piece[len(taken) :], "")
+            )
+            taken = ""
 
 
 def explanation_page(explanation: Explanation) -> str:
@@ -115,6 +127,6 @@ def explanation_page(explanation: Explanation) -> str:
         index=index,
         few=len(index.results) <= _FEW,
         sections=sections,
-        kind=_kind,
+        pieces=_pieces,
         lesson=lesson() if defined & {"AND", "OR", "AND_all", "OR_all"} else None,
     )

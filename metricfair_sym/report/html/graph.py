@@ -13,7 +13,7 @@ _Key = TypeVar("_Key", bound=Hashable)
 _Slot = tuple[str, int]  # a node, or the arrows that leave it, in one column
 
 # In pixels. A label is set in a monospaced font, so its length gives its width.
-_LETTER, _PADDING, _HEIGHT, _GAP, _GUTTER, _MARGIN = 7.3, 9, 24, 8, 44, 4
+_LETTER, _PADDING, _HEIGHT, _GAP, _GUTTER, _MARGIN = 7.3, 9, 24, 9, 60, 4
 _MAX_LABEL = 38
 _SWEEPS = 4
 

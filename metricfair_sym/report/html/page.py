@@ -18,9 +18,9 @@ from ...kernel.terms import Term
 from ..typeset import mathml
 
 
-def _typeset(term: Term | None) -> Markup:
+def _typeset(term: Term | None, punctuation: str = "") -> Markup:
     """None is infinity, as it is for a distance."""
-    return Markup("<math><mi>∞</mi></math>" if term is None else mathml(term))
+    return Markup("<math><mi>∞</mi></math>" if term is None else mathml(term, punctuation))
 
 
 def _prose(text: str) -> Markup:
