@@ -172,6 +172,15 @@ def test_a_title_stays_text(visit, write):
     assert page.locator("script, img").count() == 1
 
 
+def test_which_assumptions_matter(visit, write):
+    text = "lemma one\n  fix x y : real\n  assume x > 1\n  assume y > 0\n  show x > 0\n"
+    mf.explain(write(text), necessity=True, html="page.html", timeout=PATIENCE)
+    _, needed, idle, _ = visit().locator(".stated > dd").all()
+    assert needed.locator(".counterexample table").count() == 1
+    assert "never used" in idle.inner_text()
+    assert "never used" not in needed.inner_text()
+
+
 def test_a_printed_proof_stands_beside_its_repair(visit):
     explanation = mf.explain(name="theorem_10_or_printed", html="page.html")
     page = visit()

@@ -176,7 +176,8 @@ def _product(left: _Row, right: _Row) -> _Row:
         return left + _SPACE + right
     if first.text == "(" and last.kind in ("number", "fraction"):
         return left + _SPACE + right
-    return left + _leaf("joint" if len(left) <= _MAX_UNBROKEN else "infix", r"\cdot", "⋅") + right
+    short = len(left) + len(right) <= 1.5 * _MAX_UNBROKEN and not _tall(left)
+    return left + _leaf("joint" if short else "infix", r"\cdot", "⋅") + right
 
 
 def _run(term: Term) -> list[Term]:
