@@ -210,6 +210,7 @@ def test_the_whole_paper(visit):
     explanation = mf.explain(html="page.html")
     page = visit()
     assert page.locator("article").count() == len(explanation)
+    assert page.title() == "Multiplicative Metric Fairness Under Composition"
     assert page.locator("#lesson input").count() == 4
     targets = page.eval_on_selector_all("a", "all => all.map(a => a.getAttribute('href'))")
     anchors = page.eval_on_selector_all("[id]", "all => all.map(each => '#' + each.id)")

@@ -10,6 +10,7 @@ from typing import NamedTuple, TypeAlias
 
 from ...explaining.model import ExplainedResult, Explanation, Name, Piece, Reference, Sentence
 from ...kernel.terms import Term
+from ...language.modules import SHIPPED
 from .figure import lesson
 from .graph import Drawing, Edge, components, drawings
 from .page import render
@@ -92,6 +93,15 @@ class _Index:
             )
 
 
+def _title(explanation: Explanation) -> str:
+    if len(explanation) == 1:
+        return explanation[0].title or explanation[0].name
+    files = list(dict.fromkeys(Path(each.file).resolve() for each in explanation))
+    if {each.parent for each in files} == {SHIPPED / "paper"}:
+        return "Multiplicative Metric Fairness Under Composition"
+    return ", ".join(each.name for each in files) if len(files) <= 2 else "Checked results"
+
+
 def _heading(row: _Row) -> str:
     return row.originals[0].section or Path(row.originals[0].file).name
 
@@ -115,15 +125,12 @@ def _pieces(sentence: Sentence) -> Iterator[tuple[str, Piece, str]]:
 def explanation_page(explanation: Explanation) -> str:
     index = _Index([*explanation, *explanation.related])
     sections = [(name, list(rows)) for name, rows in groupby(index.rows(), _heading)]
-    files = list(dict.fromkeys(Path(each.file).name for each in explanation))
-    first = explanation[0]
-    title = ", ".join(files) if len(files) <= 2 else "Checked results"
     # The small examples illustrate results about compositions.
     defined = {each.data for result in explanation for each in result.definitions}
     return render(
         "explanation.html",
         explanation=explanation,
-        title=(first.title or first.name) if len(explanation) == 1 else title,
+        title=_title(explanation),
         index=index,
         few=len(index.results) <= _FEW,
         sections=sections,
