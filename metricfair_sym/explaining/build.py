@@ -65,7 +65,7 @@ def _explained(result: Result, known: dict[Lemma, Result], prose: Prose) -> Expl
     outline = Outline(result, citations, prose)
     argued = lemma.counterexample.argument if lemma.counterexample else None
     if block := (argued or lemma).proof:
-        explained.steps = outline.steps(block)
+        explained.steps, explained.steps_refute = outline.steps(block), argued is not None
     elif result.theorem and result.verdict in ("proved", "vacuous"):
         explained.reasons = reasons(result.theorem, lemma.scope, citations)
         outline.used.update(facts_used(result.theorem.proof, lemma.scope))

@@ -137,6 +137,7 @@ class ExplainedResult(Displayed):
     repaired_by: Sequence[Reference] = ()
     depends_on: Sequence[Reference] = ()
     steps: Sequence[ExplainedStep] = ()
+    steps_refute: bool = False  # they argue for a counterexample, and not for the claim
     reasons: Sequence[Reason] = ()
 
     @property

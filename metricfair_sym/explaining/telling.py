@@ -37,6 +37,12 @@ def meaning(result: ExplainedResult) -> str:
     return f"{_MEANINGS[result.verdict]} {as_sentence(message)}".strip()
 
 
+def steps_title(result: ExplainedResult) -> str:
+    if result.steps_refute:
+        return "The argument that the values given refute it, with line numbers:"
+    return "The written proof, with line numbers:"
+
+
 def as_sentence(message: str) -> str:
     return message and message[0].upper() + message[1:] + "." * (not message.endswith("."))
 

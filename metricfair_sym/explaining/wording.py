@@ -8,7 +8,19 @@ from itertools import count
 from ..checking.assemble import Reading
 from ..kernel.logic import literal
 from ..kernel.meaning import conjuncts
-from ..kernel.terms import ONE, REAL, ZERO, Term, apply, conjunction, make, subterms, var
+from ..kernel.terms import (
+    INDIVIDUAL,
+    ONE,
+    REAL,
+    ZERO,
+    Term,
+    Type,
+    apply,
+    conjunction,
+    make,
+    subterms,
+    var,
+)
 from ..kernel.theorems import plain_sort
 from ..language.named import name_of
 from ..search.derive import opposite
@@ -99,7 +111,7 @@ class Wording:
     def name(self, variable: Term, letters: str, bound: tuple[str, ...] = ()) -> Term:
         """Give a variable that the search made up a name that the author does not use."""
         if variable not in self._spelling:
-            name = _unused(letters if variable.type == REAL else "wzst", {*self._taken, *bound})
+            name = _unused(_letters(variable.type, letters, "wzst"), {*self._taken, *bound})
             self._taken.add(name)
             self._outer.add(name)
             self._spelling[variable] = var(name, variable.type)
@@ -143,7 +155,7 @@ class Wording:
     def _binder(self, term: Term, bound: tuple[str, ...]) -> Term:
         op, function = term.op, term if term.op == "lam" else term.args[-1]
         whole = op in _FOLDS or any(part.op == "whole" for part in subterms(function))
-        letters = "uvw" if function.data != REAL else "ijn" if whole else "xyz"
+        letters = _letters(function.data, "ijn" if whole else "xyz", "uvw")
         name = _unused(letters, {*self._outer, *bound})
         variable = var(name, function.data)
         body, sort = apply(function, variable), plain_sort(function.data)
@@ -159,6 +171,10 @@ class Wording:
         if op == "zero":
             return make("root", named, *[self(end, bound) for end in term.args[:2]])
         return named if op == "lam" else make(_FOLDS.get(op, op), named)
+
+
+def _letters(type_: Type, numbers: str, individuals: str) -> str:
+    return numbers if type_ == REAL else individuals if type_ == INDIVIDUAL else "FGH"
 
 
 def _unused(letters: str, taken: set[str]) -> str:

@@ -20,7 +20,14 @@ from ..explaining.model import (
     Sentence,
 )
 from ..explaining.outline import declared
-from ..explaining.telling import meaning, needs, new_definitions, result_notes, step_notes
+from ..explaining.telling import (
+    meaning,
+    needs,
+    new_definitions,
+    result_notes,
+    step_notes,
+    steps_title,
+)
 from ..kernel.limits import allowance
 from ..kernel.printing import show, show_definition, show_statement
 from ..kernel.terms import Term
@@ -119,7 +126,7 @@ def _result_lines(result: ExplainedResult, shown: set[Term]) -> Iterator[str]:
     yield from _failure_lines(result.counterexample, 4)
     yield from _reason_lines(result.reasons, 4)
     if result.steps:
-        yield from ("", "  Step by step, with line numbers:")
+        yield from ("", f"  {steps_title(result)}")
     for step in result.steps:
         yield from _step_lines(step, 7)
     notes, needed = list(result_notes(result)), list(needs(result))

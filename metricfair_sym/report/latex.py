@@ -10,7 +10,14 @@ from ..checking.counterexample import Counterexample
 from ..errors import printable
 from ..explaining.model import ExplainedResult, ExplainedStep, Explanation, Name, Reason, Sentence
 from ..explaining.outline import declared
-from ..explaining.telling import meaning, needs, new_definitions, result_notes, step_notes
+from ..explaining.telling import (
+    meaning,
+    needs,
+    new_definitions,
+    result_notes,
+    step_notes,
+    steps_title,
+)
 from ..kernel.terms import Term
 from .terminal import counterexample_lines, indented
 from .typeset import latex
@@ -117,7 +124,7 @@ def _loosened(formula: str) -> Iterator[str]:
     """With brackets of a fixed size round a long part, so that a line can break inside it."""
     for piece in _breakable(formula):
         if len(piece) <= _MAX_GROUP:
-            yield piece + r"\allowbreak" * (piece == ",")
+            yield piece + r"\penalty800" * (piece in (",", ":"))
         elif fenced := re.fullmatch(r"\\left(\S+) (.*) \\right(\S+)", piece):
             yield from (rf"\bigl{fenced[1]}", *_loosened(fenced[2]), rf"\bigr{fenced[3]}")
         else:
@@ -209,7 +216,9 @@ def _result(result: ExplainedResult, shown: set[Term]) -> Iterator[str]:
         yield from (r"\begin{proof}\leavevmode", *argument, r"\leavevmode\end{proof}")
     else:
         yield rf"\textbf{{Verdict: {result.verdict}.}} {_message(meaning(result))}"
-        yield from (*_failure(result.counterexample, 0), *argument)
+        yield from _failure(result.counterexample, 0)
+        yield from [_entry(0, "", text(steps_title(result)))] if result.steps else []
+        yield from argument
     yield from _reasons(result_notes(result), 0)
     for note, failure in needs(result):
         yield from (*_reasons([note], 0), *_failure(failure, 1))

@@ -10,7 +10,7 @@ from ..checking.counterexample import Counterexample
 from ..checking.results import Report, Result
 from ..errors import printable
 from ..explaining.model import ExplainedResult, ExplainedStep, Explanation, Name, Reason, Sentence
-from ..explaining.telling import meaning, needs, result_notes, step_notes
+from ..explaining.telling import meaning, needs, result_notes, step_notes, steps_title
 from ..fairness.result import Composition
 from ..kernel.terms import Term
 from ..optimum.result import Best
@@ -135,6 +135,7 @@ def _explained(result: ExplainedResult) -> str:
             f"<p><strong>{result.verdict}</strong>. {_text(meaning(result))}</p>",
             _failure(result.counterexample),
             _reasons(result.reasons),
+            f"<p>{steps_title(result)}</p>" if result.steps else "",
             *map(_step, result.steps),
             _reasons(result_notes(result)),
             *[_reasons([note]) + _failure(failure) for note, failure in needs(result)],
