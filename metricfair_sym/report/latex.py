@@ -43,7 +43,8 @@ _PREAMBLE = r"""\documentclass{article}
 % \fit{formula} shrinks a formula that cannot be broken and is too wide for a line.
 \newsavebox{\fitbox}
 \newlength{\fitwidth}
-\newcommand{\fit}[1]{\sbox{\fitbox}{$#1$}\setlength{\fitwidth}{\dimexpr\linewidth-\leftskip-2em}%
+\newcommand{\fit}[1]{\sbox{\fitbox}{$#1$}%
+  \setlength{\fitwidth}{\dimexpr\linewidth-\leftskip-4em\relax}%
   \ifdim\wd\fitbox>\fitwidth\resizebox{\fitwidth}{!}{\usebox{\fitbox}}\else\usebox{\fitbox}\fi}
 \setlength{\emergencystretch}{6em}
 \setlength{\parindent}{0pt}
@@ -199,9 +200,9 @@ def _statement(result: ExplainedResult) -> Iterator[str]:
         yield f"Let {_sentence(declared(result.variables))}."
     for each in result.assumptions:
         label = rf" \textup{{({_code(each.label)})}}" if each.label else ""
-        yield f"Assume{label} {_formula(each.formula)}."
+        yield _entry(0, "", f"Assume{label} {_formula(each.formula)}.")
     for condition in result.conditions:
-        yield f"Assume {_formula(condition)}, so that the assumptions have a value."
+        yield _entry(0, "", f"Assume {_formula(condition)}, for the assumptions to have a value.")
     yield _entry(0, "", ("Then " if result.variables else "") + _formula(result.claim) + ".")
     yield rf"\end{{{environment}}}"
 
