@@ -7,21 +7,23 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .api import best, check, compose, export, groups, mark, prove, verify
+    from .api import best, check, compose, explain, export, groups, mark, prove, verify
     from .checking.marks import Marks
     from .checking.results import Report, Result, StepResult
     from .errors import InputError, MetricFairError
+    from .explaining.model import Explanation
     from .fairness.result import Composition
     from .kernel.verify import Verification
     from .optimum.result import Best
     from .parity.result import Groups
 
 _HOMES = {
-    "api": ("best", "check", "compose", "export", "groups", "mark", "prove", "verify"),
+    "api": ("best", "check", "compose", "explain", "export", "groups", "mark", "prove", "verify"),
     "optimum.result": ("Best",),
     "checking.marks": ("Marks",),
     "checking.results": ("Report", "Result", "StepResult"),
     "errors": ("InputError", "MetricFairError"),
+    "explaining.model": ("Explanation",),
     "fairness.result": ("Composition",),
     "kernel.verify": ("Verification",),
     "parity.result": ("Groups",),
@@ -29,6 +31,7 @@ _HOMES = {
 __all__ = [
     "Best",
     "Composition",
+    "Explanation",
     "Groups",
     "InputError",
     "Marks",
@@ -40,6 +43,7 @@ __all__ = [
     "best",
     "check",
     "compose",
+    "explain",
     "export",
     "groups",
     "mark",

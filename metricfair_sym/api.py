@@ -7,6 +7,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
+from .display import Displayed
 from .errors import InputError
 from .kernel.limits import allowance
 from .kernel.verify import Verification, verify_files
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from .checking.marks import Marks
     from .checking.results import Report, Result
     from .checking.run import Progress
+    from .explaining.model import Explanation
     from .fairness.pipeline import Pipeline
     from .fairness.reading import Named
     from .fairness.result import Composition
@@ -22,6 +24,15 @@ if TYPE_CHECKING:
     from .parity.result import Groups
 
 Paths: TypeAlias = str | PathLike[str] | Iterable[str | PathLike[str]]
+
+
+def _for_a_notebook(result: object) -> str:
+    from .report.notebook import fragment
+
+    return fragment(result)
+
+
+Displayed.typeset = _for_a_notebook
 
 
 def _paths(given: Iterable[Paths]) -> list[Path]:
@@ -150,11 +161,13 @@ def compose(
     claim: object = None,
     timeout: float = 10,
     certificate: str | PathLike[str] | None = None,
+    html: str | PathLike[str] | None = None,
 ) -> Composition:
     """Find the least distance at which a formula of fair classifiers is fair, or decide a `claim`.
 
     The notion is "additive", "multiplicative" or "two-sided". `distances` maps names to distances,
     or is the path of a table of them. `ranges` maps a name to a probability or to `(low, high)`.
+    `html` is a page to write.
 
     >>> compose("(A & B) | C", notion="multiplicative").bound
     Max(d_C, d_A + d_B)
@@ -165,19 +178,29 @@ def compose(
     pipeline = read_pipeline(
         formula, notion, distances=named, table=table, ranges=ranges, claim=claim
     )
-    return decide_pipeline(pipeline, timeout, certificate)
+    return decide_pipeline(pipeline, timeout, certificate, html, inputs=[table])
 
 
 def decide_pipeline(
-    pipeline: Pipeline, timeout: float, certificate: str | PathLike[str] | None
+    pipeline: Pipeline,
+    timeout: float,
+    certificate: str | PathLike[str] | None,
+    html: str | PathLike[str] | None = None,
+    inputs: Iterable[object] = (),
 ) -> Composition:
     from .checking.run import require_timeout
     from .fairness.compose import decide
 
+    _protect(inputs, [certificate, html])
     require_timeout(timeout)
     result: Composition = decide(pipeline, timeout)
     if certificate is not None:
         result.save_certificate(Path(certificate))
+    if html is not None:
+        from .checking.store import write_atomically
+        from .report.html.composition import composition_page
+
+        write_atomically(Path(html), composition_page(result))
     return result
 
 
@@ -195,24 +218,65 @@ def groups(
     id: str | None = None,
     classifier: str | PathLike[str] | None = None,
     certificate: str | PathLike[str] | None = None,
+    html: str | PathLike[str] | None = None,
 ) -> Groups:
     """Say whether scores are individually fair, and what that implies for each pair of groups.
 
     `table` is a path or a pandas data frame. The distance between two rows comes from `features`
     (`metric` is "l1" or "linf") or from `matrix`, which is a path, a data frame or rows of numbers.
-    `classifier` and `certificate` are files to write.
+    `classifier`, `certificate` and `html` are files to write.
     """
     from .parity.compare import compare
     from .parity.people import Columns, read_people
     from .parity.ruler import choose_ruler
 
-    _protect([table, matrix], [classifier, certificate])
+    _protect([table, matrix], [classifier, certificate, html])
     ruler = choose_ruler(features, metric, weights, scale, matrix)
     result = compare(read_people(table, Columns(group, score, given, id), ruler))
     if classifier is not None:
         result.save_classifier(classifier)
     if certificate is not None:
         result.save_certificate(certificate)
+    if html is not None:
+        from .checking.store import write_atomically
+        from .report.html.groups import groups_page
+
+        write_atomically(Path(html), groups_page(result))
+    return result
+
+
+def explain(
+    *paths: Paths,
+    name: str | Iterable[str] = (),
+    necessity: bool = False,
+    timeout: float = 10,
+    html: str | PathLike[str] | None = None,
+    latex: str | PathLike[str] | None = None,
+    certificate: str | PathLike[str] | None = None,
+    progress: Progress | None = None,
+) -> Explanation:
+    """Check proof files, or the paper, and say what the certificate of each step rests on.
+
+    `name` picks out results. `necessity` looks for a counterexample to each proved statement
+    without each of its assumptions. `html`, `latex` and `certificate` are files to write.
+    """
+    from .checking.store import write_atomically
+    from .explaining.build import explain_files
+    from .language.modules import proof_files
+
+    files, names = _paths(paths), [name] if isinstance(name, str) else list(name)
+    _protect(proof_files(files), [html, latex, certificate])
+    result = explain_files(files, names, necessity=necessity, timeout=timeout, progress=progress)
+    if html is not None:
+        from .report.html.explanation import explanation_page
+
+        write_atomically(Path(html), explanation_page(result))
+    if latex is not None:
+        from .report.latex import explanation_document
+
+        write_atomically(Path(latex), explanation_document(result))
+    if certificate is not None:
+        result.save_certificate(Path(certificate))
     return result
 
 

@@ -9,9 +9,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
+from ..display import Displayed
 from ..errors import Place
 from ..kernel.limits import allowance
 from ..kernel.printing import conditions, show_statement
+from ..kernel.rules import Step
 from ..kernel.theorems import Theorem
 from ..language.plan import Claim, Lemma
 from .counterexample import Counterexample
@@ -77,6 +79,7 @@ class StepResult(Judged):
     theorem: Theorem | None = field(default=None, repr=False)
     hole: Hole | None = None
     beyond: Sequence[str] = ()  # what it does that its sheet does not allow
+    proof: Step | None = field(default=None, repr=False)  # if logic alone gives it
 
     @property
     def line(self) -> int:
@@ -89,7 +92,7 @@ class StepResult(Judged):
 
 
 @dataclass(eq=False, repr=False)
-class Result(Judged, Certified):
+class Result(Judged, Certified, Displayed):
     """The verdict on one statement.
 
     `satisfiable` is whether the assumptions were seen to be met, or None if that is not settled.
@@ -168,7 +171,7 @@ class Result(Judged, Certified):
 
 
 @dataclass(eq=False, repr=False)
-class Report(Certified):
+class Report(Certified, Displayed):
     """The results of some proof files, in order. It is also indexed by name."""
 
     results: list[Result]
