@@ -1,9 +1,9 @@
 Import Prelude.
 
-Declare Scope statement_scope.
-Infix "^" := power : statement_scope.
+(* From here on the exponent of [^] is a real number. *)
+#[local] Set Warnings "-notation-overridden".
+#[local] Infix "^" := power : R_scope.
 Notation "'If' p 'then' a 'else' b" := (ite _ p a b) (at level 200).
-Open Scope statement_scope.
 
 Section Certificate.
 
