@@ -15,6 +15,7 @@ from .plan import Block, Citation, Claim, Fact, Lemma, Method, Scope
 from .source import Node, plain_name
 
 METHODS = ("differentiate", "bisect", "squares", "products")
+MAX_NESTING = 500
 
 Body = list[Claim | Block]
 Steps = Sequence[Node] | Callable[["Proof"], object]  # as written, or a function that adds them
@@ -40,7 +41,8 @@ class Proof:
                 getattr(self, f"_{step.data}")(step)
                 continue
             if rest and step.data in ("hole", "proof"):
-                raise self.source.error(rest[0], "nothing is left to prove here")
+                hint = "; to leave one step open, end it in `by hole`" * (step.data == "hole")
+                raise self.source.error(rest[0], f"nothing is left to prove here{hint}")
             getattr(self, f"_{step.data}")(step, rest)  # each of these ends with the goal
             return self.body
         self._claim(self.goal, self.end, "qed")
@@ -94,6 +96,8 @@ class Proof:
         end: Place | None = None,
     ) -> Block:
         """A block within this one. What mentions a variable in `without` is out of its scope."""
+        if len(self.reader.names.maps) > MAX_NESTING:
+            raise InputError(f"proofs are nested past the limit of {MAX_NESTING}", place)
         kept = [each for each in self.scope.declarations if each.args[0] not in without]
         facts = [each for each in self.scope.facts if not mentions(each.formula, without)]
         inner = Scope((*kept, *fixed), (*facts, *supposed))
@@ -114,6 +118,8 @@ class Proof:
         return fact
 
     def _justified(self, fact: Fact, kind: str, by: Node) -> Claim:
+        if by is not None and by.children[0].data == "hole":
+            return Claim(fact, kind, self.scope, method=Method("hole"))
         if by is not None and by.children[0].data == "method":
             return Claim(fact, kind, self.scope, method=self._method(*by.children[0].children))
         cited = None if by is None else tuple(self._citation(each) for each in by.children)
