@@ -254,7 +254,11 @@ class Walk:
         note = " ".join(
             ["step", *map(str, positions), *reasons, claim.method.name if claim.method else ""]
         )
-        if claim.lead:
+        if claim.kind == "qed" and not self.lemma.limits and not all(f.supposed for f in facts):
+            # The author's steps come first, or a lemma of the library may pass them all by.
+            lead = [f for f in facts if f in lead or f not in self.root.scope.facts]
+            asked.setdefault("lead", self._hypotheses(claim, self._firm(lead)))
+        elif claim.lead:
             asked.setdefault("lead", self._hypotheses(claim, self._firm(lead)))
         return self._ask(
             claim,

@@ -68,7 +68,7 @@ def bound_cells(bound: Bound) -> list[str]:
     theorem, limit = bound.theorem, bound.limit_float
     quantity = _QUANTITIES[theorem.quantity]
     if limit is None:
-        most = rounded(theorem.value(as_float(bound.emd)))
+        most = decimal_text(theorem.value(as_float(bound.emd)))
         ideal = f" (if it held, {quantity} <= {most})"
         return [theorem.title, f"no guarantee, as {bound.obstacle}{ideal * bound.symmetric}"]
     if bound.observed is None:
