@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
 from .display import Displayed
-from .errors import InputError
+from .errors import InputError, refusing_excess
 from .kernel.limits import allowance
 from .kernel.verify import Verification, verify_files
+from .language.files import as_path
 
 if TYPE_CHECKING:
     from .checking.marks import Marks
@@ -36,19 +37,20 @@ Displayed.typeset = _for_a_notebook
 
 
 def _paths(given: Iterable[Paths]) -> list[Path]:
-    groups = [[each] if isinstance(each, str | PathLike) else each for each in given]
-    return [Path(path) for group in groups for path in group]
+    groups = [e if isinstance(e, Iterable) and not isinstance(e, str) else [e] for e in given]
+    return [as_path(path) for group in groups for path in group]
 
 
 def _protect(inputs: Iterable[object], outputs: Iterable[str | PathLike[str] | None]) -> None:
     """Refuse to write over a file that the same call reads or writes."""
-    taken = {Path(each).resolve() for each in inputs if isinstance(each, str | PathLike)}
-    for path in map(Path, filter(None, outputs)):
+    taken = {as_path(each).resolve() for each in inputs if isinstance(each, str | PathLike)}
+    for path in map(as_path, filter(None, outputs)):
         if path.resolve() in taken:
             raise InputError(f"{path} is named twice, and would be overwritten")
         taken.add(path.resolve())
 
 
+@refusing_excess()
 def prove(
     claim: object,
     *,
@@ -77,6 +79,7 @@ def prove(
     return result
 
 
+@refusing_excess()
 def best(
     name: object,
     claim: object,
@@ -104,6 +107,7 @@ def best(
     return result
 
 
+@refusing_excess()
 def check(
     *paths: Paths,
     fresh: bool = False,
@@ -125,6 +129,7 @@ def check(
     return report
 
 
+@refusing_excess()
 def mark(
     *submissions: Paths,
     against: str | PathLike[str],
@@ -144,7 +149,7 @@ def mark(
 
     paths = _paths(submissions)
     _protect([against, *proof_files(paths)], [csv, certificate])
-    marks = mark_files(paths, Path(against), timeout=timeout, progress=progress)
+    marks = mark_files(paths, as_path(against), timeout=timeout, progress=progress)
     if csv is not None:
         write_atomically(Path(csv), marks_csv(marks))
     if certificate is not None:
@@ -152,6 +157,7 @@ def mark(
     return marks
 
 
+@refusing_excess()
 def compose(
     formula: object,
     *,
@@ -204,6 +210,7 @@ def decide_pipeline(
     return result
 
 
+@refusing_excess()
 def groups(
     table: object,
     *,
@@ -245,6 +252,7 @@ def groups(
     return result
 
 
+@refusing_excess()
 def explain(
     *paths: Paths,
     name: str | Iterable[str] = (),
@@ -280,6 +288,7 @@ def explain(
     return result
 
 
+@refusing_excess()
 def verify(*paths: Paths) -> Verification:
     """Check certificates with the kernel alone."""
     try:
@@ -288,6 +297,7 @@ def verify(*paths: Paths) -> Verification:
         raise InputError(f"cannot read {error.filename}: {error.strerror}") from None
 
 
+@refusing_excess()
 def export(
     certificate: str | PathLike[str], *, to: str, output: str | PathLike[str] | None = None
 ) -> str:
@@ -301,7 +311,7 @@ def export(
     else:
         raise InputError(f"a certificate is exported to `coq` or `smtlib`, not `{to}`")
     _protect([certificate], [output])
-    evidence = unbundle(Path(certificate))
+    evidence = unbundle(as_path(certificate))
     with allowance(float("inf")):
         text: str = convert(evidence)
     if output is not None:

@@ -1,7 +1,11 @@
 """The errors that users see, and the places that they point to."""
 
 import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
+
+from .kernel.limits import TooLarge
 
 _SHOWN_WIDTH = 160
 
@@ -52,3 +56,16 @@ class InputError(MetricFairError, ValueError):
 
 class InvalidCertificate(InputError):
     """A certificate is needed, and the kernel does not accept this one."""
+
+
+@contextmanager
+def refusing_excess() -> Iterator[None]:
+    """Input that is too much for the kernel or the machine is bad input, wherever that shows."""
+    try:
+        yield
+    except TooLarge as error:
+        raise InputError(str(error)) from None
+    except RecursionError:
+        raise InputError("the input is nested too deep") from None
+    except MemoryError:
+        raise InputError("the memory ran out") from None

@@ -16,6 +16,7 @@ from ..kernel.limits import Rejected, require
 from ..kernel.terms import Term
 from ..kernel.theorems import Theorem
 from ..kernel.verify import theorems
+from ..language.files import as_path
 
 SUFFIX = ".cert.json"
 
@@ -79,13 +80,14 @@ def unbundle(path: Path) -> list[Evidence]:
 
 def write_atomically(path: Path, text: str) -> None:
     """The file is whole or as it was, whatever interrupts this."""
-    target = path.resolve()
-    scratch = target.with_name(f".{target.name}.{os.getpid()}.{threading.get_ident()}.tmp")
+    target = as_path(path).resolve()
+    scratch = target.parent / f".metricfair.{os.getpid()}.{threading.get_ident()}.tmp"
+    data = text.encode(errors="replace")  # the name of an input file may not be UTF-8
     try:
         if path.exists() and not path.is_file():  # a device or a pipe cannot be replaced
-            path.write_text(text, encoding="utf-8")
+            path.write_bytes(data)
             return
-        scratch.write_text(text, encoding="utf-8", newline="\n")
+        scratch.write_bytes(data)
         scratch.replace(target)
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}") from None

@@ -12,9 +12,10 @@ import sys
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
-from ..errors import InputError
+from ..errors import InputError, refusing_excess
 from . import best, check, compose, course, explain, export, groups, prove, verify
 from .common import EXITS, Options
+from .signals import Stopped, stoppable
 
 _COMMANDS = (check, prove, best, compose, groups, explain, verify, export, course)
 
@@ -75,11 +76,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
     gc.set_threshold(200_000)  # terms are many and form no cycles, so collecting them is wasted
     atexit.register(gc.freeze)  # nor need they be freed one by one at the end
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # it reserves memory for each core
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        options = _parse(arguments or ["--help"])
-        return int(options.run(options))
+        with stoppable(), refusing_excess():
+            options = _parse(arguments or ["--help"])
+            return int(options.run(options))
     except InputError as error:
         print(error if error.place else f"metricfair: {error}", file=sys.stderr)
         if "--json" in arguments:
@@ -87,9 +90,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
                 json.dumps({"error": error.cause, **(error.place._asdict() if error.place else {})})
             )
         return 2
-    except KeyboardInterrupt:
+    except KeyboardInterrupt as stop:
         print("metricfair: interrupted", file=sys.stderr)
-        return 130
+        return stop.code if isinstance(stop, Stopped) else 130
     except OSError as error:  # standard output is closed or full
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         if not isinstance(error, BrokenPipeError):

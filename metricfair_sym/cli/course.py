@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from pathlib import Path
 
 from ..errors import InputError, printable
@@ -9,15 +10,14 @@ from .common import Commands, Options, command, emit
 
 
 def _course(options: Options) -> int:
+    from ..checking.store import write_atomically
     from ..language.modules import SHIPPED
 
     name = "solutions.proof" if options.solutions else "sheet.proof"
     path = Path(options.file or name)
-    try:
-        with path.open("xb") as copy:  # never over someone's work
-            copy.write((SHIPPED / "course" / name).read_bytes())
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from None
+    if os.path.lexists(path):  # never over someone's work
+        raise InputError(f"cannot write {path}: File exists")
+    write_atomically(path, (SHIPPED / "course" / name).read_text("utf-8"))
     emit(options, lambda: {"file": str(path)}, [printable(f"wrote {path}")])
     return 0
 

@@ -10,9 +10,10 @@ from pathlib import Path
 from typing import Any, TypeAlias, cast, get_args
 
 from ..errors import InputError
-from ..kernel.limits import Rejected, allowance
+from ..kernel.limits import Rejected, TooLarge, allowance
 from ..kernel.meaning import scope_of
-from ..kernel.terms import ZERO, Term, make, subterms, var
+from ..kernel.polynomials import Ring
+from ..kernel.terms import REAL, ZERO, Term, make, subterms, var
 from ..language.claims import ClaimReader
 from ..language.expressions import suggestion
 from ..language.named import replace
@@ -20,6 +21,8 @@ from ..language.tables import read_table
 from ..search.evaluate import Evaluator, exact
 from .formulas import classifier_name, read_formula
 from .pipeline import Classifier, Notion, Pipeline
+
+MAX_DISTANCE_WORK = 1_000_000
 
 Named: TypeAlias = Mapping[Any, object] | Iterable[tuple[Any, object]]
 Range: TypeAlias = tuple[Fraction, Fraction]
@@ -64,6 +67,18 @@ def _constant(term: Term, role: str) -> Term:
     return value
 
 
+def _require_small(term: Term, symbols: Iterable[str], role: str) -> None:
+    """A distance is multiplied out many times, where no time limit can stop that."""
+    if not term.args:
+        return
+    scope = scope_of(make("fix", *[make("declare", var(each), make(REAL)) for each in symbols]))
+    try:
+        with allowance(MAX_DISTANCE_WORK):
+            Ring().polynomial(scope.meaning(term).value)
+    except TooLarge:
+        raise InputError(f"the {role} is too large to multiply out") from None
+
+
 def _is_negative(value: Term) -> bool | None:
     return value.data < 0 if value.op == "num" else Evaluator().truth(make("lt", value, ZERO))
 
@@ -88,6 +103,7 @@ class _Reader:
         name = _new_name(key, "distance", self.names, self.distances)
         role = f"distance of {name}"
         self.distances[name], self.symbols[name] = self._real(given, role)
+        _require_small(self.distances[name], self.symbols[name], role)
         if not self.symbols[name] and _is_negative(_constant(self.distances[name], role)):
             raise InputError(f"the {role} is negative")
 

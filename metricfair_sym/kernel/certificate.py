@@ -55,8 +55,11 @@ def _read_json(source: str | bytes) -> Any:
         depth = max(accumulate(1 if each in "[{" else -1 for each in brackets), default=0)
         require(depth <= 2 * MAX_ARITY, "its JSON is nested too deep")
         return json.loads(text)
+    except UnicodeDecodeError:
+        raise Rejected("it is not JSON: it is not UTF-8 text") from None
     except ValueError as error:
-        raise Rejected(f"it is not JSON: {error}") from None
+        cause = f"it is damaged or cut short ({error})" if source.strip() else "it is empty"
+        raise Rejected(f"it is not JSON: {cause}") from None
 
 
 def _read_type(data: Any, room: int = MAX_ARITY) -> Type:

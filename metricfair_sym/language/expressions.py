@@ -11,7 +11,7 @@ from fractions import Fraction
 from functools import reduce
 
 from ..errors import InputError
-from ..kernel.limits import Rejected
+from ..kernel.limits import Rejected, spend
 from ..kernel.meaning import NAME, RESERVED
 from ..kernel.terms import BOOL, FALSE, INDIVIDUAL, REAL, TRUE, Term, Type, make, num, var
 from ..kernel.theorems import plain_sort
@@ -19,6 +19,7 @@ from .named import bind, describe, mentions, name_of, replace, unused_name
 from .source import Node, Source, plain_name
 
 MAX_NUMERAL_DIGITS = 10_000
+MAX_BINDER_DEPTH = 1_000
 
 _UNARY = {name: name for name in ("exp", "log", "sqrt", "abs", "tanh", "sinh", "cosh", "whole")}
 _UNARY["ln"] = "log"
@@ -309,6 +310,9 @@ class Expressions:
 
     def binders(self, binders: Sequence[Node], body: Node, *, hide: bool) -> list[Term]:
         """Declare each name. With no sort it is real, unless the body uses it as an individual."""
+        if len(self.names.maps) > MAX_BINDER_DEPTH:
+            cause = f"quantifiers are nested past the limit of {MAX_BINDER_DEPTH:,}"
+            raise self.source.error(body, cause)
         declarations, seen = [], set()
         for names, sort_node in [binder.children for binder in binders]:
             sort = self.sort(sort_node) if sort_node else None
@@ -325,8 +329,9 @@ class Expressions:
         """The names that stand where an individual must, or are equated with one."""
         found = {name for name, term in self.names.items() if term.type == INDIVIDUAL}
         used = set()
-        calls = [each for each in body.iter_subtrees() if each.data in ("call", "apply")]
-        for call in calls:
+        parts = list(body.iter_subtrees())
+        spend(50 * len(parts))  # nested quantifiers each read all that they enclose
+        for call in [each for each in parts if each.data in ("call", "apply")]:
             arguments = call.children[1].children
             while call.data == "apply" and call.children[0].data in ("call", "apply"):
                 call = call.children[0]
@@ -338,7 +343,7 @@ class Expressions:
                 types, type_ = [*types, type_[0]], type_[1]
             wanted = [a for a, t in zip(arguments, types, strict=False) if t == INDIVIDUAL]
             used |= {plain_name(a.children[0]) for a in wanted if a.data == "name"}
-        for chain in body.find_data("comparison"):
+        for chain in [each for each in parts if each.data == "comparison"]:
             sides = {plain_name(s.children[0]) for s in chain.children[::2] if s.data == "name"}
             used |= sides if sides & (found | used) else set()
         return used

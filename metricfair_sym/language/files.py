@@ -1,20 +1,40 @@
 """The text of a file, read without loading the parser."""
 
+import errno
+from os import PathLike
 from pathlib import Path
 
 from ..errors import InputError
 
 MAX_SOURCE_CHARACTERS = 5_000_000
 
+_NOT_TEXT = "it is not UTF-8 text; if it is UTF-16 or Latin-1, save it as UTF-8"
+
+
+def as_path(given: object) -> Path:
+    """A path that the system can look up, though there may be nothing there yet."""
+    if not isinstance(given, str | PathLike):
+        raise InputError(f"the path of a file is expected, not {type(given).__name__}")
+    try:
+        Path(given).stat()
+    except ValueError as error:
+        raise InputError(f"{given} cannot be the path of a file: {error}") from None
+    except OSError as error:
+        if error.errno not in (errno.ENOENT, errno.ENOTDIR):
+            raise InputError(f"cannot reach {str(given)[:300]}: {error.strerror}") from None
+    return Path(given)
+
 
 def read_text(path: Path, limit: int = MAX_SOURCE_CHARACTERS) -> str:
     try:
-        with path.open(encoding="utf-8-sig") as file:
+        with as_path(path).open(encoding="utf-8-sig") as file:
             text = file.read(limit + 1)
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
     except UnicodeDecodeError:
-        raise InputError(f"cannot read {path}: it is not UTF-8 text; save it as UTF-8") from None
+        raise InputError(f"cannot read {path}: {_NOT_TEXT}") from None
+    if "\0" in text:  # as in UTF-16 with no byte-order mark, which decodes without an error
+        raise InputError(f"cannot read {path}: {_NOT_TEXT}")
     if len(text) > limit:
         raise InputError(f"{path} is past the limit of {limit:,} characters")
     return text

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 import threading
 from collections import ChainMap
@@ -174,7 +175,7 @@ class File:
         name += "" if name.lower().endswith(".proof") else ".proof"
         beside = self.module.path.parent if self.module.path else Path()
         folders = beside, LIBRARY.parent, SHIPPED / "paper"
-        path = next((each / name for each in folders if (each / name).is_file()), None)
+        path = next((each / name for each in folders if os.path.isfile(each / name)), None)
         if path is None:
             raise self.source.error(node, f"{name} is neither beside this file nor a shipped file")
         imported = self.loader.load(path, self.source.place(node))

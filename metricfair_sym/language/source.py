@@ -12,11 +12,13 @@ from typing import Any, TypeAlias
 
 from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken
 from lark.lark import PostLex
+from lark.parsers.lalr_interactive_parser import InteractiveParser
 
 from ..errors import InputError, Place
 from .files import MAX_SOURCE_CHARACTERS
 
 MAX_BRACKET_DEPTH = 20_000
+MAX_PENDING = 120_000  # signs and operands that wait for what follows, as in `not not ...`
 
 Node: TypeAlias = Any  # a Tree, a Token, or None for an optional part that was left out
 
@@ -70,14 +72,15 @@ class Source:
     def __init__(self, name: str, text: str) -> None:
         if len(text) > MAX_SOURCE_CHARACTERS:
             raise InputError(f"{name} is past the limit of {MAX_SOURCE_CHARACTERS:,} characters")
-        self.name, self.text, self._lines = name, text, text.split("\n")
+        self.name, self.text = name, re.sub(r"\r\n?", "\n", text)
+        self._lines = self.text.split("\n")
 
     def place(self, node: Node) -> Place:
         where = node.meta if isinstance(node, Tree) else node
         return self._at(getattr(where, "line", 1), getattr(where, "column", 1))
 
     def _at(self, line: int, column: int) -> Place:
-        return Place(self.name, line, column, self._lines[line - 1].rstrip("\r"))
+        return Place(self.name, line, column, self._lines[line - 1])
 
     def _at_offset(self, offset: int) -> Place:
         before = self.text[:offset]
@@ -91,12 +94,24 @@ class Source:
         try:
             with _lock:
                 parser = _parser(_GRAMMARS[start])
-                return parser.parse(self.text, start=start)
+                return self._parsed(parser.parse_interactive(self.text, start=start))
         except UnexpectedCharacters as error:
             place = self._at(error.line, error.column)
             raise InputError(f"`{error.char}` has no meaning here", place) from None
         except UnexpectedToken as error:
             raise self._unexpected(parser, error, unclosed) from None
+
+    def _parsed(self, reading: InteractiveParser) -> Node:
+        token, pending = None, reading.parser_state.value_stack
+        try:
+            for token in reading.iter_parse():
+                if len(pending) > MAX_PENDING:
+                    cause = f"operators are nested past the limit of {MAX_PENDING:,}"
+                    raise self.error(token, cause)
+            return reading.feed_eof(token)  # type: ignore[no-untyped-call]
+        except UnexpectedToken as error:
+            error.interactive_parser = reading  # from which it works out what could follow
+            raise
 
     def _unclosed_brackets(self) -> list[int]:
         opened: list[int] = []

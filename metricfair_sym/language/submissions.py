@@ -31,6 +31,21 @@ def _of_kind(nodes: list[Node], *kinds: str) -> list[Node]:
     return [each for each in nodes if each.data in kinds]
 
 
+def _wording(nodes: list[Node]) -> list[object]:
+    """What is equal where the trees are. Comparing deep trees themselves overflows the stack."""
+    words: list[object] = []
+    pending = list(nodes)
+    for each in pending:
+        parts = getattr(each, "children", None)
+        words.append(each if parts is None else (each.data, len(parts)))
+        pending += parts or ()
+    return words
+
+
+def _differ(mine: list[Node], theirs: list[Node], *kinds: str) -> bool:
+    return _wording(_of_kind(mine, *kinds)) != _wording(_of_kind(theirs, *kinds))
+
+
 class Sheet:
     def __init__(self, path: Path) -> None:
         self.path, self.file = path, File(Loader(), Source(str(path), read_text(path)), path)
@@ -89,7 +104,7 @@ class _Answers(File):
                         found.answers[name] = self._answer(name, item, theirs)
                     elif theirs is None:
                         getattr(self, f"_{item.data}")(item)
-                    elif item != theirs:
+                    elif _differ([item], [theirs], item.data):
                         found.notes.append(f"`{name}` was changed; the sheet's is used")
             except InputError as error:
                 if answer:
@@ -103,9 +118,9 @@ class _Answers(File):
         for item in _of_kind(items, "import_"):
             if item not in theirs:
                 yield f'"{text_of(item.children[0])}" is not imported: only the sheet may import'
-        if _of_kind(items, "prelude") != _of_kind(theirs, "prelude"):
+        if _differ(items, theirs, "prelude"):
             yield "`prelude` was changed; the sheet's library is used"
-        if _of_kind(items, "allow", "cite") != _of_kind(theirs, "allow", "cite"):
+        if _differ(items, theirs, "allow", "cite"):
             yield "the limits were changed; the sheet's are used"
 
     def _answer(self, name: str, item: Node, theirs: Node) -> Lemma:
@@ -115,7 +130,7 @@ class _Answers(File):
         self.submission.changes[name] = [
             what
             for what, kinds in _SET_BY_THE_SHEET.items()
-            if _of_kind(parts, *kinds) != _of_kind(theirs.children[3:], *kinds)
+            if _differ(parts, theirs.children[3:], *kinds)
         ]
         answer = replace(
             set_,

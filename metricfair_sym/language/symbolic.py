@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from decimal import Decimal
 from fractions import Fraction
 from functools import reduce
+from itertools import islice
 from typing import Any
 
 import sympy
 
 from ..errors import InputError
-from ..kernel.limits import Rejected
+from ..kernel.limits import MAX_BITS, Rejected, TooLarge
 from ..kernel.meaning import NAME, RESERVED
 from ..kernel.terms import FALSE, ONE, REAL, TRUE, ZERO, Term, Type, apply, make, num, var
+from .expressions import MAX_NUMERAL_DIGITS
 from .named import bind, describe, unfold
 from .source import plain_name
 
@@ -41,6 +44,7 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "iff": sympy.Equivalent,
 }
 _MAX_COMPARED = 20  # SymPy takes long to order numbers that are nested deeper
+_MAX_SHOWN = 100  # parts of an expression
 _OPERATORS = {function: op for op, function in _FUNCTIONS.items()}
 
 # What a symbol may assume, the strongest first.
@@ -77,6 +81,23 @@ def _assumed(symbol: Any, variable: Term) -> list[Term]:
     return [_ASSUMPTIONS[key](variable) for key in kept if key != "real"]
 
 
+def _decimal(number: Any) -> Fraction:
+    """The decimal that was typed for a Float, and not its binary neighbour."""
+    _, _, exponent, length = number._mpf_
+    if abs(exponent) + length > MAX_NUMERAL_DIGITS * 10 // 3:
+        raise InputError(f"a Float is past the limit of {MAX_NUMERAL_DIGITS:,} digits")
+    # A Float has no bound on its exponent, where Python's would become 0 or infinite.
+    native = number._prec == 53 and abs(exponent + length) < 1000
+    return Fraction(Decimal(repr(float(number)) if native else str(number)))
+
+
+def _shown(expression: Any) -> str:
+    """An expression for a message, if it is small enough to print."""
+    parts = list(islice(sympy.preorder_traversal(expression), _MAX_SHOWN + 1))
+    long = any(p.is_Rational and max(abs(p.p), p.q) > 10**100 for p in parts)
+    return f"{type(expression).__name__}(...)" if long or parts[_MAX_SHOWN:] else str(expression)
+
+
 def from_sympy(
     expression: Any,
     type_: Type,
@@ -97,13 +118,21 @@ def from_sympy(
             raise InputError(f"two different symbols are named {name}")
         return variables.setdefault(name, var(name))
 
+    # By identity, as hashing an expression recurses. Keeping it stops its id from being reused.
+    done: dict[int, tuple[Any, Term]] = {}
+
     def convert(each: Any) -> Term:
+        if id(each) not in done:
+            done[id(each)] = each, build(each)
+        return done[id(each)][1]
+
+    def build(each: Any) -> Term:
         if each.is_Symbol:
             return symbol(each)
         if each.is_Rational:
             return num(Fraction(each.p, each.q))
-        if each.is_Float:  # the decimal that was typed, and not its binary neighbour
-            return num(Fraction(repr(float(each)) if each._prec == 53 else str(each)))
+        if each.is_Float:
+            return num(_decimal(each))
         if each in (sympy.E, sympy.true, sympy.false):
             return make("exp", ONE) if each is sympy.E else TRUE if each else FALSE
         if isinstance(each, sympy.Piecewise):
@@ -117,7 +146,7 @@ def from_sympy(
         if each.is_Mul or each.is_Pow:
             return product(sympy.Mul.make_args(each))
         if each.func not in _OPERATORS:
-            raise InputError(f"{each} is not a real expression that a claim can hold")
+            raise InputError(f"{_shown(each)} is not a real expression that a claim can hold")
         op, parts = _OPERATORS[each.func], [convert(arg) for arg in each.args]
         if op == "iff":
             return make("and", *[make(op, parts[0], part) for part in parts[1:]])
@@ -140,11 +169,13 @@ def from_sympy(
 
     try:
         term = convert(expression)
+    except TooLarge as error:
+        raise InputError(str(error)) from None
     except Rejected:
-        raise InputError(f"{expression} mixes numbers and statements") from None
+        raise InputError(f"{_shown(expression)} mixes numbers and statements") from None
     if term.type != type_:
         raise InputError(
-            f"{describe(type_)} is expected, and {expression} is {describe(term.type)}"
+            f"{describe(type_)} is expected, and {_shown(expression)} is {describe(term.type)}"
         )
     return term
 
@@ -156,6 +187,7 @@ def _folded(op: str, parts: list[Term]) -> Term:
 def to_sympy(term: Term, symbols: Mapping[str, object] | None = None) -> Any:
     """A term as a SymPy expression. An individual is a symbol, and a function a Lambda."""
     done: dict[Term, Any] = {}
+    vast: set[Term] = set()  # these are left as they are written
 
     def convert(part: Term) -> Any:
         if part not in done:
@@ -178,7 +210,14 @@ def to_sympy(term: Term, symbols: Mapping[str, object] | None = None) -> Any:
         if op in ("call", "app") and unfold(part) is not part:
             return convert(unfold(part))
         args = [convert(arg) for arg in part.args]
-        match op:
+        if vast.isdisjoint(part.args) and not _is_vast(op, args):
+            return combine(part, args)
+        vast.add(part)
+        with sympy.evaluate(False):
+            return combine(part, args)
+
+    def combine(part: Term, args: list[Any]) -> Any:
+        match op := part.op:
             case "sub":
                 return args[0] - args[1]
             case "neg":
@@ -199,6 +238,17 @@ def to_sympy(term: Term, symbols: Mapping[str, object] | None = None) -> Any:
         return _FUNCTIONS[op](*args)
 
     return convert(term)
+
+
+def _is_vast(op: str, args: list[Any]) -> bool:
+    """Whether SymPy would work out a power with more digits than the kernel would."""
+    if op == "exp":  # it takes `exp(n*log(a))` for `a^n`
+        powers = [each.as_coeff_Mul() for each in sympy.Add.make_args(args[0])]
+        return any(_is_vast("pow", [a.args[0], n]) for n, a in powers if a.func is sympy.log)
+    if op != "pow" or not args[1].is_Rational:
+        return False
+    sizes = [max(abs(each.p), each.q).bit_length() for each in args[0].atoms(sympy.Rational)]
+    return bool(abs(args[1]) * max(sizes, default=0) > MAX_BITS)
 
 
 def _root(term: Term, convert: Callable[[Term], Any]) -> Any:

@@ -156,7 +156,8 @@ def climbed_points(formula: Term, variables: Sequence[Term], rounds: int) -> Ite
         *given, claim = flatten([formula]) or [formula]
         # The claim comes last. The other parts only have to hold, and pull hard where they do not.
         misses = sum(numpy.minimum(floats.margin(part), 0) for part in given)
-        return floats.lead(claim) + 100 * misses + 0 * points[..., 0]
+        # A claim that is plainly true, or an equation that overflows, has an infinite margin.
+        return numpy.minimum(floats.lead(claim), 1) + 100 * misses + numpy.zeros(points.shape[:-1])
 
     start = start_points(formula, variables, 3000)
     order = numpy.argsort(-score(start), kind="stable")

@@ -8,9 +8,12 @@ import io
 import json
 import os
 import pickle
+import queue
 import signal
 import sys
 import threading
+import traceback
+from contextlib import suppress
 from typing import Any
 
 from ..kernel.certificate import read_terms
@@ -20,6 +23,8 @@ from .job import Answer, Job
 
 _STACK_BYTES = 250 * 2**20  # room to recurse over the deepest term
 _GRACE_SECONDS = 3  # after which it ends itself, in case whoever should stop it is gone
+
+Jobs = queue.SimpleQueue[tuple[str, bytes]]  # the terms that are new, and the job
 
 
 class _JobReader(pickle.Unpickler):
@@ -35,10 +40,25 @@ def serve() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     gc.set_threshold(200_000)
     threading.stack_size(_STACK_BYTES)
-    threading.Thread(target=_answer_jobs).start()
+    jobs: Jobs = queue.SimpleQueue()
+    threading.excepthook = _crash
+    threading.Thread(target=_answer_jobs, args=[jobs]).start()
+    # The pipe closes however the parent ends, and this thread is free to see that in mid-search.
+    with suppress(EOFError, pickle.PickleError):
+        while True:
+            jobs.put(pickle.load(sys.stdin.buffer))
+    os._exit(0)
 
 
-def _answer_jobs() -> None:
+def _crash(error: threading.ExceptHookArgs) -> None:
+    """End at once, so that the parent does not wait for an answer."""
+    try:
+        traceback.print_exception(error.exc_value)
+    finally:
+        os._exit(1)
+
+
+def _answer_jobs(jobs: Jobs) -> None:
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a solver prints must not be taken for an answer
 
@@ -50,8 +70,8 @@ def _answer_jobs() -> None:
 
     send(True, Answer())
     terms: list[Term] = []
-    while sys.stdin.buffer.peek(1):  # type: ignore[union-attr]
-        rows, data = pickle.load(sys.stdin.buffer)
+    while True:
+        rows, data = jobs.get()
         job: Job = _JobReader(data, read_terms(json.loads(rows), terms)).load()
         faulthandler.dump_traceback_later(job.seconds + _GRACE_SECONDS, exit=True)
         with allowance(float("inf")):
