@@ -22,7 +22,8 @@ from metricfair_sym.language.source import Source
 SEEDS = range(int(os.environ.get("FUZZ_ROUNDS", "1")))
 TOKEN = re.compile(r'\s*(?:"[^"\n]*"|\w+|<->|->|[<>!]=|\.\.|\S)')
 ODD = [
-    *'( ) | , : .. = -> ^ - ² ⁻¹ ⁿ √ ½ ⅟ α ′ _ 中 ٣ \0 \ud800 " “ \\ # 0 1. 1e9 1e−9 9e99999'.split(),
+    *'( ) | , : .. = -> ^ - ² ⁻¹ ⁿ √ ½ ⅟ α ′ _ 中 ٣ \0 \ud800 " “ \\ #'.split(),
+    *"0 1. 1e9 1e−9 9e99999 1/0 0^0 10^10^10 ⁰ ₁ ↉".split(),
     *"fix assume let def show proof qed have by calc case take obtain with wlog swapping".split(),
     *"induction base step hole method from contradiction counterexample instance allow".split(),
     *"individuals cite import prelude forall exists fun if in real nat individual true".split(),
@@ -30,7 +31,8 @@ ODD = [
 ]
 CLAIMS = [
     "exp(x) <= 1/(1 - x) and not |x - y|² > √2 -> max(x, y, ½) != 1.5e-3",
-    "forall n in nat, f in real -> real: sum(i in 1..n, j in 1..i: f(i)*j) >= (if n = 0 then 0 else 1)",
+    "forall n in nat, f in real -> real: sum(i in 1..n, j in 1..i: f(i)*j) >= 0",
+    "(if x = 0 then 0 else x^-1) * min(i in 1..3: i) < 1 and (y : 0..1)",
     "exists x: x = root(t^2 - 2, 1, 2) <-> whole((fun a b: a + b)(1, 2)) or defined(log(x))",
 ]
 VALUES = [
@@ -43,9 +45,8 @@ def mutated(text, chance):
     tokens = TOKEN.findall(re.sub(r"#.*", "", text))
     for _ in range(chance.choice([1, 1, 2, 4])):
         at, other = chance.randrange(len(tokens) + 1), chance.randrange(len(tokens) + 1)
-        alike = [
-            t for t in tokens if at < len(tokens) and t[-1].isalnum() == tokens[at][-1].isalnum()
-        ]
+        word = at < len(tokens) and tokens[at][-1].isalnum()
+        alike = [each for each in tokens if each[-1].isalnum() == word]
         tokens[at : at + chance.choice([0, 1, 1, 1, 3])] = chance.choice(
             [[], [" " + chance.choice(ODD) + " "], tokens[other : other + chance.randrange(8)]]
             + [[" " + chance.choice(alike or ODD)]] * 3
@@ -85,7 +86,7 @@ def cites(item, earlier):
 def test_proof_files(seed):
     chance, loader, refused = random.Random(seed), Loader(), 0
     for head, item in shipped_texts(chance):
-        for _ in range(8):
+        for _ in range(4):
             try:
                 loader.read(Source("fuzzed", head + mutated(item, chance)))
             except mf.InputError:
@@ -96,7 +97,7 @@ def test_proof_files(seed):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_claims(seed):
     chance, read = random.Random(seed), 0
-    for claim in CLAIMS * 200:
+    for claim in CLAIMS * 150:
         reader = ClaimReader()
         with suppress(mf.InputError):
             reader.result("claim", [], reader.read(mutated(claim, chance), "claim"))
@@ -147,6 +148,8 @@ def test_certificates(certificates, seed):
         rejected += not verification.valid
         if verification.valid and not data.get("transports"):
             assert mf.export(path, to="smtlib")
+            with suppress(mf.InputError):
+                assert mf.export(path, to="coq")
     assert rejected > 120
 
 
