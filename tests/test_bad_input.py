@@ -37,6 +37,7 @@ x = sympy.Symbol("x")
         (["prove", "(" * 200_000 + "x" + ")" * 200_000 + " > 0"], "brackets are nested"),
         (["prove", "x > 0", "--timeout", "nan"], "the timeout"),
         (["best", "k", "10^10^10 <= k"], "more digits"),
+        (["best", "k", "-" * 2000 + "x <= k"], "1,000 parts"),
         ([*COMPOSE, "--distance", "A=10^10^10"], "too large"),
         ([*COMPOSE, "--distance", "A=(a+b+c+d+e)^1001"], "too large"),
         ([*GROUPS, "--weights", "1e999999999"], "exponent"),
@@ -127,13 +128,24 @@ def test_climbing_meets_no_invalid_number(claim):
         assert next(climbed_points(formula, [y], 2))[0] > 0
 
 
-def test_a_deep_statement_is_compared_with_the_sheets(write):
-    deep = f"def deep(x) = {'-' * 30_000}x\nexercise e show 1 > 0"
-    outcome = python(
-        *["-m", "metricfair_sym", "check", write(deep), "--against", write(deep, "sheet.proof")]
-    )
-    assert outcome.returncode == 1
-    assert "was changed" not in outcome.stdout
+# A small stack makes recursion through C crash at a depth that is quick to reach.
+SHALLOW = """
+import threading, metricfair_sym as mf
+def run():
+    mf.explain("mine.proof", html="a.html", latex="a.tex", certificate="a.json", timeout=120)
+    mf.export("a.json", to="coq")
+    mf.mark("mine.proof", against="mine.proof", timeout=120)
+    print("done")
+threading.stack_size(2**19)
+(thread := threading.Thread(target=run)).start()
+thread.join()
+"""
+
+
+def test_a_deep_statement_does_not_overflow_the_stack(write):
+    deep = "x = 1 or " + "-" * 2500 + "x > 0"
+    write(f"exercise e fix x : real assume {deep} show {deep}")
+    assert python("-c", SHALLOW).stdout == "done\n"
 
 
 @pytest.mark.parametrize(
@@ -266,6 +278,7 @@ STATED = {
     "Nested proofs": "language.proofs.MAX_NESTING",
     "Nested imports": "language.modules.MAX_IMPORT_DEPTH",
     "Digits in a numeral": "language.expressions.MAX_NUMERAL_DIGITS",
+    "Distinct parts": "optimum.question.MAX_PARTS",
     "Seconds": "checking.run.MAX_TIMEOUT",
     "Kernel work to": "fairness.reading.MAX_DISTANCE_WORK",
     "Characters in a CSV": "language.tables.MAX_TABLE_CHARACTERS",

@@ -132,16 +132,19 @@ class Wording:
             self._spelling[term] = self._short[worded] = short
 
     def __call__(self, term: Term, bound: tuple[str, ...] = ()) -> Term:
+        return self._worded(term, bound)  # recursing through `__call__` would overflow C's stack
+
+    def _worded(self, term: Term, bound: tuple[str, ...]) -> Term:
         op, args = term.op, term.args
         if term in self._spelling:
             return self._spelling[term]
         if op == "var":
             return term if term.data[0] in bound else self.name(term, "tsrc", bound)
         if op == "not" and (inner := opposite(args[0])).op != "not":
-            return self(inner, bound)
+            return self._worded(inner, bound)
         if op in ("lam", "forall", "exists", "zero", *_FOLDS):
             return self._binder(term, bound)
-        parts = [self(arg, bound) for arg in args]
+        parts = [self._worded(arg, bound) for arg in (self._flat(term) if op == "and" else args)]
         if op == "and":
             return conjunction(part for each in parts for part in conjuncts(each))
         worded = tidy(op, *parts) if parts else term
@@ -151,6 +154,17 @@ class Wording:
             worded = self._short.get(worded, worded)
             self._spelling[term] = worded
         return worded
+
+    def _flat(self, both: Term) -> list[Term]:
+        """The parts of nested conjunctions at once, as joining them at each level is quadratic."""
+        parts, pending = [], list(reversed(both.args))
+        while pending:
+            part = pending.pop()
+            if part.op == "and" and part not in self._spelling:
+                pending += reversed(part.args)
+            else:
+                parts.append(part)
+        return parts
 
     def _binder(self, term: Term, bound: tuple[str, ...]) -> Term:
         op, function = term.op, term if term.op == "lam" else term.args[-1]

@@ -10,13 +10,14 @@ from ..checking.results import Result
 from ..checking.run import Run
 from ..errors import InputError
 from ..kernel.meaning import scope_of, sequent
-from ..kernel.terms import REAL, TRUE, Term, conjunction, make
+from ..kernel.terms import REAL, TRUE, Term, conjunction, make, subterms
 from ..kernel.theorems import Model
 from ..language import named
 from ..language.claims import ClaimReader
 from ..language.plan import Example
 from ..search.derive import opposite
 
+MAX_PARTS = 1_000  # the numerical survey grows with them, and no time limit stops it
 _RESULTS = 3  # the two ends of the bracket, and that nothing beyond it will do
 
 
@@ -40,6 +41,12 @@ class Question:
             names = ", ".join(sorted(each.data[0] for each in known)) or "none"
             raise InputError(f"{name} is not a name in the claim or its assumptions: {names}")
         self.general = reader.result("every_value", assumptions, self.claim)
+        self.stated = sequent(self.general.statement)
+        if (
+            len(subterms(self.stated.claim, self.stated.defined, *self.stated.hypotheses))
+            > MAX_PARTS
+        ):
+            raise InputError(f"the claim is past the limit of {MAX_PARTS:,} parts for `best`")
         declarations, assumed, _ = self.general.statement.args
         self.others = [d.args[0] for d in declarations.args if d.args[0] is not self.name]
         self.assumptions, parts = assumed.args, _parts(assumed)
@@ -50,7 +57,6 @@ class Question:
             conjunction(sequent(named.statement(declarations.args, each, TRUE)).hypotheses)
             for each in (self.own, self.rest)
         ]
-        self.stated = sequent(self.general.statement)
         self._deadline = time.monotonic() + _RESULTS * timeout
 
     @property

@@ -107,7 +107,10 @@ _MINUS = _leaf("prefix", "-", "−")
 
 
 def _tall(row: _Row) -> bool:
-    return any(box.kind in _TALL or (box.kind == "radical" and _tall(box.rows[0])) for box in row)
+    boxes = list(row)
+    for box in boxes:  # radicals may be nested too deep to recurse through a generator
+        boxes += box.rows[0] if box.kind == "radical" else ()
+    return any(box.kind in _TALL for box in boxes)
 
 
 def _fenced(row: _Row, signs: str = "()") -> _Row:

@@ -15,17 +15,32 @@ from typing import NamedTuple
 from ..kernel.intervals import Enclosures
 from ..kernel.limits import MAX_BITS, Rejected
 from ..kernel.polynomials import Ring, value_of
-from ..kernel.terms import FOLDS, INDIVIDUAL, ONE, REAL, ZERO, Number, Term, apply, make, num
+from ..kernel.terms import (
+    FOLDS,
+    INDIVIDUAL,
+    ONE,
+    REAL,
+    ZERO,
+    Number,
+    Term,
+    apply,
+    make,
+    num,
+    subterms,
+)
 from .derive import binder, body_at, is_universal, opposite, quantifier, swap, unfolded
 
 PRECISIONS = (20, 80, 400)
 MAX_RANGE = 300
+_MAX_RECURSION = 2_000  # a cache recurses in C, whose stack is small
 
 
 @lru_cache(maxsize=200_000)
 def is_closed(term: Term) -> bool:
     if term.op == "var":
         return term.type == INDIVIDUAL
+    if term.mask and term.depth > _MAX_RECURSION:
+        return all(each.type == INDIVIDUAL for each in subterms(term) if each.op == "var")
     return not term.mask or all(is_closed(arg) for arg in term.args)
 
 

@@ -26,8 +26,11 @@ class Marker:
         self._done: dict[Term, Term] = {}
 
     def __call__(self, term: Term) -> Term:
+        return self._marked(term)  # recursing through `__call__` would overflow C's stack
+
+    def _marked(self, term: Term) -> Term:
         if term not in self._done:
-            args = [self(arg) for arg in term.args]
+            args = [self._marked(arg) for arg in term.args]
             if term.op in ("neg", "div"):
                 args[-1] = mark(args[-1])
             self._done[term] = make(term.op, *args, data=term.data)
