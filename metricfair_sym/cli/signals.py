@@ -22,17 +22,19 @@ class Stopped(KeyboardInterrupt):
 @contextmanager
 def stoppable() -> Iterator[None]:
     """Each signal that asks to stop acts as Ctrl-C, once: a second would cut the clearing short."""
-    timers: list[threading.Timer] = []
+    stopping = False
 
     def stop(number: int, _: object) -> None:
-        if not timers:
+        nonlocal stopping
+        if not stopping:
+            stopping = True
             # A destructor may swallow the exception, and a thread may be long in its work.
-            timers.append(threading.Timer(_CLEARING_SECONDS, os._exit, [128 + number]))
-            timers[0].start()
+            deadline = threading.Timer(_CLEARING_SECONDS, os._exit, [128 + number])
+            deadline.start()
+            stack.callback(deadline.cancel)
             raise Stopped(128 + number)
 
     with ExitStack() as stack:
-        stack.callback(lambda: [each.cancel() for each in timers])
         for each in _STOPPING if threading.current_thread() is threading.main_thread() else ():
             if signal.getsignal(each) != signal.SIG_IGN:  # as under `nohup`
                 stack.callback(signal.signal, each, signal.signal(each, stop))
