@@ -99,7 +99,11 @@ def _fewest_digits(claim: Term, digits: int, ranges: Sequence[tuple[Term, Term, 
 
 
 def enclosed(
-    script: Script, claim: Term, digits: int, ranges: Sequence[tuple[Term, Term, Term]], known: Known
+    script: Script,
+    claim: Term,
+    digits: int,
+    ranges: Sequence[tuple[Term, Term, Term]],
+    known: Known,
 ) -> str:
     """The claim, where each term is known to be in its range."""
     boxes = _Boxes(_fewest_digits(claim, digits, ranges), ranges)

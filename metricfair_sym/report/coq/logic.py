@@ -134,7 +134,9 @@ class Logic:
             return call(proof, nested("conj", [self.recall(a, known) for a in gate.args] or ["I"]))
         name, last = self.script.hypothesis(), max(len(gate.args) - 1, 0)
         cases = [self.contradict(part, name, known) for part in gate.args] or [name]
-        opened = [f"match {name} with or_introl {name} => {c} | or_intror {name} => " for c in cases]
+        opened = [
+            f"match {name} with or_introl {name} => {c} | or_intror {name} => " for c in cases
+        ]
         return f"(let {name} := {proof} in {''.join(opened[:last])}{cases[last]}{' end' * last})"
 
     # Unit propagation

@@ -59,7 +59,9 @@ class Reader:
         found = {}
         for each in [*declarations.args, *assumptions.args, claim]:
             with suppress(Rejected):
-                formula = self._value(make("is", *each.args) if each.op == "declare" else each, names)
+                formula = self._value(
+                    make("is", *each.args) if each.op == "declare" else each, names
+                )
                 found[self.in_kernel(formula)] = formula
         return found
 
@@ -119,7 +121,9 @@ class Reader:
         if op in ("forall", "exists"):
             guard = self._member(variable, sort, names)
             body = implication(guard, body) if op == "forall" else conjunction([guard, body])
-        return self._function(named.data[0], variable, make("neg", body) if op == "min_of" else body)
+        return self._function(
+            named.data[0], variable, make("neg", body) if op == "min_of" else body
+        )
 
     def _value(self, term: Term, names: Names) -> Term:
         key = (term, *names.items())

@@ -54,7 +54,9 @@ class Steps:
         joined = make("or", *formulas)
         written = substitute(marked(joined), {v: marked(each) for v, each in values.items()})
         *premises, last = zip(written.args, substitute(joined, values).args, strict=True)
-        given = [algebra.from_kernel(w, each, self.logic.recall(each, known)) for w, each in premises]
+        given = [
+            algebra.from_kernel(w, each, self.logic.recall(each, known)) for w, each in premises
+        ]
         return self.logic.contradict(last[1], algebra.to_kernel(*last, call(proof, *given)), known)
 
     def _axiom(self, known: Known, name: str, values: Sequence[Term]) -> str:
@@ -93,7 +95,9 @@ class Steps:
         return f"let ({point}, {name}) := {known[quantified]} in {proof}"
 
     def _identity(self, known: Known, left: Term, right: Term) -> str:
-        return self.logic.contradict(make("eq", left, right), self.algebra.equal(left, right), known)
+        return self.logic.contradict(
+            make("eq", left, right), self.algebra.equal(left, right), known
+        )
 
     def _replace(self, known: Known, predicate: Term, left: Term, right: Term) -> str:
         P, a, b = var("P", predicate.type), var("a", left.type), var("b", left.type)
