@@ -155,7 +155,7 @@ class Walk:
             firm = self._hypotheses(claim, self._firm(self._facts(claim.scope)))
             if step := conclude([reading.conclusion(fact)], [], firm, splits=2 * len(lead)):
                 self.proofs[fact] = step
-                return StepResult(place, "proved")
+                return StepResult(place, "proved", proof=step)
         lemmas = [each.source for each in claim.by or () if isinstance(each.source, Lemma)]
         if barred := [f"`{each.name}`" for each in lemmas if not self._may_cite(each)]:
             return _beyond(claim, [f"it cites {listed(barred)}, which no `cite` line lists"])
@@ -254,7 +254,11 @@ class Walk:
         note = " ".join(
             ["step", *map(str, positions), *reasons, claim.method.name if claim.method else ""]
         )
-        if claim.lead:
+        if claim.kind == "qed" and not self.lemma.limits and not all(f.supposed for f in facts):
+            # The author's steps come first, or a lemma of the library may pass them all by.
+            lead = [f for f in facts if f in lead or f not in self.root.scope.facts]
+            asked.setdefault("lead", self._hypotheses(claim, self._firm(lead)))
+        elif claim.lead:
             asked.setdefault("lead", self._hypotheses(claim, self._firm(lead)))
         return self._ask(
             claim,
