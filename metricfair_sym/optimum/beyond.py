@@ -27,10 +27,10 @@ from ..kernel.terms import (
 )
 from ..kernel.theorems import Theorem
 from ..language.named import statement, unused_name
-from ..search.constants import approximate
-from ..search.curves import Piece, covers, curves, fading, vanishing
+from ..search.counterexamples.constants import approximate
+from ..search.counterexamples.curves import Piece, covers, curves, fading, vanishing
+from ..search.counterexamples.equations import Point, solve_linear
 from ..search.derive import instances_along, must_conclude, named, opposite, rule
-from ..search.equations import Point, solve_linear
 from ..search.rows import linear
 from .question import Question, declared
 

@@ -19,13 +19,18 @@ from ..kernel.limits import allowance
 from ..kernel.terms import ZERO, Term, num, substitute, subterms
 from ..kernel.theorems import Model
 from ..language.claims import ClaimReader
-from ..search.constants import approximate, closed_forms, recognised, simplest_between
+from ..search.counterexamples.constants import (
+    approximate,
+    closed_forms,
+    recognised,
+    simplest_between,
+)
+from ..search.counterexamples.equations import Point
+from ..search.counterexamples.points import point_near
+from ..search.counterexamples.precise import seems_at
+from ..search.counterexamples.threshold import Edge, Survey
 from ..search.derive import named
-from ..search.equations import Point
 from ..search.evaluate import exact
-from ..search.points import point_near
-from ..search.precise import seems_at
-from ..search.threshold import Edge, Survey
 from .beyond import no_value, nothing_beyond
 from .question import Question
 from .result import Best, End

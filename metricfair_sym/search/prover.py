@@ -10,11 +10,12 @@ from ..kernel.limits import Rejected
 from ..kernel.logic import literal
 from ..kernel.rules import Step
 from ..kernel.terms import FALSE, ONE, REAL, Term, make, subterms
-from . import folds, lemmas
-from .calculus import by_calculus
-from .closed import by_cases, by_evaluation, by_simplifying, evaluator_of, simplifies
-from .contact import by_contact
+from .calculus.contact import by_contact
+from .calculus.methods import by_calculus
+from .calculus.region import is_analytic
+from .calculus.ties import by_normal_form
 from .context import Context
+from .counterexamples.finite import witnesses
 from .derive import (
     Known,
     axiom,
@@ -30,16 +31,15 @@ from .derive import (
     unfolded,
 )
 from .evaluate import is_closed
-from .finite import witnesses
-from .ground import Ground
-from .induction import by_induction
-from .instances import instantiate, universals
-from .ratios import by_structure
-from .region import is_analytic
-from .rewrites import by_splitting, by_substituting, conditional_in
+from .logic import folds, lemmas
+from .logic.closed import by_cases, by_evaluation, by_simplifying, evaluator_of, simplifies
+from .logic.ground import Ground
+from .logic.induction import by_induction
+from .logic.instances import instantiate, universals
+from .logic.ratios import by_structure
+from .logic.rewrites import by_splitting, by_substituting, conditional_in
+from .logic.theory import Theory
 from .rows import is_comparison
-from .theory import Theory
-from .ties import by_normal_form
 
 Method = Callable[[Context, Term], Step | None]
 

@@ -14,8 +14,9 @@ from ..kernel.meaning import scope_of, sequent
 from ..kernel.rules import Step
 from ..kernel.terms import FALSE, TRUE, Term, apply, make, subterms
 from ..kernel.theorems import Model, obligation
-from .calculus import NAMED, by_name
+from .calculus.methods import NAMED, by_name
 from .context import Context, OutOfTime, Search
+from .counterexamples.finite import assignments
 from .derive import (
     body_at,
     conclude,
@@ -26,9 +27,8 @@ from .derive import (
     opposite,
     rule,
 )
-from .finite import assignments
-from .induction import induct
 from .job import Answer, Job
+from .logic.induction import induct
 from .prover import prove
 from .smt import Z3
 

@@ -1,1 +1,1 @@
-"""The methods for polynomial comparisons that products of the facts do not refute."""
+"""Refuting polynomial comparisons. `nonlinear` tries the methods, from the cheapest."""

@@ -18,7 +18,7 @@ from sympy.polys.matrices import DomainMatrix
 
 from ...kernel.polynomials import Polynomial, Ring
 from ...kernel.terms import Number
-from ..quotients import polynomial_ring
+from ..calculus.quotients import polynomial_ring
 from ..rows import UNIT, Row, Summand, degree, primitive, scaled
 
 

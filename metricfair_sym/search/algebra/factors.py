@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 
 from ...kernel.polynomials import Polynomial
-from ..quotients import factored
+from ..calculus.quotients import factored
 from ..rows import Row, Summand, degree, product, scaled, square
 
 Positive = Callable[[Polynomial], tuple[Row, ...] | None]

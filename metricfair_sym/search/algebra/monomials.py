@@ -13,9 +13,9 @@ from itertools import islice, product
 
 from ...kernel.polynomials import Monomial, Ring
 from ...kernel.rules import Step
-from ..elimination import System
 from ..linear import Column, vanishing_combination
 from ..rows import Row, Summand, atoms_of, degree, refutation, relation_of
+from .elimination import System
 
 _MAX_PAIRS = 120
 _MAX_TRADES = 1000

@@ -12,9 +12,9 @@ from typing import NamedTuple
 
 from ...kernel.polynomials import Polynomial, Ring, combine, multiply, value_of
 from ...kernel.rules import Step
-from ..elimination import coefficients
 from ..rows import UNIT, Row, Summand, atoms_of, degree, direction, scaled, total
 from .cases import Case, Refuter, by_sign, split
+from .elimination import coefficients
 
 
 class Quadratic(NamedTuple):

@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 from ...kernel.polynomials import Polynomial, Ring
 from ...kernel.rules import Step
-from ..elimination import System, coefficients
-from ..products import Budget, refute_by_products
 from ..rows import Row, atoms_of, degree, refutation
 from .cases import by_sign
+from .elimination import System, coefficients
 from .factors import divided, unsigned_factor
 from .orderings import Orderings
+from .products import Budget, refute_by_products
 from .roots import quadratic_among, without_root
 from .univariate import Line
 

@@ -13,8 +13,8 @@ from itertools import count, pairwise
 from ...kernel.polynomials import Polynomial, Ring, combine, constant
 from ...kernel.rules import Step
 from ...kernel.terms import Number
+from ..calculus.quotients import factored
 from ..evaluate import magnitude
-from ..quotients import factored
 from ..rows import Row, Summand, direction, product, refutation, scaled
 from .cases import by_sign, split
 from .cones import Cone, one, sign_of

@@ -1,0 +1,86 @@
+"""Identities between fractions, by clearing their denominators one at a time."""
+
+from __future__ import annotations
+
+from ...kernel.polynomials import Polynomial, Ring, combine, multiply, power
+from ...kernel.rules import Step
+from ...kernel.terms import ONE, ZERO, Term, make
+from ..algebra.elimination import coefficients
+from ..context import Context
+from ..derive import axiom, opposite
+from ..rows import UNIT, Row, Summand, arithmetic, atoms_of, linear, scaled, trichotomy
+from .quotients import exponential_powers, product_term
+from .region import Positive, Region, algebraic, sign_goal
+
+
+class _Clearing:
+    """The first polynomial is always `scale*left` plus the multiples of equations in `used`."""
+
+    def __init__(self, ring: Ring, polynomial: Polynomial) -> None:
+        self.ring, self.left, self.scale = ring, polynomial, UNIT
+        self.used: list[tuple[Term, Polynomial]] = []
+        self.divisors: list[Term] = []
+        self.products: list[Term] = []  # the equations between exponentials
+
+    def _atoms(self, op: str) -> list[Term]:
+        return [a for a in map(self.ring.atoms.__getitem__, atoms_of(self.left)) if a.op == op]
+
+    def clear(self) -> None:
+        while inverses := self._atoms("div"):
+            atom = max(inverses, key=lambda each: each.depth)
+            divisor, inverse = self.ring.polynomial(atom.args[1]), self.ring.polynomial(atom)
+            cleared, *higher = coefficients(self.left, self.ring.atom(atom))
+            times: Polynomial = {}
+            for n, part in enumerate(higher):
+                times = combine([(1, times), (1, multiply(cleared, power(inverse, n)))])
+                cleared = combine([(1, multiply(cleared, divisor)), (1, part)])
+            equation = make("eq", make("mul", atom.args[1], atom), ONE)
+            self.used.append((equation, multiply(self.scale, times)))
+            self.divisors.append(atom.args[1])
+            self.left, self.scale = cleared, multiply(self.scale, power(inverse, len(higher)))
+
+    def split_exponentials(self) -> None:
+        ring = self.ring
+        for atom, powers in exponential_powers(ring, self._atoms("exp")).items():
+            if powers != {ring.atom(atom): 1}:
+                value = product_term(ring, [({(a,): 1}, n) for a, n in powers.items()])
+                *lower, rest = coefficients(self.left, ring.atom(atom)) or [{}]
+                times: Polynomial = {}
+                for part in reversed(lower):
+                    times = combine([(1, multiply(times, ring.polynomial(atom))), (1, rest)])
+                    rest = combine([(1, multiply(rest, ring.polynomial(value))), (1, part)])
+                self.products.append(make("eq", value, atom))
+                self.used.append((self.products[-1], multiply(self.scale, times)))
+                self.left = rest
+
+
+def _nonzero(context: Context, term: Term, positive: Positive) -> Step | None:
+    zero = make("eq", term, ZERO)
+    if step := algebraic(context.aside(), opposite(zero), 0):
+        return step
+    sign = Region(context, term).sign(term)
+    if sign is None:
+        return algebraic(context, opposite(zero))
+    signed = term if sign == 1 else make("neg", term)
+    step = positive(context, signed, True)
+    return step and context.conclude(opposite(zero), step, linear(sign_goal(signed, True), zero))
+
+
+def by_clearing(context: Context, equation: Term, positive: Positive) -> Step | None:
+    ring, (a, b) = Ring(), equation.args
+    clearing = _Clearing(ring, ring.difference(b, a))
+    clearing.clear()
+    clearing.split_exponentials()
+    clearing.clear()
+    if clearing.left:
+        return algebraic(context, equation)
+    steps: list[Step | None] = [trichotomy(a, b)]
+    for sign, pair in (-1, (a, b)), (1, (b, a)):
+        used = [Summand(1, (Row.of(ring, e),), scaled(times, sign)) for e, times in clearing.used]
+        steps.append(arithmetic(ring, [Summand(1, (Row.of(ring, make("lt", *pair)),)), *used]))
+    steps += [algebraic(context.only([]), each) for each in clearing.products]
+    for divisor in clearing.divisors:
+        steps += [axiom("inverse", divisor), _nonzero(context, divisor, positive)]
+        if steps[-1] is None:
+            return None
+    return context.conclude(equation, *steps)

@@ -1,0 +1,209 @@
+"""Comparing an expression with its value at one point, by the mean value theorem."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from fractions import Fraction
+
+import numpy
+
+from ...kernel.calculus import derivative
+from ...kernel.polynomials import Polynomial, Ring, combine
+from ...kernel.rules import Step
+from ...kernel.terms import ONE, REAL, ZERO, Number, Term, apply, lam, make, num, occurs, substitute
+from ..algebra.elimination import coefficients
+from ..context import Context
+from ..counterexamples.constants import simplest_between
+from ..derive import Known, body_at, flatten, generalized, opposite, rewriting, rule, symmetry
+from ..evaluate import magnitude
+from ..floats import Floats
+from ..rows import Row, Summand, refutation, term_of, trichotomy
+from .bisection import holds_on
+from .quotients import quotient_of
+from .region import Positive, Region, common_sign, signs_at
+
+
+def slope(term: Term, x: Term) -> Term:
+    return apply(derivative(lam(x, term))[0], x)
+
+
+def _critical_points(term: Term, x: Term) -> Iterator[Term]:
+    """The zeros of the factors of the derivative that are linear in `x`, `exp(x)` or `log(x)`."""
+    ring = Ring()
+    for factor, _ in quotient_of(ring, slope(term, x)).above:
+        for equation in factor, _in_logarithms(ring, factor):
+            for inside, undo in (x, ""), (make("log", x), "exp"), (make("exp", x), "log"):
+                parts = [term_of(ring, each) for each in coefficients(equation, ring.atom(inside))]
+                if len(parts) == 2 and not occurs(x, *parts):
+                    value = term_of(ring, ring.polynomial(make("neg", make("div", *parts))))
+                    yield make(undo, value) if undo else value
+
+
+def _in_logarithms(ring: Ring, factor: Polynomial) -> Polynomial:
+    """For a difference of two products, the difference of their logarithms."""
+    if len(factor) != 2 or min(factor.values()) > 0 or max(factor.values()) < 0:
+        return {}
+    logs: list[tuple[Number, Polynomial]] = []
+    for monomial, size in factor.items():
+        parts = [ring.atoms[n] for n in monomial] + [num(magnitude(size))] * (size**2 != 1)
+        for part in parts:
+            log = part.args[0] if part.op == "exp" else make("log", part)
+            logs.append((1 if size > 0 else -1, ring.polynomial(log)))
+    return combine(logs)
+
+
+@numpy.errstate(all="ignore")
+def anchors(
+    region: Region, term: Term, x: Term, given: Sequence[Term] | None
+) -> list[tuple[Term, bool]]:
+    """Points from which the term seems only to rise, each with whether it is 0 there."""
+    points, rate = region.points, slope(term, x)
+    others = [each for each in region.variables if each is not x]
+    share = numpy.random.default_rng(2).random(len(points[x]))
+    candidates = given or [*_critical_points(term, x), *region.ends(x), ZERO, ONE, *others]
+    found, ring = [], Ring()
+    for anchor in {ring.key(each): each for each in candidates}.values():
+        at = Floats(points).value(anchor) + 0 * share
+        start = signs_at(points | {x: at}, term)
+        steep = Floats(points | {x: at}).value(rate) + 0 * share
+        if not (numpy.isfinite(start) & numpy.isfinite(steep)).mean() > 0.9 or common_sign(
+            start
+        ) not in (0, 1):
+            continue
+        between = [at + part * (points[x] - at) for part in (1, share, share**4)]
+        rises = [
+            signs_at(points | {x: each}, rate) * numpy.sign(points[x] - at) for each in between
+        ]
+        if common_sign(numpy.concatenate(rises)) in (0, 1):
+            found.append((anchor, common_sign(start) == 0))
+    return sorted(found, key=lambda pair: not pair[1])[:2]
+
+
+def from_anchor(
+    context: Context,
+    term: Term,
+    strict: bool,
+    x: Term,
+    anchor: Term,
+    vanishes: bool,
+    positive: Positive,
+) -> Step | None:
+    """`0 <= term`, as it holds at the anchor and the derivative points away from there."""
+    goal, quick = (
+        make("lt" if strict else "le", ZERO, term),
+        replace(context, calculus=False).aside(),
+    )
+    start = make("le" if vanishes else goal.op, ZERO, substitute(term, {x: anchor}))
+    steps: list[Known | None] = [
+        trichotomy(x, anchor),
+        positive(context, start.args[1], start.op == "lt"),
+    ]
+    if steps[-1] is None:
+        return None
+    if start.op != goal.op:
+        steps.append(quick.prove(opposite(make("eq", x, anchor))))
+    else:
+        steps += [*rewriting(goal, x, anchor), *symmetry(anchor, x)]
+    for low, high in (anchor, x), (x, anchor):
+        if steps[-1] is None:
+            return None
+        side = make("lt", low, high)
+        impossible = quick.prove(opposite(side))
+        steps.append(
+            impossible or _one_side(context.assume(side), goal, start, x, (low, high), positive)
+        )
+    return context.conclude(goal, *steps)
+
+
+def _one_side(
+    context: Context, goal: Term, start: Term, x: Term, ends: tuple[Term, Term], positive: Positive
+) -> Step | None:
+    function, rightward = lam(x, goal.args[1]), ends[1] is x
+    theorem = rule("mean_value", function, *ends)
+    _, rough, somewhere = theorem.clause
+    inner, c = context.fresh(REAL)
+    body = body_at(somewhere, c)
+    after, before, equation = flatten([body])
+    between, quick = inner.assume(after, before), replace(context, calculus=False).aside(1)
+    # The point between is freed from x: it takes over those facts about x that it shares.
+    moved = {substitute(fact, {x: c}): None for fact in context.facts if occurs(x, fact)}
+    shared, plain = {}, replace(between, calculus=False).aside()
+    for fact in [each for each in moved if each.op in ("le", "lt")]:
+        for each in dict.fromkeys([make("lt", *fact.args), fact]):
+            if proof := plain.prove(each):
+                shared[each] = proof
+                break
+    free = inner.only([*[fact for fact in context.facts if not occurs(x, fact)], *shared])
+    rate = apply(derivative(function)[0], c)
+    rate = rate if rightward else make("neg", rate)
+    strict = goal.op == "lt" and start.op == "le"
+    rising = positive(free, rate, strict)
+    smooth = rising and _smooth(context, opposite(rough), positive, quick)
+    if not smooth:
+        return None
+    ring = Ring()
+    formulas = (
+        opposite(goal),
+        start,
+        make("lt" if strict else "le", ZERO, rate),
+        make("lt", *ends),
+        equation,
+    )
+    denial, first, sign, width, mean = [Row.of(ring, each) for each in formulas]
+    summands = [Summand(1, (denial,)), Summand(1, (first,)), Summand(1, (sign, width))]
+    closing = refutation(ring, [*summands, Summand(-1 if rightward else 1, (mean,))])
+    step = context.only([*context.facts, body, start]).conclude(
+        goal, closing, rising, *shared.values()
+    )
+    return context.assume(start).conclude(
+        goal, step and generalized(step, somewhere, c), theorem, smooth
+    )
+
+
+def _smooth(context: Context, condition: Term, positive: Positive, quick: Context) -> Step | None:
+    """Each divisor and each argument of a logarithm keeps its sign between the two points."""
+    if step := quick.prove(condition):
+        return step
+    inner, c = context.fresh(REAL)
+    body = body_at(condition, c)
+    within, steps = inner.assume(body.args[0]), []
+    for part in flatten(body.args[1:]):
+        subject = part.args[0].args[0] if part.op == "not" else part.args[1]
+        signed = subject if Region(within, subject).sign(subject) == 1 else make("neg", subject)
+        known = within.only([make("lt", ZERO, signed)]).aside().prove(part)
+        steps += [positive(within, signed, True), known]
+    step = inner.conclude(body, *steps)
+    return step and generalized(step, condition, c)
+
+
+def turning_points(region: Region, term: Term, x: Term) -> list[Term]:
+    """Where to cut the line so that on each piece the term is monotone or intervals decide it."""
+    low, high = region.box[x]
+    grid, rate = numpy.unique(region.points[x]), slope(term, x)
+    signs = signs_at({x: grid}, rate)
+    grid, signs = grid[abs(signs) == 1], signs[abs(signs) == 1]
+    goal, cuts = make("le", ZERO, term), list[Fraction]()
+    for n in numpy.flatnonzero(signs[:-1] != signs[1:])[:4]:
+        left, right = grid[n], grid[n + 1]
+        for _ in range(50):
+            middle = (left + right) / 2
+            left, right = (
+                (middle, right)
+                if Floats({x: middle}).value(rate) * signs[n] > 0
+                else (left, middle)
+            )
+        centre = Fraction(left)
+        touch = simplest_between(centre - Fraction(1, 10**4), centre + Fraction(1, 10**4))
+        if signs_at({x: numpy.array([float(touch)])}, term)[0] == 0:
+            cuts.append(touch)
+            continue
+        for width in (Fraction(1, 4**power) for power in range(1, 24)):
+            ends = [
+                simplest_between(*sorted([centre + s * width / 2, centre + s * width]))
+                for s in (-1, 1)
+            ]
+            if holds_on(goal, {x: (ends[0], ends[1])}):
+                cuts += ends
+                break
+    return [num(cut) for cut in sorted(set(cuts)) if low < cut < high]

@@ -1,0 +1,132 @@
+"""Expressions as factored fractions in their atoms, by SymPy's polynomial rings.
+
+Exponentials of related arguments become powers of one atom, so that they can cancel.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from fractions import Fraction
+from functools import cache, reduce
+from typing import Any, NamedTuple
+
+from ...kernel.limits import require
+from ...kernel.polynomials import Monomial, Polynomial, Ring
+from ...kernel.terms import ONE, Number, Term, make, num
+from ..evaluate import Evaluator
+from ..rows import atoms_of, content, term_of
+
+_MAX_POWER = 40
+_MAX_TERMS = 400
+
+Factors = list[tuple[Polynomial, int]]
+
+
+@cache
+def polynomial_ring(size: int) -> Any:
+    from sympy import QQ
+    from sympy.polys.rings import PolyRing
+
+    return PolyRing([f"x{n}" for n in range(max(size, 1))], QQ)
+
+
+def from_element(atoms: list[int], element: Any) -> Polynomial:
+    return {
+        tuple(sorted(a for a, n in zip(atoms, powers, strict=False) for _ in range(n))): _number(c)
+        for powers, c in element.terms()
+    }
+
+
+def _number(value: Any) -> Number:
+    top, bottom = int(value.numerator), int(value.denominator)
+    return top if bottom == 1 else Fraction(top, bottom)
+
+
+def factored(polynomial: Polynomial) -> tuple[Number, Factors]:
+    """A constant, and irreducible factors with their multiplicities."""
+    atoms = atoms_of(polynomial)
+    ring = polynomial_ring(len(atoms))
+    terms = {
+        tuple(map(m.count, atoms)) or (0,): ring.domain(c.numerator, c.denominator)
+        for m, c in polynomial.items()
+    }
+    constant, factors = ring(terms).factor_list()
+    return _number(constant), [(from_element(atoms, each), power) for each, power in factors]
+
+
+class Quotient(NamedTuple):
+    constant: Number
+    above: Factors
+    below: Factors
+
+
+def product_term(ring: Ring, factors: Factors) -> Term:
+    parts = [term_of(ring, each) for each, _ in factors]
+    powers = [
+        p if n == 1 else make("pow", p, num(n)) for p, (_, n) in zip(parts, factors, strict=True)
+    ]
+    return reduce(lambda a, b: make("mul", a, b), powers) if powers else ONE
+
+
+def _leaves(ring: Ring, term: Term) -> list[Term]:
+    """The atoms of a term, with those of its denominators."""
+    atoms = [ring.atoms[each] for each in atoms_of(ring.polynomial(term))]
+    return [leaf for a in atoms for leaf in (_leaves(ring, a.args[1]) if a.op == "div" else [a])]
+
+
+def exponential_powers(ring: Ring, exponentials: list[Term]) -> dict[Term, dict[int, int]]:
+    """Each exponential as a product of powers of atoms."""
+    arguments = {each: ring.polynomial(each.args[0]) for each in exponentials}
+    seen: defaultdict[Monomial, list[Number]] = defaultdict(list)
+    for argument in arguments.values():
+        for monomial, coefficient in argument.items():
+            seen[monomial].append(coefficient)
+    found = {}
+    for atom, argument in arguments.items():
+        units = {m: content(seen[m]) for m in argument if len(seen[m]) > 1}
+        units = {m: u for m, u in units.items() if all(abs(c / u) <= 12 for c in seen[m])}
+        rest = {m: c for m, c in argument.items() if m not in units}
+        parts: list[tuple[Polynomial, int]] = [
+            ({m: unit}, int(argument[m] / unit)) for m, unit in units.items()
+        ]
+        parts += [(rest, 1)] if rest else []
+        found[atom] = {ring.atom(make("exp", term_of(ring, dict(p)))): n for p, n in parts}
+    return found
+
+
+def quotient_of(ring: Ring, term: Term) -> Quotient:
+    term = Evaluator().simplified(term)
+    leaves = list(dict.fromkeys(_leaves(ring, term)))
+    powers = {leaf: {ring.atom(leaf): 1} for leaf in leaves}
+    powers |= exponential_powers(ring, [leaf for leaf in leaves if leaf.op == "exp"])
+    atoms = sorted({atom for each in powers.values() for atom in each})
+    field = polynomial_ring(len(atoms)).to_field()
+
+    def value(atom: Term) -> Any:
+        if atom.op == "div":
+            divisor = convert(atom.args[1])
+            require(divisor, "a divisor is zero")
+            return 1 / divisor
+        return reduce(
+            lambda a, b: a * b,
+            [field.gens[atoms.index(a)] ** n for a, n in powers[atom].items()],
+            field.one,
+        )
+
+    def convert(part: Term) -> Any:
+        polynomial = ring.polynomial(part)
+        require(len(polynomial) <= _MAX_TERMS, "the expression is too large")
+        require(all(len(m) <= _MAX_POWER for m in polynomial), "the degree is too high")
+        values = {atom: value(ring.atoms[atom]) for atom in atoms_of(polynomial)}
+        total = field.zero
+        for monomial, c in polynomial.items():
+            item = field(field.domain(c.numerator, c.denominator))
+            total += reduce(lambda a, b: a * b, [values[atom] for atom in monomial], item)
+        return total
+
+    whole = convert(term)
+    (top, above), (bottom, below) = whole.numer.factor_list(), whole.denom.factor_list()
+    return Quotient(
+        _number(top / bottom),
+        *[[(from_element(atoms, each), n) for each, n in side] for side in (above, below)],
+    )

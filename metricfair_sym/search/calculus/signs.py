@@ -1,0 +1,313 @@
+"""The sign of an expression in exp, log and roots, by factoring it and by differentiating.
+
+An expression is brought to a product of factors over another. A factor that is not algebraic is
+rewritten so that its derivative is simpler (a logarithm is isolated, or taken), and then compared
+with its value at a point where it is least. Samples choose the variable, the form and that point.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from fractions import Fraction
+from functools import partial
+
+from ...kernel.limits import Rejected
+from ...kernel.polynomials import Polynomial, Ring
+from ...kernel.rules import Step
+from ...kernel.terms import ONE, ZERO, Term, make, num, occurs, subterms
+from ..context import Context
+from ..counterexamples.points import unknowns_in
+from ..derive import Known, opposite
+from ..evaluate import magnitude
+from ..rows import (
+    UNIT,
+    Row,
+    Summand,
+    degree,
+    refutation,
+    scaled,
+    term_of,
+    trichotomy,
+)
+from .bisection import by_bisection
+from .changes import Method, by_ratio, by_reciprocal, by_solving
+from .clearing import by_clearing
+from .estimates import by_estimate, by_square
+from .forms import Form, Forms, as_is
+from .monotone import anchors, from_anchor, slope, turning_points
+from .normal import normalized
+from .quotients import Factors, product_term, quotient_of
+from .region import CURVED, Positive, Region, algebraic, is_analytic, is_curved, sign_goal
+from .remarks import REMARK, where_stuck
+
+FUEL = 12  # how many derivatives, cuts and changes of variable may be nested
+_BOXES = (0, 150, 1500, 6000)
+_TRIES = 60  # for each level of effort
+
+
+Plan = tuple[Term, Form]  # a variable, and the form to differentiate in it
+_Start = tuple[Term, Form, Term, bool]  # with an anchor, and whether the form is 0 there
+
+
+def _exact_first(starts: Iterator[_Start]) -> Iterator[_Start]:
+    others = []
+    for start in starts:
+        if start[3]:
+            yield start
+        else:
+            others.append(start)
+    yield from sorted(others, key=lambda start: start[2].depth)
+
+
+class Signs:
+    def __init__(self, variable: Term | None = None, anchor: Term | None = None) -> None:
+        self.variable, self.anchor = variable, anchor
+        self.tries = 0
+        self.barred: set[str] = set()  # the moves under way that may not be nested
+        self.stuck = False
+
+    def _with(self, fuel: int) -> Positive:
+        return lambda context, term, strict: self.positive(context, term, strict, fuel)
+
+    def _method(self, fuel: int) -> Method:
+        return lambda context, goal: self.positive(context, goal.args[1], goal.op == "lt", fuel)
+
+    def _once(self, move: str, attempt: Callable[[], Step | None]) -> Step | None:
+        if move in self.barred:
+            return None
+        self.barred.add(move)
+        try:
+            return attempt()
+        finally:
+            self.barred.remove(move)
+
+    def positive(self, context: Context, term: Term, strict: bool, fuel: int) -> Step | None:
+        """`0 < term`, or `0 <= term`."""
+        goal = sign_goal(term, strict)
+        if step := context.recall(goal):
+            return step
+        try:
+            return self._positive(context, goal, fuel)
+        except Rejected:  # too large, or without a value
+            return None
+
+    def _positive(self, context: Context, goal: Term, fuel: int) -> Step | None:
+        term, strict = goal.args[1], goal.op == "lt"
+        asked = self.variable is not None and fuel == FUEL
+        small = not asked and not is_curved(term) and term.depth < 6
+        if small and (step := algebraic(context, goal, 0)):
+            return step
+        if fuel <= 0 or self.tries > _TRIES * context.effort:
+            return None
+        if step := by_solving(context, goal, self._method(fuel - 1)):
+            return step
+        region = Region(context, term)
+        if not region.sampled:
+            return algebraic(context, goal, max(1, context.effort))
+        self.tries += is_curved(term)
+        if region.sign(term) not in (0, 1):
+            return None if is_curved(term) else algebraic(context, goal)
+        if self.variable is not None and asked:
+            return self._by_slope(context, region, strict, fuel, [(self.variable, as_is(term))])
+        simpler, steps = normalized(context, region, goal, self._with(min(fuel - 1, 3)))
+        step = self._by_factors(context, region, simpler.args[1], strict, fuel)
+        if step is None and not is_curved(term):
+            return algebraic(context, goal, max(1, context.effort))
+        return context.conclude(goal, step, *steps) or self._ratio(context, goal, region, fuel)
+
+    def _ratio(self, context: Context, goal: Term, region: Region, fuel: int) -> Step | None:
+        wanted = fuel == FUEL and is_curved(goal)
+        return by_ratio(context, goal, region, self._method(fuel - 1)) if wanted else None
+
+    def _by_factors(
+        self, context: Context, region: Region, term: Term, strict: bool, fuel: int
+    ) -> Step | None:
+        goal = sign_goal(term, strict)
+        ring = Ring()
+        constant, above, below = quotient_of(ring, term)
+        if not constant:
+            return algebraic(context, goal)
+        signs = [region.sign(term_of(ring, each)) for each, _ in [*above, *below]]
+        for (factor, power), sign in zip([*above, *below], signs, strict=True):
+            if sign is None and (power % 2 or strict or (factor, power) in below):
+                return self._split_for(context, term, strict, fuel, term_of(ring, factor))
+        rows, proofs = [], []
+        for (factor, power), sign in zip([*above, *below], signs, strict=True):
+            needed = strict or (factor, power) in below
+            polynomial = scaled(factor, sign or 1)
+            rows.append(Row.of(ring, sign_goal(term_of(ring, polynomial), needed)))
+            if power % 2 or needed:
+                proofs.append(self._factor(context, ring, polynomial, needed, fuel))
+                if proofs[-1] is None:
+                    return None
+        sides = above, below
+        return self._assemble(context, ring, goal, magnitude(constant), sides, rows, proofs)
+
+    def _assemble(
+        self,
+        context: Context,
+        ring: Ring,
+        goal: Term,
+        size: Fraction | int,
+        sides: tuple[Factors, Factors],
+        rows: list[Row],
+        proofs: Sequence[Step | None],
+    ) -> Step | None:
+        """The goal's term times the factors below is `size` times those above, of known sign."""
+        signed = [
+            (row, power) for row, (_, power) in zip(rows, [*sides[0], *sides[1]], strict=True)
+        ]
+        above, below = signed[: len(sides[0])], signed[len(sides[0]) :]
+        top, bottom = [
+            product_term(ring, [(r.polynomial, n) for r, n in side]) for side in (above, below)
+        ]
+        equation = make("eq", make("mul", goal.args[1], bottom), make("mul", num(size), top))
+        proved = [(r, n) for r, n in above if n % 2 or r.relation == "lt"]
+        root = ring.polynomial(
+            product_term(ring, [(r.polynomial, n // 2) for r, n in above if (r, n) not in proved])
+        )
+        summands = [
+            Summand(size, tuple(row for row, n in proved for _ in range(n)), root),
+            Summand(
+                1, (Row.of(ring, opposite(goal)), *[row for row, n in below for _ in range(n)])
+            ),
+            Summand(-1, (Row.of(ring, equation),), UNIT),
+        ]
+        informed = context.assume(*[row.formula for row, _ in below])
+        return context.conclude(
+            goal,
+            refutation(ring, summands),
+            by_clearing(informed, equation, self._with(2)),
+            *proofs,
+        )
+
+    def _factor(
+        self, context: Context, ring: Ring, factor: Polynomial, strict: bool, fuel: int
+    ) -> Step | None:
+        term = term_of(ring, factor)
+        goal = sign_goal(term, strict)
+        if step := algebraic(context, goal, 0) or by_square(
+            context, ring, factor, strict, self._with(fuel - 1)
+        ):
+            return step
+        if not is_curved(term):
+            return algebraic(context, goal, max(1, context.effort))
+        if step := by_bisection(context, goal, 30):
+            return step
+        region = Region(context, term)
+        forms = Forms(context, ring, factor, strict, self._with(2))
+        plans = [(x, form) for x in unknowns_in(term) for form in forms.of(x, region)]
+        plans.sort(key=lambda plan: _curves_left(plan[1].term, plan[0]))
+        step = (
+            self._by_slope(context, region, strict, fuel, plans)
+            or self._afresh(context, strict, fuel, [form for _, form in plans if form.simpler])
+            or by_bisection(context, goal, _BOXES[context.effort])
+        )
+        if step:
+            return step
+        if not (self.stuck or self.barred):  # said now, as the time may run out on what follows
+            self.stuck = True
+            context.search.remarks[REMARK] = where_stuck(region, goal, derived=fuel < FUEL)
+        inverted = partial(by_reciprocal, context, goal, region, self._method(fuel - 1))
+        raised = partial(self._afresh, context, strict, fuel, forms.exponentiated())
+        return (
+            self._once("reciprocal", inverted)
+            or self._at_turns(context, region, goal, fuel, plans)
+            or self._once("exponent", raised)
+            or by_estimate(context, ring, factor, strict, self._with(fuel - 2))
+            or (None if is_analytic(goal) else algebraic(context, goal))
+        )
+
+    def _by_slope(
+        self, context: Context, region: Region, strict: bool, fuel: int, plans: Sequence[Plan]
+    ) -> Step | None:
+        """Differentiate, from the points at which the term is 0 before any others."""
+        given = [self.anchor] if self.anchor is not None and fuel == FUEL else None
+        starts = (
+            (x, form, *each) for x, form in plans for each in anchors(region, form.term, x, given)
+        )
+        for x, form, anchor, exact in _exact_first(starts):
+            if not self._applies(context, form):
+                continue
+            step = from_anchor(context, form.term, strict, x, anchor, exact, self._with(fuel - 1))
+            if step and (step := form.back(step)):
+                return step
+        return None
+
+    def _applies(self, context: Context, form: Form) -> bool:
+        return all(self.positive(context, each, True, 2) for each in form.divisors)
+
+    def _afresh(
+        self, context: Context, strict: bool, fuel: int, forms: Iterable[Form]
+    ) -> Step | None:
+        """Start again from another form."""
+        for form in list({form.term: form for form in forms}.values())[:2]:
+            if not self._applies(context, form):
+                continue
+            step = self.positive(context, form.term, strict, fuel - 2)
+            if step and (step := form.back(step)):
+                return step
+        return None
+
+    def _at_turns(
+        self, context: Context, region: Region, goal: Term, fuel: int, plans: Sequence[Plan]
+    ) -> Step | None:
+        for x, form in plans if len(region.variables) == 1 else ():
+            if points := turning_points(region, form.term, x):
+                return self._in_pieces(context, goal.args[1], goal.op == "lt", fuel - 2, x, points)
+        return None
+
+    def _split_for(
+        self, context: Context, term: Term, strict: bool, fuel: int, factor: Term
+    ) -> Step | None:
+        """A factor changes sign, so cut the region where it does."""
+        ring = Ring()
+        polynomial, region = ring.polynomial(factor), Region(context, term)
+        places = [
+            (x, a)
+            for x in unknowns_in(factor)
+            for a in (ZERO, ONE, *region.variables)
+            if a is not x
+        ]
+        for x, at in places if is_curved(factor) else ():
+            sides = [Region(context.assume(make("lt", *pair)), term) for pair in ((x, at), (at, x))]
+            if all(side.sampled and side.sign(factor) for side in sides):
+                return self._in_pieces(context, term, strict, fuel - 1, x, [at])
+        if degree(polynomial) > 4 or is_curved(factor):
+            return None
+        return self._in_pieces(context, term, strict, fuel - 1, factor, [ZERO])
+
+    def _in_pieces(
+        self, context: Context, term: Term, strict: bool, fuel: int, x: Term, cuts: Sequence[Term]
+    ) -> Step | None:
+        goal, cut = sign_goal(term, strict), cuts[0]
+        below, on, above = [
+            context.assume(each)
+            for each in (make("lt", x, cut), make("eq", x, cut), make("lt", cut, x))
+        ]
+        steps: list[Known | None] = [trichotomy(x, cut)]
+        attempts: tuple[Callable[[], Step | None], ...] = (
+            lambda: self.positive(below, term, strict, fuel),
+            lambda: algebraic(on, goal, 0) or self.positive(on, term, strict, fuel),
+            lambda: (
+                self._in_pieces(above, term, strict, fuel, x, cuts[1:])
+                if cuts[1:]
+                else self.positive(above, term, strict, fuel)
+            ),
+        )
+        for attempt in attempts:
+            if (step := attempt()) is None:
+                return None
+            steps.append(step)
+        return context.conclude(goal, *steps)
+
+
+def _curves_left(term: Term, x: Term) -> int:
+    return sum(t.op in CURVED and occurs(x, t) for t in subterms(_slope_shape(term, x)))
+
+
+def _slope_shape(term: Term, x: Term) -> Term:
+    """What is left of a derivative's numerator once the factors that are single atoms are gone."""
+    ring = Ring()
+    above = quotient_of(ring, slope(term, x)).above
+    return product_term(ring, [(each, 1) for each, _ in above if len(each) > 1])

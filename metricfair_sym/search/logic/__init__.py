@@ -1,0 +1,1 @@
+"""Connectives, quantifiers, lemmas and folds, taken apart until only comparisons are left."""

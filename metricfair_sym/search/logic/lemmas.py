@@ -1,0 +1,74 @@
+"""Applying the lemmas that a step cites, and those of the library."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from ...kernel.printing import show
+from ...kernel.rules import Step
+from ...kernel.terms import Term
+from ..context import Context
+from ..derive import opposite, quantifier, rule
+from ..job import Cited
+from .matching import fitting, related, shape_of
+
+_MAX_INSTANCES = (3, 8, 24, 24)
+
+
+def _distinct(choices: Iterable[list[Term]], most: int) -> Iterator[tuple[Term, ...]]:
+    seen: set[tuple[Term, ...]] = set()
+    for values in map(tuple, islice(choices, 20 * most)):
+        if values not in seen and len(seen) < most:
+            seen.add(values)
+            yield values
+
+
+def _applied(context: Context, cited: Cited, values: tuple[Term, ...]) -> Step | None:
+    """A lemma's conclusion at some values, if its assumptions can be shown there."""
+    context = context.assume(*context.reserve)
+    step, proofs = rule("lemma", cited.statement, values), []
+    for premise in map(opposite, reversed(step.clause[:-1])):
+        if (proof := context.prove(premise)) is None:
+            if cited in context.search.cited:
+                context.search.remarks.setdefault(
+                    cited.name, f"`{cited.name}` needs {show(premise)}"
+                )
+            return None
+        proofs.append(proof)
+    return context.conclude(step.clause[-1], step, *proofs)
+
+
+def backward(context: Context, goal: Term) -> Step | None:
+    """Prove a goal that is the conclusion of a lemma."""
+    lemmas = list(context.search.cited)
+    if quantifier(goal) and context.effort >= 1 and not context.side:
+        lemmas += [Cited(name, each, ()) for name, each in context.search.library.items()]
+    for cited in lemmas if context.depth > 0 else ():
+        choices = fitting(
+            shape_of(cited.statement), cited.values, goal, [*context.facts, *context.reserve]
+        )
+        for values in _distinct(choices, 3):
+            proof = _applied(context.deeper(), cited, values)
+            step = proof and context.conclude(goal, proof)
+            if proof and not step:  # the two differ by algebra
+                rest = context.only([]).assume(rule("lemma", cited.statement, values).clause[-1])
+                step = context.conclude(goal, proof, rest.deeper().aside().prove(goal))
+            if step:
+                return step
+    return None
+
+
+def forward(context: Context, goal: Term) -> dict[Term, Step]:
+    """Conclusions of the cited lemmas that may bear on a goal, with their proofs."""
+    found: dict[Term, Step] = {}
+    for cited in context.search.cited:
+        shape = shape_of(cited.statement)
+        exact = len(cited.values) == len(shape.variables)
+        choices = related(shape, cited.values, goal, [*context.facts, *context.reserve])
+        for values in _distinct(choices, _MAX_INSTANCES[context.effort]):
+            conclusion = rule("lemma", cited.statement, values).clause[-1]
+            inner = context.assume(*found).deeper().aside(context.effort if exact else 1)
+            if conclusion not in found and (proof := _applied(inner, cited, values)):
+                found[conclusion] = proof
+    return found
