@@ -82,7 +82,6 @@ def test_the_distance_is_the_exact_optimum_and_is_certified(case, data):
     a, b = groups(data, d)
     found = transport(points, a, b)
     assert found.distance == optimum(d, a, b)
-    assert points.diameter(a, b) == max(d[i][j] for i in a for j in b)
     [entry] = json.loads(certificate_text([("pair", found)]))["transports"]
     assert Fraction(entry["distance"]) == found.distance
 

@@ -9,7 +9,8 @@ from .common import Commands, Options, command, emit
 
 
 def _explain(options: Options) -> int:
-    from ..report.explanation import explanation_json, explanation_lines
+    from ..report.explanation import explanation_lines
+    from ..report.explanation_json import explanation_json
 
     with terminal.progress_bar("checking") as progress:
         explanation = api.explain(

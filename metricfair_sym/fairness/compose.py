@@ -14,9 +14,10 @@ from .ledger import OutOfReach
 from .pipeline import Pipeline
 from .problem import MAX_UNFOLDED, TOO_MANY_DRAWS, Problem
 from .proof import Proof
+from .reaching import reached
 from .result import Case, Composition
 from .selection import selected
-from .witnesses import attained, cases_of, reached, unbounded
+from .witnesses import attained, cases_of, unbounded
 
 _MAX_LISTED = 8  # classifiers for which a symbolic witness is listed, if another proof would do
 _MAX_LISTED_PAIRS = 200  # in all the cases of a witness, likewise

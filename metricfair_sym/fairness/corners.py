@@ -10,11 +10,11 @@ import numpy
 from ..kernel.polynomials import Monomial, Polynomial, Ring, multiply
 from ..kernel.printing import show
 from ..kernel.terms import ONE, ZERO, Term, make, num, subterms
-from ..search.rows import content, scaled, term_of
+from ..search.rows import content, expanded, scaled, term_of
 from .covering import Candidate, Cover, Half
 from .distances import largest
 from .gates import Gates, negation
-from .identities import Reduction, expanded
+from .identities import Reduction
 from .ledger import OutOfReach
 from .polygons import Point, polygon
 from .problem import Problem

@@ -19,8 +19,8 @@ from ..kernel.rules import Step
 from ..kernel.terms import ONE, ZERO, Term, make, num
 from ..search.derive import rule
 from ..search.floats import Floats
+from ..search.rows import expanded
 from .gates import choose, parts
-from .identities import expanded
 from .ledger import OutOfReach
 from .polygons import Point, Polygon, facts
 from .problem import Problem

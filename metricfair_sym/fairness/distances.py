@@ -7,7 +7,7 @@ from functools import reduce
 from typing import NamedTuple
 
 from ..kernel.terms import ONE, ZERO, Term, make, num, subterms
-from .identities import expanded
+from ..search.rows import expanded
 from .proof import Proof, operands
 
 MAX_CASES = 200

@@ -16,11 +16,6 @@ from .ledger import Ledger
 _Rule = tuple[Monomial, Term]  # an equation, and its monomial that is to be replaced
 
 
-def expanded(term: Term) -> Term:
-    ring = Ring()
-    return term_of(ring, ring.polynomial(term))
-
-
 class Reduction:
     """Each polynomial given is its reduced form plus `multipliers` times their equations."""
 

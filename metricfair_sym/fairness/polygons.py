@@ -8,9 +8,10 @@ from typing import NamedTuple
 from ..kernel.rules import Step
 from ..kernel.terms import ONE, ZERO, Term, make, num
 from ..search.derive import rule
+from ..search.rows import expanded
 from .distances import at_most
 from .gates import defined, negation
-from .identities import expanded, normal
+from .identities import normal
 from .ledger import OutOfReach
 from .problem import Problem
 from .proof import Proof

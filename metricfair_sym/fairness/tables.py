@@ -9,8 +9,8 @@ import numpy
 
 from ..kernel.terms import ONE, ZERO, Term, make
 from ..search.floats import Floats
+from ..search.rows import expanded
 from .gates import choose
-from .identities import expanded
 from .ledger import OutOfReach
 from .proof import Setting
 

@@ -88,18 +88,8 @@ class Space(ABC):
     def distance(self, i: int, j: int) -> Fraction:
         return Fraction(int(self.lengths(self.at([i]), self.at([j]))[0]), self.denominator)
 
-    def diameter(self, rows_a: Sequence[int], rows_b: Sequence[int]) -> Fraction:
-        """The greatest distance from a row of one list to a row of the other."""
-        starts, ends = (np.flatnonzero(np.bincount(self.at(rows))) for rows in (rows_a, rows_b))
-        if self.line is not None:
-            starts, ends = starts[[0, -1]], ends[[0, -1]]
-        least, _ = self.cheapest(starts, ends, np.zeros(len(ends), np.int64), sign=-1)
-        return Fraction(-int(least.min()), self.denominator)
-
-    def cheapest(
-        self, starts: Array, ends: Array, tolls: Array, sign: int = 1
-    ) -> tuple[Array, Array]:
-        """For each start, the exact least of `sign*length + toll`, and which end gives it."""
+    def cheapest(self, starts: Array, ends: Array, tolls: Array) -> tuple[Array, Array]:
+        """For each start, the exact least of `length + toll`, and which end gives it."""
         require_within(len(starts) * len(ends), MAX_COMPARISONS)
         bound = max(self.bound, size(tolls))
         rough_tolls = shrunk(tolls, bound)
@@ -107,15 +97,15 @@ class Space(ABC):
         for block in blocks(len(starts), len(ends)):
             here = starts[block]
             if bound < MACHINE:
-                chosen[block] = (sign * self.lengths(here[:, None], ends) + tolls).argmin(axis=1)
+                chosen[block] = (self.lengths(here[:, None], ends) + tolls).argmin(axis=1)
                 continue
-            rough = self.estimates(here[:, None], ends) * (sign * self.bound / bound) + rough_tolls
+            rough = self.estimates(here[:, None], ends) * (self.bound / bound) + rough_tolls
             i, j = np.nonzero(rough <= rough.min(axis=1, keepdims=True) + 2 * self.error)
-            totals = sign * self.lengths(here[i], ends[j]).astype(object) + tolls[j]
+            totals = self.lengths(here[i], ends[j]).astype(object) + tolls[j]
             least = np.minimum.reduceat(totals, np.searchsorted(i, np.arange(len(here))))
             attained = totals == least[i]
             chosen[block][i[attained]] = j[attained]
-        return sign * self.lengths(starts, ends[chosen]).astype(object) + tolls[chosen], chosen
+        return self.lengths(starts, ends[chosen]).astype(object) + tolls[chosen], chosen
 
 
 class Features(Space):

@@ -1,21 +1,18 @@
-"""An explanation as text for a terminal, and as JSON."""
+"""An explanation as text for a terminal."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from math import inf
-from typing import Any
 
 from ..checking.counterexample import Counterexample
 from ..errors import printable
 from ..explaining.model import (
-    Assumption,
     ExplainedResult,
     ExplainedStep,
     Explanation,
     Name,
     Piece,
-    Premise,
     Reason,
     Sentence,
 )
@@ -29,7 +26,7 @@ from ..explaining.telling import (
     steps_title,
 )
 from ..kernel.limits import allowance
-from ..kernel.printing import show, show_definition, show_statement
+from ..kernel.printing import show, show_definition
 from ..kernel.terms import Term
 from .terminal import counterexample_lines, indented, paint, painted_verdict, unbroken
 
@@ -37,7 +34,7 @@ _MAX_FORMULA = 600
 _MAX_INDENT = 48
 
 
-def _exact(term: Term) -> str:
+def exact(term: Term) -> str:
     with allowance(inf):
         return show(term)
 
@@ -45,7 +42,7 @@ def _exact(term: Term) -> str:
 def _piece(piece: Piece) -> str:
     if isinstance(piece, Name):
         return f"`{piece.text}`"
-    return piece if isinstance(piece, str) else _exact(piece)
+    return piece if isinstance(piece, str) else exact(piece)
 
 
 def plain(sentence: Sentence) -> str:
@@ -56,7 +53,7 @@ def _wrapped(sentence: Sentence, by: int) -> Iterator[str]:
     """A short formula stays on one line, and a very long one is cut."""
 
     def formula(term: Term) -> str:
-        text = _exact(term)
+        text = exact(term)
         return unbroken(text) if len(text) <= _MAX_FORMULA else text[:_MAX_FORMULA] + " ..."
 
     text = "".join(formula(each) if isinstance(each, Term) else _piece(each) for each in sentence)
@@ -147,62 +144,3 @@ def explanation_lines(explanation: Explanation) -> Iterator[str]:
         yield from _result_lines(result, shown)
         yield ""
     yield explanation.summary()
-
-
-def _failure_json(failure: Counterexample | None) -> dict[str, Any]:
-    return failure.to_json() if failure else {"counterexample": None}
-
-
-def _reasons_json(reasons: Iterable[Reason]) -> list[dict[str, Any]]:
-    return [{"text": plain(e.sentence), "details": _reasons_json(e.details)} for e in reasons]
-
-
-def _fact_json(fact: Premise | Assumption) -> dict[str, Any]:
-    return {"formula": _exact(fact.formula), "label": fact.label, "line": fact.line}
-
-
-def _assumption_json(assumption: Assumption) -> dict[str, Any]:
-    found = assumption.necessity
-    necessity = found and {"status": found.status, **_failure_json(found.counterexample)}
-    return _fact_json(assumption) | {"used": assumption.used, "necessity": necessity}
-
-
-def _step_json(step: ExplainedStep) -> dict[str, Any]:
-    return {
-        "kind": step.kind,
-        "line": step.line,
-        "label": step.label,
-        "text": plain(step.heading),
-        "claim": step.claim and _exact(step.claim),
-        "prose": step.prose,
-        "verdict": step.verdict,
-        "message": step.message,
-        **_failure_json(step.counterexample),
-        "idle": step.idle,
-        "facts": [_fact_json(each) | {"only_value": each.only_value} for each in step.facts],
-        "lemmas": [each.name for each in step.lemmas],
-        "conditions": [_exact(each) for each in step.conditions],
-        "reasons": _reasons_json(step.reasons),
-        "steps": [_step_json(each) for each in step.steps],
-    }
-
-
-def _result_json(result: ExplainedResult) -> dict[str, Any]:
-    with allowance(inf):
-        statement = show_statement(result.statement)
-    plain_fields = "name kind title section prose file line verdict expected message".split()
-    return {name: getattr(result, name) for name in plain_fields} | {
-        "statement": statement,
-        **_failure_json(result.counterexample),
-        "assumptions": [_assumption_json(each) for each in result.assumptions],
-        "conditions": [_exact(each) for each in result.conditions],
-        "depends_on": [each.name for each in result.depends_on],
-        "repairs": [each.name for each in result.repairs],
-        "repaired_by": [each.name for each in result.repaired_by],
-        "reasons": _reasons_json(result.reasons),
-        "steps": [_step_json(each) for each in result.steps],
-    }
-
-
-def explanation_json(explanation: Explanation) -> dict[str, Any]:
-    return {"results": [_result_json(e) for e in explanation], "summary": explanation.summary()}

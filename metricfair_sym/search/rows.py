@@ -83,6 +83,11 @@ def term_of(ring: Ring, polynomial: Polynomial) -> Term:
     return total or ZERO
 
 
+def expanded(term: Term) -> Term:
+    ring = Ring()
+    return term_of(ring, ring.polynomial(term))
+
+
 def tidied(constant_term: Term) -> Term:
     """A closed term with all worked out that can be."""
     try:

@@ -17,8 +17,7 @@ from ..context import Context
 from ..counterexamples.points import unknowns_in
 from ..derive import body_at, generalized, instance, rewriting, rule
 from ..floats import Floats
-from ..rows import is_comparison, term_of
-from .normal import expanded
+from ..rows import expanded, is_comparison, term_of
 from .quotients import product_term, quotient_of
 from .region import Region, algebraic
 

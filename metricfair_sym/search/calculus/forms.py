@@ -12,10 +12,10 @@ from ...kernel.terms import ONE, ZERO, Term, make, num, occurs, subterms
 from ..algebra.elimination import coefficients
 from ..context import Context
 from ..derive import axiom, flatten, opposite
-from ..rows import Row, Summand, atoms_of, content, linear, refutation, scaled, term_of
+from ..rows import Row, Summand, atoms_of, content, expanded, linear, refutation, scaled, term_of
 from .clearing import by_clearing
 from .monotone import slope
-from .normal import cancelled, expanded
+from .normal import cancelled
 from .region import CURVED, Positive, Region, algebraic, sign_goal
 
 

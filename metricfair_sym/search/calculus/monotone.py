@@ -12,16 +12,15 @@ from ...kernel.calculus import derivative
 from ...kernel.polynomials import Polynomial, Ring, combine
 from ...kernel.rules import Step
 from ...kernel.terms import ONE, REAL, ZERO, Number, Term, apply, lam, make, num, occurs, substitute
-from ..algebra.elimination import coefficients
 from ..context import Context
 from ..counterexamples.constants import simplest_between
 from ..derive import Known, body_at, flatten, generalized, opposite, rewriting, rule, symmetry
 from ..evaluate import magnitude
 from ..floats import Floats
-from ..rows import Row, Summand, refutation, term_of, trichotomy
+from ..rows import Row, Summand, refutation, trichotomy
 from .bisection import holds_on
 from .quotients import quotient_of
-from .region import Positive, Region, common_sign, signs_at
+from .region import Positive, Region, common_sign, linear_zero, signs_at
 
 
 def slope(term: Term, x: Term) -> Term:
@@ -34,9 +33,7 @@ def _critical_points(term: Term, x: Term) -> Iterator[Term]:
     for factor, _ in quotient_of(ring, slope(term, x)).above:
         for equation in factor, _in_logarithms(ring, factor):
             for inside, undo in (x, ""), (make("log", x), "exp"), (make("exp", x), "log"):
-                parts = [term_of(ring, each) for each in coefficients(equation, ring.atom(inside))]
-                if len(parts) == 2 and not occurs(x, *parts):
-                    value = term_of(ring, ring.polynomial(make("neg", make("div", *parts))))
+                if value := linear_zero(ring, equation, inside, x):
                     yield make(undo, value) if undo else value
 
 

@@ -17,7 +17,7 @@ from ..context import Context
 from ..derive import Known, axiom, flatten, rewriting, rule, swap
 from ..evaluate import Evaluator, exact, magnitude
 from ..logic.exponentials import LOGARITHMS
-from ..rows import equation_from, scaled, term_of
+from ..rows import equation_from, expanded, scaled, term_of
 from .clearing import by_clearing
 from .quotients import Factors, product_term, quotient_of
 from .region import Positive, Region, algebraic, is_real_power
@@ -41,11 +41,6 @@ def cancelled(term: Term) -> Term:
     constant, above, below = quotient_of(ring, term)
     top = make("mul", num(constant), product_term(ring, above))
     return make("div", top, product_term(ring, below))
-
-
-def expanded(term: Term) -> Term:
-    ring = Ring()
-    return term_of(ring, ring.polynomial(term))
 
 
 def _with_argument(context: Context, atom: Term, argument: Term, positive: Positive) -> _Rewrite:

@@ -13,7 +13,7 @@ from math import inf
 
 import numpy
 
-from ...kernel.polynomials import Ring
+from ...kernel.polynomials import Polynomial, Ring
 from ...kernel.rules import Step
 from ...kernel.terms import ZERO, Term, conjunction, make, occurs, subterms
 from ..algebra.elimination import coefficients
@@ -138,8 +138,13 @@ class Region:
         for fact in self.facts:
             atom = fact.args[0] if fact.op == "not" else fact
             if is_comparison(atom):
-                gap = ring.difference(*atom.args)
-                parts = [term_of(ring, each) for each in coefficients(gap, ring.atom(x))]
-                if len(parts) == 2 and not occurs(x, *parts):
-                    found.append(term_of(ring, ring.polynomial(make("neg", make("div", *parts)))))
-        return found
+                found.append(linear_zero(ring, ring.difference(*atom.args), x, x))
+        return [each for each in found if each]
+
+
+def linear_zero(ring: Ring, polynomial: Polynomial, atom: Term, x: Term) -> Term | None:
+    """Where a polynomial vanishes, if it is linear in the atom and has `x` nowhere else."""
+    parts = [term_of(ring, each) for each in coefficients(polynomial, ring.atom(atom))]
+    if len(parts) != 2 or occurs(x, *parts):
+        return None
+    return term_of(ring, ring.polynomial(make("neg", make("div", *parts))))

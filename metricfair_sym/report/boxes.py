@@ -1,0 +1,153 @@
+"""Rows of boxes, and how each kind is spelled in LaTeX and in MathML."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable
+from html import escape
+from typing import NamedTuple
+
+_MAX_CHARACTERS = 60
+MAX_UNBROKEN = 9  # boxes between brackets
+_GREEK = {
+    name: unicodedata.lookup(
+        f"greek {'small' if name.islower() else 'capital'} letter {name.replace('bda', 'da')}"
+    )
+    for name in "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho "
+    "sigma tau upsilon phi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega".split()
+}
+_NAME = re.compile(r"([A-Za-z]+)(?:_([^']+)|([0-9]+))?('*)")
+
+
+class Box(NamedTuple):
+    """A leaf has its text in LaTeX and in Unicode; any other box has rows inside it."""
+
+    kind: str
+    rows: tuple[list[Box], ...] = ()
+    tex: str = ""
+    text: str = ""
+
+
+Row = list[Box]
+
+# Each kind of box in LaTeX and in MathML. In a leaf, `%s` is its text; otherwise it is a row.
+_SPELLING = {
+    "number": ("%s", "<mn>%s</mn>"),
+    "letter": ("%s", "<mi>%s</mi>"),
+    "word": (r"\mathit{%s}", '<mi class="word">%s</mi>'),
+    "upright": (r"\mathrm{%s}", '<mi mathvariant="normal">%s</mi>'),
+    "keyword": (r"\text{%s}", "<mtext>%s</mtext>"),
+    "infix": ("%s", '<mo form="infix">%s</mo>'),
+    "prefix": ("{%s}", '<mo form="prefix" lspace="0" rspace="0">%s</mo>'),
+    "fence": ("%s", '<mo stretchy="false">%s</mo>'),
+    "bar": ("%s", '<mo stretchy="false" lspace="0" rspace="0">%s</mo>'),
+    "joint": ("%s", '<mo form="infix">%s</mo>'),  # an infix sign at which no line breaks
+    "stretchy": ("%s", '<mo stretchy="true" symmetric="true" lspace="0" rspace="0">%s</mo>'),
+    "large": ("%s", '<mo movablelimits="false">%s</mo>'),
+    "space": (r"\,%s", '<mspace width="0.17em">%s</mspace>'),
+    "group": ("%s", "<mrow>%s</mrow>"),
+    "fraction": (r"\frac{%s}{%s}", "<mfrac>%s%s</mfrac>"),
+    "power": ("{%s}^{%s}", "<msup>%s%s</msup>"),
+    "subscript": ("%s_{%s}", "<msub>%s%s</msub>"),
+    "radical": (r"\sqrt{%s}", "<msqrt>%s</msqrt>"),
+    "under": ("%s_{%s}", "<munder>%s%s</munder>"),
+    "limits": ("%s_{%s}^{%s}", "<munderover>%s%s%s</munderover>"),
+    "case": (r"%s & %s \\{}", "<mtr><mtd>%s</mtd><mtd>%s</mtd></mtr>"),
+    "cases": (r"\begin{cases}%s\end{cases}", "<mrow><mo>{</mo><mtable>%s</mtable></mrow>"),
+}
+_TALL = {"fraction", "under", "limits", "cases", "group"}
+
+
+def leaf(kind: str, tex: str, text: str | None = None) -> Row:
+    return [Box(kind, (), tex, tex if text is None else text)]
+
+
+def boxed(kind: str, *rows: Row) -> Row:
+    return [Box(kind, rows)]
+
+
+DOTS, SPACE = leaf("letter", r"\cdots", "⋯"), leaf("space", "")
+COMMA, COLON = leaf("infix", ","), leaf("infix", ":")
+MINUS = leaf("prefix", "-", "−")
+
+
+def is_tall(row: Row) -> bool:
+    return any(box.kind in _TALL or (box.kind == "radical" and is_tall(box.rows[0])) for box in row)
+
+
+def fenced(row: Row, signs: str = "()") -> Row:
+    left, right = [{"{": r"\{", "}": r"\}"}.get(sign, sign) for sign in signs]
+    if is_tall(row):
+        opening = leaf("stretchy", r"\left" + left, signs[0])
+        return boxed("group", opening + row + leaf("stretchy", r"\right" + right, signs[1]))
+    if len(row) <= MAX_UNBROKEN:
+        row = [box._replace(kind="joint") if box.kind == "infix" else box for box in row]
+    if signs == "||":
+        return leaf("bar", r"\lvert", "|") + row + leaf("bar", r"\rvert", "|")
+    return leaf("fence", left, signs[0]) + row + leaf("fence", right, signs[1])
+
+
+def separated(rows: Iterable[Row], between: Row) -> Row:
+    return [box for row in rows for box in between + row][len(between) :]
+
+
+def _tex_character(character: str) -> str:
+    if character.isascii() and (character.isalnum() or character in "'.,()*+-/<=>!?:;|[]@"):
+        return "{'}" if character == "'" else character
+    if character in "_#$%&{} ":
+        return "\\" + character
+    # pdflatex has no glyph for most other characters in a formula.
+    return {"\\": r"\backslash ", '"': "{''}"}.get(character, f"[U{{+}}{ord(character):04X}]")
+
+
+def word_row(text: str, kind: str = "word") -> Row:
+    if len(text) > _MAX_CHARACTERS:
+        return word_row(text[: _MAX_CHARACTERS // 2], kind) + DOTS + word_row(text[-10:], kind)
+    if text.isascii() and text.isdigit():
+        kind = "number"
+    elif kind == "word" and text in _GREEK:
+        return leaf("letter", "\\" + text, _GREEK[text])
+    elif kind == "word" and len(text) == 1 and text.isascii() and text.isalpha():
+        kind = "letter"
+    return leaf(kind, "".join(map(_tex_character, text)), text)
+
+
+def name_row(name: str) -> Row:
+    match = _NAME.fullmatch(name)
+    if not match or (match[2] and len(match[1]) > 1 and match[1] not in _GREEK):
+        return word_row(name)
+    row, index = word_row(match[1]), match[2] or match[3]
+    row = boxed("subscript", row, word_row(index)) if index else row
+    return boxed("power", row, leaf("prefix", r"\prime", "′") * len(match[4])) if match[4] else row
+
+
+def _edge(row: Row, end: int) -> Box:
+    """The leaf or fraction with which a row starts (0) or ends (-1), scripts aside."""
+    box = row[end]
+    return _edge(box.rows[0], end) if box.kind in ("power", "subscript", "group") else box
+
+
+def product_row(left: Row, right: Row) -> Row:
+    """Side by side, unless that could be read as one name or number, or as an application."""
+    last, first = _edge(left, -1), _edge(right, 0)
+    worded = last.kind in ("word", "upright") and last.text != "e"
+    if not worded and (first.kind == "letter" or first.text == "e"):
+        return left + SPACE + right
+    if first.text == "(" and last.kind in ("number", "fraction"):
+        return left + SPACE + right
+    short = len(left) + len(right) <= 1.5 * MAX_UNBROKEN and not is_tall(left)
+    return left + leaf("joint" if short else "infix", r"\cdot", "⋅") + right
+
+
+def _spelled(box: Box, column: int, text: str, inside: Callable[[Row], str]) -> str:
+    return _SPELLING[box.kind][column] % (tuple(map(inside, box.rows)) or text)
+
+
+def row_latex(row: Row) -> str:
+    return " ".join([_spelled(box, 0, box.tex, row_latex) for box in row])
+
+
+def row_mathml(row: Row) -> str:
+    text = "".join([_spelled(box, 1, escape(box.text), row_mathml) for box in row])
+    return text if len(row) == 1 or row[0].kind == "case" else f"<mrow>{text}</mrow>"
