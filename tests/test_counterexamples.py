@@ -3,7 +3,13 @@
 import re
 
 import pytest
-from support import prove
+from support import PATIENCE, prove
+
+from metricfair_sym.kernel.limits import allowance
+from metricfair_sym.language.modules import Loader
+from metricfair_sym.language.source import Source
+from metricfair_sym.search.job import Job
+from metricfair_sym.search.strategy import Strategy
 
 
 @pytest.mark.parametrize(
@@ -55,3 +61,22 @@ def test_a_value_stays_on_the_line_of_its_name(command):
     for line in values:
         assert re.fullmatch(r" +(at )?(quantity\d+ = [-\d/]+(, |,?$))+", line)
         assert len(line) <= 100
+
+
+def test_a_small_model_of_a_claim_about_sums_comes_before_a_long_search_for_a_proof(monkeypatch):
+    text = """
+        import "groups"
+        lemma parity_under_and
+          fix n m : size, A : 1..n -> individual, B : 1..m -> individual, C D : classifier
+          assume group(n, A) and group(m, B)
+          assume parity(C, n, A, m, B) and parity(D, n, A, m, B)
+          show parity(AND(C, D), n, A, m, B)
+    """
+    [lemma] = Loader().read(Source("mine", text)).results
+    efforts = []
+    monkeypatch.setattr(Strategy, "_proof", lambda _, context: efforts.append(context.effort))
+    with allowance(float("inf")):
+        job = Job(statement=lemma.statement, library={}, seconds=PATIENCE)
+        answer = Strategy(job, lambda _: None).run()
+    assert '"refuted"' in answer.certificate
+    assert efforts == [0]

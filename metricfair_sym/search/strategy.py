@@ -12,7 +12,7 @@ from ..kernel.certificate import Writer
 from ..kernel.limits import Rejected
 from ..kernel.meaning import scope_of, sequent
 from ..kernel.rules import Step
-from ..kernel.terms import FALSE, TRUE, Term, apply, make, subterms
+from ..kernel.terms import FALSE, FOLDS, TRUE, Term, apply, make, subterms
 from ..kernel.theorems import Model, obligation
 from .calculus.methods import NAMED, by_name
 from .context import Context, OutOfTime, Search
@@ -56,7 +56,7 @@ class Strategy:
     def run(self) -> Answer:
         try:
             for effort in range(self.job.effort + 1):
-                if any(self._tried(stage, effort) for stage in self._stages()):
+                if any(self._tried(stage, effort) for stage in self._stages(effort)):
                     self.answer.settled = True
                     break
                 self.answer.hard = True
@@ -82,14 +82,20 @@ class Strategy:
             self.answer.stopped = f"one method failed with {type(error).__name__}"
         return False
 
-    def _stages(self) -> Sequence[Callable[[Context], bool]]:
+    def _stages(self, effort: int) -> Sequence[Callable[[Context], bool]]:
         if self.job.model is not None:
             return [self._given_model]
         if self.job.shared and self.answer.hard:
             return [self._proof]
         if self.stated.claim is FALSE and not self.job.tiers:  # can the assumptions be met?
             return [self._counterexample, self._proof]
-        return [self._proof, self._counterexample] if self.job.proving else [self._counterexample]
+        if not self.job.proving:
+            return [self._counterexample]
+        # Induction on a false claim about sums can take all the time, and a small model cannot.
+        folded = any(each.op in FOLDS for each in subterms(self.stated.claim))
+        if effort == 1 and folded and not self.job.tiers:
+            return [self._counterexample, self._proof]
+        return [self._proof, self._counterexample]
 
     def _found(self, verdict: str, proof: Step, model: Model | None = None) -> None:
         writer = Writer()
