@@ -105,3 +105,14 @@ def test_a_written_proof_from_contradictory_assumptions_is_vacuous(check):
 def test_supplied_values_that_refute_nothing_are_not_accepted(check):
     (result,) = check("lemma a fix x : real show x > 0 expect refuted counterexample let x = 1")
     assert (result.verdict, result.counterexample) == ("unknown", None)
+
+
+def test_a_result_names_each_unproved_lemma_that_it_cites(check):
+    text = """
+        lemma one show 1 < 0
+        lemma two show 2 < 0
+        lemma both show 3 > 0 proof have 3 > 0 by one, two qed
+    """
+    result = check(text)["both"]
+    assert result.verdict == "unknown"
+    assert "`one` and `two`, which are not proved" in str(result.to_json())

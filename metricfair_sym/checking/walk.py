@@ -293,10 +293,8 @@ class Walk:
     def _proved(self, claim: Claim, theorem: Theorem, as_asked: bool) -> StepResult:
         place = claim.fact.place
         if self._in_doubt(claim, theorem):
-            causes = listed(self.blame[claim.fact])
-            return StepResult(
-                place, "unknown", f"it follows only from {causes}, which is not proved"
-            )
+            causes = _not_proved(self.blame[claim.fact])
+            return StepResult(place, "unknown", f"it follows only from {causes}")
         if not as_asked and claim.by is not None:
             missing = self._used_beyond(claim, theorem.proof.premises[-1], self._named(claim))
             if missing:
@@ -354,6 +352,10 @@ def is_slip(part: StepResult) -> bool:
     )
 
 
+def _not_proved(things: Sequence[object]) -> str:
+    return f"{listed(things)}, which {'are' if len({*map(str, things)}) > 1 else 'is'} not proved"
+
+
 def cites_unproved(lemmas: Sequence[Lemma]) -> str:
     within = " within the sheet's limits" * any(each.limits for each in lemmas)
-    return f"it cites {listed(f'`{each.name}`' for each in lemmas)}, which is not proved{within}"
+    return f"it cites {_not_proved([f'`{each.name}`' for each in lemmas])}{within}"

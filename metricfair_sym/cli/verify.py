@@ -23,6 +23,11 @@ def _verify(options: Options) -> int:
 
 def add(commands: Commands) -> None:
     sub = command(
-        commands, _verify, "check certificates with the kernel alone", "lemmas.json", searches=False
+        commands,
+        _verify,
+        "check certificates with the kernel alone",
+        "lemmas.json",
+        searches=False,
+        exits="exit codes: 0 valid, whatever the verdicts; 1 invalid or empty; 2 bad usage",
     )
     sub.add_argument("files", nargs="+", metavar="FILE")

@@ -15,6 +15,7 @@ from ..kernel.limits import Rejected
 from ..kernel.meaning import NAME, RESERVED
 from ..kernel.terms import BOOL, FALSE, INDIVIDUAL, REAL, TRUE, Term, Type, make, num, var
 from ..kernel.theorems import plain_sort
+from .hints import instead, missing_import
 from .named import bind, describe, mentions, name_of, replace, unused_name
 from .source import Node, Source, plain_name
 
@@ -175,7 +176,9 @@ class Expressions:
         return self._define(token, found, []) if found.op == "definition" else found
 
     def _unknown(self, token: Node, what: str) -> InputError:
-        hint = suggestion(plain_name(token), [*self.names, *_UNARY, *_SORTS, "min", "max"])
+        name, known = plain_name(token), [*self.names, *_UNARY, *_SORTS, "min", "max"]
+        imported = missing_import(name) if self.free is None else ""  # a claim has no imports
+        hint = instead(name) or imported or suggestion(name, known)
         return self.source.error(token, f"`{token}` {what}{hint}")
 
     def _numeric(self, parts: Sequence[Node]) -> list[Term]:

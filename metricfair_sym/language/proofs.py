@@ -10,6 +10,7 @@ from ..kernel.meaning import scope_of
 from ..kernel.printing import show
 from ..kernel.terms import FALSE, ONE, REAL, TRUE, ZERO, Term, make
 from .expressions import Expressions, suggestion
+from .hints import missing_import
 from .named import bind, describe, implied_by, mentions, replace, unfold
 from .plan import Block, Citation, Claim, Fact, Lemma, Method, Scope
 from .source import Node, plain_name
@@ -141,7 +142,7 @@ class Proof:
         labelled = {fact.label: fact for fact in self.scope.facts if fact.label}
         source = labelled.get(name) or self.lemmas.get(name)
         if source is None:
-            hint = suggestion(name, [*labelled, *self.lemmas])
+            hint = missing_import(name) or suggestion(name, [*labelled, *self.lemmas])
             raise self.source.error(token, f"no fact or earlier lemma is named `{name}`{hint}")
         if isinstance(source, Fact):
             expected = _quantified(source.formula)

@@ -15,6 +15,7 @@ from lark.lark import PostLex
 
 from ..errors import InputError, Place
 from .files import MAX_SOURCE_CHARACTERS
+from .hints import form, instead
 
 MAX_BRACKET_DEPTH = 20_000
 
@@ -25,7 +26,7 @@ _GRAMMARS = {"file": "grammar.lark", "claim": "grammar.lark", "formula": "formul
 _WORDS = {
     "NAME": "a name",
     "NUMBER": "a number",
-    "STRING": "a title in quotation marks",
+    "STRING": "text in quotation marks",
     "_EQ": "`=`",
     "$END": "the end",
 }
@@ -94,7 +95,8 @@ class Source:
                 return parser.parse(self.text, start=start)
         except UnexpectedCharacters as error:
             place = self._at(error.line, error.column)
-            raise InputError(f"`{error.char}` has no meaning here", place) from None
+            cause = f"`{error.char}` has no meaning here{instead(error.char)}"
+            raise InputError(cause, place) from None
         except UnexpectedToken as error:
             raise self._unexpected(parser, error, unclosed) from None
 
@@ -119,9 +121,9 @@ class Source:
             return InputError("this `(` is never closed", self._at_offset(unclosed[0]))
         same_line = self.text[:offset].rpartition("\n")[2].strip()
         if "_TIMES" in expected and token.type in ("NAME", "NUMBER") and same_line:
-            return InputError(
-                f"an operator is missing before `{token}`; a product needs `*`", place
-            )
+            hint = instead(token) if len(token) > 1 else ""  # `2e` is a product
+            hint = hint or "; a product needs `*`"
+            return InputError(f"an operator is missing before `{token}`{hint}", place)
         if "NUMBER" in expected:
             return InputError(f"an expression is expected, but {found}", place)
         if "_TIMES" in expected:  # any operator could go on; name only what else could
@@ -132,7 +134,11 @@ class Source:
         if "AMPERSAND" in expected:
             return InputError(f"`&` or `|` is expected, but {found}", place)
         words = sorted(self._word(parser, terminal) for terminal in expected)
-        return InputError(f"expected {' or '.join(words) or 'an operator'}, but {found}", place)
+        if {"HAVE", "QED"} <= expected:
+            words = ["a step, such as `have` or `calc`,", "`qed`"]
+        hint = form(self.text[:offset]) or ("" if ended else instead(token))
+        wanted = " or ".join(words) or "an operator"
+        return InputError(f"expected {wanted}, but {found}{hint}", place)
 
     @staticmethod
     def _word(parser: Lark, terminal: str) -> str:
