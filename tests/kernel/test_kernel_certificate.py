@@ -7,12 +7,12 @@ from contextlib import suppress
 from pathlib import Path
 
 import pytest
-from kernel_builders import doubling, real, rejected, statement, step, t, x
+from kernel_builders import P, doubling, every, real, rejected, statement, step, t, x
 
 import metricfair_sym
 from metricfair_sym.kernel.certificate import Certificate, Writer
-from metricfair_sym.kernel.limits import Rejected
-from metricfair_sym.kernel.terms import ZERO
+from metricfair_sym.kernel.limits import MAX_ARITY, Rejected
+from metricfair_sym.kernel.terms import ZERO, apply
 from metricfair_sym.kernel.theorems import Model
 from metricfair_sym.kernel.verify import verify_files
 
@@ -207,3 +207,25 @@ def test_the_command_needs_only_the_standard_library(tmp_path, content, status):
         assert "cannot read" in run.stderr
     else:
         assert json.loads(run.stdout)["valid"] == (status == 0)
+
+
+def test_a_verification_is_valid_only_with_a_result_and_no_error(tmp_path):
+    good, bad = tmp_path / "good.json", tmp_path / "bad.json"
+    good.write_text(written())
+    bad.write_text("{}")
+    validity = [verify_files(paths).valid for paths in ([good], [good, bad], [])]
+    assert validity == [True, False, False]
+
+
+def test_a_function_and_its_use_are_read_back():
+    writer, term = Writer(), every(x, apply(P, x))
+    position = writer.term(term)
+    assert Certificate(writer.text()).terms[position] is term
+
+
+def test_a_type_is_nested_only_so_deep(data, error):
+    nested = "real"
+    for _ in range(MAX_ARITY + 1):
+        nested = [nested, "real"]
+    data["terms"].append(["var", ["g", nested]])
+    assert "a type is malformed" in error(data)

@@ -35,6 +35,9 @@ CANCELS = t("eq", t("div", x, x), 1)
 SEQUENCE = t("arrow", nat, real)
 ODDS = definition("odds", {x: prob}, t("div", x, t("sub", 1, x)))
 FIRST = definition("first", {f: SEQUENCE}, apply(f, term(0)))
+ROW = t("sort", definition("row", {f: SEQUENCE}, TRUE))
+NO_END = t("range", 1, t("div", 0, 0))
+NOTHING = t("mul", 0, INVERSE)
 
 
 def read(claim, at):
@@ -77,6 +80,16 @@ def read(claim, at):
         (over("min_of", i, t("range", 1, 0), i), None),
         (over("max_of", i, t("range", 2, 4), i), 4),
         (over("min_of", i, t("range", 2, 4), i), 2),
+        (over("max_of", i, t("range", 2, 2), i), 2),
+        (over("sum_of", i, t("range", 0, 1), t("div", 1, t("sub", i, 1))), None),
+        (over("sum_of", i, t("range", 0, 1), t("div", 1, t("sub", i, HALF))), 0),
+        (apply(fun(i, nat, fun(k, nat, k)), term(-1), term(0)), None),
+        (apply(fun(i, real, fun(k, nat, k)), INVERSE, term(0)), None),
+        (apply(fun(i, real, fun(k, nat, k)), term(0), term(1)), 1),
+        (t("call", definition("d", {i: NO_END}, 0), 1), None),
+        (t("call", definition("d", {f: t("arrow", NO_END, real)}, 0), fun(i, real, i)), None),
+        (t("call", definition("d", {f: ROW}, apply(f, term(-1))), fun(i, real, i)), None),
+        (t("call", definition("d", {f: ROW}, apply(f, term(1))), fun(i, nat, i)), 1),
         (apply(fun(i, nat, i), term(2)), 2),
         (apply(fun(i, nat, i), term(-1)), None),
         (apply(fun(i, real, 1), INVERSE), None),
@@ -116,6 +129,7 @@ def test_where_a_power_has_a_value(base, exponent):
         (t("implies", CANCELS, TRUE), None),
         (t("iff", NONZERO, CANCELS), None),
         (t("iff", FALSE, TRUE), False),
+        (t("iff", TRUE, FALSE), False),
         (t("if", NONZERO, CANCELS, FALSE), False),
         (t("ge", 1, x), True),
         (t("gt", x, 0), False),
@@ -127,6 +141,11 @@ def test_where_a_power_has_a_value(base, exponent):
         (t("is", HALF, prob), True),
         (t("is", HALF, nat), False),
         (t("is", INVERSE, real), None),
+        (t("is", 1, NO_END), None),
+        (t("is", 2, t("range", 1, 2)), True),
+        (t("is", HALF, t("range", 0, 1)), False),
+        (t("is", fun(i, real, i), t("arrow", nat, nat)), True),
+        (t("is", fun(i, real, i), t("arrow", NO_END, real)), None),
         (t("is", fun(i, nat, i), t("arrow", nat, prob)), False),
         (t("is", fun(i, nat, i), t("arrow", real, real)), None),
     ],
@@ -145,6 +164,62 @@ def test_a_root_needs_a_sign_change_and_a_value_throughout():
     assert not has_value(two, 2, 1)
     assert not has_value(INVERSE, -1, 1)
     assert not has_value(t("add", x, t("mul", 0, t("log", 0))), -1, 1)
+
+
+@pytest.mark.parametrize(
+    ("hole", "low", "high", "expected"),
+    [
+        (-1, -1, 1, False),
+        (1, -1, 1, False),
+        (-2, -1, 1, True),
+        (2, -1, 1, True),
+        (2, t("add", NOTHING, -1), 1, False),
+        (2, -1, t("add", NOTHING, 1), False),
+    ],
+)
+def test_a_root_needs_a_value_at_its_ends_and_none_beyond(hole, low, high, expected):
+    # The definition drops the quotient from the value, so smoothness does not ask for it.
+    first = definition("first", {y: real, z: real}, y)
+    body = t("call", first, x, t("div", 1, t("sub", x, hole)))
+    assert read(t("defined", t("root", fun(x, real, body), low, high)), {x: 0}) is expected
+
+
+def test_the_ends_of_a_fixed_range_are_taken_to_have_a_value():
+    stated = sequent(statement(TRUE, {x: real, k: t("range", 1, INVERSE)}))
+    assert stated.hypotheses[0] is t("not", t("eq", x, 0))
+
+
+@pytest.mark.parametrize(
+    "false",
+    [
+        t("and", t("eq", 0, 1), TRUE),
+        t("or", t("eq", 0, 1), FALSE),
+        t("or", t("eq", t("exp", z), 0), FALSE),
+        t("not", t("le", 0, 1)),
+        t("not", t("le", 1, 2)),
+        t("not", t("lt", t("neg", t("exp", z)), 0)),
+        t("ne", t("exp", z), 1),
+        t("ne", z, t("add", z, 0)),
+        t("lt", z, z),
+        t("le", t("exp", z), t("exp", -1)),
+        t("lt", 2, t("exp", z)),
+        t("le", 3, t("add", 1, 1)),
+        t("lt", t("add", 1, 1), 0),
+        t("not", t("ge", t("exp", z), 0)),
+        t("not", t("gt", t("exp", z), 0)),
+        t("le", t("exp", z), 0),
+        t("not", t("not", t("le", t("exp", z), 0))),
+    ],
+)
+def test_a_false_condition_is_never_taken_as_evident(false):
+    sort = t("sort", definition("never", {z: real}, false))
+    assert read(t("defined", t("call", definition("d", {y: sort}, 0), x)), {x: 0}) is False
+
+
+def test_an_index_that_starts_at_zero_or_above_is_evidently_not_negative():
+    for low in (0, 1):
+        stated = statement(t("le", 0, t("sqrt", k)), {k: t("range", low, 5)})
+        assert sequent(stated).defined is TRUE
 
 
 def test_assumptions_are_taken_to_have_a_value_and_the_claim_is_not():
@@ -215,6 +290,13 @@ def test_what_a_definition_knows_stays_inside_it():
     assert read(t("and", guarded, t("le", 0, t("sqrt", x))), {x: -1}) is None
 
 
+def test_the_sort_of_a_parameter_says_nothing_of_the_argument_elsewhere():
+    # A name of its own, since the scope of each list of variables is shared between statements.
+    own = var("elsewhere")
+    guarded = t("or", t("lt", own, 0), t("le", 0, t("call", ODDS, own)))
+    assert read(t("and", guarded, t("le", 0, t("sqrt", own))), {own: -1}) is None
+
+
 def test_a_definition_does_not_capture_its_argument():
     least = definition("least", {x: real}, over("forall", y, real, t("le", x, y)))
     stated = statement(over("forall", y, real, t("call", least, y)))
@@ -236,6 +318,11 @@ SELF = t("range", 1, x)
         (statement(t("eq", t("root", fun(y, nat, y), 0, 1), 0)), "variable of a root is real"),
         (statement(TRUE, {x: real, var("x", INDIVIDUAL): individual}), "fixed twice"),
         (statement(TRUE, {x: term(1)}), "not a sort"),
+        (t("and", t("fix"), TRUE, TRUE), "a statement is expected"),
+        (
+            statement(apply(fun(f, SEQUENCE, TRUE), fun(i, real, i))),
+            "only a definition takes a function",
+        ),
         (statement(t("eq", over("sum_of", i, nat, i), 0)), "needs a range"),
         (statement(every(x, TRUE)), "a named binder is expected"),
         (statement(t("eq", t("sum", 0, 1, lam(i, term(1))), 0)), "cannot stand"),

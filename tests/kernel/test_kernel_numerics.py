@@ -40,6 +40,22 @@ def test_an_enclosure_holds_every_value(expression, digits):
             assert all(evaluate(inside, {x: a, y: b}) for a in xs for b in (ys[0], ys[-1]))
 
 
+@pytest.mark.parametrize(
+    ("expression", "ends"),
+    [
+        (t("add", 1, Fraction(1, 1000)), ("1", "1.1")),
+        (t("sub", 1, Fraction(1, 1000)), ("0.99", "1")),
+        (t("min", x, y), ("0", "2")),
+        (t("max", x, y), ("1", "3")),
+        (t("pow", x, 0), ("1", "1")),
+        (t("log", 1), ("0", "0")),
+    ],
+)
+def test_the_ends_of_an_enclosure_to_two_digits(expression, ends):
+    found = Enclosures(2, {x: (0, 3), y: (1, 2)}).of(expression)
+    assert [Fraction(each) for each in found] == [Fraction(each) for each in ends]
+
+
 @pytest.mark.parametrize("op", ["exp", "log", "sqrt"])
 @quick
 @given(st.fractions(Fraction(1, 1000), 50, max_denominator=1000), st.integers(5, 35))

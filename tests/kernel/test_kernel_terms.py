@@ -5,7 +5,7 @@ import pickle
 from fractions import Fraction
 
 import pytest
-from kernel_builders import HALF, P, every, f, p, rejected, t, u, x, y, z
+from kernel_builders import HALF, P, definition, every, f, nat, p, real, rejected, t, u, x, y, z
 
 from metricfair_sym.kernel.terms import (
     INDIVIDUAL,
@@ -59,6 +59,16 @@ def test_signs_and_fractions_fold_but_division_by_zero_stays():
         ("declare", u, t("real")),
         ("statement", p, p, p),
         ("sin", x),
+        ("fun", x, x),
+        ("arrow", t("arrow", real, real), real),
+        ("is", u, nat),
+        ("call", t("neg", x)),
+        ("call", definition("d", {x: real}, x), u),
+        ("sort", t("le", x, x)),
+        ("sort", definition("d", {}, p)),
+        ("sort", definition("d", {x: real, y: real}, p)),
+        ("fix", x),
+        ("definition", x, x),
     ],
 )
 def test_an_ill_typed_term_is_rejected(parts):
@@ -92,6 +102,26 @@ def test_substitution_reduces_under_binders():
     before = every(x, every(y, apply(P, t("sub", x, y))))
     after = every(x, every(y, every(z, t("le", z, t("sub", x, y)))))
     assert substitute(before, {P: lam(x, every(z, t("le", z, x)))}) is after
+
+
+def test_a_reduction_moves_each_index_that_crosses_the_binder():
+    def bound(index):
+        return make("bound", data=(index, REAL))
+
+    def reduced(body, value):
+        return apply(make("lam", body, data=REAL), value)
+
+    assert reduced(t("exp", bound(0)), bound(1)) is t("exp", bound(1))
+    assert reduced(t("sub", bound(0), bound(1)), bound(0)) is t("sub", bound(0), bound(0))
+    # The value goes under one binder, and its own bound variable stays as it is.
+    value = t("sum", 1, bound(0), lam(x, x))
+    under = reduced(t("prod", 1, 2, make("lam", bound(1), data=REAL)), value)
+    assert under.args[2].args[0] is t("sum", 1, bound(1), lam(x, x))
+
+
+def test_a_closed_function_does_not_hide_a_loose_index_beside_it():
+    assert lam(x, y).loose == lam(x, y).unreal == 0
+    assert t("sum", 1, make("bound", data=(0, REAL)), lam(x, y)).loose == 1
 
 
 def test_a_function_argument_is_reduced_where_it_is_applied():

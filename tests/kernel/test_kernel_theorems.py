@@ -21,7 +21,7 @@ from kernel_builders import (
     x,
 )
 
-from metricfair_sym.kernel.terms import FALSE, ONE, TRUE, ZERO, apply
+from metricfair_sym.kernel.terms import FALSE, INDIVIDUAL, ONE, TRUE, ZERO, apply, var
 from metricfair_sym.kernel.theorems import Model, Theorem, obligation
 
 CANCELS = statement(t("eq", t("div", x, x), 1), {x: real})
@@ -144,3 +144,10 @@ def test_a_premise_cannot_be_taken_out_of_a_checked_step():
     premises.clear()
     with rejected("not proved before it"):
         Theorem("a", "proved", statement(FALSE), absurd, {})
+
+
+def test_a_counterexample_may_assume_that_its_individuals_are_distinct_and_all_there_are():
+    anyone = var("w", INDIVIDUAL)
+    hypotheses, _ = obligation("refuted", POSITIVE, Model((u, v), (ZERO,)))
+    listed = every(anyone, t("or", t("eq", anyone, u), t("eq", anyone, v)))
+    assert hypotheses == [listed, t("not", t("eq", u, v))]

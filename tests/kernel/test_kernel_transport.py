@@ -31,6 +31,12 @@ MATRIX = PLANE | {
     "weights": [],
     "points": [[1, 0, "1", ["1", "4"]], [1, 0, "1", ["4", "1"]], [0, 1, "0", []], [0, 1, "0", []]],
 }
+# Both groups have half their mass at 7, so that point is neither a source nor a sink.
+SHARED = LINE | {
+    "distance": "3/2",
+    "points": [[1, 0, "3", ["0"]], [1, 1, "99", ["7"]], [0, 1, "0", ["3"]]],
+    "flow": [[0, 2, "1/2"]],
+}
 CROSSED = {"distance": "4", "flow": [[0, 3, "1/2"], [1, 2, "1/2"]]}
 
 
@@ -78,6 +84,16 @@ def test_the_standard_library_alone_says_what_is_established(write):
         (LINE | {"weights": ["2"]}, "does not cost"),
         (LINE | {"points": []}, "group is empty"),
         (LINE | {"points": [[1, 0]]}, "4 arguments"),
+        (LINE | {"points": LINE["points"][:2]}, "group is empty"),
+        (LINE | {"points": LINE["points"][2:]}, "group is empty"),
+        (LINE | {"weights": []}, "weights are missing"),
+        (LINE | {"flow": [[3, 2, "1/2"]]}, "wrong end"),
+        (LINE | {"flow": [*LINE["flow"], [2, 2, "1"]]}, "wrong end"),
+        (SHARED | {"flow": [[0, 2, "1/2"], [1, 2, "0"]]}, "wrong end"),
+        (SHARED | {"flow": [[0, 2, "1/2"], [0, 1, "0"]]}, "wrong end"),
+        (altered(LINE, 0, 0, 0), "count is negative or missing"),
+        (altered(altered(LINE, 0, -1, 0), 1, 2, 0), "count is negative"),
+        (altered(LINE, 1, 2**63, 2), "too large"),
         (LINE | {"flow": None}, "missing"),
         (LINE | {"flow": [[0, 2, "1"]]}, "does not carry"),
         (LINE | {"flow": [[-3, 2, "1/2"], [1, 2, "1/2"]]}, "wrong end"),
@@ -102,6 +118,28 @@ def test_an_altered_entry_is_rejected(write, entry, reason):
     verification = verify_files([write(PLANE, entry)])
     assert not verification.results
     assert reason in verification.errors[0]
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        SHARED,
+        LINE | {"flow": [*LINE["flow"], [0, 2, "0"]]},
+        altered(LINE, 2, "0", 0, 1) | {"weights": ["0"], "distance": "0"},
+        MATRIX
+        | {"distance": "0", "flow": CROSSED["flow"]}
+        | {"points": [[1, 0, "0", ["1", "0"]], [1, 0, "0", ["0", "1"]], *MATRIX["points"][2:]]},
+        # One column is no line, and potentials may grow along any feature.
+        MATRIX | {"points": [[1, 0, "1", ["1"]], [0, 1, "0", []]], "flow": [[0, 1, "1"]]},
+        PLANE
+        | {"distance": "4", "flow": [[0, 1, "1"]]}
+        | {"points": [[1, 0, "4", ["0", "0"]], [0, 1, "0", ["1", "2"]]]},
+    ],
+)
+def test_an_entry_at_the_edge_of_what_is_allowed_is_accepted(write, entry):
+    verification = verify_files([write(entry)])
+    assert verification.errors == []
+    assert f"is exactly {entry['distance']}\n" in verification.results[0].statement
 
 
 def test_work_is_limited(write, monkeypatch):
