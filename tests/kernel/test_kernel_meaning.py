@@ -85,7 +85,8 @@ def read(claim, at):
         (over("sum_of", i, t("range", 0, 1), t("div", 1, t("sub", i, HALF))), 0),
         (apply(fun(i, nat, fun(k, nat, k)), term(-1), term(0)), None),
         (apply(fun(i, real, fun(k, nat, k)), INVERSE, term(0)), None),
-        (apply(fun(i, real, fun(k, nat, k)), term(0), term(1)), 1),
+        (apply(fun(i, real, fun(k, nat, k)), term(-1), term(1)), 1),
+        (apply(fun(i, real, fun(k, nat, k)), term(1), term(-1)), None),
         (t("call", definition("d", {i: NO_END}, 0), 1), None),
         (t("call", definition("d", {f: t("arrow", NO_END, real)}, 0), fun(i, real, i)), None),
         (t("call", definition("d", {f: ROW}, apply(f, term(-1))), fun(i, real, i)), None),
@@ -142,6 +143,7 @@ def test_where_a_power_has_a_value(base, exponent):
         (t("is", HALF, nat), False),
         (t("is", INVERSE, real), None),
         (t("is", 1, NO_END), None),
+        (t("is", fun(i, real, t("div", 1, t("add", i, 1))), SEQUENCE), True),
         (t("is", 2, t("range", 1, 2)), True),
         (t("is", HALF, t("range", 0, 1)), False),
         (t("is", fun(i, real, i), t("arrow", nat, nat)), True),
@@ -217,8 +219,8 @@ def test_a_false_condition_is_never_taken_as_evident(false):
 
 
 def test_an_index_that_starts_at_zero_or_above_is_evidently_not_negative():
-    for low in (0, 1):
-        stated = statement(t("le", 0, t("sqrt", k)), {k: t("range", low, 5)})
+    for low in (0, 1, i):
+        stated = statement(t("le", 0, t("sqrt", k)), {i: nat, k: t("range", low, 5)})
         assert sequent(stated).defined is TRUE
 
 

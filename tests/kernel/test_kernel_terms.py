@@ -7,6 +7,7 @@ from fractions import Fraction
 import pytest
 from kernel_builders import HALF, P, definition, every, f, nat, p, real, rejected, t, u, x, y, z
 
+from metricfair_sym.kernel.limits import MAX_BITS, TooLarge
 from metricfair_sym.kernel.terms import (
     INDIVIDUAL,
     REAL,
@@ -79,6 +80,12 @@ def test_an_ill_typed_term_is_rejected(parts):
 def test_a_float_is_no_numeral():
     with rejected("does not take such arguments"):
         make("num", data=0.123)
+
+
+def test_a_numeral_may_have_exactly_the_most_bits():
+    assert num(2**MAX_BITS - 1).data.bit_length() == MAX_BITS
+    with rejected("more digits", TooLarge):
+        num(2**MAX_BITS)
 
 
 def test_a_bound_variable_keeps_its_type():
