@@ -6,7 +6,7 @@ from functools import reduce
 import pytest
 import sympy
 
-from metricfair_sym import Composition
+from metricfair_sym import Composition, compose, verify
 from metricfair_sym.fairness.reading import read_pipeline
 from metricfair_sym.fairness.result import Case
 from metricfair_sym.fairness.values import as_float, as_text
@@ -67,3 +67,11 @@ def test_a_witness_by_cases_is_null():
     case = Case(ONE, {"A": (ONE, ZERO)})
     assert composition(cases=[case]).witness == {"A": {"u": 1, "v": 0}}
     assert composition(cases=[case, case]).to_json()["witness"] is None
+
+
+def test_the_certificate_shows_the_slack_of_a_claim():
+    result = compose("A | B", notion="multiplicative", claim="d_A + d_B", certificate="c.json")
+    [shown] = [each for each in verify("c.json").results if each.verdict == "refuted"]
+    assert (result.verdict, result.claim_is_tight) == ("proved", False)
+    assert shown.statement.endswith("show d_A + d_B <= max(d_A, d_B)")
+    assert shown.counterexample == result.to_json()["slack"]

@@ -84,6 +84,7 @@ class _Guess:
             names = [each.data[0] for each in self.setting.symbols]
             result.claim_is_tight = False
             result.slack = dict(zip(names, reverse.model.values, strict=True))
+            result.theorems.append(reverse)
         elif reverse and result.tight:
             result.claim_is_tight = True
             result.theorems.append(reverse)
