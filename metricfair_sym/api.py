@@ -49,6 +49,13 @@ def _protect(inputs: Iterable[object], outputs: Iterable[str | PathLike[str] | N
         taken.add(path.resolve())
 
 
+def protect_sources(paths: Iterable[Path], certificate: str | PathLike[str] | None) -> None:
+    from .language.modules import proof_files
+
+    if certificate is not None:
+        _protect(proof_files(paths), [certificate])
+
+
 def prove(
     claim: object,
     *,
@@ -119,7 +126,9 @@ def check(
     """
     from .checking.run import check_files
 
-    report = check_files(_paths(paths), timeout=timeout, fresh=fresh, save=save, progress=progress)
+    files = _paths(paths)
+    protect_sources(files, certificate)
+    report = check_files(files, timeout=timeout, fresh=fresh, save=save, progress=progress)
     if certificate is not None:
         report.save_certificate(Path(certificate))
     return report

@@ -9,9 +9,9 @@ from support import ROOT, python
 
 PACKAGE = ROOT / "metricfair_sym"
 LAYERS = ["kernel", "errors", "display", "language", "search", "checking", "optimum", "fairness"]
-LAYERS += ["parity", "explaining", "report", "api", "cli"]
+LAYERS += ["parity", "explaining", "report", "api", "cli", "pytest_plugin"]
 SOURCES = sorted(path for path in PACKAGE.rglob("*.py") if path.parent != PACKAGE) + [
-    PACKAGE / f"{name}.py" for name in ("errors", "display", "api")
+    PACKAGE / f"{name}.py" for name in ("errors", "display", "api", "pytest_plugin")
 ]
 
 

@@ -14,9 +14,9 @@ from ..kernel.theorems import Theorem
 from ..language.limits import Limits
 from ..language.plan import Lemma
 from ..search.job import Answer, Job
+from .memory import Recall, Searcher
 from .store import Evidence, Store
 
-Searcher = Callable[[Job], tuple[Answer, float]]  # an answer, and the seconds that it took
 Namer = Callable[[str], str]  # a theorem's name, given its verdict
 
 
@@ -86,8 +86,9 @@ class Decider:
         seconds: float,
         search: Searcher,
         limits: Limits | None = None,
+        recall: Recall | None = None,
     ) -> None:
-        self.search, self.limits = search, limits
+        self.search, self.limits, self.recall = search, limits, recall
         self.library, self.citable, self.store, self.seconds = library, citable, store, seconds
         self.evidence: list[Evidence] = []
         self.timed_out = False
@@ -105,15 +106,12 @@ class Decider:
                 with suppress(Rejected):
                     theorem = self._accept(certificate, entry, name, kept)
                     return Finding(theorem, Answer(first_tier=kept == note))
-        if self.seconds <= 0:
-            self.timed_out = True
-            return Finding(None, Answer(stopped="the time ran out"))
         library = {key: lemma.statement for key, lemma in self.library.items()}
         job = Job(statement, self.seconds * share, asked.pop("library", library), **asked)
         if self.limits and job.model is None:
             # The effort keeps one step from starving the rest, so the clock need not.
             job = replace(job, seconds=self.seconds, effort=min(job.effort, self.limits.effort))
-        answer, spent = self.search(job)
+        answer, spent = self.recall(job, self._in_time) if self.recall else self._in_time(job)
         self.timed_out |= answer.stopped == "the time ran out"
         self.seconds -= spent
         if answer.certificate is None:
@@ -135,6 +133,9 @@ class Decider:
         if self.store:
             self.store.searched = True
         return Finding(theorem, answer)
+
+    def _in_time(self, job: Job) -> tuple[Answer, float]:
+        return self.search(job) if self.seconds > 0 else (Answer(stopped="the time ran out"), 0)
 
     def _accept(self, certificate: Certificate, entry: Entry, name: Namer, note: str) -> Theorem:
         with allowance():

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import fields
 from pathlib import Path
 
 from ..errors import InputError
@@ -14,6 +13,7 @@ from ..language.submissions import Sheet, Submission, read_submission
 from ..search.job import Answer, Job
 from ..search.pool import CORES, POOL
 from .marks import Mark, Marks, Row
+from .memory import question
 from .run import Progress, Run
 
 
@@ -25,8 +25,7 @@ class _SharedRun(Run):
         self._asked: dict[object, Future[tuple[Answer, float]]] = {}
 
     def _submit(self, searches: ThreadPoolExecutor, job: Job) -> Future[tuple[Answer, float]]:
-        parts = [getattr(job, f.name) for f in fields(job) if f.name not in ("seconds", "library")]
-        key = (*parts, *job.library.items())
+        key = question(job)
         earlier = self._asked.get(key)
         if earlier is None or (earlier.done() and earlier.result()[0].stopped):
             self._asked[key] = super()._submit(searches, job)

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+import heapq
+import queue
 import threading
 from collections.abc import Callable, Collection, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 from ..errors import InputError
 from ..kernel.limits import allowance
 from ..kernel.theorems import Theorem
+from ..language.files import SHIPPED
 from ..language.modules import Loader, proof_files
 from ..language.plan import Lemma, Module
 from ..search.job import Answer, Job
@@ -17,11 +21,13 @@ from ..search.pool import CORES, POOL
 from ..search.race import race
 from .decide import Citable, Decider
 from .judge import Judge
+from .memory import Memory
 from .results import Report, Result
 from .store import Store
 
 DEFAULT_TIMEOUT = 10.0
 MAX_TIMEOUT = 1_000_000
+_THREADS = 2 * CORES  # they mostly wait for workers, so there are more than cores
 
 Progress = Callable[[int, int], None]
 
@@ -43,12 +49,33 @@ def cited_by(lemma: Lemma) -> Iterator[Lemma]:
         yield from [example.argument] if example and example.argument else []
 
 
-class Run:
-    """`fresh` holds the modules whose stored certificates are not to be used."""
+def _imported(module: Module) -> list[Lemma]:
+    """The lemmas in the user's other files on which the results of this one rest."""
+    reached, seen = list(module.results), set(module.results)
+    for lemma in reached:
+        fresh = [each for each in dict.fromkeys(cited_by(lemma)) if each not in seen]
+        reached += fresh
+        seen.update(fresh)
+    homes = {each.module for each in reached} - {module}
+    own = {each for each in homes if each.path and SHIPPED not in each.path.resolve().parents}
+    return [each for each in reached if each.module in own]
 
-    def __init__(self, timeout: float = DEFAULT_TIMEOUT, fresh: Collection[Module] = ()) -> None:
+
+class Run:
+    """`fresh` holds the modules whose stored certificates are not to be used.
+
+    Those of the `checked` modules also serve for the lemmas that they import.
+    """
+
+    def __init__(
+        self,
+        timeout: float = DEFAULT_TIMEOUT,
+        fresh: Collection[Module] = (),
+        checked: Collection[Module] = (),
+        memory: Memory | None = None,
+    ) -> None:
         require_timeout(timeout)
-        self.timeout, self.fresh = timeout, fresh
+        self.timeout, self.fresh, self.checked, self.memory = timeout, fresh, checked, memory
         self._results: dict[Lemma, Result] = {}
         self._stores: dict[Module, Store] = {}
         self._begun: set[Lemma] = set()
@@ -58,10 +85,21 @@ class Run:
 
     def store(self, module: Module) -> Store | None:
         if module.path and module not in self._stores:
-            self._stores[module] = Store(module.path)
+            importers = () if module in self.checked else self.checked
+            self._stores[module] = Store(module.path, [*filter(None, map(self.store, importers))])
             if module not in self.fresh:
                 self._stores[module].load()
         return self._stores.get(module)
+
+    def save(self, module: Module) -> None:
+        """Store what was found for a module, and for what it cites in files that have no turn."""
+        if store := self.store(module):
+            evidence = [each for lemma in module.results for each in self.result(lemma).findings]
+            for lemma in _imported(module):
+                if lemma in self._results and lemma.module not in self.checked:
+                    evidence += [e._replace(stated=False) for e in self.result(lemma).findings]
+                    store.searched |= self._stores.get(lemma.module, store).searched
+            store.save(evidence)
 
     def result(self, lemma: Lemma) -> Result:
         with self._turn:
@@ -76,7 +114,10 @@ class Run:
         citable = Citable(self.theorem, [*lemma.library.values(), *cited_by(lemma)])
         # Under limits the verdict depends on the certificate, so it must be the search's own.
         store = None if lemma.limits else self.store(lemma.module)
-        decider = Decider(lemma.library, citable, store, self.timeout, self._search, lemma.limits)
+        recall = self.memory.of(lemma) if self.memory else None
+        decider = Decider(
+            lemma.library, citable, store, self.timeout, self._search, lemma.limits, recall
+        )
         try:
             with allowance(float("inf")):
                 return Judge(lemma, decider, self.result).run()
@@ -107,26 +148,44 @@ class Run:
         return result.theorem if result.verdict == "proved" else None
 
     def results(self, lemmas: Sequence[Lemma], progress: Progress | None = None) -> list[Result]:
-        # Threads only wait for workers or for each other's lemmas, so there are more than cores.
-        with ThreadPoolExecutor(2 * CORES) as searches, ThreadPoolExecutor(2 * CORES) as threads:
+        with ThreadPoolExecutor(_THREADS) as searches, ThreadPoolExecutor(_THREADS) as threads:
             self._searches = searches
-            futures = [threads.submit(self.result, lemma) for lemma in lemmas]
             try:
-                for done, future in enumerate(futures):
-                    if progress:
-                        progress(done, len(futures))
-                    future.result()
+                self._schedule(list(dict.fromkeys(lemmas)), threads, progress)
             except BaseException:
                 with POOL.interrupted():
                     threads.shutdown(cancel_futures=True)
                 raise
         self._searches = None
-        return [future.result() for future in futures]
+        return [self._results[lemma] for lemma in lemmas]
+
+    def _schedule(
+        self, lemmas: Sequence[Lemma], threads: ThreadPoolExecutor, progress: Progress | None
+    ) -> None:
+        """Start each after those that it cites, or threads would wait while cores lie idle."""
+        positions = {lemma: position for position, lemma in enumerate(lemmas)}
+        order = TopologicalSorter[int]()
+        for lemma, position in positions.items():
+            order.add(position, *[positions[each] for each in cited_by(lemma) if each in positions])
+        order.prepare()
+        finished = queue.SimpleQueue[Future[Result]]()
+        ready: list[int] = []
+        started = 0
+        for done in range(len(lemmas)):
+            if progress:
+                progress(done, len(lemmas))
+            for position in order.get_ready():
+                heapq.heappush(ready, position)
+            while ready and started - done < _THREADS:
+                future = threads.submit(self.result, lemmas[heapq.heappop(ready)])
+                future.add_done_callback(finished.put)
+                started += 1
+            order.done(positions[finished.get().result().lemma])
 
 
-def load(paths: Sequence[Path]) -> list[Module]:
+def load(paths: Sequence[Path], loader: Loader | None = None) -> list[Module]:
     """The files at some paths or, with none, the paper."""
-    loader = Loader()
+    loader = loader or Loader()
     return list(dict.fromkeys(map(loader.load, proof_files(paths)))) if paths else loader.paper()
 
 
@@ -137,20 +196,22 @@ def check_files(
     fresh: bool,
     save: bool,
     progress: Progress | None = None,
+    loader: Loader | None = None,
+    memory: Memory | None = None,
 ) -> Report:
     if fresh:
         POOL.warm_up(CORES)
-    modules = load(paths)
+    elif any(Store(each).is_behind() for each in proof_files(paths)):
+        POOL.warm_up()
+    modules = load(paths, loader)
     lemmas = [lemma for module in modules for lemma in module.results]
     if not lemmas:
         raise InputError(f"there is no lemma or theorem in {', '.join(map(str, paths))}")
-    run = Run(timeout, modules if fresh else ())
+    run = Run(timeout, modules if fresh else (), modules, memory)
     results, warnings = run.results(lemmas, progress), []
     for module in modules if save and paths else ():
-        store = run.store(module)
         try:
-            if store:
-                store.save(each for lemma in module.results for each in run.result(lemma).findings)
+            run.save(module)
         except InputError as error:
             warnings.append(str(error))
     return Report(results, warnings)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import threading
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -95,9 +95,10 @@ def write_atomically(path: Path, text: str) -> None:
 
 
 class Store:
-    """The certificate that lies beside a proof file."""
+    """The certificate that lies beside a proof file. What it lacks may be in the `others`."""
 
-    def __init__(self, source: Path) -> None:
+    def __init__(self, source: Path, others: Sequence[Store] = ()) -> None:
+        self.source, self.others = source, others
         self.path = source.with_name(source.stem + SUFFIX)
         self.certificate: Certificate | None = None
         self.searched = False
@@ -113,6 +114,15 @@ class Store:
         for entry in self._entries.get(statement, ()):
             if self.certificate and entry.note == note:
                 yield self.certificate, entry
+        for other in self.others:
+            yield from other.entries(statement, note)
+
+    def is_behind(self) -> bool:
+        """Whether the proof file is the newer, which makes a search likely."""
+        try:
+            return self.source.stat().st_mtime_ns > self.path.stat().st_mtime_ns
+        except OSError:
+            return True
 
     def save(self, evidence: Iterable[Evidence]) -> None:
         """Write it, unless it already holds just this."""

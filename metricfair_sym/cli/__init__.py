@@ -6,7 +6,6 @@ import argparse
 import atexit
 import gc
 import io
-import json
 import os
 import sys
 from collections.abc import Sequence
@@ -14,7 +13,7 @@ from typing import Any, NoReturn
 
 from ..errors import InputError
 from . import best, check, compose, course, explain, export, groups, prove, verify
-from .common import EXITS, Options
+from .common import EXITS, Options, complain
 
 _COMMANDS = (check, prove, best, compose, groups, explain, verify, export, course)
 
@@ -81,11 +80,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         options = _parse(arguments or ["--help"])
         return int(options.run(options))
     except InputError as error:
-        print(error if error.place else f"metricfair: {error}", file=sys.stderr)
-        if "--json" in arguments:
-            print(
-                json.dumps({"error": error.cause, **(error.place._asdict() if error.place else {})})
-            )
+        complain(error, as_json="--json" in arguments)
         return 2
     except KeyboardInterrupt:
         print("metricfair: interrupted", file=sys.stderr)

@@ -3,12 +3,18 @@
 from __future__ import annotations
 
 import sys
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING, NoReturn
 
 from .. import api
 from ..errors import InputError
 from ..report import terminal
 from ..report.marks import marks_lines
-from .common import Commands, Options, command, emit
+from .common import Commands, Options, command, complain, emit
+
+if TYPE_CHECKING:
+    from ..checking.results import Report
 
 
 def _mark(options: Options) -> int:
@@ -27,11 +33,40 @@ def _mark(options: Options) -> int:
     return marks.exit_code
 
 
+def _show(options: Options, report: Report, indent: int | None = 2) -> None:
+    for warning in report.warnings:
+        print(f"metricfair: {warning}", file=sys.stderr)
+    emit(options, report.to_json, terminal.report_lines(report, verbose=options.verbose), indent)
+
+
+def _watch(options: Options) -> NoReturn:
+    from ..checking.watch import Watch
+
+    paths = [Path(each) for each in options.paths]
+    watch = Watch(paths, timeout=options.timeout, fresh=options.fresh, save=not options.no_save)
+    api.protect_sources(paths, options.certificate)
+    while True:
+        try:
+            with terminal.progress_bar("checking") as progress:
+                report = watch.check(progress)
+            if options.certificate is not None:
+                report.save_certificate(options.certificate)
+            _show(options, report, indent=None)
+        except InputError as error:
+            complain(error, as_json=options.json)
+        print(f"[{time.strftime('%X')}] Waiting for a save. Ctrl-C ends.\n", file=sys.stderr)
+        watch.wait()
+
+
 def _check(options: Options) -> int:
+    if options.against is not None and options.watch:
+        raise InputError("--watch does not mark answers; leave out --against")
     if options.against is not None:
         return _mark(options)
     if options.csv is not None:
         raise InputError("--csv writes marks, and so needs --against SHEET")
+    if options.watch:
+        _watch(options)
     with terminal.progress_bar("checking") as progress:
         report = api.check(
             options.paths,
@@ -41,9 +76,7 @@ def _check(options: Options) -> int:
             certificate=options.certificate,
             progress=progress,
         )
-    for warning in report.warnings:
-        print(f"metricfair: {warning}", file=sys.stderr)
-    emit(options, report.to_json, terminal.report_lines(report, verbose=options.verbose))
+    _show(options, report)
     return report.exit_code
 
 
@@ -54,11 +87,13 @@ def add(commands: Commands) -> None:
         "check proof files, or the paper that ships with the package",
         "",
         "--fresh",
+        "lemmas.proof --watch",
         "lemmas.proof --certificate lemmas.json",
         "submissions --against sheet.proof --csv marks.csv",
     )
     sub.add_argument("paths", nargs="*", metavar="PATH", help="a .proof file or a folder")
     sub.add_argument("--fresh", action="store_true", help="search for everything again")
+    sub.add_argument("--watch", action="store_true", help="check again whenever a file is saved")
     sub.add_argument("--no-save", action="store_true", help="write no .cert.json beside the files")
     sub.add_argument("--against", metavar="SHEET", help="mark each file as answers to this sheet")
     sub.add_argument("--csv", metavar="FILE", help="with --against, write the marks here")

@@ -4,8 +4,11 @@ from __future__ import annotations
 
 import argparse
 import json
+import sys
 from collections.abc import Callable, Iterable
 from typing import Any, TypeAlias
+
+from ..errors import InputError
 
 EXITS = """\
 exit codes: 0 proved, or as expected; 1 refuted, undefined, vacuous, flawed or invalid;
@@ -15,8 +18,20 @@ Options = argparse.Namespace
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 
 
-def emit(options: Options, data: Callable[[], dict[str, Any]], lines: Iterable[str]) -> None:
-    print(json.dumps(data(), indent=2) if options.json else "\n".join(lines), flush=True)
+def emit(
+    options: Options,
+    data: Callable[[], dict[str, Any]],
+    lines: Iterable[str],
+    indent: int | None = 2,
+) -> None:
+    print(json.dumps(data(), indent=indent) if options.json else "\n".join(lines), flush=True)
+
+
+def complain(error: InputError, *, as_json: bool) -> None:
+    print(error if error.place else f"metricfair: {error}", file=sys.stderr)
+    if as_json:
+        place = error.place._asdict() if error.place else {}
+        print(json.dumps({"error": error.cause, **place}), flush=True)
 
 
 def command(

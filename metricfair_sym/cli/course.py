@@ -9,7 +9,7 @@ from .common import Commands, Options, command, emit
 
 
 def _course(options: Options) -> int:
-    from ..language.modules import SHIPPED
+    from ..language.files import SHIPPED
 
     name = "solutions.proof" if options.solutions else "sheet.proof"
     path = Path(options.file or name)

@@ -13,7 +13,8 @@ from ..kernel.meaning import conjuncts
 from ..kernel.rules import Step
 from ..kernel.terms import Term, make
 from ..kernel.theorems import Model, Theorem, obligation
-from ..language.modules import SHIPPED, Loader, library
+from ..language.files import SHIPPED
+from ..language.modules import Loader, library
 from ..language.plan import Module
 from ..search.derive import conclude, rule
 from ..search.pool import POOL

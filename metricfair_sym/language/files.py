@@ -6,6 +6,11 @@ from ..errors import InputError
 
 MAX_SOURCE_CHARACTERS = 5_000_000
 
+_PACKAGE = Path(__file__).resolve().parent.parent
+# In a wheel the proofs lie inside the package; in a checkout, beside it.
+SHIPPED = next(each for each in (_PACKAGE / "proofs", _PACKAGE.parent / "proofs") if each.is_dir())
+LIBRARY = SHIPPED / "library" / "fairness.proof"
+
 
 def read_text(path: Path, limit: int = MAX_SOURCE_CHARACTERS) -> str:
     try:

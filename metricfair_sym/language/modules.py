@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 import threading
 from collections import ChainMap
@@ -17,7 +18,7 @@ from ..kernel.printing import definitions
 from ..kernel.terms import FALSE, INDIVIDUAL, Term, make, var
 from ..kernel.theorems import Model
 from .expressions import Expressions, suggestion
-from .files import read_text
+from .files import LIBRARY, SHIPPED, read_text
 from .limits import Limits
 from .named import bind, describe, name_of, replace, statement, unused_name
 from .plan import Block, Example, Fact, Lemma, Module, Scope
@@ -27,13 +28,20 @@ from .source import Node, Source, plain_name
 EXPECTABLE = ("proved", "refuted", "undefined", "vacuous", "flawed")
 MAX_IMPORT_DEPTH = 100
 
-_PACKAGE = Path(__file__).resolve().parent.parent
-# In a wheel the proofs lie inside the package; in a checkout, beside it.
-SHIPPED = next(each for each in (_PACKAGE / "proofs", _PACKAGE.parent / "proofs") if each.is_dir())
-LIBRARY = SHIPPED / "library" / "fairness.proof"
+Stamp = tuple[int, ...] | None
 
 _library_files: dict[Path, Module] = {}
+_library_stamps: dict[Path, Stamp] = {}
 _library_lock = threading.Lock()
+
+
+def stamp(path: Path) -> Stamp:
+    """What changes when a file is saved, or None if there is no file."""
+    try:
+        status = path.stat()
+    except (OSError, ValueError):
+        return None
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 
 def library() -> Module:
@@ -41,29 +49,35 @@ def library() -> Module:
     with _library_lock:
         if LIBRARY not in _library_files:
             loader = Loader(building=True)
+            loader.stamps = _library_stamps
             loader.load(LIBRARY)
             _library_files.update(loader.loaded)
     return _library_files[LIBRARY]
 
 
-def shipped_definitions() -> dict[str, Term]:
-    """The definitions of every file in the library, whether or not it has to be imported."""
-    loader = Loader()
-    modules = [loader.load(path) for path in proof_files([LIBRARY.parent])]
-    return {name: each for module in modules for name, each in module.definitions.items()}
+def refresh_library() -> None:
+    """Have it read again if it has been edited."""
+    with _library_lock:
+        if any(stamp(path) != seen for path, seen in _library_stamps.items()):
+            _library_files.clear()
+            _library_stamps.clear()
+
+
+def _visible_files(folder: Path) -> Iterator[Path]:
+    for home, folders, names in os.walk(folder):
+        folders[:] = [each for each in folders if not each.startswith(".")]
+        yield from (Path(home, each) for each in names if not each.startswith("."))
 
 
 def proof_files(paths: Iterable[Path]) -> list[Path]:
     """The files that these files and folders stand for."""
     found: list[Path] = []
     for path in paths:
-        inside = [
+        inside = sorted(
             each
-            for each in sorted(path.rglob("*"))
-            if each.suffix.lower() == ".proof"
-            and each.is_file()
-            and not any(part.startswith(".") for part in each.relative_to(path).parts)
-        ]
+            for each in _visible_files(path)
+            if each.suffix.lower() == ".proof" and each.is_file()
+        )
         if path.is_dir() and not inside:
             raise InputError(f"there is no .proof file in {path}")
         found += inside if path.is_dir() else [path]
@@ -76,10 +90,15 @@ class Loader:
     def __init__(self, *, building: bool = False) -> None:
         self._building = building  # the library itself
         self.loaded: dict[Path, Module] = {}
+        self.stamps: dict[Path, Stamp] = {}  # of each file that was looked for, as it then was
         self._open: list[Path] = []
 
+    def look_at(self, path: Path) -> Path:
+        self.stamps.setdefault(path, stamp(path))
+        return path
+
     def load(self, path: Path, wanted_at: Place | None = None) -> Module:
-        key = path.resolve()
+        key = self.look_at(path).resolve()
         if key in self._open:
             circle = " -> ".join(each.name for each in [*self._open[self._open.index(key) :], key])
             raise InputError(f"the imports go in a circle: {circle}", wanted_at)
@@ -89,8 +108,11 @@ class Loader:
             library()
         if key not in self.loaded and key not in _library_files:
             self._open.append(key)
-            self.loaded[key] = self.read(Source(str(path), read_text(path)), path)
-            self._open.pop()
+            try:
+                self.loaded[key] = self.read(Source(str(path), read_text(path)), path)
+            finally:
+                self._open.pop()
+                self.stamps.update(_library_stamps)
         return self.loaded.get(key) or _library_files[key]
 
     def paper(self) -> list[Module]:
@@ -174,7 +196,8 @@ class File:
         name += "" if name.lower().endswith(".proof") else ".proof"
         beside = self.module.path.parent if self.module.path else Path()
         folders = beside, LIBRARY.parent, SHIPPED / "paper"
-        path = next((each / name for each in folders if (each / name).is_file()), None)
+        tried = (self.loader.look_at(each / name) for each in folders)
+        path = next((each for each in tried if each.is_file()), None)
         if path is None:
             raise self.source.error(node, f"{name} is neither beside this file nor a shipped file")
         imported = self.loader.load(path, self.source.place(node))

@@ -92,7 +92,9 @@ def claim_lines(result: Result) -> Iterator[str]:
         yield "  the assumptions are satisfiable"
 
 
-def _result_lines(result: Result, repairs: list[Result], *, verbose: bool) -> Iterator[str]:
+def result_lines(
+    result: Result, repairs: Iterable[Result] = (), *, verbose: bool = False
+) -> Iterator[str]:
     verdict = painted_verdict(result.verdict, expected=result.exit_code == 0, width=11)
     notes = [result.lemma.title] if result.lemma.title else []
     if (result.expected and result.expected != "proved") or (result.expected and result.exit_code):
@@ -125,7 +127,7 @@ def report_lines(report: Report, *, verbose: bool = False) -> Iterator[str]:
         if routine and not verbose:
             yield f"  {painted_verdict('proved', width=11)} {len(results)} lemmas"
         for result in results if verbose or not routine else ():
-            yield from _result_lines(result, repairs.get(result.lemma, []), verbose=verbose)
+            yield from result_lines(result, repairs.get(result.lemma, []), verbose=verbose)
         yield ""
     proved = [result for result in report if result.verdict == "proved"]
     if proved and all(result.satisfiable is not None for result in proved):

@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeAlias
 
 from ...explaining.model import ExplainedResult, Explanation, Name, Piece, Reference, Sentence
 from ...kernel.terms import Term
-from ...language.modules import SHIPPED
+from ...language.files import SHIPPED
 from .figure import lesson
 from .graph import Drawing, Edge, components, drawings
 from .page import render

@@ -1,0 +1,112 @@
+"""Times the editing loop, and the commands on inputs of ten times the usual size."""
+
+import argparse
+import json
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from timing import METRICFAIR, Timing, machine, time_once, time_process
+
+LIMIT = 300
+
+
+def lemma(number: int, slack: int = 0) -> str:
+    return (
+        f"lemma l{number}\n  fix x y : real\n  assume x >= {number} and y >= 1\n"
+        f"  show x*y + x^2 >= {number + number**2} - {slack}\n"
+    )
+
+
+def independent(count: int, slack: int = 0) -> str:
+    """`slack` edits the lemma in the middle."""
+    return "".join(lemma(n, slack * (n == count // 2)) for n in range(1, count + 1))
+
+
+def chain(count: int) -> str:
+    """Each lemma cites the one before."""
+    text = "lemma l0\n  fix x : real\n  show exp(x) >= x\n"
+    for n in range(1, count):
+        text += f"lemma l{n}\n  fix x : real\n  show exp(x) >= x - {n}\n"
+        text += f"proof\n  have exp(x) >= x - {n} by l{n - 1}(x)\nqed\n"
+    return text
+
+
+def calculation(count: int) -> str:
+    links = "".join(f"    <= x*y + {n}*y^2 + {n}\n" for n in range(1, count + 1))
+    return (
+        f"lemma long\n  fix x y : real\n  show x*y <= x*y + {count}*y^2 + {count}\n"
+        f"proof\n  calc x*y\n{links}qed\n"
+    )
+
+
+def large(folder: Path, lemmas: int, links: int) -> Iterator[tuple[str, Timing]]:
+    for title, text in {
+        f"{lemmas} independent lemmas": independent(lemmas),
+        f"{lemmas} lemmas in a chain": chain(lemmas),
+        f"a `calc` of {links} links": calculation(links),
+    }.items():
+        path = folder / "large.proof"
+        path.write_text(text)
+        yield f"{title}, afresh", time_once([*METRICFAIR, "check", "--fresh", path], LIMIT)
+        yield f"{title}, stored", time_once([*METRICFAIR, "check", path], LIMIT)
+        stored = path.with_suffix(".cert.json")
+        yield f"{title}, `verify`", time_once([*METRICFAIR, "verify", stored], LIMIT)
+
+
+def edits(folder: Path, repeats: int) -> Iterator[tuple[str, Timing]]:
+    """The median time from saving one lemma of 50 to the report."""
+    path, plain, watched = folder / "edited.proof", [], []
+    for slack in range(repeats + 1):
+        path.write_text(independent(50, slack))
+        plain.append(time_once([*METRICFAIR, "check", path], LIMIT))
+    yield "one lemma of 50 edited, `check`", sorted(plain[1:])[repeats // 2]
+    command = [*METRICFAIR, "check", "--watch", "--json", path]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            process.stdout.readline()
+            for slack in range(repeats + 1, 2 * repeats + 1):
+                start = time.perf_counter()
+                path.write_text(independent(50, slack))
+                results = json.loads(process.stdout.readline())["results"]
+                code = int(any(each["verdict"] != "proved" for each in results))
+                watched.append(Timing(time.perf_counter() - start, code, "", 0))
+        finally:
+            process.terminate()
+    yield "one lemma of 50 edited, `check --watch`", sorted(watched)[repeats // 2]
+
+
+def starts(repeats: int) -> Iterator[tuple[str, Timing]]:
+    for title, command in {
+        "`--help`": [*METRICFAIR, "--help"],
+        '`prove "x^2+y^2>=2*x*y"`': [*METRICFAIR, "prove", "x^2+y^2>=2*x*y"],
+        "a script that imports SymPy and Z3": [sys.executable, "-c", "import sympy, z3"],
+    }.items():
+        yield title, time_process(command, LIMIT, repeats)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--repeats", type=int, default=5, help="runs for each median (default 5)")
+    parser.add_argument("--lemmas", type=int, default=500, help="in a large file (default 500)")
+    parser.add_argument("--links", type=int, default=200, help="in a long calc (default 200)")
+    options = parser.parse_args()
+    print(f"{machine()}\n\n| Run | Time |\n|---|---|")
+    failed = False
+    with tempfile.TemporaryDirectory() as folder:
+        for timings in (
+            starts(options.repeats),
+            edits(Path(folder), options.repeats),
+            large(Path(folder), options.lemmas, options.links),
+        ):
+            for title, timing in timings:
+                failed |= timing.code != 0
+                print(f"| {title} | {timing} |", flush=True)
+    return int(failed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
