@@ -39,3 +39,14 @@ def test_checking_stored_certificates_loads_no_solver():
     code, *loaded = python("-c", script).stdout.split()
     assert code == "0"
     assert not {"z3", "sympy", "highspy", "numpy"} & set(loaded)
+
+
+@pytest.mark.parametrize(
+    "arguments", [["--help"], ["verify", ROOT / "proofs" / "library" / "fairness.cert.json"]]
+)
+def test_help_and_verify_load_no_solver_and_start_no_search(arguments):
+    run = python("-X", "importtime", "-m", "metricfair_sym", *arguments)
+    loaded = {line.rpartition("|")[2].strip() for line in run.stderr.splitlines()}
+    assert run.returncode == 0
+    assert "metricfair_sym.cli" in loaded
+    assert not {"z3", "sympy", "highspy", "clarabel", "numpy", "metricfair_sym.search"} & loaded

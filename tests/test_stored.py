@@ -103,3 +103,34 @@ def test_a_step_that_cites_a_slip_is_stored_too_until_the_slip_is_mended(check, 
     assert [step.verdict for step in check(text.format(1))[0].steps] == ["refuted", "unknown"]
     assert not searches
     assert check(text.format(2))[0].verdict == "proved"
+
+
+def test_a_proof_stored_under_another_statement_is_searched_for_again(check, searches):
+    text = "lemma a fix x : real show x^2 >= 0 lemma b fix x : real show x^2 >= 1"
+    check(text)
+    data = json.loads(STORED.read_text())
+    true, false = data["results"]
+    data["results"] = [true, true | {"name": "b", "statement": false["statement"]}]
+    STORED.write_text(json.dumps(data))
+    searches.clear()
+    assert [each.verdict for each in check(text)] == ["proved", "refuted"]
+    assert len(searches) == 1
+    assert mf.verify(STORED).valid
+
+
+def test_an_imported_lemma_is_stored_with_the_file_that_cites_it(check, write, searches):
+    text = 'import "other" lemma b show twice(5) >= 2 proof have twice(5) >= 2 by a(1, 5) qed'
+    write(TEXT, "other.proof")
+    check(text)
+    searches.clear()
+    assert check(text).exit_code == 0
+    assert not searches
+    assert [each.name for each in mf.verify(STORED).results] == ["b"]
+    write(TEXT.replace("have y >= 1", "have y > 1"), "other.proof")
+    assert check(text)[0].verdict == "unknown"
+
+
+def test_a_certificate_is_not_written_over_its_source(command, write):
+    path = write(TEXT)
+    assert command("check", path, "--certificate", path).code == 2
+    assert path.read_text() == TEXT.lstrip()

@@ -10,7 +10,7 @@ from ..language.files import LIBRARY, read_text
 
 # The library starts each item at the margin and indents the rest of it, so its definitions are
 # found without parsing its proofs, which would take longer than most verifications.
-_ITEM = re.compile(r'^import "(?P<file>.+)"|^def (?P<name>\w+).*(?:\n+ .*)*', re.MULTILINE)
+_ITEM = re.compile(r'^import "(?P<file>.+)"|^def (?P<name>\w+).*(?:\n+[ )].*)*', re.MULTILINE)
 
 
 def _sources() -> dict[str, str]:

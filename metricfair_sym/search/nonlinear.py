@@ -17,6 +17,7 @@ from .rows import Row, atoms_of, degree, refutation
 
 _FEW = 16
 _MANY = 40
+_CROWD = 6  # the unknowns from which their orderings cost more than products of the facts
 _HIGH = 8  # the degree from which monomials are compared first
 _VERY_HIGH = 20  # and from which products of the facts are so many that they come last
 _ADVICE = (20_000, 100_000, 400_000, 400_000)
@@ -122,6 +123,8 @@ def _searches(context: Context, ring: Ring, rows: list[Row]) -> Iterator[Step | 
         yield _by_algebra(context, ring, chosen, effort + 1)
         yield from products
     plain = _algebraic(ring, rows)
+    if len({atom for row in plain for atom in atoms_of(row.polynomial)}) >= _CROWD:
+        yield from islice(own, 4)
     if not core and any(row.rank == 0 for row in plain):
         # With a variable exponent about, what is missing is more often a fact about exp.
         alone = all(

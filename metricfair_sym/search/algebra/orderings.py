@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import partial
 from itertools import combinations, islice
-from math import comb
+from math import comb, factorial
 
 from ...kernel.polynomials import Ring, combine
 from ...kernel.rules import Step
@@ -22,6 +22,7 @@ _PIECE = 2000  # terms times degree, in a form that counts as one more piece
 _MAX_CHOICES = 150
 _MAX_ROUNDS = 6
 _MAX_FREE = 3
+_OVERRUN = 4  # times the pieces allowed, in one sorting, which goes on while its pieces succeed
 
 
 class Orderings:
@@ -29,6 +30,7 @@ class Orderings:
         self, ring: Ring, rows: Sequence[Row], pieces: int, tick: Callable[[], None]
     ) -> None:
         self.ring, self.pieces, self.tick = ring, pieces, tick
+        self.most_orders = _OVERRUN * pieces
         self.curved = [row for row in rows if degree(row.polynomial) > 1]
         self.linear = [row for row in rows if degree(row.polynomial) == 1 and row.relation != "eq"]
         self.atoms = sorted({atom for row in rows for atom in atoms_of(row.polynomial)})
@@ -85,6 +87,8 @@ class Orderings:
         # Where every inequality holds at the centre, no subdivision makes one of them fail.
         holds = all(sum(form.coeffs()) > 0 for row, form in forms.items() if row.relation != "eq")
         if holds or rounds >= _MAX_ROUNDS or len(places) < 2:
+            return None
+        if factorial(len(places)) > self.most_orders:
             return None
         return self._sort(cone, places[:1], [], places[1:], rounds + 1)
 

@@ -1,0 +1,11 @@
+"""`verify` finds the library's definitions without reading its proofs."""
+
+from metricfair_sym.checking.definitions import shipped_definitions
+from metricfair_sym.checking.run import load
+from metricfair_sym.language.files import LIBRARY
+
+
+def test_they_are_those_of_the_whole_files():
+    modules = load([LIBRARY.parent])
+    whole = {name: each for module in modules for name, each in module.definitions.items()}
+    assert shipped_definitions() == whole
