@@ -12,6 +12,7 @@ from ..kernel.limits import Rejected
 from ..kernel.terms import REAL, ZERO, Term, num, substitute, subterms
 from . import nearby
 from .context import Context
+from .derive import flatten
 from .equations import Point, on_equations, solve_linear
 from .evaluate import Evaluator
 from .floats import Floats
@@ -97,6 +98,10 @@ def _guesses(context: Context, formula: Term, variables: Sequence[Term]) -> Iter
         return
     yield from on_equations(formula, variables)
     yield from (nearby.closed_form(variables, peak) for peak in peaks[:2])
+    if not effort and any(
+        each.op == "not" and each.args[0].op == "eq" for each in flatten([formula])[-1:]
+    ):
+        return  # an equation that holds so far is likely an identity, so a proof is tried first
     for centre in nearby.centres(formula, variables, peaks[:12])[: 6 + 4 * effort] if peaks else ():
         context.search.tick()
         yield from islice(nearby.beside(formula, variables, centre), 2)
