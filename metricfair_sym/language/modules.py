@@ -49,7 +49,6 @@ def library() -> Module:
     with _library_lock:
         if LIBRARY not in _library_files:
             loader = Loader(building=True)
-            loader.stamps = _library_stamps
             loader.load(LIBRARY)
             _library_files.update(loader.loaded)
     return _library_files[LIBRARY]
@@ -90,7 +89,8 @@ class Loader:
     def __init__(self, *, building: bool = False) -> None:
         self._building = building  # the library itself
         self.loaded: dict[Path, Module] = {}
-        self.stamps: dict[Path, Stamp] = {}  # of each file that was looked for, as it then was
+        # Of each file that was looked for, as it then was.
+        self.stamps = _library_stamps if building else ChainMap({}, _library_stamps)
         self._open: list[Path] = []
 
     def look_at(self, path: Path) -> Path:
@@ -112,7 +112,6 @@ class Loader:
                 self.loaded[key] = self.read(Source(str(path), read_text(path)), path)
             finally:
                 self._open.pop()
-                self.stamps.update(_library_stamps)
         return self.loaded.get(key) or _library_files[key]
 
     def paper(self) -> list[Module]:
