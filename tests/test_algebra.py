@@ -100,3 +100,13 @@ def test_a_sum_of_squares_gives_the_same_certificate_on_every_run(tmp_path):
     for path in paths:
         assert python("-m", "metricfair_sym", "prove", claim, "--certificate", path).returncode == 0
     assert paths[0].read_bytes() == paths[1].read_bytes()
+
+
+def test_the_orderings_of_many_unknowns_are_not_all_visited():
+    ring, ticks = Ring(), []
+    xs = [ring.atom(var(f"x{n}")) for n in range(7)]
+    total = {(x,): 1 for x in xs}
+    denied = combine([(1, multiply(total, total)), (-7, {(x, x): 1 for x in xs})])
+    rows = [*[given(ring, {(x,): 1}, "le") for x in xs], given(ring, denied, "lt")]
+    Solver(ring, LEVELS[0], lambda: ticks.append(1)).refute(rows)
+    assert len(ticks) < 500  # there are 5,040
