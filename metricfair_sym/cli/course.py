@@ -11,7 +11,7 @@ from .common import Commands, Options, command, emit
 
 def _course(options: Options) -> int:
     from ..checking.store import write_atomically
-    from ..language.modules import SHIPPED
+    from ..language.files import SHIPPED
 
     name = "solutions.proof" if options.solutions else "sheet.proof"
     path = Path(options.file or name)

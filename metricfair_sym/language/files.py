@@ -8,6 +8,10 @@ from ..errors import InputError
 
 MAX_SOURCE_CHARACTERS = 5_000_000
 
+_PACKAGE = Path(__file__).resolve().parent.parent
+# In a wheel the proofs lie inside the package; in a checkout, beside it.
+SHIPPED = next(each for each in (_PACKAGE / "proofs", _PACKAGE.parent / "proofs") if each.is_dir())
+LIBRARY = SHIPPED / "library" / "fairness.proof"
 _NOT_TEXT = "it is not UTF-8 text; if it is UTF-16 or Latin-1, save it as UTF-8"
 
 
