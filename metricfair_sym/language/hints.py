@@ -54,7 +54,7 @@ def form(before: str) -> str:
 
 def missing_import(name: str) -> str:
     """For a definition or a lemma in a file of the library that has to be imported."""
-    from .modules import LIBRARY  # which reads files with the readers that ask for this hint
+    from .files import LIBRARY
 
     start = re.compile(rf"^(?:def|lemma|theorem) {re.escape(name)}\b", re.MULTILINE)
     for path in sorted(LIBRARY.parent.glob("*.proof")):
