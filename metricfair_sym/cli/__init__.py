@@ -73,7 +73,7 @@ def _parse(arguments: Sequence[str]) -> Options:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
-    gc.set_threshold(200_000)  # terms are many and form no cycles, so collecting them is wasted
+    gc.set_threshold(2_000_000)  # terms are many and form no cycles, so collecting them is wasted
     atexit.register(gc.freeze)  # nor need they be freed one by one at the end
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # it reserves memory for each core
     if isinstance(sys.stdout, io.TextIOWrapper):

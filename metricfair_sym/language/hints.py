@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 
+from .files import LIBRARY
+
 _TRIGONOMETRY = "there are no trigonometric functions"
 _ROUNDING = "name a whole number and assume bounds on it, as in `whole(n) and n <= x < n + 1`"
 _INSTEAD = {
@@ -54,7 +56,6 @@ def form(before: str) -> str:
 
 def missing_import(name: str) -> str:
     """For a definition or a lemma in a file of the library that has to be imported."""
-    from .files import LIBRARY
 
     start = re.compile(rf"^(?:def|lemma|theorem) {re.escape(name)}\b", re.MULTILINE)
     for path in sorted(LIBRARY.parent.glob("*.proof")):
