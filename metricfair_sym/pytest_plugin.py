@@ -13,8 +13,6 @@ from typing import TYPE_CHECKING, Any
 
 import pytest
 
-from .errors import InputError
-
 if TYPE_CHECKING:
     from .checking.results import Result
     from .checking.run import Run
@@ -38,6 +36,7 @@ class _Checker:
     @cached_property
     def run(self) -> Run:
         from .checking.run import Run
+        from .errors import InputError
 
         fresh = self.modules if self.config.option.proof_fresh else ()
         try:
@@ -73,6 +72,8 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> ProofFile 
 
 class ProofFile(pytest.File):
     def collect(self) -> Iterator[ProofItem]:
+        from .errors import InputError
+
         checker = self.config.stash[_CHECKER]
         try:
             module = checker.loader.load(self.path)
