@@ -113,7 +113,7 @@ def measure(row: Row, folder: Path, limit: float, peers: bool) -> list[str]:
         return cells + ["no bound to ask about"] * len(PEERS)
     case, question = folder / "case.json", folder / "question.smt2"
     case.write_text(json.dumps([row.formula, row.notion, distances(row), bound]), "utf-8")
-    written = time_once([*ASK, "write", case], 30 * limit)
+    written = time_once([*ASK, "write", case], 2 * limit)
     if written.code != 0:
         return cells + ["not encoded"] * len(PEERS)
     question.write_text(written.output, "utf-8")

@@ -65,7 +65,8 @@ def write(case: str) -> str:
         if op == "neg":
             return 1 / value(args[0], True) if raised else -value(args[0], False)
         if op == "mul" and raised and args[0].op == "num" and isinstance(args[0].data, int):
-            return value(args[1], True) ** args[0].data
+            power = math.prod([value(args[1], True)] * abs(args[0].data))
+            return power if args[0].data > 0 else 1 / power
         a, b = [value(arg, raised) for arg in args]
         if op in ("max", "min"):
             return z3.If(a >= b if op == "max" else a <= b, a, b)
