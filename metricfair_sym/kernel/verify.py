@@ -1,6 +1,7 @@
 """Checks certificate files, and says what they establish."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -80,14 +81,20 @@ def _describe(theorem: Theorem, file: str) -> Verified:
     )
 
 
+@contextmanager
+def _blaming(kind: str, name: str) -> Iterator[None]:
+    try:
+        yield
+    except Rejected as error:
+        raise Rejected(f"{kind} {name!a:.200}: {error}") from None
+
+
 def theorems(certificate: Certificate) -> Iterator[tuple[Entry, Theorem]]:
     """Check each entry in turn. It may cite those that are proved before it."""
     proved: dict[Term, Theorem] = {}
     for entry in certificate.entries:
-        try:
+        with _blaming("result", entry.name):
             theorem = certificate.check(entry, proved)
-        except Rejected as error:
-            raise Rejected(f"result {entry.name!a:.200}: {error}") from None
         if theorem.verdict == "proved":
             proved[theorem.statement] = theorem
         yield entry, theorem
@@ -97,14 +104,12 @@ def _verify_file(path: Path) -> tuple[list[Verified], int]:
     certificate, results = Certificate.read(path), []
     for entry, theorem in theorems(certificate):
         if not entry.supporting:
-            with allowance():
+            with _blaming("result", entry.name), allowance():
                 results.append(_describe(theorem, str(path)))
     supporting = len(certificate.entries) - len(results)
     for each in certificate.transports:
-        try:
+        with _blaming("transport", each.name):
             statement = check_transport(each)
-        except Rejected as error:
-            raise Rejected(f"transport {each.name!a:.200}: {error}") from None
         results.append(Verified(str(path), each.name, "proved", statement, [], {}, [], None))
     require(results, "it is empty: it states no result")
     return results, supporting

@@ -114,6 +114,11 @@ class Worker:
             cast(IO[bytes], self.process.stdin).close()
 
 
+def refused(job: Job) -> tuple[Answer, float]:
+    """What a job comes to when no worker is lent for it."""
+    return Answer(stopped="it was interrupted"), job.seconds
+
+
 class _Pool:
     def __init__(self) -> None:
         self.forget()
@@ -136,9 +141,7 @@ class _Pool:
 
     def run(self, job: Job) -> tuple[Answer, float]:
         with self.slots, self.lend() as worker:
-            return (
-                worker.ask(job) if worker else (Answer(stopped="it was interrupted"), job.seconds)
-            )
+            return worker.ask(job) if worker else refused(job)
 
     @contextmanager
     def lend(self) -> Iterator[Worker | None]:

@@ -12,7 +12,7 @@ from dataclasses import replace
 from ..kernel.meaning import sequent
 from ..kernel.terms import FALSE
 from .job import Answer, Job
-from .pool import CORES, POOL, Worker
+from .pool import CORES, POOL, Worker, refused
 
 _PATIENCE = 1.5  # seconds, after which the quickest methods are not waited for
 
@@ -72,6 +72,6 @@ def race(job: Job) -> tuple[Answer, float]:
         return POOL.run(job)
     with POOL.slots, POOL.lend() as prover, ExitStack() as stack:
         if prover is None:
-            return Answer(stopped="it was interrupted"), job.seconds
+            return refused(job)
         contest = _Race(job, prover, stack)
         return contest.run(), time.monotonic() - contest.start
