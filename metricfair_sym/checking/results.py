@@ -15,7 +15,7 @@ from ..kernel.limits import allowance
 from ..kernel.printing import conditions, show_statement
 from ..kernel.rules import Step
 from ..kernel.theorems import Theorem
-from ..language.plan import Claim, Lemma
+from ..language.plan import Claim, Lemma, Origin
 from .counterexample import Counterexample
 from .holes import Hole
 from .store import Evidence, bundle, write_atomically
@@ -132,6 +132,10 @@ class Result(Judged, Certified, Displayed):
     def expected(self) -> str | None:
         return self.lemma.expected
 
+    @property
+    def origin(self) -> Origin | None:
+        return self.lemma.origin
+
     @cached_property
     def statement(self) -> str:
         """The statement that was checked, as the kernel prints it."""
@@ -162,8 +166,10 @@ class Result(Judged, Certified, Displayed):
             return data
         where = {"name": self.name, "file": self.file, "line": self.line, "expected": self.expected}
         about = {"title": self.lemma.title, "section": self.lemma.section}
+        origin = {"origin": self.origin._asdict() if self.origin else None}
         holes = {"holes": [hole.to_json() for hole in self.holes]}
-        return where | data | about | {"steps": [step.to_json() for step in self.steps]} | holes
+        steps = {"steps": [step.to_json() for step in self.steps]}
+        return where | data | about | origin | steps | holes
 
     def __repr__(self) -> str:
         values = f" at {self.failure.texts()}" if self.failure else ""

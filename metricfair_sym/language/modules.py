@@ -21,7 +21,7 @@ from .expressions import Expressions, suggestion
 from .files import LIBRARY, SHIPPED, read_text
 from .limits import Limits
 from .named import bind, describe, name_of, replace, statement, unused_name
-from .plan import Block, Example, Fact, Lemma, Module, Scope
+from .plan import ORIGINS, Block, Example, Fact, Lemma, Module, Origin, Scope
 from .proofs import Proof, new_label
 from .source import Node, Source, plain_name
 
@@ -258,6 +258,11 @@ class File:
             result.expected = node.children[0].lower()
             if result.expected not in EXPECTABLE:
                 raise self.source.error(node.children[0], f"expect {' or '.join(EXPECTABLE)}")
+        if node := sequels.get("origin"):
+            kind, place = node.children
+            if kind.lower() not in ORIGINS:
+                raise self.source.error(kind, f"an origin is one of {', '.join(ORIGINS)}")
+            result.origin = Origin(kind.lower(), text_of(place))
         for token in sequels["repairs"].children if "repairs" in sequels else []:
             if plain_name(token) not in self.module.lemmas:
                 hint = suggestion(token, self.module.lemmas)

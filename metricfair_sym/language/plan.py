@@ -101,6 +101,26 @@ class Example(NamedTuple):
     argument: Lemma | None
 
 
+ORIGINS = {
+    "paper": "as in the paper",
+    "fault": "a fault in print",
+    "repair": "a repair",
+    "reading": "a stronger reading, which the paper does not claim",
+    "conjecture": "a conjecture that the paper itself rejects",
+    "addition": "an addition to the paper",
+}
+
+
+class Origin(NamedTuple):
+    """How a result stands to the paper that a file checks, and its place in that paper."""
+
+    kind: str
+    place: str
+
+    def __str__(self) -> str:
+        return f"{self.place}: {ORIGINS[self.kind]}"
+
+
 @dataclass(eq=False, repr=False)
 class Lemma:
     name: str
@@ -111,6 +131,7 @@ class Lemma:
     kind: str = "lemma"
     title: str | None = None
     section: str | None = None
+    origin: Origin | None = None
     expected: str | None = None
     proof: Block | None = None
     counterexample: Example | None = None
