@@ -8,7 +8,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
-from functools import lru_cache
 from math import ceil, floor, isqrt
 from typing import NamedTuple
 
@@ -26,22 +25,19 @@ from ..kernel.terms import (
     apply,
     make,
     num,
-    subterms,
 )
 from .derive import binder, body_at, is_universal, opposite, quantifier, swap, unfolded
+from .memo import memoized
 
 PRECISIONS = (20, 80, 400)
 MAX_RANGE = 300
-_MAX_RECURSION = 2_000  # a cache recurses in C, whose stack is small
 
 
-@lru_cache(maxsize=200_000)
+@memoized(200_000)
 def is_closed(term: Term) -> bool:
     if term.op == "var":
         return term.type == INDIVIDUAL
-    if term.mask and term.depth > _MAX_RECURSION:
-        return all(each.type == INDIVIDUAL for each in subterms(term) if each.op == "var")
-    return not term.mask or all(is_closed(arg) for arg in term.args)
+    return not term.mask or False not in [is_closed(arg) for arg in term.args]
 
 
 def magnitude(number: Number) -> Number:
@@ -59,7 +55,7 @@ def exact(term: Term) -> Number | None:
         return None
 
 
-@lru_cache(maxsize=200_000)
+@memoized(200_000)
 def _is_vast(term: Term) -> bool:
     """Whether it has a power with too many digits, which is slow to find out by trying."""
     if term.op == "pow" and term.args[1].op == "num" and term.args[1].data.denominator == 1:

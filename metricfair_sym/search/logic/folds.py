@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from functools import lru_cache
 from itertools import combinations, permutations
 
 from ...kernel.polynomials import Polynomial, Ring, combine, value_of
@@ -14,6 +13,7 @@ from ...kernel.terms import FOLDS, ONE, REAL, ZERO, Term, apply, lam, make, occu
 from ..context import Context
 from ..derive import opposite
 from ..evaluate import Evaluator
+from ..memo import memoized
 from ..rows import atoms_of, is_comparison, term_of
 from .instances import universals
 
@@ -21,7 +21,7 @@ Range = tuple[Term, Term]
 _I, _J = var("#i"), var("#j")
 
 
-@lru_cache(maxsize=50_000)
+@memoized(50_000)
 def _outermost(term: Term) -> list[Term]:
     if term.op in FOLDS:
         return [term]

@@ -11,6 +11,7 @@ from ...kernel.polynomials import Ring
 from ...kernel.rules import Step
 from ...kernel.terms import FOLDS, INDIVIDUAL, ONE, REAL, ZERO, Term, make, num, subterms
 from ..derive import binder, body_at, instance, is_universal, quantifier, unfolded
+from ..memo import memoized
 from ..rows import term_of
 from .equality import spine
 from .theory import Theory
@@ -49,7 +50,7 @@ def _uses(function: Term) -> list[tuple[_Position, Term | None]]:
     return list(found)
 
 
-@lru_cache(maxsize=50_000)
+@memoized(50_000)
 def _applications(formula: Term) -> list[Term]:
     """The values of unknown functions, and the folds, that a formula speaks of."""
     if formula.op in FOLDS or (formula.op == "app" and formula.type == REAL):
@@ -57,7 +58,7 @@ def _applications(formula: Term) -> list[Term]:
     return [] if formula.op == "lam" else [t for arg in formula.args for t in _applications(arg)]
 
 
-@lru_cache(maxsize=50_000)
+@memoized(50_000)
 def universals(formula: Term) -> list[Term]:
     """The universal literals that a literal may assert."""
     if quantifier(formula):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from itertools import islice, product
 from typing import NamedTuple
@@ -11,22 +11,26 @@ from ...kernel.meaning import sequent
 from ...kernel.polynomials import Ring
 from ...kernel.terms import BOOL, Term, apply, lam, substitute, subterms, var
 from ..derive import binder, body_at, flatten, is_universal, swap, unfolded
+from ..memo import memoized
 from .equality import spine
 
 Binding = dict[Term, Term]
 _ARITHMETIC = ("add", "sub", "mul", "div", "neg", "pow", "num", "var", "lam")
 
 
-@lru_cache(maxsize=100_000)
-def _marked(term: Term, mark: str) -> frozenset[Term]:
-    """The unknowns (`?`) or the local variables (`!`) in a term."""
-    if term.op == "var":
-        return frozenset([term] if term.data[0][0] == mark else [])
-    return frozenset().union(*[_marked(arg, mark) for arg in term.args if arg.mask])
+def _marked(mark: str) -> Callable[[Term], frozenset[Term]]:
+    """What finds the variables of a term whose names start with a mark."""
+
+    @memoized(100_000)
+    def variables(term: Term) -> frozenset[Term]:
+        if term.op == "var":
+            return frozenset([term] if term.data[0][0] == mark else [])
+        return frozenset().union(*[variables(arg) for arg in term.args if arg.mask])
+
+    return variables
 
 
-def unknowns(term: Term) -> frozenset[Term]:
-    return _marked(term, "?")
+unknowns, _local_variables = _marked("?"), _marked("!")
 
 
 def match(pairs: Sequence[tuple[Term, Term]], binding: Binding, ring: Ring) -> Iterator[Binding]:
@@ -50,7 +54,7 @@ def match(pairs: Sequence[tuple[Term, Term]], binding: Binding, ring: Ring) -> I
             term = swap(term, argument, hole)
         for hole in reversed(holes):
             term = lam(hole, term)
-        if not _marked(term, "!"):
+        if not _local_variables(term):
             yield from match(rest, binding | {head: term}, ring)
     elif pattern.op == term.op == "lam":
         local = var(f"!{pattern.depth}.{term.depth}", pattern.data)

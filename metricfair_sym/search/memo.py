@@ -1,0 +1,35 @@
+"""A cache for functions that recurse over terms."""
+
+from collections.abc import Callable, Hashable
+from functools import wraps
+from typing import TypeVar
+
+Key = TypeVar("Key", bound=Hashable)
+Value = TypeVar("Value")
+
+
+def memoized(size: int) -> Callable[[Callable[[Key], Value]], Callable[[Key], Value]]:
+    """Cache a function of one argument, and start afresh whenever `size` values are held.
+
+    `functools.lru_cache` calls through C, and from Python 3.12 such calls nest only some hundreds
+    deep, whatever the recursion limit. So do `f(*args)`, `map` and generators: avoid them too.
+    """
+
+    def decorate(function: Callable[[Key], Value]) -> Callable[[Key], Value]:
+        values: dict[Key, Value] = {}
+
+        @wraps(function)
+        def cached(key: Key) -> Value:
+            try:
+                return values[key]
+            except KeyError:
+                pass
+            value = function(key)
+            if len(values) >= size:
+                values.clear()
+            values[key] = value
+            return value
+
+        return cached
+
+    return decorate
