@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from .api import best, check, compose, explain, export, groups, mark, prove, verify
     from .checking.marks import Marks
     from .checking.results import Report, Result, StepResult
-    from .errors import InputError, MetricFairError
+    from .errors import InputError, MetricFairError, OutputError
     from .explaining.model import Explanation
     from .fairness.result import Composition
     from .kernel.verify import Verification
@@ -22,7 +22,7 @@ _HOMES = {
     "optimum.result": ("Best",),
     "checking.marks": ("Marks",),
     "checking.results": ("Report", "Result", "StepResult"),
-    "errors": ("InputError", "MetricFairError"),
+    "errors": ("InputError", "MetricFairError", "OutputError"),
     "explaining.model": ("Explanation",),
     "fairness.result": ("Composition",),
     "kernel.verify": ("Verification",),
@@ -36,6 +36,7 @@ __all__ = [
     "InputError",
     "Marks",
     "MetricFairError",
+    "OutputError",
     "Report",
     "Result",
     "StepResult",

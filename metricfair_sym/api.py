@@ -1,4 +1,8 @@
-"""The functions that `metricfair_sym` offers."""
+"""The functions that `metricfair_sym` offers.
+
+A file that one of them writes replaces only an empty file or an earlier output of the same kind,
+unless `force` is true.
+"""
 
 from __future__ import annotations
 
@@ -7,10 +11,22 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
+from .checking.outputs import (
+    CERTIFICATE,
+    CLASSIFIER,
+    COQ,
+    LATEX,
+    MARKS,
+    PAGE,
+    SMTLIB,
+    Destination,
+    Outputs,
+)
 from .display import Displayed
 from .errors import InputError, refusing_excess
 from .kernel.limits import allowance
 from .kernel.verify import Verification, verify_files
+from .kernel.wildcards import expanded
 from .language.files import as_path
 
 if TYPE_CHECKING:
@@ -36,25 +52,20 @@ def _for_a_notebook(result: object) -> str:
 Displayed.typeset = _for_a_notebook
 
 
-def _paths(given: Iterable[Paths]) -> list[Path]:
+def paths_of(given: Iterable[Paths]) -> list[Path]:
     groups = [e if isinstance(e, Iterable) and not isinstance(e, str) else [e] for e in given]
-    return [as_path(path) for group in groups for path in group]
+    paths = [path for group in groups for path in group]
+    return [as_path(e) for p in paths for e in (expanded(p) if isinstance(p, str) else [p])]
 
 
-def _protect(inputs: Iterable[object], outputs: Iterable[str | PathLike[str] | None]) -> None:
-    """Refuse to write over a file that the same call reads or writes."""
-    taken = {as_path(each).resolve() for each in inputs if isinstance(each, str | PathLike)}
-    for path in map(as_path, filter(None, outputs)):
-        if path.resolve() in taken:
-            raise InputError(f"{path} is named twice, and would be overwritten")
-        taken.add(path.resolve())
-
-
-def protect_sources(paths: Iterable[Path], certificate: str | PathLike[str] | None) -> None:
+def certificate_output(
+    paths: Iterable[Path], certificate: Destination | None, force: bool
+) -> Outputs:
+    """Where the certificate for some proof files is to go."""
     from .language.modules import proof_files
 
-    if certificate is not None:
-        _protect(proof_files(paths), [certificate])
+    inputs = () if certificate is None else proof_files(paths)
+    return Outputs({CERTIFICATE: certificate}, force=force, inputs=inputs)
 
 
 @refusing_excess()
@@ -63,7 +74,8 @@ def prove(
     *,
     assume: object = (),
     timeout: float = 10,
-    certificate: str | PathLike[str] | None = None,
+    certificate: Destination | None = None,
+    force: bool = False,
 ) -> Result:
     """Decide a claim about real numbers. It and each assumption is text or a SymPy expression.
 
@@ -74,6 +86,7 @@ def prove(
     """
     from .search.pool import POOL
 
+    outputs = Outputs({CERTIFICATE: certificate}, force=force)
     POOL.warm_up()
     from .checking.run import Run
     from .language.claims import ClaimReader
@@ -81,8 +94,7 @@ def prove(
     reader = ClaimReader()
     assumptions = reader.assumptions(assume)
     result = Run(timeout).result(reader.result("claim", assumptions, reader.read(claim, "claim")))
-    if certificate is not None:
-        result.save_certificate(Path(certificate))
+    outputs.write(result, {CERTIFICATE: result.valid_certificate})
     return result
 
 
@@ -95,7 +107,8 @@ def best(
     direction: str | None = None,
     width: object = "1e-6",
     timeout: float = 10,
-    certificate: str | PathLike[str] | None = None,
+    certificate: Destination | None = None,
+    force: bool = False,
 ) -> Best:
     """Bracket the "least" or "greatest" value of a name for which a claim holds.
 
@@ -104,13 +117,13 @@ def best(
     """
     from .search.pool import POOL
 
+    outputs = Outputs({CERTIFICATE: certificate}, force=force)
     POOL.warm_up()
     from .optimum.bracket import find_best
     from .optimum.question import Question
 
     result = find_best(Question(name, claim, assume, timeout), direction, width)
-    if certificate is not None:
-        result.save_certificate(Path(certificate))
+    outputs.write(result, {CERTIFICATE: result.valid_certificate})
     return result
 
 
@@ -120,7 +133,8 @@ def check(
     fresh: bool = False,
     timeout: float = 10,
     save: bool = True,
-    certificate: str | PathLike[str] | None = None,
+    certificate: Destination | None = None,
+    force: bool = False,
     progress: Progress | None = None,
 ) -> Report:
     """Check proof files and folders or, with no path, the paper that ships with the package.
@@ -130,11 +144,12 @@ def check(
     """
     from .checking.run import check_files
 
-    files = _paths(paths)
-    protect_sources(files, certificate)
-    report = check_files(files, timeout=timeout, fresh=fresh, save=save, progress=progress)
-    if certificate is not None:
-        report.save_certificate(Path(certificate))
+    files = paths_of(paths)
+    outputs = certificate_output(files, certificate, force)
+    report = check_files(
+        files, timeout=timeout, fresh=fresh, save=save, force=force, progress=progress
+    )
+    outputs.write(report, {CERTIFICATE: report.valid_certificate})
     return report
 
 
@@ -143,26 +158,25 @@ def mark(
     *submissions: Paths,
     against: str | PathLike[str],
     timeout: float = 10,
-    csv: str | PathLike[str] | None = None,
-    certificate: str | PathLike[str] | None = None,
+    csv: Destination | None = None,
+    certificate: Destination | None = None,
+    force: bool = False,
     progress: Progress | None = None,
 ) -> Marks:
     """Mark answers against a sheet. `csv` and `certificate` are files to write.
 
     Only proofs, values and helper lemmas are taken from a submission; the rest is the sheet's.
     """
+    from .checking.handed_in import HandedIn
     from .checking.marking import mark_files
-    from .checking.store import write_atomically
-    from .language.modules import proof_files
     from .report.marks import marks_csv
 
-    paths = _paths(submissions)
-    _protect([against, *proof_files(paths)], [csv, certificate])
-    marks = mark_files(paths, as_path(against), timeout=timeout, progress=progress)
-    if csv is not None:
-        write_atomically(Path(csv), marks_csv(marks))
-    if certificate is not None:
-        marks.save_certificate(Path(certificate))
+    sheet = as_path(against)
+    handed_in = HandedIn(paths_of(submissions), sheet)
+    inputs = [sheet, *[each.file for each in handed_in.answers]]
+    outputs = Outputs({MARKS: csv, CERTIFICATE: certificate}, force=force, inputs=inputs)
+    marks = mark_files(handed_in, sheet, timeout=timeout, progress=progress)
+    outputs.write(marks, {MARKS: lambda: marks_csv(marks), CERTIFICATE: marks.valid_certificate})
     return marks
 
 
@@ -175,8 +189,9 @@ def compose(
     ranges: Named | None = None,
     claim: object = None,
     timeout: float = 10,
-    certificate: str | PathLike[str] | None = None,
-    html: str | PathLike[str] | None = None,
+    certificate: Destination | None = None,
+    html: Destination | None = None,
+    force: bool = False,
 ) -> Composition:
     """Find the least distance at which a formula of fair classifiers is fair, or decide a `claim`.
 
@@ -193,29 +208,30 @@ def compose(
     pipeline = read_pipeline(
         formula, notion, distances=named, table=table, ranges=ranges, claim=claim
     )
-    return decide_pipeline(pipeline, timeout, certificate, html, inputs=[table])
+    return decide_pipeline(pipeline, timeout, certificate, html, inputs=[table], force=force)
 
 
 def decide_pipeline(
     pipeline: Pipeline,
     timeout: float,
-    certificate: str | PathLike[str] | None,
-    html: str | PathLike[str] | None = None,
+    certificate: Destination | None,
+    html: Destination | None = None,
     inputs: Iterable[object] = (),
+    force: bool = False,
 ) -> Composition:
     from .checking.run import require_timeout
     from .fairness.compose import decide
 
-    _protect(inputs, [certificate, html])
+    outputs = Outputs({CERTIFICATE: certificate, PAGE: html}, force=force, inputs=inputs)
     require_timeout(timeout)
     result: Composition = decide(pipeline, timeout)
-    if certificate is not None:
-        result.save_certificate(Path(certificate))
-    if html is not None:
-        from .checking.store import write_atomically
+
+    def page() -> str:
         from .report.html.composition import composition_page
 
-        write_atomically(Path(html), composition_page(result))
+        return composition_page(result)
+
+    outputs.write(result, {CERTIFICATE: result.valid_certificate, PAGE: page})
     return result
 
 
@@ -232,9 +248,10 @@ def groups(
     matrix: object = None,
     given: str | None = None,
     id: str | None = None,
-    classifier: str | PathLike[str] | None = None,
-    certificate: str | PathLike[str] | None = None,
-    html: str | PathLike[str] | None = None,
+    classifier: Destination | None = None,
+    certificate: Destination | None = None,
+    html: Destination | None = None,
+    force: bool = False,
 ) -> Groups:
     """Say whether scores are individually fair, and what that implies for each pair of groups.
 
@@ -246,18 +263,19 @@ def groups(
     from .parity.people import Columns, read_people
     from .parity.ruler import choose_ruler
 
-    _protect([table, matrix], [classifier, certificate, html])
+    wanted = {CLASSIFIER: classifier, CERTIFICATE: certificate, PAGE: html}
+    outputs = Outputs(wanted, force=force, inputs=[table, matrix])
     ruler = choose_ruler(features, metric, weights, scale, matrix)
     result = compare(read_people(table, Columns(group, score, given, id), ruler))
-    if classifier is not None:
-        result.save_classifier(classifier)
-    if certificate is not None:
-        result.save_certificate(certificate)
-    if html is not None:
-        from .checking.store import write_atomically
+
+    def page() -> str:
         from .report.html.groups import groups_page
 
-        write_atomically(Path(html), groups_page(result))
+        return groups_page(result)
+
+    outputs.write(
+        result, {CLASSIFIER: result.classifier, CERTIFICATE: result.certificate, PAGE: page}
+    )
     return result
 
 
@@ -267,9 +285,10 @@ def explain(
     name: str | Iterable[str] = (),
     necessity: bool = False,
     timeout: float = 10,
-    html: str | PathLike[str] | None = None,
-    latex: str | PathLike[str] | None = None,
-    certificate: str | PathLike[str] | None = None,
+    html: Destination | None = None,
+    latex: Destination | None = None,
+    certificate: Destination | None = None,
+    force: bool = False,
     progress: Progress | None = None,
 ) -> Explanation:
     """Check proof files, or the paper, and say what the certificate of each step rests on.
@@ -277,23 +296,25 @@ def explain(
     `name` picks out results. `necessity` looks for a counterexample to each proved statement
     without each of its assumptions. `html`, `latex` and `certificate` are files to write.
     """
-    from .checking.store import write_atomically
     from .explaining.build import explain_files
     from .language.modules import proof_files
 
-    files, names = _paths(paths), [name] if isinstance(name, str) else list(name)
-    _protect(proof_files(files), [html, latex, certificate])
+    files, names = paths_of(paths), [name] if isinstance(name, str) else list(name)
+    wanted = {PAGE: html, LATEX: latex, CERTIFICATE: certificate}
+    outputs = Outputs(wanted, force=force, inputs=proof_files(files))
     result = explain_files(files, names, necessity=necessity, timeout=timeout, progress=progress)
-    if html is not None:
+
+    def page() -> str:
         from .report.html.explanation import explanation_page
 
-        write_atomically(Path(html), explanation_page(result))
-    if latex is not None:
+        return explanation_page(result)
+
+    def document() -> str:
         from .report.latex import explanation_document
 
-        write_atomically(Path(latex), explanation_document(result))
-    if certificate is not None:
-        result.save_certificate(Path(certificate))
+        return explanation_document(result)
+
+    outputs.write(result, {PAGE: page, LATEX: document, CERTIFICATE: result.valid_certificate})
     return result
 
 
@@ -301,17 +322,21 @@ def explain(
 def verify(*paths: Paths) -> Verification:
     """Check certificates with the kernel alone."""
     try:
-        return verify_files(_paths(paths))
+        return verify_files(paths_of(paths))
     except OSError as error:
         raise InputError(f"cannot read {error.filename}: {error.strerror}") from None
 
 
 @refusing_excess()
 def export(
-    certificate: str | PathLike[str], *, to: str, output: str | PathLike[str] | None = None
+    certificate: str | PathLike[str],
+    *,
+    to: str,
+    output: Destination | None = None,
+    force: bool = False,
 ) -> str:
     """A certificate as the text of a "coq" or "smtlib" file, which is also written to `output`."""
-    from .checking.store import unbundle, write_atomically
+    from .checking.store import unbundle
 
     if to == "coq":
         from .report.coq import to_coq as convert
@@ -319,10 +344,10 @@ def export(
         from .report.smtlib import to_smtlib as convert
     else:
         raise InputError(f"a certificate is exported to `coq` or `smtlib`, not `{to}`")
-    _protect([certificate], [output])
+    kind = COQ if to == "coq" else SMTLIB
+    outputs = Outputs({kind: output}, force=force, inputs=[certificate])
     evidence = unbundle(as_path(certificate))
     with allowance(float("inf")):
         text: str = convert(evidence)
-    if output is not None:
-        write_atomically(Path(output), text)
+    outputs.write(text, {kind: lambda: text})
     return text

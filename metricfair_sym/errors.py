@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from .kernel.limits import TooLarge
 
@@ -16,6 +16,10 @@ def printable(text: str) -> str:
         ascii(c)[1:-1] if unicodedata.category(c) in ("Cc", "Cf", "Cs") and c != "\n" else c
         for c in text.replace("\t", " ")
     )
+
+
+def one_line(text: str) -> str:
+    return printable(text).replace("\n", "\\n")
 
 
 class Place(NamedTuple):
@@ -56,6 +60,14 @@ class InputError(MetricFairError, ValueError):
 
 class InvalidCertificate(InputError):
     """A certificate is needed, and the kernel does not accept this one."""
+
+
+class OutputError(InputError):
+    """The work was done, and is in `result`, but a file that was asked for is not written."""
+
+    def __init__(self, cause: str, result: Any = None) -> None:
+        super().__init__(cause)
+        self.result = result
 
 
 @contextmanager

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
-from ..errors import InputError
-from ..language.modules import proof_files
+from ..errors import InputError, one_line
 from ..language.plan import Lemma
 from ..language.submissions import Sheet, Submission, read_submission
 from ..search.job import Answer, Job
 from ..search.pool import CORES, POOL
+from .handed_in import HandedIn
 from .marks import Mark, Marks, Row
 from .memory import question
 from .run import Progress, Run
@@ -30,20 +29,6 @@ class _SharedRun(Run):
         if earlier is None or (earlier.done() and earlier.result()[0].stopped):
             self._asked[key] = super()._submit(searches, job)
         return self._asked[key]
-
-
-def _files(paths: Sequence[Path], sheet: Path) -> Iterator[tuple[str, Path, Path]]:
-    """Each student's name and file, and the folder in which that must lie."""
-    for path in paths:
-        if not path.exists():
-            raise InputError(f"there is no file or folder {path}")
-        if not path.is_dir():
-            yield path.stem, path, path.resolve().parent
-            continue
-        for file in proof_files([path]):
-            if file.parent.resolve() / file.name != sheet.resolve():
-                name = file.relative_to(path).with_suffix("").as_posix()
-                yield name, file, path.resolve() / file.relative_to(path).parent
 
 
 def _read(sheet: Sheet, file: Path, folder: Path) -> Submission | InputError:
@@ -72,11 +57,14 @@ def _row(name: str, file: Path, read: Submission | InputError, sheet: Sheet, run
 
 
 def mark_files(
-    paths: Sequence[Path], against: Path, *, timeout: float, progress: Progress | None = None
+    handed_in: HandedIn, against: Path, *, timeout: float, progress: Progress | None = None
 ) -> Marks:
-    run, files = _SharedRun(timeout), list(_files(paths, against))
+    run, files = _SharedRun(timeout), handed_in.answers
     if not files:
-        raise InputError("there is no submission to mark; name a folder of .proof files")
+        others = "".join(
+            f"\nnot marked: {one_line(p)} ({why})" for p, why in handed_in.unmarked.items()
+        )
+        raise InputError(f"there is no submission to mark; name a folder of .proof files{others}")
     POOL.warm_up(CORES)
     sheet = Sheet(against)
     read = [_read(sheet, file, folder) for _, file, folder in files]
@@ -85,4 +73,6 @@ def mark_files(
     rows = [_row(n, file, each, sheet, run) for (n, file, _), each in zip(files, read, strict=True)]
     free = [name for name, each in sheet.exercises.items() if each.limits is None]
     warning = f"no `allow` line limits {', '.join(free)}, so one step may do all the work"
-    return Marks(str(against), list(sheet.exercises), rows, [warning] if free else [])
+    return Marks(
+        str(against), list(sheet.exercises), rows, [warning] if free else [], handed_in.unmarked
+    )

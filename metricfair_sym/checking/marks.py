@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
 
 from .results import FAILED, Certified, Result, worst_exit_code
@@ -96,12 +96,16 @@ class Row:
 
 @dataclass(eq=False, repr=False)
 class Marks(Certified):
-    """A row for each submission. It is indexed by student."""
+    """A row for each submission. It is indexed by student.
+
+    `unmarked` has every other file and folder that was handed in, with the reason.
+    """
 
     sheet: str
     exercises: list[str]
     rows: list[Row]
     warnings: Sequence[str] = ()
+    unmarked: dict[str, str] = field(default_factory=dict)
 
     def __iter__(self) -> Iterator[Row]:
         return iter(self.rows)
@@ -119,7 +123,8 @@ class Marks(Certified):
 
     def summary(self) -> str:
         count, full = len(self.rows), sum(row.total == len(self.exercises) for row in self)
-        return f"{count} submission{'s' * (count != 1)}, {full} with full marks"
+        rest = f"; {len(self.unmarked)} not marked" if self.unmarked else ""
+        return f"{count} submission{'s' * (count != 1)}, {full} with full marks{rest}"
 
     def evidence(self) -> Iterable[Evidence]:
         results = [each.result for row in self for each in row.marks if each.mark]
@@ -130,6 +135,7 @@ class Marks(Certified):
             "sheet": self.sheet,
             "exercises": self.exercises,
             "submissions": [row.to_json() for row in self],
+            "unmarked": [{"path": p, "reason": reason} for p, reason in self.unmarked.items()],
             "warnings": list(self.warnings),
             "summary": self.summary(),
         }

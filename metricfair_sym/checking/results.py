@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
 from ..display import Displayed
@@ -18,7 +17,8 @@ from ..kernel.theorems import Theorem
 from ..language.plan import Claim, Lemma, Origin
 from .counterexample import Counterexample
 from .holes import Hole
-from .store import Evidence, bundle, write_atomically
+from .outputs import CERTIFICATE, Destination, write
+from .store import Evidence, bundle
 
 Verdict: TypeAlias = Literal[
     "proved", "refuted", "undefined", "vacuous", "flawed", "uncertified", "unknown"
@@ -63,8 +63,18 @@ class Certified:
         """All that was established, as the text of one self-contained certificate."""
         return bundle(self.evidence())
 
-    def save_certificate(self, path: str | Path) -> None:
-        write_atomically(Path(path), self.certificate())
+    def establishes_something(self) -> bool:
+        return any(each.stated for each in self.evidence())
+
+    def valid_certificate(self) -> str | None:
+        """The certificate, unless it would be empty, which `verify` does not accept."""
+        return self.certificate() if self.establishes_something() else None
+
+    def save_certificate(self, path: Destination, *, force: bool = False) -> bool:
+        """Write it and return True or, if nothing was established, leave the path as it is."""
+        if text := self.valid_certificate():
+            write(path, CERTIFICATE, text, force=force)
+        return bool(text)
 
 
 @dataclass(eq=False)

@@ -17,12 +17,12 @@ from ..language.files import SHIPPED
 from ..language.modules import Loader, proof_files
 from ..language.plan import Lemma, Module
 from ..search.job import Answer, Job
-from ..search.pool import CORES, POOL
+from ..search.pool import CORES, POOL, take
 from ..search.race import race
 from .decide import Citable, Decider
 from .judge import Judge
 from .memory import Memory
-from .results import Report, Result
+from .results import UNDECIDED, Report, Result
 from .store import Store
 
 DEFAULT_TIMEOUT = 10.0
@@ -91,15 +91,19 @@ class Run:
                 self._stores[module].load()
         return self._stores.get(module)
 
-    def save(self, module: Module) -> None:
+    def save(self, module: Module, *, interrupted: bool = False, force: bool = False) -> None:
         """Store what was found for a module, and for what it cites in files that have no turn."""
         if store := self.store(module):
-            evidence = [each for lemma in module.results for each in self.result(lemma).findings]
+            results = [self._results.get(lemma, Result(lemma)) for lemma in module.results]
+            evidence = [each for result in results for each in result.findings]
             for lemma in _imported(module):
                 if lemma in self._results and lemma.module not in self.checked:
                     evidence += [e._replace(stated=False) for e in self.result(lemma).findings]
                     store.searched |= self._stores.get(lemma.module, store).searched
-            store.save(evidence)
+            undecided = [
+                r.lemma.statement for r in results if r.verdict in UNDECIDED and not r.holes
+            ]
+            store.save(evidence, undecided, interrupted=interrupted, force=force)
 
     def result(self, lemma: Lemma) -> Result:
         with self._turn:
@@ -180,7 +184,7 @@ class Run:
                 future = threads.submit(self.result, lemmas[heapq.heappop(ready)])
                 future.add_done_callback(finished.put)
                 started += 1
-            order.done(positions[finished.get().result().lemma])
+            order.done(positions[take(finished).result().lemma])
 
 
 def load(paths: Sequence[Path], loader: Loader | None = None) -> list[Module]:
@@ -195,6 +199,7 @@ def check_files(
     timeout: float,
     fresh: bool,
     save: bool,
+    force: bool = False,
     progress: Progress | None = None,
     loader: Loader | None = None,
     memory: Memory | None = None,
@@ -208,10 +213,18 @@ def check_files(
     if not lemmas:
         raise InputError(f"there is no lemma or theorem in {', '.join(map(str, paths))}")
     run = Run(timeout, modules if fresh else (), modules, memory)
-    results, warnings = run.results(lemmas, progress), []
-    for module in modules if save and paths else ():
-        try:
-            run.save(module)
-        except InputError as error:
-            warnings.append(str(error))
-    return Report(results, warnings)
+
+    def keep(*, interrupted: bool) -> list[str]:
+        warnings = []
+        for module in modules if save and paths else ():
+            try:
+                run.save(module, interrupted=interrupted, force=force)
+            except InputError as error:
+                warnings.append(str(error))
+        return warnings
+
+    try:
+        return Report(run.results(lemmas, progress), keep(interrupted=False))
+    except KeyboardInterrupt:
+        keep(interrupted=True)
+        raise

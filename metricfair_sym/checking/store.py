@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import os
-import threading
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -16,7 +14,7 @@ from ..kernel.limits import Rejected, require
 from ..kernel.terms import Term
 from ..kernel.theorems import Theorem
 from ..kernel.verify import theorems
-from ..language.files import as_path
+from .outputs import STORED, write
 
 SUFFIX = ".cert.json"
 
@@ -78,24 +76,6 @@ def unbundle(path: Path) -> list[Evidence]:
     return found
 
 
-def write_atomically(path: Path, text: str) -> None:
-    """The file is whole or as it was, whatever interrupts this."""
-    target = as_path(path).resolve()
-    scratch = target.parent / f".metricfair.{os.getpid()}.{threading.get_ident()}.tmp"
-    data = text.encode(errors="replace")  # the name of an input file may not be UTF-8
-    try:
-        if path.exists() and not path.is_file():  # a device or a pipe cannot be replaced
-            path.write_bytes(data)
-            return
-        scratch.write_bytes(data)
-        scratch.replace(target)
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from None
-    finally:
-        with suppress(OSError):
-            scratch.unlink()
-
-
 class Store:
     """The certificate that lies beside a proof file. What it lacks may be in the `others`."""
 
@@ -107,10 +87,14 @@ class Store:
         self._entries: defaultdict[Term, list[Entry]] = defaultdict(list)
 
     def load(self) -> None:
+        self.certificate = self._read()
+        for entry in self.certificate.entries if self.certificate else ():
+            self._entries[entry.statement].append(entry)
+
+    def _read(self) -> Certificate | None:
         with suppress(OSError, Rejected):
-            self.certificate = Certificate.read(self.path)
-            for entry in self.certificate.entries:
-                self._entries[entry.statement].append(entry)
+            return Certificate.read(self.path)
+        return None
 
     def entries(self, statement: Term, note: str) -> Iterator[tuple[Certificate, Entry]]:
         for entry in self._entries.get(statement, ()):
@@ -126,12 +110,45 @@ class Store:
         except OSError:
             return True
 
-    def save(self, evidence: Iterable[Evidence]) -> None:
-        """Write it, unless it already holds just this."""
-        wanted = _in_order(evidence)
-        stored = self.certificate.entries if self.certificate else []
+    def save(
+        self,
+        evidence: Iterable[Evidence],
+        undecided: Collection[Term] = (),
+        *,
+        interrupted: bool = False,
+        force: bool = False,
+    ) -> None:
+        """Write it, unless it already holds just this.
+
+        A run that fell short adds to what is stored, and takes nothing away. That is one which was
+        interrupted, or established nothing, or left a statement `undecided` that is settled here.
+        """
+        wanted, earlier = _in_order(evidence), self.certificate or self._read()
+        stored = earlier.entries if earlier else []
+        settled = {entry.statement for entry in stored if not entry.supporting}
+        lost = settled & set(undecided) if any(each.stated for each in wanted) else settled
+        if earlier and (lost or interrupted):
+            if not self.searched:
+                return
+            wanted = _in_order([*wanted, *_carried_over(earlier, wanted, lost)])
         same = [(e.name, e.statement, not e.supporting) for e in stored] == [
             (each.theorem.name, each.theorem.statement, each.stated) for each in wanted
         ]
-        if (self.searched or not same) and (wanted or stored):
-            write_atomically(self.path, bundle(wanted))
+        if wanted and (self.searched or not same):
+            write(self.path, STORED, bundle(wanted), force=force)
+
+
+def _carried_over(
+    earlier: Certificate, found: Sequence[Evidence], stated: Collection[Term]
+) -> Iterator[Evidence]:
+    """What an earlier certificate holds beyond what was `found`, if the kernel accepts it."""
+    known = {(each.theorem.statement, each.note) for each in found}
+    proved = {e.theorem.statement: e.theorem for e in found if e.theorem.verdict == "proved"}
+    for entry in earlier.entries:
+        restated = not entry.supporting and entry.statement in stated
+        if restated or (entry.statement, entry.note) not in known:
+            with suppress(Rejected):
+                theorem = earlier.check(entry, proved)
+                if theorem.verdict == "proved":
+                    proved.setdefault(theorem.statement, theorem)
+                yield Evidence(theorem, restated, entry.note)

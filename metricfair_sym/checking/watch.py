@@ -22,13 +22,15 @@ _TICKS_PER_LOOK = 10
 class Watch:
     """Some files and folders, and the state in which the last check found them."""
 
-    def __init__(self, paths: Sequence[Path], *, timeout: float, fresh: bool, save: bool) -> None:
+    def __init__(
+        self, paths: Sequence[Path], *, timeout: float, fresh: bool, save: bool, force: bool = False
+    ) -> None:
         require_timeout(timeout)
         for path in paths:
             if stamp(path) is None:
                 raise InputError(f"there is no file or folder {path}")
         self.paths, self.timeout, self.fresh, self.save = paths, timeout, fresh, save
-        self._memory = Memory()
+        self.force, self._memory = force, Memory()
         self._listed: list[Path] = []
         self._read: Mapping[Path, Stamp] = {}
 
@@ -42,6 +44,7 @@ class Watch:
             timeout=self.timeout,
             fresh=self.fresh,
             save=self.save,
+            force=self.force,
             progress=progress,
             loader=loader,
             memory=self._memory,

@@ -19,7 +19,26 @@ from .signals import Stopped, stoppable
 _COMMANDS = (check, prove, best, compose, groups, explain, verify, export, course)
 
 
+class _Once(argparse.Action):
+    """Stores a value. Given a second one, argparse's own action would drop the first."""
+
+    given = False
+
+    def __call__(
+        self, parser: argparse.ArgumentParser, options: Options, value: Any, name: str | None = None
+    ) -> None:
+        earlier = getattr(options, self.dest)
+        if self.given and value != earlier:
+            parser.error(f"{name} takes one value, and is given twice: `{earlier}`, `{value}`")
+        self.given = True
+        setattr(options, self.dest, value)
+
+
 class _Parser(argparse.ArgumentParser):
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**settings)
+        self.register("action", None, _Once)
+
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message}\nSee `{self.prog} --help`.")
 

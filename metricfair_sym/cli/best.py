@@ -5,7 +5,7 @@ from __future__ import annotations
 from .. import api
 from ..report import terminal
 from ..report.best import best_lines
-from .common import Commands, Options, command, emit
+from .common import Commands, Options, command, emit, warn_if_uncertified
 
 
 def _best(options: Options) -> int:
@@ -18,7 +18,9 @@ def _best(options: Options) -> int:
             width=options.width,
             timeout=options.timeout,
             certificate=options.certificate,
+            force=options.force,
         )
+    warn_if_uncertified(options, result)
     emit(options, result.to_json, best_lines(result))
     return result.exit_code
 

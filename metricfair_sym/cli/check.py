@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import sys
 import time
-from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
 
 from .. import api
+from ..checking.outputs import CERTIFICATE
 from ..errors import InputError
 from ..report import terminal
 from ..report.marks import marks_lines
-from .common import Commands, Options, command, complain, emit
+from .common import Commands, Options, command, complain, emit, warn, warn_if_uncertified
 
 if TYPE_CHECKING:
     from ..checking.results import Report
@@ -25,32 +25,40 @@ def _mark(options: Options) -> int:
             timeout=options.timeout,
             csv=options.csv,
             certificate=options.certificate,
+            force=options.force,
             progress=progress,
         )
     for warning in marks.warnings:
-        print(f"metricfair: {warning}", file=sys.stderr)
+        warn(warning)
+    warn_if_uncertified(options, marks)
     emit(options, marks.to_json, marks_lines(marks))
     return marks.exit_code
 
 
 def _show(options: Options, report: Report, indent: int | None = 2) -> None:
     for warning in report.warnings:
-        print(f"metricfair: {warning}", file=sys.stderr)
+        warn(warning)
+    warn_if_uncertified(options, report)
     emit(options, report.to_json, terminal.report_lines(report, verbose=options.verbose), indent)
 
 
 def _watch(options: Options) -> NoReturn:
     from ..checking.watch import Watch
 
-    paths = [Path(each) for each in options.paths]
-    watch = Watch(paths, timeout=options.timeout, fresh=options.fresh, save=not options.no_save)
-    api.protect_sources(paths, options.certificate)
+    paths = api.paths_of(options.paths)
+    watch = Watch(
+        paths,
+        timeout=options.timeout,
+        fresh=options.fresh,
+        save=not options.no_save,
+        force=options.force,
+    )
+    outputs = api.certificate_output(paths, options.certificate, options.force)
     while True:
         try:
             with terminal.progress_bar("checking") as progress:
                 report = watch.check(progress)
-            if options.certificate is not None:
-                report.save_certificate(options.certificate)
+            outputs.write(report, {CERTIFICATE: report.valid_certificate})
             _show(options, report, indent=None)
         except InputError as error:
             complain(error, as_json=options.json)
@@ -74,6 +82,7 @@ def _check(options: Options) -> int:
             timeout=options.timeout,
             save=not options.no_save,
             certificate=options.certificate,
+            force=options.force,
             progress=progress,
         )
     _show(options, report)

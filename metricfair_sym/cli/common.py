@@ -6,9 +6,12 @@ import argparse
 import json
 import sys
 from collections.abc import Callable, Iterable
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
-from ..errors import InputError
+from ..errors import InputError, one_line
+
+if TYPE_CHECKING:
+    from ..checking.results import Certified
 
 EXITS = """\
 exit codes: 0 proved, or as expected; 1 refuted, undefined, vacuous, flawed or invalid;
@@ -27,6 +30,15 @@ def emit(
     print(json.dumps(data(), indent=indent) if options.json else "\n".join(lines), flush=True)
 
 
+def warn(text: str) -> None:
+    print(f"metricfair: {text}", file=sys.stderr)
+
+
+def warn_if_uncertified(options: Options, result: Certified) -> None:
+    if options.certificate is not None and not result.establishes_something():
+        warn(f"nothing was established, so nothing is written to {one_line(options.certificate)}")
+
+
 def complain(error: InputError, *, as_json: bool) -> None:
     print(error if error.place else f"metricfair: {error}", file=sys.stderr)
     if as_json:
@@ -40,6 +52,7 @@ def command(
     about: str,
     *examples: str,
     searches: bool = True,
+    writes: bool = True,
     exits: str = EXITS,
 ) -> argparse.ArgumentParser:
     """Add the command that is named after `run`, with the options that all share."""
@@ -63,4 +76,8 @@ def command(
             help="for each result (default 10)",
         )
         sub.add_argument("--certificate", metavar="FILE", help="write all that is established here")
+    if writes:
+        sub.add_argument(
+            "--force", action="store_true", help="let an output replace a file of another kind"
+        )
     return sub

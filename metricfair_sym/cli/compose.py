@@ -7,7 +7,7 @@ from pathlib import Path
 
 from .. import api
 from ..report import terminal
-from .common import Commands, Options, command, emit
+from .common import Commands, Options, command, emit, warn_if_uncertified
 
 
 def _compose(options: Options) -> int:
@@ -27,8 +27,14 @@ def _compose(options: Options) -> int:
     )
     with terminal.progress_bar("composing"):
         result = api.decide_pipeline(
-            pipeline, options.timeout, options.certificate, options.html, [file, options.distances]
+            pipeline,
+            options.timeout,
+            options.certificate,
+            options.html,
+            [file, options.distances],
+            options.force,
         )
+    warn_if_uncertified(options, result)
     emit(options, result.to_json, composition_lines(result))
     return result.exit_code
 

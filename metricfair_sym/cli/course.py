@@ -2,22 +2,19 @@
 
 from __future__ import annotations
 
-import os
 from pathlib import Path
 
-from ..errors import InputError, printable
+from ..checking.outputs import SHEET, write
+from ..errors import printable
 from .common import Commands, Options, command, emit
 
 
 def _course(options: Options) -> int:
-    from ..checking.store import write_atomically
     from ..language.files import SHIPPED
 
     name = "solutions.proof" if options.solutions else "sheet.proof"
     path = Path(options.file or name)
-    if os.path.lexists(path):  # never over someone's work
-        raise InputError(f"cannot write {path}: File exists")
-    write_atomically(path, (SHIPPED / "course" / name).read_text("utf-8"))
+    write(path, SHEET, (SHIPPED / "course" / name).read_text("utf-8"), force=options.force)
     emit(options, lambda: {"file": str(path)}, [printable(f"wrote {path}")])
     return 0
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from .. import api
 from ..errors import printable
 from ..report import terminal
-from .common import Commands, Options, command, emit
+from .common import Commands, Options, command, emit, warn_if_uncertified
 
 
 def _explain(options: Options) -> int:
@@ -21,10 +21,12 @@ def _explain(options: Options) -> int:
             html=options.html,
             latex=options.latex,
             certificate=options.certificate,
+            force=options.force,
             progress=progress,
         )
     written = [f"wrote {printable(each)}" for each in (options.html, options.latex) if each]
     lines = [*written, explanation.summary()] if written else explanation_lines(explanation)
+    warn_if_uncertified(options, explanation)
     emit(options, lambda: explanation_json(explanation), lines)
     return explanation.exit_code
 

@@ -9,7 +9,7 @@ from .common import Commands, Options, command, emit
 
 def _export(options: Options) -> int:
     try:
-        api.export(options.certificate, to=options.to, output=options.output)
+        api.export(options.certificate, to=options.to, output=options.output, force=options.force)
     except InvalidCertificate as error:
         data = {"valid": False, "errors": [error.cause]}
         emit(options, lambda: data, [printable(f"invalid: {error.cause}")])

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from .. import api
-from .common import Commands, Options, command, emit
+from ..errors import OutputError
+from .common import Commands, Options, command, emit, warn
 
 _VALUES = [
     ("features", "COLUMN,...", "the numeric columns that the distance comes from"),
@@ -21,15 +22,22 @@ _VALUES = [
 def _groups(options: Options) -> int:
     from ..report.groups import groups_lines
 
-    result = api.groups(
-        options.table,
-        group=options.group,
-        score=options.score,
-        scale=options.scale,
-        **{name: getattr(options, name) for name, _, _ in _VALUES},
-    )
-    emit(options, result.to_json, groups_lines(result))
-    return 0
+    failure = {}
+    try:
+        result = api.groups(
+            options.table,
+            group=options.group,
+            score=options.score,
+            scale=options.scale,
+            force=options.force,
+            **{name: getattr(options, name) for name, _, _ in _VALUES},
+        )
+    except OutputError as error:
+        result, failure = error.result, {"error": str(error)}
+    emit(options, lambda: result.to_json() | failure, groups_lines(result))
+    if failure:
+        warn(failure["error"])
+    return 2 if failure else 0
 
 
 def add(commands: Commands) -> None:
@@ -41,7 +49,8 @@ def add(commands: Commands) -> None:
         "people.xlsx --group sex --score prediction --features age --scale --given label",
         "people.csv --group sex --score prediction --matrix distances.csv",
         searches=False,
-        exits="exit codes: 0 the report is made, whatever it finds; 2 bad usage or input",
+        exits="exit codes: 0 the report is made, whatever it finds; 2 bad usage or input,\n"
+        "or a file could not be written",
     )
     sub.add_argument("table", metavar="TABLE", help="a CSV or .xlsx table, with a row a person")
     sub.add_argument("--group", required=True, metavar="COLUMN", help="each person's group")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from .. import api
 from ..report import terminal
-from .common import Commands, Options, command, emit
+from .common import Commands, Options, command, emit, warn_if_uncertified
 
 
 def _prove(options: Options) -> int:
@@ -14,7 +14,9 @@ def _prove(options: Options) -> int:
             assume=options.assume,
             timeout=options.timeout,
             certificate=options.certificate,
+            force=options.force,
         )
+    warn_if_uncertified(options, result)
     emit(options, result.to_json, terminal.claim_lines(result))
     return result.exit_code
 

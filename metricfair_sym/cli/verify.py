@@ -28,6 +28,7 @@ def add(commands: Commands) -> None:
         "check certificates with the kernel alone",
         "lemmas.json",
         searches=False,
+        writes=False,
         exits="exit codes: 0 valid, whatever the verdicts; 1 invalid or empty; 2 bad usage",
     )
     sub.add_argument("files", nargs="+", metavar="FILE")

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import csv
-import io
-from collections.abc import Iterable
-from decimal import MIN_EMIN, Context
+from collections.abc import Iterable, Iterator
+from decimal import MIN_EMIN, Context, Decimal
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
-from .cells import is_number
+from ..checking.spreadsheet import csv_text
 from .people import People
 
 if TYPE_CHECKING:
@@ -19,25 +17,20 @@ _DIGITS = Context(prec=17, Emin=MIN_EMIN)  # a float would round a small score t
 _WORKING = Context(prec=40)
 
 
-def _inert(text: str) -> str:
-    """A cell that a spreadsheet shows as text and does not run as a formula."""
-    return "'" + text if text.startswith(tuple("=+-@")) and not is_number(text) else text
+def _score(power: Fraction) -> tuple[Decimal, str]:
+    return _DIGITS.exp(_WORKING.divide(power.numerator, power.denominator)), f"exp({power})"
 
 
-def _score(power: Fraction) -> tuple[str, str]:
-    return str(_DIGITS.exp(_WORKING.divide(power.numerator, power.denominator))), f"exp({power})"
+def _rows(people: People, pairs: Iterable[Pair]) -> Iterator[list[str | int | Decimal]]:
+    yield ["a", "b", "given", "row", "id", "group", "score", "exact"]
+    for pair in pairs:
+        powers = pair.log_classifier()
+        scores = {power: _score(power) for power in set(powers.values())}
+        for row, power in powers.items():
+            names = people.ids[row] if people.ids else "", people.groups.of_rows[row]
+            yield [pair.a, pair.b, pair.given or "", people.numbers[row], *names, *scores[power]]
 
 
 def classifier_csv(people: People, pairs: Iterable[Pair]) -> str:
     """One line for each pair of groups and each of their rows."""
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(["a", "b", "given", "row", "id", "group", "score", "exact"])
-    for pair in pairs:
-        powers = pair.log_classifier()
-        scores = {power: _score(power) for power in set(powers.values())}
-        head = [_inert(each) for each in (pair.a, pair.b, pair.given or "")]
-        for row, power in powers.items():
-            names = people.ids[row] if people.ids else "", people.groups.of_rows[row]
-            writer.writerow([*head, people.numbers[row], *map(_inert, names), *scores[power]])
-    return text.getvalue()
+    return csv_text(_rows(people, pairs))

@@ -5,11 +5,9 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass, field
 from fractions import Fraction
-from os import PathLike
-from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..checking.store import write_atomically
+from ..checking.outputs import CERTIFICATE, CLASSIFIER, Destination, write
 from ..display import Displayed
 from ..errors import InputError
 from .attaining import classifier_csv
@@ -205,17 +203,20 @@ class Groups(Displayed):
             named.append((f"{pair.a} and {pair.b}{where}", pair.transport))
         return certificate_text(named)
 
-    def save_certificate(self, path: str | PathLike[str]) -> None:
-        write_atomically(Path(path), self.certificate())
+    def save_certificate(self, path: Destination, *, force: bool = False) -> None:
+        write(path, CERTIFICATE, self.certificate(), force=force)
 
-    def save_classifier(self, path: str | PathLike[str]) -> None:
-        """Write the classifier that attains Theorem 9 for each pair, as CSV."""
+    def classifier(self) -> str:
+        """The classifier that attains Theorem 9 for each pair, as the text of a CSV file."""
         if self.offences:
             raise InputError(
                 f"the matrix is no metric ({self.offences[0].message}), "
                 "so no classifier need attain Theorem 9"
             )
-        write_atomically(Path(path), classifier_csv(self.people, self.pairs))
+        return classifier_csv(self.people, self.pairs)
+
+    def save_classifier(self, path: Destination, *, force: bool = False) -> None:
+        write(path, CLASSIFIER, self.classifier(), force=force)
 
     def to_json(self) -> dict[str, Any]:
         ruler = self.people.ruler

@@ -19,7 +19,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import IO, cast
+from typing import IO, TypeVar, cast
 
 from ..kernel.certificate import Writer
 from ..kernel.limits import allowance
@@ -30,6 +30,7 @@ CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os
 
 _GRACE_SECONDS = 0.25
 _START_SECONDS = 120
+WAKE_SECONDS = 0.1  # on Windows, Ctrl-C does not end a wait, and is seen only between two
 _MAX_JOBS = 400  # after which a worker is replaced, to give back its memory
 _START = (
     "import sys; sys.path[:] = sys.argv[1:]; import metricfair_sym.search.worker as w; w.serve()"
@@ -42,6 +43,18 @@ _ENVIRONMENT = {
     "MALLOC_MMAP_THRESHOLD_": str(2**25),
     "MALLOC_TRIM_THRESHOLD_": str(2**28),
 }
+
+
+_T = TypeVar("_T")
+
+
+def take(items: queue.SimpleQueue[_T], seconds: float = float("inf")) -> _T:
+    """As `items.get`, but Ctrl-C interrupts it on every system."""
+    deadline = time.monotonic() + seconds
+    while deadline - time.monotonic() > WAKE_SECONDS:
+        with suppress(queue.Empty):
+            return items.get(timeout=WAKE_SECONDS)
+    return items.get(timeout=max(0, deadline - time.monotonic()))
 
 
 class _JobWriter(pickle.Pickler):
@@ -79,12 +92,11 @@ class Worker:
         """The answer, and the seconds that it took. `hear` gets each answer on the way."""
         answer, start, self.ready = Answer(), time.monotonic(), False
         try:
-            if self.jobs or self.replies.get(timeout=_START_SECONDS):
+            if self.jobs or take(self.replies, _START_SECONDS):
                 start = time.monotonic()
                 self._send(job)
-                while reply := self.replies.get(
-                    timeout=max(0, start + job.seconds + _GRACE_SECONDS - time.monotonic())
-                ):
+                deadline = start + job.seconds + _GRACE_SECONDS
+                while reply := take(self.replies, deadline - time.monotonic()):
                     final, answer = reply
                     if final:
                         self.ready = self.jobs < _MAX_JOBS

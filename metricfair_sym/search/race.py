@@ -5,14 +5,14 @@ from __future__ import annotations
 
 import threading
 import time
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack
 from dataclasses import replace
 
 from ..kernel.meaning import sequent
 from ..kernel.terms import FALSE
 from .job import Answer, Job
-from .pool import CORES, POOL, Worker, refused
+from .pool import CORES, POOL, WAKE_SECONDS, Worker, refused
 
 _PATIENCE = 1.5  # seconds, after which the quickest methods are not waited for
 
@@ -34,6 +34,8 @@ class _Race:
             timer.join()
         if proof.settled or self.second is None:
             return proof
+        while not self.second.done():
+            wait([self.second], WAKE_SECONDS)
         other = self.second.result()
         if other.settled:
             return other

@@ -10,11 +10,10 @@ import os
 import pickle
 import queue
 import signal
-import sys
 import threading
 import traceback
 from contextlib import suppress
-from typing import Any
+from typing import IO, Any
 
 from ..kernel.certificate import read_terms
 from ..kernel.limits import Rejected, allowance
@@ -36,17 +35,31 @@ class _JobReader(pickle.Unpickler):
         return self.terms[position]  # type: ignore[no-any-return]
 
 
+def _private_pipes() -> tuple[IO[bytes], IO[bytes]]:
+    """Move the pipes for jobs and for replies off the standard descriptors.
+
+    On Windows, NumPy's import hangs while another thread waits on descriptor 0. And whatever a
+    solver prints must not be taken for an answer.
+    """
+    pipes = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    with open(os.devnull, "rb") as nothing:
+        os.dup2(nothing.fileno(), 0)
+    os.dup2(2, 1)
+    return pipes
+
+
 def serve() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    requests, replies = _private_pipes()
     gc.set_threshold(200_000)
     threading.stack_size(_STACK_BYTES)
     jobs: Jobs = queue.SimpleQueue()
     threading.excepthook = _crash
-    threading.Thread(target=_answer_jobs, args=[jobs]).start()
+    threading.Thread(target=_answer_jobs, args=[jobs, replies]).start()
     # The pipe closes however the parent ends, and this thread is free to see that in mid-search.
     with suppress(EOFError, pickle.PickleError):
         while True:
-            jobs.put(pickle.load(sys.stdin.buffer))
+            jobs.put(pickle.load(requests))
     os._exit(0)
 
 
@@ -58,10 +71,7 @@ def _crash(error: threading.ExceptHookArgs) -> None:
         os._exit(1)
 
 
-def _answer_jobs(jobs: Jobs) -> None:
-    replies = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # whatever a solver prints must not be taken for an answer
-
+def _answer_jobs(jobs: Jobs, replies: IO[bytes]) -> None:
     def send(final: bool, answer: Answer) -> None:
         pickle.dump((final, answer), replies)
         replies.flush()
