@@ -278,7 +278,7 @@ def test_the_table_and_its_csv(command, write):
     code, out, _ = command("check", "in", "--against", "in/sheet.proof", "--csv", "marks.csv")
     assert code == 0
     assert re.search(r"^=1\+1 +ok\* +ok +2/2$", out, re.M)
-    assert list(csv.reader(Path("marks.csv").read_text("utf-8").splitlines())) == [
+    assert list(csv.reader(Path("marks.csv").read_text("utf-8-sig").splitlines())) == [
         ["student", "two", "grows", "total", "remarks"],
         ["'=1+1", "1", "1", "2", "two: changed the statement; marked as on the sheet"],
     ]

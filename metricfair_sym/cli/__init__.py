@@ -13,7 +13,7 @@ from typing import Any, NoReturn
 
 from ..errors import InputError, refusing_excess
 from . import best, check, compose, course, explain, export, groups, prove, verify
-from .common import EXITS, Options, complain
+from .common import EXITS, SHIELD, Options, complain
 from .signals import Stopped, stoppable
 
 _COMMANDS = (check, prove, best, compose, groups, explain, verify, export, course)
@@ -68,7 +68,6 @@ class _Version(argparse.Action):
 
 def _parse(arguments: Sequence[str]) -> Options:
     """A formula may start with a minus sign. Such an argument is shielded from argparse."""
-    shield = "\0"
 
     def is_formula(text: str) -> bool:
         option = text == "-h" or (
@@ -79,14 +78,14 @@ def _parse(arguments: Sequence[str]) -> Options:
     def bare(value: Any) -> Any:
         if isinstance(value, list):
             return [bare(each) for each in value]
-        return value.removeprefix(shield) if isinstance(value, str) else value
+        return value.removeprefix(SHIELD) if isinstance(value, str) else value
 
     try:
         options = _parser().parse_args(
-            [shield + each if is_formula(each) else each for each in arguments]
+            [SHIELD + each if is_formula(each) else each for each in arguments]
         )
     except InputError as error:
-        raise InputError(error.cause.replace(shield, "").replace("\\x00", "")) from None
+        raise InputError(error.cause.replace(SHIELD, "").replace("\\x00", "")) from None
     return Options(**{key: bare(value) for key, value in vars(options).items()})
 
 

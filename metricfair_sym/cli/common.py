@@ -17,6 +17,8 @@ EXITS = """\
 exit codes: 0 proved, or as expected; 1 refuted, undefined, vacuous, flawed or invalid;
 2 bad usage or input; 3 unknown or uncertified"""
 
+SHIELD = "\0"  # put before an argument that argparse would take for an option
+
 Options = argparse.Namespace
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 

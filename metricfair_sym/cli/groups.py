@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import argparse
+from typing import Any
+
 from .. import api
 from ..errors import OutputError
-from .common import Commands, Options, command, emit, warn
+from .common import SHIELD, Commands, Options, command, emit, warn
 
 _VALUES = [
     ("features", "COLUMN,...", "the numeric columns that the distance comes from"),
@@ -17,6 +20,14 @@ _VALUES = [
     ("certificate", "FILE", "write a certificate of each earth-mover distance here"),
     ("html", "FILE", "write a page that plots the scores and the bounds here"),
 ]
+
+
+class _Listed(argparse.Action):
+    """A list with commas, to which each further use of the option adds."""
+
+    def __call__(self, _: object, options: Options, value: Any, name: str | None = None) -> None:
+        earlier, value = getattr(options, self.dest), value.removeprefix(SHIELD)
+        setattr(options, self.dest, value if earlier is None else f"{earlier},{value}")
 
 
 def _groups(options: Options) -> int:
@@ -58,5 +69,6 @@ def add(commands: Commands) -> None:
         "--score", required=True, metavar="COLUMN", help="each probability of acceptance"
     )
     for name, shape, about in _VALUES:
-        sub.add_argument(f"--{name}", metavar=shape, help=about)
+        how: dict[str, Any] = {"action": _Listed} if shape.endswith(",...") else {}
+        sub.add_argument(f"--{name}", metavar=shape, help=about, **how)
     sub.add_argument("--scale", action="store_true", help="divide each feature by its range")
