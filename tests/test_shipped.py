@@ -1,6 +1,7 @@
 """Every proof file that ships: its certificate stands, matches it, and can be found again."""
 
 import json
+from pathlib import Path
 
 import pytest
 from support import PATIENCE, python
@@ -19,7 +20,11 @@ PAPER = {
         proposition_16b footnote_4 theorem_9 theorem_9_emd theorem_9_tight theorem_12
         theorem_12_emd theorem_12_tight corollary_13 corollary_13_emd corollary_13_one_sided
         corollary_13_sharp scale_invariance paired_groups footnote_1 footnote_1_more_groups
-        footnote_1_needs_each conditional_parity_from_restricted_emd""",
+        footnote_1_needs_each conditional_parity_from_restricted_emd d_sum_is_a_metric
+        d_max_is_a_metric theorem_10_and_no_smaller_metric theorem_10_or_no_smaller_metric
+        theorem_10_and_least theorem_10_or_least theorem_9_geometric_fair theorem_9_any_costs
+        emd_is_a_metric additive_bounds_no_ratio geometric_fair_at_zero shifted_metric_on_a_pair
+        proposition_16b_above_threshold theorem_10_or_strict_below_one""",
     "refuted": """theorem_10_one_witness theorem_10_or_strict shifted_metric theorem_10_dependent
         additive_and_max proposition_14_printed proposition_16a_printed proposition_16b_printed
         footnote_4_printed footnote_4_two_sided_max theorem_12_tight_unbounded
@@ -82,6 +87,28 @@ def test_the_verdicts_on_the_paper(stored, name, verdict):
 @pytest.mark.parametrize("name", PAPER["proved"].split())
 def test_the_assumptions_of_the_paper_can_be_met(stored, name):
     assert stored[name].satisfiable is True
+
+
+def test_each_result_on_the_paper_has_an_origin_that_fits_its_verdict(stored):
+    for each in [each for each in stored if Path(each.file).parent.name == "paper"]:
+        assert each.origin, each.name
+        assert each.origin.place, each.name
+        holds = each.origin.kind in ("paper", "repair", "addition")
+        assert holds == (each.verdict == "proved"), each.name
+        mends = {other.origin for other in each.lemma.repairs if other.origin.kind == "fault"}
+        assert mends == ({("fault", each.origin.place)} if each.origin.kind == "repair" else set())
+
+
+@pytest.mark.parametrize(
+    ("name", "kind"),
+    [
+        ("conditional_parity_from_emd", "reading"),
+        ("shifted_metric", "reading"),
+        ("additive_and_max", "conjecture"),
+    ],
+)
+def test_what_the_paper_does_not_claim_is_no_fault_of_it(stored, name, kind):
+    assert stored[name].origin.kind == kind
 
 
 def test_no_proved_result_rests_on_assumptions_that_might_be_impossible(stored):
