@@ -11,6 +11,7 @@ from ..checking.results import Certified, Report, Verdict
 from ..checking.store import Evidence
 from ..display import Displayed
 from ..kernel.terms import Term
+from ..language.plan import Origin
 
 
 class Name(NamedTuple):
@@ -57,6 +58,7 @@ class Reference(NamedTuple):
     verdict: Verdict
     statement: Term
     in_library: bool
+    origin: Origin | None
 
 
 class Necessity(NamedTuple):
@@ -131,6 +133,7 @@ class ExplainedResult(Displayed):
     expected: str | None
     message: str
     counterexample: Counterexample | None
+    origin: Origin | None = None
     conditions: Sequence[Term] = ()
     definitions: Sequence[Term] = ()
     repairs: Sequence[Reference] = ()

@@ -18,6 +18,7 @@ from .model import (
     Sentence,
     joined,
 )
+from .origins import unclaimed
 
 _SHORT = 3  # the depth of a fact that is quoted, and not cited by its line
 _MEANINGS = {
@@ -34,7 +35,9 @@ _MEANINGS = {
 def meaning(result: ExplainedResult) -> str:
     """What the verdict says, and the checker's message."""
     message = result.message if result.verdict != "vacuous" else ""
-    return f"{_MEANINGS[result.verdict]} {as_sentence(message)}".strip()
+    blameless = result.verdict == "refuted" and unclaimed(result)
+    sentences = _MEANINGS[result.verdict], "That is no fault of the paper." if blameless else ""
+    return " ".join(filter(None, [*sentences, as_sentence(message)]))
 
 
 def steps_title(result: ExplainedResult) -> str:
@@ -99,10 +102,18 @@ def result_notes(result: ExplainedResult) -> Iterator[Reason]:
         lines = f"line{'s' * (len(idle) > 1)} {listed(idle)}"
         yield Reason((f"The certificate reaches the goal without {lines}.",))
     for other in result.repairs:
-        verb = "Repairs " if result.verdict == "proved" else "Is meant to repair "
+        if noun := unclaimed(other):
+            verb = (
+                f"{'Holds' if result.verdict == 'proved' else 'Is offered'} in place of the {noun} "
+            )
+        else:
+            verb = "Repairs " if result.verdict == "proved" else "Is meant to repair "
         yield Reason((verb, *_results([other]), f", which is {other.verdict}."))
     for other in result.repaired_by:
-        verb = "Repaired by " if other.verdict == "proved" else "A repair is offered in "
+        if unclaimed(result):
+            verb = "In its place stands "
+        else:
+            verb = "Repaired by " if other.verdict == "proved" else "A repair is offered in "
         yield Reason((verb, *_results([other]), f", which is {other.verdict}."))
 
 

@@ -17,7 +17,9 @@ from .model import Reference
 
 
 def reference(lemma: Lemma, verdict: Verdict = "proved") -> Reference:
-    return Reference(lemma.name, lemma.title, verdict, lemma.statement, lemma.module.in_library)
+    return Reference(
+        lemma.name, lemma.title, verdict, lemma.statement, lemma.module.in_library, lemma.origin
+    )
 
 
 def facts_used(proof: Step, scope: Scope) -> dict[Fact, bool]:

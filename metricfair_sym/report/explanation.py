@@ -16,6 +16,7 @@ from ..explaining.model import (
     Reason,
     Sentence,
 )
+from ..explaining.origins import tally
 from ..explaining.outline import declared
 from ..explaining.telling import (
     meaning,
@@ -112,6 +113,7 @@ def _statement_lines(result: ExplainedResult, shown: set[Term]) -> Iterator[str]
 def _result_lines(result: ExplainedResult, shown: set[Term]) -> Iterator[str]:
     title = f": {result.title}" if result.title else ""
     yield paint(f"{result.kind} {result.name}{title}", "heading")
+    yield from indented([str(result.origin)] if result.origin else [], 2)
     yield from _prose_lines(result.prose, 2)
     yield from _statement_lines(result, shown)
     yield ""
@@ -143,4 +145,5 @@ def explanation_lines(explanation: Explanation) -> Iterator[str]:
         section = result.section
         yield from _result_lines(result, shown)
         yield ""
+    yield from indented(tally(explanation), 0)
     yield explanation.summary()

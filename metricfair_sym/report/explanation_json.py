@@ -63,6 +63,7 @@ def _result_json(result: ExplainedResult) -> dict[str, Any]:
         statement = show_statement(result.statement)
     plain_fields = "name kind title section prose file line verdict expected message".split()
     return {name: getattr(result, name) for name in plain_fields} | {
+        "origin": result.origin._asdict() if result.origin else None,
         "statement": statement,
         **_failure_json(result.counterexample),
         "assumptions": [_assumption_json(each) for each in result.assumptions],

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from ..checking.counterexample import Counterexample
 from ..errors import printable
 from ..explaining.model import ExplainedResult, ExplainedStep, Explanation, Name, Reason, Sentence
+from ..explaining.origins import unclaimed
 from ..explaining.outline import declared
 from ..explaining.telling import (
     meaning,
@@ -33,6 +34,8 @@ _PREAMBLE = r"""\documentclass{article}
 \newtheorem{example}[theorem]{Example}
 \newtheorem{exercise}[theorem]{Exercise}
 \newtheorem{refuted}[theorem]{False statement}
+\newtheorem{refuted-reading}[theorem]{Stronger reading}
+\newtheorem{refuted-conjecture}[theorem]{Rejected conjecture}
 \newtheorem{undefined-claim}[theorem]{Statement with no value}
 \newtheorem{vacuous}[theorem]{Vacuous statement}
 \newtheorem{flawed}[theorem]{Statement with a flawed proof}
@@ -188,14 +191,21 @@ def _steps(steps: Sequence[ExplainedStep], depth: int) -> Iterator[str]:
         yield from _steps(step.steps, depth + 1)
 
 
+def _environment(result: ExplainedResult) -> str:
+    if result.verdict == "proved":
+        return result.kind if result.kind in _KINDS else "theorem"
+    if result.verdict == "refuted" and result.origin and unclaimed(result):
+        return f"refuted-{result.origin.kind}"
+    return _ENVIRONMENTS.get(result.verdict, "unproved")
+
+
 def _statement(result: ExplainedResult) -> Iterator[str]:
-    kind = result.kind if result.kind in _KINDS else "theorem"
-    environment = (
-        kind if result.verdict == "proved" else _ENVIRONMENTS.get(result.verdict, "unproved")
-    )
+    environment = _environment(result)
     # The title is in the body, where it can run over a line.
     title = rf" \textup{{{text(result.title)}.}}" if result.title else ""
     yield rf"\begin{{{environment}}}\textup{{({_code(result.name)})}}{title}\par\raggedright"
+    if result.origin:
+        yield rf"\textup{{\small {text(str(result.origin))}.}}\par"
     if result.variables:
         yield f"Let {_sentence(declared(result.variables))}."
     for each in result.assumptions:

@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from ..errors import printable
+from ..explaining.origins import tally, unclaimed
 
 if TYPE_CHECKING:
     from ..checking.counterexample import Counterexample
@@ -103,6 +104,7 @@ def result_lines(
         notes.append(f"{result.file}:{result.line}")
     remark = paint(" ".join(notes), "faint") if notes else ""
     yield f"  {verdict} {printable(result.name)}  {remark}".rstrip()
+    yield from indented([str(result.origin)] if result.origin else [], 4)
     yield from indented([*([result.statement] if verbose else []), *_details(result)], 4)
     open_ = [
         part for part in result.parts if part.message and result.verdict in ("unknown", "flawed")
@@ -110,8 +112,9 @@ def result_lines(
     shown = dict.fromkeys([*[s for s in result.steps if verbose or s.verdict != "proved"], *open_])
     for step in sorted(shown, key=lambda each: each.line):
         yield from _step_lines(step)
+    relation = "in its place stands" if unclaimed(result) else "repaired by"
     for repair in repairs:
-        yield f"    repaired by {printable(repair.name)}: {painted_verdict(repair.verdict)}"
+        yield f"    {relation} {printable(repair.name)}: {painted_verdict(repair.verdict)}"
 
 
 def report_lines(report: Report, *, verbose: bool = False) -> Iterator[str]:
@@ -129,6 +132,7 @@ def report_lines(report: Report, *, verbose: bool = False) -> Iterator[str]:
         for result in results if verbose or not routine else ():
             yield from result_lines(result, repairs.get(result.lemma, []), verbose=verbose)
         yield ""
+    yield from indented(tally(report), 0)
     proved = [result for result in report if result.verdict == "proved"]
     if proved and all(result.satisfiable is not None for result in proved):
         yield (

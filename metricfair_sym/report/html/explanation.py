@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 from ...explaining.model import ExplainedResult, Explanation, Name, Piece, Reference, Sentence
+from ...explaining.origins import tally, unclaimed
 from ...kernel.terms import Term
 from ...language.files import SHIPPED
 from .figure import lesson
@@ -106,6 +107,17 @@ def _heading(row: _Row) -> str:
     return row.originals[0].section or Path(row.originals[0].file).name
 
 
+def _kicker(result: ExplainedResult) -> str:
+    """What stands over a result. Only what was claimed is an original, or can be repaired."""
+    if noun := unclaimed(result):
+        return noun.capitalize()
+    if result.repairs and not all(map(unclaimed, result.repairs)):
+        return f"Repaired {result.kind}"
+    if result.origin and result.origin.kind == "fault":
+        return "As printed"
+    return f"Original {result.kind}" if result.repaired_by and not result.origin else result.kind
+
+
 def _pieces(sentence: Sentence) -> Iterator[tuple[str, Piece, str]]:
     """Each with its kind. A formula takes the punctuation after it, lest that start a line."""
     taken = ""
@@ -135,5 +147,9 @@ def explanation_page(explanation: Explanation) -> str:
         few=len(index.results) <= _FEW,
         sections=sections,
         pieces=_pieces,
+        kicker=_kicker,
+        unclaimed=unclaimed,
+        any_unclaimed=any(map(unclaimed, index.entries.values())),
+        tally=tally(explanation),
         lesson=lesson() if defined & {"AND", "OR", "AND_all", "OR_all"} else None,
     )
