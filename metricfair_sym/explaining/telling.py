@@ -103,9 +103,7 @@ def result_notes(result: ExplainedResult) -> Iterator[Reason]:
         yield Reason((f"The certificate reaches the goal without {lines}.",))
     for other in result.repairs:
         if noun := unclaimed(other):
-            verb = (
-                f"{'Holds' if result.verdict == 'proved' else 'Is offered'} in place of the {noun} "
-            )
+            verb = f"Stands in place of the {noun} "
         else:
             verb = "Repairs " if result.verdict == "proved" else "Is meant to repair "
         yield Reason((verb, *_results([other]), f", which is {other.verdict}."))
