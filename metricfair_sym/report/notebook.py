@@ -17,6 +17,7 @@ from ..optimum.result import Best
 from ..parity.result import Groups
 from .best import best_lines
 from .composition import composition_lines
+from .fallback import with_fallback
 from .groups import groups_lines
 from .terminal import claim_lines, report_lines
 from .typeset import mathml
@@ -26,8 +27,12 @@ def _text(text: str) -> str:
     return escape(printable(text))
 
 
+def _math(term: Term) -> str:
+    return with_fallback(mathml(term))
+
+
 def _formula(term: Term | None) -> str:
-    return f'<p style="overflow-x: auto">{mathml(term)}</p>' if term else ""
+    return f'<p style="overflow-x: auto">{_math(term)}</p>' if term else ""
 
 
 def _verbatim(lines: Iterable[str]) -> str:
@@ -47,7 +52,7 @@ def _folded(summary: str, body: str, *, unfolded: bool = False) -> str:
 
 def _sentence(sentence: Sentence) -> str:
     return "".join(
-        mathml(piece)
+        _math(piece)
         if isinstance(piece, Term)
         else f"<code>{_text(piece.text)}</code>"
         if isinstance(piece, Name)
