@@ -11,6 +11,7 @@ from .ledger import OutOfReach
 from .problem import Problem
 from .proof import HOLE, Proof
 from .repeats import shared_draws
+from .support import Support
 
 
 class Bound(NamedTuple):
@@ -19,7 +20,7 @@ class Bound(NamedTuple):
     distance: Term
     acceptance: Value
     rejection: Value | None
-    support: int
+    support: Support
 
 
 class _Walk:
@@ -28,7 +29,8 @@ class _Walk:
         self.leaves: dict[Term, Value] = {}
         for at, (name, (u, _)) in enumerate(problem.pairs.items()):
             distance = problem.distances[name]
-            self.leaves[u] = Value(distance, (1 << at,), 0 if distance is ZERO else 1 << at)
+            support = Support() if distance is ZERO else Support(distance, name=name)
+            self.leaves[u] = Value(distance, (1 << at,), support)
 
 
 class Ratios(_Walk):
@@ -73,8 +75,6 @@ class Ratios(_Walk):
             return Value(ZERO)
         if kind == "leaf":
             return self.leaves[u]
-        if kind == "negation" and us[0] not in self.leaves:  # a choice between constants
-            return self._of_any(u, v)
         if kind == "negation" and us[0] not in self.leaves:
             return self._of_any(u, v)  # a choice whose branches came to 0 and 1
         if kind == "negation":
@@ -145,7 +145,7 @@ class Gaps(_Walk):
         if value.term.mask or at_most(self.proof, value.term, ONE):
             return value
         self.proof.use("add_at_one", u, v)
-        return value._replace(term=ONE)
+        return value._replace(term=ONE, support=Support(ONE, (value.support,)))
 
     def _choice(self, us: tuple[Term, ...], vs: tuple[Term, ...]) -> Value:
         values = [self._gap(a, b) for a, b in zip(us, vs, strict=True)]

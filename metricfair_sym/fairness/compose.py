@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
 
 from ..checking.run import require_timeout
 from ..kernel.limits import Rejected, allowance
-from ..kernel.terms import ZERO, Term, subterms
-from .closed_forms import Bound, Gaps, Ratios
+from ..kernel.terms import TRUE, Term, subterms
+from .closed_forms import Gaps, Ratios
 from .distances import MAX_CASES
 from .guesses import decide_claim
 from .ledger import OutOfReach
@@ -17,6 +18,7 @@ from .proof import Proof
 from .reaching import reached
 from .result import Case, Composition
 from .selection import selected
+from .support import supporting
 from .witnesses import attained, cases_of, unbounded
 
 _MAX_LISTED = 8  # classifiers for which a symbolic witness is listed, if another proof would do
@@ -37,6 +39,7 @@ class _Search:
     def __init__(self, pipeline: Pipeline, seconds: float) -> None:
         self.problem, self.result = Problem(pipeline, seconds), Composition(pipeline)
         self.seconds = seconds
+        self.result.setting = self.problem.setting.statement(TRUE)
 
     def run(self) -> Composition:
         result, causes = self.result, list[str]()
@@ -118,7 +121,10 @@ class _Search:
         )
         bound = walk.bound()
         self._bounded(bound.distance, proof)
-        result.depends_on = self._support(bound)
+        names = problem.named_in(bound.distance)
+        if len(names) < len(problem.names):
+            names |= supporting(bound.support, bound.distance, problem.setting)
+        self._depends_on(names)
         if problem.ranged:
             return
         size, additive = len(problem.names), problem.notion == "additive"
@@ -138,43 +144,49 @@ class _Search:
             witness = attained(problem, bound.distance, cases, factored=problem.simple)
         result.theorems.append(witness)
         result.cases, result.tight = cases, True
+        if problem.repeated and not exact and size <= _MAX_LISTED:
+            self._without_spare_repeats(bound.distance)
 
-    def _support(self, bound: Bound) -> list[str]:
-        if bound.distance.mask:
-            symbolic = set(self.problem.mentioned([bound.distance]))
-        else:
-            symbolic = set(self.problem.names)
-        return [
-            name
-            for at, name in enumerate(self.problem.names)
-            if bound.support >> at & 1
-            and (name in symbolic or not self.problem.distances[name].mask)
-        ]
+    def _depends_on(self, names: Collection[str]) -> None:
+        self.result.depends_on = [name for name in self.problem.names if name in names]
+
+    def _without_spare_repeats(self, distance: Term) -> None:
+        """Gates count a classifier that a repeated name makes needless, if it ties with others."""
+        from .corners import Corners
+        from .ties import attaining
+
+        problem = self.problem
+        with suppress(OutOfReach, Rejected):
+            if names := attaining(Corners(problem, problem.proof())):
+                self._depends_on(names | problem.named_in(distance))
 
     def _by_reversal(self) -> None:
-        from .monotone import reversal
+        from .monotone import Reversals
 
-        if pairs := reversal(self.problem, self.problem.setting.proof()):
-            self._unbounded(Case(None, pairs))
+        reversals = Reversals(self.problem)
+        if pairs := reversals.witness(self.problem.setting.proof()):
+            self._unbounded(case := Case(None, pairs))
+            self._depends_on({*case.moving, *reversals.names()})
 
     def _unbounded(self, case: Case) -> None:
         result = self.result
         result.theorems = [unbounded(self.problem, case.pairs)]
         result.distance, result.infinite, result.tight, result.cases = None, True, True, [case]
-        result.depends_on = [name for name, (a, b) in case.pairs.items() if a is not b]
         result.message = (
-            f"if {' and '.join(result.depends_on)} accepts v surely and u less often, the "
+            f"if {' and '.join(case.moving)} accepts v surely and u less often, the "
             "composition can accept u but never v, and no factor bounds that ratio"
         )
 
     def _by_corners(self) -> None:
         from .corners import Corners
+        from .ties import attaining
 
         problem, result, proof = self.problem, self.result, self.problem.proof()
         corners = Corners(problem, proof)
         distance = corners.worst()
         if distance is None:
             self._unbounded(corners.cases[0])
+            self._depends_on(attaining(corners, infinite=True))
             return
         witness = attained(problem, distance, corners.cases)
         if distance is not result.distance:
@@ -182,9 +194,7 @@ class _Search:
             self._bounded(distance, proof)
         result.theorems.append(witness)
         result.cases, result.tight = corners.cases, True
-        result.depends_on = [
-            name for name in problem.names if name in corners.moving and distance is not ZERO
-        ]
+        self._depends_on(attaining(corners).union(*[case.moving for case in corners.cases]))
 
 
 def decide(pipeline: Pipeline, timeout: float) -> Composition:

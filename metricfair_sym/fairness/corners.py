@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from fractions import Fraction
+from functools import cached_property
 from math import prod
 
 import numpy
@@ -19,7 +20,7 @@ from .ledger import OutOfReach
 from .polygons import Point, polygon
 from .problem import Problem
 from .proof import HOLE, Proof
-from .result import Case, Pairs
+from .result import Case
 from .tables import Array, entries, mean, means, samples, truth_table, weights
 
 MAX_CLASSIFIERS = 12
@@ -30,10 +31,6 @@ _MAX_TIES = 40
 
 def _chances(table: Array, points: list[Point]) -> list[Term]:
     return [expanded(mean(entries(table), [point[side] for point in points])) for side in (0, 1)]
-
-
-def _moving(pairs: Pairs) -> set[str]:
-    return {name for name, (a, b) in pairs.items() if a is not b}
 
 
 class Corners:
@@ -55,7 +52,6 @@ class Corners:
             )
         self.candidates: list[Candidate] = []
         self.cases: list[Case] = []
-        self.moving: set[str] = set()
         self._origins: dict[Term, tuple[Array, list[Point]]] = {}  # by distance
 
     def _choices(self, table: Array) -> list[list[Point]]:
@@ -79,22 +75,26 @@ class Corners:
             for side in (0, 1)
         ]
 
-    def _scores(self, table: Array, choices: list[list[Point]]) -> Array:
+    def scores_at(self, table: Array, choices: list[list[Point]]) -> Array:
         spread = numpy.repeat(table[None, :, None], self.count, axis=2)
         u, v = [means(spread, each)[0] for each in self._weights(choices)]
         with numpy.errstate(all="ignore"):
             return u - v if self.additive else numpy.where(u > 0, u / v, 0)
 
+    @cached_property
+    def scores(self) -> list[Array]:
+        """For each table, the gap or the ratio by choice of corners and sample."""
+        return [self.scores_at(*each) for each in zip(self.tables, self.choices, strict=True)]
+
     def worst(self) -> Term | None:
         """The bound, or None if it is infinite. It leaves the witnesses in `cases`."""
-        scores = [self._scores(*each) for each in zip(self.tables, self.choices, strict=True)]
-        every = numpy.concatenate(scores)
+        every = numpy.concatenate(self.scores)
         if numpy.isnan(every).any():
             raise OutOfReach("its distances are too large to compare corners")
         order = numpy.argsort(-every.mean(axis=1), kind="stable")
         if numpy.isinf(every).any():
             always = int(numpy.isinf(every).sum(axis=1).argmax())
-            self.cases = [Case(None, self._pairs(self._corner(scores, always, every)[1]))]
+            self.cases = [Case(None, self._pairs(self._corner(always, every)[1]))]
             return None
         if self.count == 1:
             order = order[every[order, 0] >= every.max() * (1 - _CLOSE)][:_MAX_TIES]
@@ -103,7 +103,7 @@ class Corners:
             self.proof.workshop.tick()
             if self.count == 1 or (key := every[index].round(11).tobytes()) not in seen:
                 seen.add(key if self.count > 1 else b"")
-                self._consider(scores, index, every)
+                self._consider(index, every)
         if self.count > 1:
             self._prune()
         if not self.candidates:
@@ -113,22 +113,22 @@ class Corners:
     def _pairs(self, points: list[Point]) -> dict[str, Point]:
         return dict(zip(self.problem.names, points, strict=True))
 
-    def _corner(self, scores: list[Array], index: int, every: Array) -> tuple[Array, list[Point]]:
+    def _corner(self, index: int, every: Array) -> tuple[Array, list[Point]]:
         """The table and the corners behind a score, with as few classifiers moving as will do."""
-        side, place = divmod(index, len(scores[0]))
+        side, place = divmod(index, len(self.scores[0]))
         table, choices = self.tables[side], self.choices[side]
         places = numpy.unravel_index(place, [len(each) for each in choices]) if choices else ()
         points = [each[at] for each, at in zip(choices, places, strict=True)]
         for at, shape in enumerate(self.shapes):
             for still in shape.diagonal if points[at] not in shape.diagonal else ():
                 tried = [*points[:at], still, *points[at + 1 :]]
-                score = self._scores(table, [[each] for each in tried])[0]
+                score = self.scores_at(table, [[each] for each in tried])[0]
                 if (score >= every[index] * (1 - 1e-14)).all():
                     points = tried
                     break
         return table, points
 
-    def _consider(self, scores: list[Array], index: int, every: Array) -> None:
+    def _consider(self, index: int, every: Array) -> None:
         score = every[index]
         above = [
             each for each in self.candidates if (score <= each.score + _CLOSE * abs(score)).all()
@@ -137,18 +137,15 @@ class Corners:
         trusted = above and self.count > 1 and not self.problem.ranged
         if trusted or not (self.additive or score.any()):
             return
-        table, points = self._corner(scores, index, every)
+        table, points = self._corner(index, every)
         u, v = _chances(table, points)
-        moving = _moving(self._pairs(points))
         if any(each.exceeds(self.proof, u, v) for each in above):
-            self.moving |= moving if (score >= above[0].score * (1 - 1e-14)).all() else set()
             return
         distance = expanded(make("sub", u, v)) if self.additive else self._log_ratio(u, v)
         if self.count == 1:
-            self.candidates, self.cases, self.moving = [], [], set()
+            self.candidates, self.cases = [], []
         self.candidates.append(Candidate(u, v, distance, score, self.additive))
         self.cases.append(Case(distance, self._pairs(points)))
-        self.moving |= moving
         self._origins[distance] = table, points
 
     def _prune(self) -> None:
@@ -161,7 +158,6 @@ class Corners:
                 self.candidates[at] = mine._replace(halves=halves)
                 kept.remove(at)
         self.cases = [self.cases[at] for at in kept]
-        self.moving = {name for _, pairs in self.cases for name in _moving(pairs)}
 
     def _halves(
         self, table: Array, points: list[Point], others: list[Candidate]
@@ -186,7 +182,7 @@ class Corners:
         return Half(u, v, others[0]._replace(u=u, v=v, halves=halves)) if halves else None
 
     def _within(self, table: Array, points: list[Point], max_of: list[Candidate]) -> bool:
-        score = self._scores(table, [[each] for each in points])[0]
+        score = self.scores_at(table, [[each] for each in points])[0]
         return bool((score <= numpy.max([c.score for c in max_of], axis=0) * (1 + _CLOSE)).all())
 
     def _log_ratio(self, u: Term, v: Term) -> Term:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from ..kernel.terms import ONE, ZERO, Term, make, num, subterms
 from ..search.rows import expanded
 from .proof import Proof, operands
+from .support import Support
 
 MAX_CASES = 200
 _SMALL = 12  # the depth up to which terms are compared and multiplied out
@@ -20,16 +21,20 @@ class Value(NamedTuple):
     """A set of classifiers is a number with one bit for each.
 
     The term is the largest of the `cases`. If they are more than the limit, only the first is
-    sure to be there. `support` has the classifiers that it depends on.
+    sure to be there. `support` says how it comes from the classifiers' distances.
     """
 
     term: Term
     cases: tuple[int, ...] = (0,)
-    support: int = 0
+    support: Support = Support()
 
 
 def _too_many(case: int) -> tuple[int, ...]:
     return (case,) * (MAX_CASES + 1)
+
+
+def _support(term: Term, *values: Value, rivals: bool = False) -> Support:
+    return Support(term, tuple([each.support for each in values]), rivals)
 
 
 def _joined(term: Term, first: Value, second: Value) -> Value:
@@ -37,7 +42,7 @@ def _joined(term: Term, first: Value, second: Value) -> Value:
         cases = _too_many(first.cases[0] | second.cases[0])
     else:
         cases = tuple([a | b for a in first.cases for b in second.cases])
-    return Value(term, cases, first.support | second.support)
+    return Value(term, cases, _support(term, first, second))
 
 
 def _worked_out(term: Term) -> Term:
@@ -74,7 +79,10 @@ def union(proof: Proof, first: Value, second: Value) -> tuple[Term, Term, Value]
     term = complement(proof, z)
     if not x.op == y.op == "num" and z is not make("mul", x, y):
         proof.use("complement_equal", term, z, make("mul", x, y))
-    return x, y, _joined(term, first, second)
+    value = _joined(term, first, second)
+    if certain := [each for each in (first, second) if each.term is ONE]:
+        value = value._replace(support=_support(term, *certain))
+    return x, y, value
 
 
 def _few_cases(a: Term, b: Term) -> bool:
@@ -95,12 +103,15 @@ def larger(proof: Proof, first: Value, second: Value) -> Value:
     a, b = first.term, second.term
     above, below = at_most(proof, b, a), at_most(proof, a, b)
     if above or below:
-        support = first.support | second.support if above and below else 0
-        kept = first if above else second
-        return kept._replace(support=kept.support | support)
+        kept, tie = first if above else second, above and below
+        if not (tie or kept.term.mask):
+            return kept
+        # A smaller term in the symbols may still tie at some of their values.
+        return kept._replace(support=_support(kept.term, first, second, rivals=not tie))
     many = max(len(first.cases), len(second.cases)) > MAX_CASES
     cases = _too_many(first.cases[0]) if many else tuple(dict.fromkeys(first.cases + second.cases))
-    return Value(make("max", a, b), cases, first.support | second.support)
+    term = make("max", a, b)
+    return Value(term, cases, _support(term, first, second, rivals=True))
 
 
 def largest(terms: Iterable[Term]) -> Term:

@@ -183,7 +183,8 @@ class Problem:
     def ranged(self) -> bool:
         return any(each.ranged for each in self.classifiers.values())
 
-    def mentioned(self, terms: Sequence[Term]) -> list[str]:
-        """The classifiers whose symbols occur in these terms."""
-        present = set(subterms(*terms))
-        return [n for n, d in self.distances.items() if not present.isdisjoint(free_variables(d))]
+    def named_in(self, term: Term) -> set[str]:
+        """The classifiers that have a symbol to themselves, which occurs in the term."""
+        owners = Counter(x for each in self.distances.values() for x in free_variables(each))
+        present = {each for each in subterms(term) if owners[each] == 1}
+        return {n for n, d in self.distances.items() if not present.isdisjoint(free_variables(d))}

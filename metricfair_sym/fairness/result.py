@@ -8,14 +8,17 @@ from functools import cache, cached_property
 from math import inf
 from typing import Any, NamedTuple
 
+from ..checking.conditions import added_conditions
 from ..checking.counterexample import Counterexample
 from ..checking.results import Certified, Judged, Verdict, exit_code_of
 from ..checking.store import Evidence
 from ..display import Displayed
 from ..kernel.limits import allowance
+from ..kernel.meaning import conjuncts
 from ..kernel.printing import show_statement
 from ..kernel.terms import Term
 from ..kernel.theorems import Theorem
+from ..language.named import free_variables
 from .pipeline import Pipeline
 from .values import as_float, as_text, shortened
 
@@ -28,6 +31,11 @@ class Case(NamedTuple):
     distance: Term | None
     pairs: Pairs
 
+    @property
+    def moving(self) -> list[str]:
+        """The classifiers that tell the two individuals apart."""
+        return [name for name, (u, v) in self.pairs.items() if u is not v]
+
     def table(self, convert: Callable[[Term], Any]) -> dict[str, dict[str, Any]]:
         return {name: {"u": convert(u), "v": convert(v)} for name, (u, v) in self.pairs.items()}
 
@@ -39,7 +47,8 @@ class Composition(Judged, Certified, Displayed):
     `distance` is the certified bound, or None if there is none. It is `tight` once the kernel has
     accepted that it is attained; an `infinite` bound is tight too. `cases` has one witness if the
     distances are numbers, and otherwise one for each way in which the bound can arise, unless they
-    are too many. `theorem` is the one that the verdict rests on.
+    are too many. `theorem` is the one that the verdict rests on. `setting` is a statement that
+    assumes what is taken of the symbols.
 
     For a claim that is proved, `claim_is_tight` says whether it equals the bound (None if that is
     not settled), and `slack` gives values of the symbols at which it is larger.
@@ -58,6 +67,7 @@ class Composition(Judged, Certified, Displayed):
     failure: Counterexample | None = None
     claim_is_tight: bool | None = None
     slack: dict[str, Term] | None = None
+    setting: Term | None = None
 
     def evidence(self) -> Iterable[Evidence]:
         return [Evidence(each, stated=True) for each in self.theorems]
@@ -105,6 +115,23 @@ class Composition(Judged, Certified, Displayed):
         with allowance(inf):
             return show_statement(self.theorem.statement) if self.theorem else ""
 
+    @cached_property
+    def condition_terms(self) -> list[Term]:
+        added = added_conditions(self.setting, written=False) if self.setting else []
+        with allowance(inf):
+            parts = [part for each in added for part in conjuncts(each)]
+            # Those on the same symbols stay together, with the longer ones first.
+            groups: dict[frozenset[Term], list[Term]] = {}
+            for part in parts:
+                groups.setdefault(frozenset(free_variables(part)), []).append(part)
+        ordered = sorted(groups.values(), key=lambda group: -max([each.depth for each in group]))
+        return [part for group in ordered for part in group]
+
+    @cached_property
+    def conditions(self) -> list[str]:
+        """What is taken of the symbols. The bound and a proved claim hold where all are met."""
+        return [as_text(each) for each in self.condition_terms]
+
     @property
     def exit_code(self) -> int:
         return exit_code_of(self.verdict)
@@ -116,6 +143,7 @@ class Composition(Judged, Certified, Displayed):
             "statement": self.statement,
             **self._failure_json(),
             "bound": text(self.finite_distance) if self.has_bound else None,
+            "conditions": self.conditions,
             "bound_float": self.bound_float,
             "tight": self.tight,
             "witness": self._witness(text),
@@ -129,5 +157,7 @@ class Composition(Judged, Certified, Displayed):
     def __repr__(self) -> str:
         bound = f"bound {shortened(as_text(self.finite_distance), 80)}"
         bound += "" if self.tight else ", not known to be tight"
+        if self.conditions:
+            bound += f", for {shortened(' and '.join(self.conditions), 80)}"
         subject = "composition" if self.pipeline.claim is None else "claim"
         return f"<{subject}: {self.verdict}; {bound if self.has_bound else 'no bound'}>"

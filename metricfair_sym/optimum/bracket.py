@@ -13,9 +13,11 @@ from typing import Any, NamedTuple
 
 import numpy
 
+from ..checking.conditions import added_conditions
 from ..checking.results import FAILED, Result
 from ..errors import InputError
 from ..kernel.limits import allowance
+from ..kernel.printing import show
 from ..kernel.terms import ZERO, Term, num, substitute, subterms
 from ..kernel.theorems import Model
 from ..language.claims import ClaimReader
@@ -213,7 +215,9 @@ class Bracket:
         question = self.question
         name, text = question.name.data[0], Result(question.general).statement
         message = "; ".join(filter(None, [message, *self.notes]))
-        return Best(name, text, verdict, _DIRECTIONS.get(self.side), message, **found)
+        added = [show(each) for each in added_conditions(question.general.statement)]
+        direction = _DIRECTIONS.get(self.side)
+        return Best(name, text, verdict, direction, message, conditions=added, **found)
 
     def _near(self, failing: Trial) -> Iterator[Point]:
         if self.edge:

@@ -42,7 +42,8 @@ class Best(Judged, Certified, Displayed):
     """The verdict is `proved` if the bracket is certified and as narrow as was asked.
 
     `limit` is a theorem about a whole range: that the claim fails beyond `proved_at`, or that it
-    holds for every value, or for none.
+    holds for every value, or for none. `conditions` are what it adds to take the assumptions to
+    have a value.
     """
 
     name: str
@@ -53,6 +54,7 @@ class Best(Judged, Certified, Displayed):
     holding: End | None = None
     failing: End | None = None
     limit: Theorem | None = None
+    conditions: list[str] = field(default_factory=list)
     failure: Counterexample | None = field(init=False, default=None)
 
     def __post_init__(self) -> None:
@@ -96,6 +98,7 @@ class Best(Judged, Certified, Displayed):
             "direction": self.direction,
             **{key: end.text if end else None for key, end in ends.items()},
             "statement": self.statement,
+            "conditions": self.conditions,
             **self._failure_json(),
             "theorem": self.limit_statement,
             "message": self.message,
@@ -104,4 +107,5 @@ class Best(Judged, Certified, Displayed):
     def __repr__(self) -> str:
         data = self.to_json()
         values = [f"{key} {data[key]}" for key in ("best", "proved_at", "refuted_at") if data[key]]
+        values += [f"for {' and '.join(self.conditions)}"] if self.conditions else []
         return f"<{self.name}: {', '.join([self.verdict, *values])}>"

@@ -25,7 +25,8 @@ def best_lines(result: Best) -> Iterator[str]:
         yield paint(f"a bracket for the {result.direction} {result.name}", "good")
     else:
         yield painted_verdict(result.verdict)
-    yield from indented([result.statement], 2)
+    added = [f"taking the assumptions to have a value adds: {each}" for each in result.conditions]
+    yield from indented([*added, result.statement], 2)
     for end in filter(None, (result.holding, result.failing)):
         yield from indented([f"{end.result.verdict} at {_value(result.name, end)}"], 2)
         yield from (

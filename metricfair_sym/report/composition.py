@@ -70,6 +70,9 @@ def _bound_lines(result: Composition) -> Iterator[str]:
         yield "no bound is certified"
         return
     yield f"{result.pipeline.notion} bound: {_value(result.finite_distance)}"
+    if result.conditions:
+        conditions = [shortened(each, 2 * _MAX_CELL) for each in result.conditions]
+        yield f"provided that {_listed(conditions)}"
     yield "it is tight" if result.tight else "it holds, but is not known to be tight"
     if result.depends_on:
         yield f"it depends on {_listed(result.depends_on)}"
