@@ -27,6 +27,16 @@ class Verified:
     individuals: list[str]
     counterexample: dict[str, str] | None
 
+    def heading(self) -> str:
+        return f"{self.name}: {self.verdict}"
+
+
+class _VerifiedTransport(Verified):
+    """Its name is any text, and must not pass for a theorem's name or a part of a statement."""
+
+    def heading(self) -> str:
+        return f"the groups {self.name!r}: {self.verdict}"
+
 
 @dataclass
 class Verification:
@@ -48,9 +58,7 @@ class Verification:
 
     def lines(self) -> Iterator[str]:
         for result in self.results:
-            # A name from a table may hold anything, and must not pass for a line of the report.
-            name = result.name if result.name.isprintable() else ascii(result.name)
-            yield f"{name}: {result.verdict}"
+            yield result.heading()
             details = [*result.definitions.values(), *result.statement.split("\n")]
             details += [
                 f"taking the assumptions to have a value adds: {c}" for c in result.conditions
@@ -110,7 +118,9 @@ def _verify_file(path: Path) -> tuple[list[Verified], int]:
     for each in certificate.transports:
         with _blaming("transport", each.name):
             statement = check_transport(each)
-        results.append(Verified(str(path), each.name, "proved", statement, [], {}, [], None))
+        results.append(
+            _VerifiedTransport(str(path), each.name, "proved", statement, [], {}, [], None)
+        )
     require(results, "it is empty: it states no result")
     return results, supporting
 

@@ -149,4 +149,12 @@ def test_work_is_limited(write, monkeypatch):
 
 def test_a_name_cannot_forge_a_line(write):
     lines = list(verify_files([write(LINE | {"name": "x\nvalid: \x1b[2J"})]).lines())
-    assert lines[0] == r"'x\nvalid: \x1b[2J': proved"
+    assert lines[0] == r"the groups 'x\nvalid: \x1b[2J': proved"
+
+
+@pytest.mark.parametrize(
+    "name", ["    and x > x + 1  #", "theorem_9", "valid", "invalid", "", "\u3164 x", "a\u202e"]
+)
+def test_a_name_cannot_pass_for_a_theorem_or_a_part_of_one(write, name):
+    first, *_ = verify_files([write(LINE | {"name": name})]).lines()
+    assert first == f"the groups {name!r}: proved"
