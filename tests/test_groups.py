@@ -261,7 +261,7 @@ def test_data_frames_and_workbooks():
         (PEOPLE + 'M,"1.234,5",1,0.5', "", "no thousands separator"),
         (PEOPLE + "M,1,1,1.01", "", "row 6, column `p`: the score `1.01` is outside [0, 1]"),
         (PEOPLE + "M,1,1,-0.1", "", "outside [0, 1]"),
-        (PEOPLE.replace("M", "f"), "", "single group"),
+        (PEOPLE.replace("M", "F"), "", "single group"),
         (PEOPLE.replace("y", "P"), "", "two columns are named `p`"),
         (PEOPLE + "".join(f"{n},0,0,0\n" for n in range(49)), "", "limit of 50 groups"),
         (PEOPLE, "--given z", "column `z`"),

@@ -12,12 +12,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..errors import InputError, Place
-from .files import read_text
+from .files import as_path
 
 MAX_TABLE_CHARACTERS = 200_000_000
 MAX_TABLE_ROWS = 1_000_000
 MAX_TITLE_ROWS = 100
 
+_ENCODINGS = ("utf-8", "windows-1252")  # for a file with no byte-order mark
 _DELIMITERS = ",;\t"
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 _DECIMAL = re.compile(r"[-+−]?[0-9]*([.,])[0-9]+(?:[eE][-+]?[0-9]+)?")
@@ -26,6 +27,17 @@ _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
 _DATE = re.compile(
     rf"\d{{1,4}}([-/.])\d\d?\1\d{{2,4}}(?:[ T].*:.*)?|\d\d?-{_MONTH}(?:-\d+)?|{_MONTH}-\d+", re.I
 )
+# A month and a year. Of such fractions, only those over 2000 or 2048 are likelier than the date.
+_MONTH_OF_YEAR = re.compile(
+    r"0[1-9]/\d\d|(?:0[1-9][-/]|(?:[1-9]|1[0-2])(?:-|/(?!2000|2048)))(?:19|20)\d\d"
+    r"|(?:19|20)\d\d[-/](?:0?[1-9]|1[0-2])"
+)
+_WORDS = re.compile(r"[^\W\d_]+(?: +[^\W\d_]+)*")
+_GREEK = (
+    "alpha|beta|gamma|delta|eps|epsilon|varepsilon|zeta|eta|theta|iota|kappa|lam|lambda|mu|nu|xi"
+    "|pi|rho|sigma|tau|phi|chi|psi|omega"
+)
+_SYMBOL = re.compile(rf".|(?:(?i:{_GREEK})|[dα-ω])[A-Z]?")
 
 
 class Row(NamedTuple):
@@ -82,7 +94,29 @@ class Table:
         return [row.cells[index] for row in self.rows]
 
     def quantities(self, column: str) -> list[str]:
-        """The cells of a column of numbers or expressions, each decimal comma made a point."""
+        """A column of numbers or expressions. A word such as `TBD` is no symbol here."""
+        cells = self.pointed(column)
+        for cell in cells:
+            words = _WORDS.fullmatch(cell) and not all(map(_SYMBOL.fullmatch, cell.split()))
+            if words or cell.startswith("#"):
+                hint = f"; if it is a symbol, write `1*{cell}`" * cell.isalpha()
+                raise self.first_error(column, cell, f"`{cell}` is not a number{hint}")
+        return cells
+
+    def _refuse_months(self, column: str) -> None:
+        """`3/2020` is a fraction only beside one such as `150/2020`."""
+        cells = dict.fromkeys(self.texts(column))
+        months = dict.fromkeys(filter(_MONTH_OF_YEAR.fullmatch, cells))
+        denominators = {cell.partition("/")[2] for cell in cells if cell not in months} - {""}
+        for cell in months:
+            if cell.partition("/")[2] not in denominators:
+                spaced = cell.replace("/", " / ")
+                hint = f"; if it is a fraction, write `{spaced}`" * ("/" in cell)
+                raise self.first_error(column, cell, f"`{cell}` looks like a date{hint}")
+
+    def pointed(self, column: str) -> list[str]:
+        """The cells of a column that should hold no dates, each decimal comma made a point."""
+        self._refuse_months(column)
         cells = self.texts(column)
         marks = {cell: found[1] for cell in set(cells) if (found := _DECIMAL.fullmatch(cell))}
         certain = {mark for cell, mark in marks.items() if not _THOUSANDS.fullmatch(cell)}
@@ -147,10 +181,29 @@ def _require_few(name: object, rows: int) -> None:
         raise InputError(f"{name} is past the limit of {MAX_TABLE_ROWS:,} rows")
 
 
+def _text(path: Path) -> str:
+    from bs4 import UnicodeDammit
+
+    try:
+        with as_path(path).open("rb") as file:
+            data = file.read(MAX_TABLE_CHARACTERS + 1)
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+    if len(data) > MAX_TABLE_CHARACTERS:
+        raise InputError(f"{path} is past the limit of {MAX_TABLE_CHARACTERS:,} bytes")
+    decoded = UnicodeDammit(data, user_encodings=_ENCODINGS)
+    text = decoded.unicode_markup or ""
+    if "\0" in text or (text and decoded.contains_replacement_characters):
+        raise InputError(
+            f"cannot read {path}: it is not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8"
+        )
+    return text
+
+
 def _lines(path: Path) -> list[str]:
-    text = read_text(path, MAX_TABLE_CHARACTERS)
-    _require_few(path, text.count("\n") - 1)
-    return io.StringIO(text).readlines()
+    text = _text(path)
+    _require_few(path, max(text.count("\n"), text.count("\r")) - 1)
+    return io.StringIO(text, newline=None).readlines()
 
 
 def _delimited(path: Path, columns: Sequence[str]) -> Table:
@@ -167,7 +220,10 @@ def _delimited(path: Path, columns: Sequence[str]) -> Table:
 
 
 def _cell_text(value: object) -> str:
-    return repr(value).removesuffix(".0") if isinstance(value, float) else str(value).strip()
+    """A sheet shows 15 significant digits at most, so `=0.1+0.2` is 0.3."""
+    if isinstance(value, float):
+        return repr(value).removesuffix(".0") if value.is_integer() else f"{value:.15g}"
+    return str(getattr(value, "value", value)).strip()  # An error's `value` is as in `#N/A`.
 
 
 def _sheets(path: Path) -> dict[str, list[Row]]:
@@ -180,7 +236,7 @@ def _sheets(path: Path) -> dict[str, list[Row]]:
         for name in book.sheet_names:
             sheet = book.get_sheet_by_name(name, load_merged_cells=False)
             _require_few(path, sheet.height - 1)
-            values = sheet.to_python(skip_empty_area=False)
+            values = sheet.to_python(skip_empty_area=False, preserve_errors=True)
             sheets[name] = [Row(n, [*map(_cell_text, row)]) for n, row in enumerate(values, 1)]
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None

@@ -1,14 +1,11 @@
-"""Columns read as numbers or as labels. Each distinct cell is looked at once."""
+"""Columns read as numbers. Each distinct cell is looked at once."""
 
 from __future__ import annotations
 
 import re
-import unicodedata
-from collections import Counter
 from decimal import Decimal
 from fractions import Fraction
 from math import lcm
-from typing import NamedTuple
 
 from ..language.tables import Table, plain_key
 
@@ -20,7 +17,8 @@ _DECIMAL = re.compile(r"([-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e([-+]?[0-9]+))?) ?
 _FRACTION = re.compile(r"([-+]?[0-9]+) ?/ ?(0*[1-9][0-9]*)")
 _GROUPED = re.compile(r"[-+−]?[1-9][0-9]{0,2}([.,'\s])[0-9]{3}(?:\1[0-9]{3})*(?:[.,][0-9]+)?")
 _TRUTH = {"true": "1", "false": "0"}
-_MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "<na>", ".", "#div/0!", "#value!"}
+# With a spreadsheet's errors, in the commoner languages: `#N/A`, `#NV`, `#REF!`, `#NAME?`.
+_MISSING = re.compile(r"|n/?a|nan|null|<na>|\.|#n/?[abdv]|#[¡¿]?[^\W\d]+(?:/0)?[!?]|err:5\d\d")
 
 
 def as_ratio(text: str) -> tuple[int, int]:
@@ -31,8 +29,8 @@ def as_ratio(text: str) -> tuple[int, int]:
 def plain_number(cell: str) -> str:
     """A number as a decimal with no exponent, or as a fraction. A `ValueError` says why not."""
     text = plain_key(cell).replace("−", "-")
-    if text in _MISSING:
-        raise ValueError(_absence(cell))
+    if _MISSING.fullmatch(text):
+        raise ValueError(absence(cell))
     if len(text) > MAX_DIGITS:
         raise ValueError(f"`{cell[:20]}...` is past the limit of {MAX_DIGITS} characters")
     if found := _FRACTION.fullmatch(text):
@@ -53,7 +51,11 @@ def is_number(cell: str) -> bool:
     return True
 
 
-def _absence(cell: str) -> str:
+def is_missing(cell: str) -> bool:
+    return bool(_MISSING.fullmatch(plain_key(cell)))
+
+
+def absence(cell: str) -> str:
     return "the value is missing" + (f" (`{cell}`)" if cell else "")
 
 
@@ -64,8 +66,8 @@ def numbers(table: Table, column: str) -> list[str]:
     faulty = [cell for cell in unusual if not is_number(cell)]
     for cell in filter(_GROUPED.fullmatch, faulty):
         raise table.first_error(column, cell, f"write `{cell}` with no thousands separator")
-    if table.delimiter == ";" or faulty or "," in "".join(unusual):
-        pointed = dict(zip(cells, table.quantities(column), strict=True))
+    if table.delimiter == ";" or faulty or re.search("[,/]", "".join(unusual)):
+        pointed = dict(zip(cells, table.pointed(column), strict=True))
     else:
         pointed = {cell: cell for cell in unusual}
     plain, denominator = {}, 1
@@ -80,34 +82,3 @@ def numbers(table: Table, column: str) -> list[str]:
                 cause = f"the fractions' common denominator is past {MAX_DIGITS} digits"
                 raise table.first_error(column, cell, f"{cause}; write decimals")
     return list(map(plain.get, cells, cells)) if plain else cells
-
-
-class Labels(NamedTuple):
-    """Each row's label, the labels in order, and the spellings that were taken as one."""
-
-    of_rows: list[str]
-    ordered: list[str]
-    merged: list[list[str]]
-
-
-def label_key(cell: str) -> tuple[bool, Decimal, str]:
-    """Equal for `0` and `0.0`, and for `Male` and `male.`. Numbers sort first, by value."""
-    text = plain_key(unicodedata.normalize("NFKC", cell)).replace("−", "-").removesuffix(".")
-    return (False, Decimal(text), "") if _SHORT.fullmatch(text) else (True, Decimal(0), text)
-
-
-def labels(table: Table, column: str) -> Labels:
-    """A label that is spelled in several ways goes by its commonest spelling."""
-    cells = table.texts(column)
-    counts = Counter(cells)
-    spellings: dict[tuple[bool, Decimal, str], list[str]] = {}
-    for cell in counts:
-        if plain_key(cell) in _MISSING:
-            hint = "; if that is a name, spell it another way" * cell.isalpha()
-            raise table.first_error(column, cell, _absence(cell) + hint)
-        pointed = cell if table.delimiter != ";" else re.sub(r"^(-?\d+),(\d+)$", r"\1.\2", cell)
-        spellings.setdefault(label_key(pointed), []).append(cell)
-    kinds = [sorted(spellings[key], key=lambda c: (-counts[c], c)) for key in sorted(spellings)]
-    names = {cell: kind[0] for kind in kinds for cell in kind}
-    merged = [kind for kind in kinds if len(kind) > 1]
-    return Labels([names[cell] for cell in cells], [kind[0] for kind in kinds], merged)

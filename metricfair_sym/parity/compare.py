@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
@@ -11,7 +12,7 @@ from itertools import combinations
 from ..errors import InputError
 from .bounds import NOTIONS, Notion, as_float
 from .cells import as_ratio
-from .lipschitz import audit
+from .lipschitz import ROUNDING_SLACK, audit, nearly_fair
 from .people import People
 from .result import Fairness, Group, Groups, Offence, Offender, Pair, Stratum
 from .transport import transport
@@ -21,6 +22,10 @@ MAX_PAIRS = 2_000
 _WITHOUT_A_METRIC = (
     "Without a metric, Theorem 12 still holds, and so do Theorem 9 and Corollary 13 if the matrix "
     "is symmetric. But no classifier need attain a bound."
+)
+_ROUNDING = (
+    "fails only by as much as rounding in floating point can cause: each pair of rows meets it if "
+    f"its scores may move by {ROUNDING_SLACK}."
 )
 _ZEROS = (
     "A zero score makes a geometric mean 0, whatever the other scores are, so a zero in each group "
@@ -92,23 +97,46 @@ def _members(people: People) -> dict[str | None, dict[str, list[int]]]:
 
 
 def _offences(people: People) -> Iterator[Offence]:
+    distance = people.space.distance
+
     def leg(i: int, j: int) -> str:
-        return f"d({people.name(i)}, {people.name(j)}) = {people.space.distance(i, j)}"
+        return f"d({people.name(i)}, {people.name(j)}) = {distance(i, j)}"
 
     for axiom, rows in people.space.faults():
         i, k = rows[0], rows[-1]
+        excess = distance(i, k)
         if axiom == "triangle":
             j = rows[1]
+            excess -= distance(i, j) + distance(j, k)
             message = f"{leg(i, k)} exceeds the sum of {leg(i, j)} and {leg(j, k)}"
         elif axiom == "symmetry":
+            excess -= distance(k, i)
             message = f"{leg(i, k)}, but {leg(k, i)}"
         else:
             message = f"{leg(i, k)}, and not 0"
+        if 0 < abs(excess) < Fraction(ROUNDING_SLACK) * max(1, distance(i, k)):
+            message += "; rounding alone may cause so small an offence"
         yield Offence(axiom, [people.numbers[row] for row in rows], message)
 
 
 def _quoted(names: Sequence[str]) -> str:
     return ", ".join(f"`{each}`" for each in names)
+
+
+def _fails_by_rounding(people: People, stratum: Stratum, notion: Notion) -> bool:
+    worst = stratum.fairness[notion].worst
+    if not worst:
+        return False
+    # The worst pair alone nearly always settles it.
+    pair = [bisect_left(people.numbers, each.row) for each in worst]
+    everyone = [row for group in stratum.groups for row in group.rows]
+    try:
+        return all(
+            nearly_fair(people.space, rows, [people.scores[row] for row in rows], notion)
+            for rows in (pair, everyone)
+        )
+    except InputError:  # too many points to compare, which the verdict did not need
+        return False
 
 
 def _notes(people: People, strata: list[Stratum]) -> Iterator[str]:
@@ -119,6 +147,10 @@ def _notes(people: People, strata: list[Stratum]) -> Iterator[str]:
     for stratum in strata:
         present = [each.name for each in stratum.groups]
         where = f"Given {columns.given} = {stratum.given}"
+        for notion in NOTIONS:
+            if _fails_by_rounding(people, stratum, notion):
+                subject = f"{where}, {notion}" if columns.given else notion.capitalize()
+                yield f"{subject} fairness {_ROUNDING}"
         if len(present) == 1:
             yield f"{where}, the only group is {_quoted(present)}, so there is no pair to compare."
         elif absent := [name for name in people.groups.ordered if name not in present]:

@@ -12,10 +12,12 @@ import numpy as np
 
 from ..errors import InputError
 from ..kernel.limits import MAX_PRECISION
+from .cells import as_ratio
 from .space import BLOCK, MAX_COMPARISONS, Features, Matrix, Space, require_within
 from .whole import Array, exact, read_whole, shrunk, size, times
 
 _ACCURACY = Fraction(1, 10**9)
+ROUNDING_SLACK = 1e-12
 _DIGITS = (22, 60, 200, 600, MAX_PRECISION)
 
 
@@ -68,6 +70,31 @@ def audit(space: Space, rows: Sequence[int], scores: Sequence[str], notion: str)
         for side in sides
     ]
     return max(audits, key=lambda each: (not each.fair, each.scaling))
+
+
+def nearly_fair(space: Space, rows: Sequence[int], scores: Sequence[str], notion: str) -> bool:
+    """Whether each pair of rows is fair once its scores may move by `ROUNDING_SLACK`.
+
+    This is worked in floats, and decides no verdict.
+    """
+    floats = np.array([above / below for above, below in map(as_ratio, scores)])
+    spread = _spread(space.at(rows), np.asarray(rows), floats)
+    high, low, slack = spread.high, spread.low, ROUNDING_SLACK
+    if notion == "additive":
+        sides = [(high - slack, low + slack), (-low - slack, -high + slack)]
+    elif not low.all():
+        return False
+    else:
+        sides = [(np.log(high) - slack, np.log(low) + slack)]
+    if notion == "two-sided":
+        sides.append((np.log(np.maximum(1 - low - slack, slack)), np.log(1 - high + slack)))
+    unit = 10**15
+    for side in sides:
+        top, bottom = ((each * unit).astype(np.int64) for each in side)
+        eased = spread._replace(high=top, low=bottom)
+        if _at_distance_zero(space, eased) or not _additive(space, eased, unit).fair:
+            return False
+    return True
 
 
 def _spread(points: Array, rows: Array, scores: Array) -> _Spread:

@@ -9,7 +9,8 @@ from typing import Any
 
 from ..errors import InputError
 from ..language.tables import Row, Table, read_grid
-from .cells import is_number, label_key, numbers
+from .cells import is_number, numbers
+from .labels import exact_key, loose_key
 from .space import MAX_MATRIX_ROWS
 
 
@@ -28,14 +29,16 @@ def _grid(given: Any) -> tuple[str, list[Row], str]:
 
 def _order(name: str, found: list[str], ids: list[str] | None, side: str) -> list[int]:
     """For each row of the table, its place among the labels on one side of the matrix."""
-    places = {label_key(label): place for place, label in enumerate(found)}
     if ids is not None:
+        # Spelling is passed over only if that leaves the ids apart.
+        key = loose_key if len(set(map(loose_key, ids))) == len(ids) else exact_key
+        places = {key(label): place for place, label in enumerate(found)}
         for each in ids:
-            if label_key(each) not in places:
+            if key(each) not in places:
                 raise InputError(f"{name} has no {side} labelled `{each}`")
-        return [places[label_key(each)] for each in ids]
+        return [places[key(each)] for each in ids]
     for first in (0, 1):
-        if list(places) == [label_key(str(first + place)) for place in range(len(found))]:
+        if all(loose_key(each) == loose_key(str(n)) for n, each in enumerate(found, first)):
             return list(range(len(found)))
     raise InputError(
         f"the {side}s of {name} have labels, from `{found[0]}`; name the table's column that "

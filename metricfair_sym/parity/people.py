@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from ..errors import InputError
 from ..language.tables import Table, frame_table, plain_key, read_table
-from .cells import Labels, as_ratio, label_key, labels, numbers
+from .cells import as_ratio, numbers
+from .labels import Labels, exact_key, read_labels
 from .matrices import read_matrix
 from .ruler import Ruler
 from .space import Space
@@ -61,8 +62,8 @@ def _scores(table: Table, column: str) -> list[str]:
     return scores
 
 
-def _few_labels(table: Table, column: str, limit: int, what: str) -> Labels:
-    found = labels(table, column)
+def _few_labels(table: Table, column: str, policy: str | None, limit: int, what: str) -> Labels:
+    found = read_labels(table, column, policy)
     if len(found.ordered) > limit:
         raise InputError(
             f"the column `{column}` has {len(found.ordered):,} different values, "
@@ -74,14 +75,16 @@ def _few_labels(table: Table, column: str, limit: int, what: str) -> Labels:
 def _ids(table: Table, column: str) -> list[str]:
     ids, seen = table.texts(column), set()
     for row, each in zip(table.rows, ids, strict=True):
-        if not each or label_key(each) in seen:
+        if not each or exact_key(each) in seen:
             cause = f"`{each}` is an earlier row's too" if each else "the value is missing"
             raise table.error(row, column, cause)
-        seen.add(label_key(each))
+        seen.add(exact_key(each))
     return ids
 
 
-def read_people(source: object, columns: Columns, ruler: Ruler) -> People:
+def read_people(
+    source: object, columns: Columns, ruler: Ruler, labels: str | None = None
+) -> People:
     columns = Columns._make(each if each is None else str(each) for each in columns)
     for role, name in columns._asdict().items():
         if not (name or "").strip() and (name is not None or role in ("group", "score")):
@@ -90,10 +93,10 @@ def read_people(source: object, columns: Columns, ruler: Ruler) -> People:
     if given and plain_key(given) == plain_key(group):
         raise InputError(f"given `{given}`, each stratum has one group; name another column")
     table = _table(source, list(dict.fromkeys([*filter(None, columns), *ruler.features])))
-    groups = _few_labels(table, group, MAX_GROUPS, "groups")
+    groups = _few_labels(table, group, labels, MAX_GROUPS, "groups")
     if len(groups.ordered) == 1:
         raise InputError(f"the column `{group}` has a single group, `{groups.ordered[0]}`")
-    strata = _few_labels(table, given, MAX_STRATA, "strata") if given else None
+    strata = _few_labels(table, given, labels, MAX_STRATA, "strata") if given else None
     scores, ids = _scores(table, score), _ids(table, id_) if id_ else None
     space: Space
     if ruler.features:

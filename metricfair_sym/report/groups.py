@@ -8,7 +8,7 @@ from decimal import ROUND_CEILING, Context
 from fractions import Fraction
 
 from ..errors import printable
-from ..parity.bounds import Bound, as_float
+from ..parity.bounds import Bound, as_float, exponential
 from ..parity.people import People
 from ..parity.result import CHECKED, Fairness, Groups, Offender, Pair, Stratum
 from .terminal import indented, paint
@@ -24,6 +24,15 @@ def decimal_text(value: float | None) -> str:
 def exact_text(value: Fraction) -> str:
     rounded = decimal_text(as_float(value))
     return rounded if rounded == str(value) else f"{value} ({rounded})"
+
+
+def ratio_text(pair: Pair) -> str:
+    """The larger geometric mean over the smaller, which is the ratio that Theorem 9 bounds."""
+    smaller, larger = sorted((pair.second, pair.first), key=lambda each: each.mean_log)
+    if larger.zeros:
+        return decimal_text(None)
+    ratio = exponential(larger.mean_log - smaller.mean_log)
+    return f"{decimal_text(ratio)} ({larger.name} over {smaller.name})"
 
 
 def _aligned(rows: Sequence[Sequence[str]], by: int) -> Iterator[str]:
@@ -84,7 +93,7 @@ def _pair_lines(pair: Pair) -> Iterator[str]:
     figures = [
         ["earth-mover distance (EMD)", exact_text(pair.emd)],
         ["gap of the means", exact_text(pair.mean_gap)],
-        ["ratio of the geometric means", decimal_text(pair.geometric_ratio_float)],
+        ["ratio of the geometric means", ratio_text(pair)],
     ]
     yield from _aligned([*figures, *map(bound_cells, pair.bounds)], 4)
 
@@ -117,8 +126,9 @@ def groups_lines(result: Groups) -> Iterator[str]:
     if result.offences:
         yield paint("the matrix is no metric", "bad")
         yield from indented([each.message for each in result.offences], 2)
+    yield from indented(result.notes, 0)
     for stratum in result.strata:
         yield ""
         yield from _stratum_lines(stratum, people.columns.given)
     yield ""
-    yield from indented([*result.notes, CHECKED], 0)
+    yield from indented([CHECKED], 0)

@@ -9,7 +9,14 @@ from typing import NamedTuple
 from ...parity.bounds import Bound
 from ...parity.cells import as_ratio
 from ...parity.result import CHECKED, Group, Groups, Pair
-from ..groups import bound_cells, decimal_text, distance_text, exact_text, fairness_remarks
+from ..groups import (
+    bound_cells,
+    decimal_text,
+    distance_text,
+    exact_text,
+    fairness_remarks,
+    ratio_text,
+)
 from .page import render
 
 _BINS = 20
@@ -71,5 +78,6 @@ def groups_page(result: Groups) -> str:
         gauges=_gauges,
         decimal=decimal_text,
         exact=exact_text,
+        ratio=ratio_text,
         remarks=fairness_remarks,
     )

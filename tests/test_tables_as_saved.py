@@ -1,0 +1,168 @@
+"""Tables that could be misread: encodings, look-alike labels, dates, errors and rounding."""
+
+from fractions import Fraction
+from itertools import product
+from pathlib import Path
+
+import pytest
+from openpyxl import Workbook
+
+import metricfair_sym as mf
+from metricfair_sym.errors import InputError
+from metricfair_sym.language.tables import read_table
+from metricfair_sym.parity.labels import read_labels
+from metricfair_sym.report.groups import groups_lines
+from metricfair_sym.report.html.groups import groups_page
+
+NAMES = "Zoë Süd Genève Ærø España São Weiß œuvre €5 Île l’été «a» ç É ½ Šárka Þór".split()
+
+
+def text(content, encoding="utf-8", name="t.csv"):
+    Path(name).write_bytes(content.encode(encoding))
+    return Path(name)
+
+
+def sheet(*rows):
+    book = Workbook()
+    for row in rows:
+        book.active.append(row)
+    book.save("t.xlsx")
+    return Path("t.xlsx")
+
+
+def groups(path, **options):
+    distance = {} if "matrix" in options else {"features": "x"}
+    return mf.groups(path, group="g", score="p", **distance, **options)
+
+
+def labels(cells, policy=None):
+    return read_labels(read_table(text("\n".join(["g", *cells])), ["g"]), "g", policy).ordered
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_a_tiny_file_keeps_its_accents(encoding):
+    for a, b, end in product(NAMES, ["b", "é"], ["", "\r\n"]):
+        path = text(f"p\tg\r\n1\t{b}\r\n0\t{a}{end}", encoding)
+        assert read_table(path, ["g"]).texts("g") == [b, a]
+
+
+def test_an_accent_far_into_a_file_is_read():
+    path = text("g\n" + "north\n" * 50_000 + "Süd", "cp1252")
+    assert read_table(path, ["g"]).texts("g")[-1] == "Süd"
+
+
+def test_a_file_that_is_no_text_is_refused():
+    with pytest.raises(InputError, match="not text"):
+        read_table(text("PK\3\4\0\0"), ["g"])
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        "1.1|1.10",
+        "AA|Aa|aa",
+        "01|1",
+        "1|1.000",
+        "AAA|Aaa",
+        "AABBCC|aabbcc",
+        "type A|type a",
+        "x2|x²",
+    ],
+)
+def test_labels_that_may_be_two_values_need_a_choice(cells):
+    cells = cells.split("|")
+    with pytest.raises(InputError, match="--labels exact"):
+        labels(cells)
+    assert labels(cells, "exact") == cells
+    assert labels(cells, "merge") == cells[:1]
+
+
+@pytest.mark.parametrize(
+    "cells", ["MALE|Male|male.", "0|0.0", "Non-Binary|non-binary", "a  b|a b", "e\u0301|é"]
+)
+def test_plain_respellings_are_one_value(cells):
+    assert len(labels(cells.split("|"))) == 1
+
+
+def test_a_merge_is_said_above_the_results():
+    result = groups(text("g,p,x\nMale,0.5,0\nmale,0.5,1\nFemale,0.4,2"))
+    for report in "\n".join(groups_lines(result)), groups_page(result):
+        assert report.index("taken as one value") < report.index("geometric mean")
+
+
+def test_ids_that_look_alike_keep_their_own_rows_of_a_matrix():
+    table = text("id,g,p\n1.1,u,0.5\n1.10,v,0.4\n2,v,0.4")
+    matrix = [["", "2", "1.10", "1.1"], ["2", 0, 2, 3], ["1.10", 2, 0, 1], ["1.1", 3, 1, 0]]
+    assert groups(table, matrix=matrix, id="id").pairs[0].emd == 2
+
+
+@pytest.mark.parametrize("error", ["#N/A", "#DIV/0!", "#REF!", "#NAME?", "#NUM!"])
+def test_a_row_of_errors_is_not_left_out(error):
+    with pytest.raises(InputError, match=r"row 4.*missing"):
+        groups(sheet(["g", "p", "x"], ["a", 0.3, 0], ["b", 0.2, 1], [error] * 3))
+    with pytest.raises(InputError, match=r"row 2.*not a number"):
+        mf.compose("A or B", notion="additive", distances=sheet(["name", "distance"], ["A", error]))
+
+
+def test_a_computed_cell_is_read_as_the_sheet_shows_it():
+    result = groups(sheet(["g", "p", "x"], ["a", 0.3 + 1e-16, 0], ["b", 0.2, 0.1]))
+    assert result.pairs[0].mean_gap == Fraction(1, 10)
+    assert result.strata[0].fairness["additive"].fair
+
+
+@pytest.mark.parametrize(
+    ("rows", "notions"),
+    [
+        ("a,0.30000000000000004,0\nb,0.2,0.1", ["Additive"]),
+        ("a,0.30000000000000004,0\nb,0.3,0", ["Additive", "Multiplicative", "Two-sided"]),
+        ("a,0.30000000000000004,0\nb,0.3,0\nb,0.9,0.1", []),
+        ("a,1e-20,0\nb,1e-30,0", ["Additive"]),
+        ("a,0.30001,0\nb,0.2,0.1", []),
+    ],
+)
+def test_rounding_is_named_where_it_is_the_only_offence(rows, notions):
+    result = groups(text(f"g,p,x\n{rows}"))
+    assert not result.strata[0].fairness["additive"].fair
+    assert [note.split()[0] for note in result.notes if "rounding" in note] == notions
+
+
+@pytest.mark.parametrize(("back", "named"), [(0.1 + 0.2, True), (0.31, False)])
+def test_rounding_is_named_in_a_matrix(back, named):
+    result = groups(text("g,p\na,0.5\nb,0.5"), matrix=[[0, 0.3], [back, 0]])
+    assert ("rounding" in result.offences[0].message) == named
+
+
+@pytest.mark.parametrize("month", ["3/2020", "12/1999", "03/20", "01/2000", "2020/3", "2020-03"])
+def test_a_month_is_no_number(month):
+    with pytest.raises(InputError, match="date"):
+        groups(text(f"g,p,x\na,0.5,{month}\nb,0.4,0"))
+    with pytest.raises(InputError, match="date"):
+        mf.compose("A or B", notion="additive", distances=text(f"name,distance\nA,{month}"))
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "emd"),
+    [("3 / 2020", 0, "3/2020"), ("1/2000", 0, "1/2000"), ("3/2020", "104/2020", "1/20")],
+)
+def test_a_fraction_that_is_no_month_is_read(a, b, emd):
+    assert groups(text(f"g,p,x\na,0.5,{a}\nb,0.4,{b}")).pairs[0].emd == Fraction(emd)
+
+
+@pytest.mark.parametrize("word", ["TBD", "tba", "pending", "not yet", "offen", "ND"])
+def test_a_word_is_no_distance(word):
+    with pytest.raises(InputError, match=f"row 2.*`{word}` is not a number"):
+        mf.compose("A or B", notion="additive", distances=text(f"name,distance\nA,{word}"))
+
+
+def test_a_symbol_is_a_distance():
+    cells = ["d", "eps", "ε", "dA", "d_A", "eps1", "2*budget", "log(2)"]
+    table = read_table(text("\n".join(["distance", *cells])), ["distance"])
+    assert table.quantities("distance") == cells
+
+
+def test_the_page_and_the_terminal_give_one_ratio():
+    # `a` has the higher mean, and the lower geometric mean.
+    result = groups(text("g,p,x\na,0.01,0\na,1,10\nb,0.4,5\nb,0.4,6"))
+    for report in "\n".join(groups_lines(result)), groups_page(result):
+        assert "4 (b over a)" in report
+    assert result.pairs[0].geometric_ratio_float == pytest.approx(0.25)
