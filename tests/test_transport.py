@@ -188,9 +188,9 @@ def test_the_audit_finds_the_worst_pair_across_blocks(notion):
 )
 def test_each_solver_leads_to_the_same_certified_distance(monkeypatch, number, metric):
     points, distances = cloud(160, number, metric), set()
-    for few, many in (999, 999), (0, 999), (0, 0):
+    for few, arcs in (999, 8), (0, 8), (0, 1):
         monkeypatch.setattr(guess, "_FEW_POINTS", few)
-        monkeypatch.setattr(guess, "_MANY_POINTS", many)
+        monkeypatch.setattr(guess, "_ARCS_PER_POINT", arcs)
         found = transport(points, range(80), range(80, 160))
         certificate_text([("pair", found)])
         distances.add(found.distance)

@@ -1,17 +1,22 @@
-"""A transport plan from a solver that works in floats. Nothing rests on its being right."""
+"""A transport plan from a solver that works in floats. Nothing rests on its being right.
+
+Sinkhorn's scaling estimates the prices, and those pick a few likely arcs at each point. HiGHS
+solves on these. Arcs that would lower the cost are added until there are none.
+"""
 
 import numpy as np
 
-from .simplex import Arc, in_order, perturbed
+from .simplex import Arc, perturbed
 from .space import Space, blocks
 from .whole import Array
 
-# Below the first, exact pivots need no help. Below the second, HiGHS ends before POT has loaded.
-_FEW_POINTS = 60
-_MANY_POINTS = 2_800
-_ARCS_PER_POINT = 3
-_SAMPLE = 4
-_PIVOTS = 10**9
+_FEW_POINTS = 60  # Below this, exact pivots need no help.
+_ARCS_PER_POINT = 8
+_SAMPLE = 1_000  # About so many points of each group are enough while the blur is wide.
+_HALVINGS = 4  # of the blur, on the sample and then on all the points
+_SWEEPS = 45
+_OVERRELAXATION = 1.6
+_MASS = 1024
 _TOLERANCE = 1e-9
 _PRIMAL = 4  # HiGHS's name for the method that goes on from a feasible plan
 
@@ -19,86 +24,114 @@ _PRIMAL = 4  # HiGHS's name for the method that goes on from a feasible plan
 def guess_plan(
     space: Space, sources: Array, sinks: Array, supply: list[int], demand: list[int]
 ) -> list[Arc]:
-    count = len(sources) + len(sinks)
-    if count < _FEW_POINTS or min(len(sources), len(sinks)) == 1:
+    if len(sources) + len(sinks) < _FEW_POINTS or min(len(sources), len(sinks)) == 1:
         return []
     costs = np.empty((len(sources), len(sinks)))
     for block in blocks(*costs.shape):
         costs[block] = space.estimates(sources[block, None], sinks)
-    solve = _by_pricing if count < _MANY_POINTS else _by_network_simplex
-    starts, ends = np.divmod(solve(costs, *perturbed(supply, demand)), len(sinks))
+    here, there = (np.array(each, float) for each in perturbed(supply, demand))
+    starts, ends = np.divmod(_solve(costs, here, there), len(sinks))
     return list(zip(starts.tolist(), ends.tolist(), strict=True))
 
 
-def _by_network_simplex(costs: Array, supply: list[int], demand: list[int]) -> Array:
-    import ot
-
-    # POT wants a total near 1, and a power of two divides without rounding.
-    unit = 0.5 ** sum(supply).bit_length()
-    a, b = np.array(supply) * unit, np.array(demand) * unit
-    # The prices for a sample of the points make a good start.
-    masses = (each[::_SAMPLE] / each[::_SAMPLE].sum() for each in (a, b))
-    _, sample = ot.emd(*masses, costs[::_SAMPLE, ::_SAMPLE].copy(), _PIVOTS, log=True)
-    u = (costs[:, ::_SAMPLE] - sample["v"]).min(axis=1)
-    v = (costs - u[:, None]).min(axis=0)
-    return np.flatnonzero(ot.emd(a, b, costs, _PIVOTS, potentials_init=(u, v)) > unit / 2)
-
-
-def _by_pricing(costs: Array, supply: list[int], demand: list[int]) -> Array:
-    """Solve on a few likely arcs, add those that would lower the cost, and repeat."""
+def _solve(costs: Array, supply: Array, demand: Array) -> Array:
+    """The arcs of an optimal plan, as positions in the flattened costs."""
     import highspy
 
     rows, columns = costs.shape
+    points = rows + columns
     solver = highspy.Highs()
     for option, value in {
         "output_flag": False,
         "presolve": "off",
         "simplex_scale_strategy": 0,
+        "simplex_strategy": _PRIMAL,
+        "primal_feasibility_tolerance": _TOLERANCE,
         "dual_feasibility_tolerance": _TOLERANCE,
     }.items():
         solver.setOptionValue(option, value)
-    masses = np.array(supply + demand, dtype=float)
-    none = np.zeros(0, np.int32)
-    solver.addRows(len(masses), masses, masses, 0, none, none, np.zeros(0))
+    # HiGHS's tolerances are absolute, and a power of two divides without rounding.
+    masses, none = np.concatenate([supply, demand]), np.zeros(0, np.int32)
+    unit = 0.5 ** int(masses.max() // _MASS).bit_length()
+    masses *= unit
+    solver.addRows(points, masses, masses, 0, none, none, np.zeros(0))
 
-    noise = np.random.default_rng(0).random(costs.shape, np.float32)
-    likely = _ARCS_PER_POINT * _likelihoods(costs, masses[:rows], masses[rows:]) > noise
-    for i, j, _ in in_order(supply, demand):  # so that there is some solution
-        likely[i, j] = True
-    fresh, arcs = np.flatnonzero(likely), np.zeros(0, np.intp)
-    while count := len(fresh):
-        nodes = np.column_stack([fresh // columns, rows + fresh % columns]).ravel()
-        bounds = np.zeros(count), np.full(count, np.inf)
-        matrix = np.arange(0, 2 * count, 2), nodes, np.ones(2 * count)
-        solver.addCols(count, costs.flat[fresh], *bounds, 2 * count, *matrix)
+    def add_columns(prices: Array, nodes: Array) -> None:
+        bounds = np.zeros(len(nodes)), np.full(len(nodes), np.inf)
+        matrix = np.arange(0, nodes.size, nodes.shape[1]), nodes.ravel(), np.ones(nodes.size)
+        solver.addCols(len(nodes), prices, *bounds, nodes.size, *matrix)
+
+    # So that there is some solution, mass may stay unmoved. That costs more than any arc.
+    add_columns(np.ones(points), np.arange(points)[:, None])
+    fresh, arcs = _likely_arcs(costs, supply, demand), np.zeros(0, np.intp)
+    while len(fresh):
+        add_columns(costs.flat[fresh], np.column_stack([fresh // columns, rows + fresh % columns]))
         arcs = np.concatenate([arcs, fresh])
+        # The interior-point method is the faster, unless the last plan needs only a few pivots.
+        solver.setOptionValue("solver", "ipm" if len(fresh) > points // 4 else "simplex")
         solver.run()
-        solver.setOptionValue("simplex_strategy", _PRIMAL)
         solution = solver.getSolution()
         prices = np.array(solution.row_dual)
+        reduced = costs - prices[:rows, None]
+        reduced -= prices[rows:]
+        reduced.flat[arcs] = 0
+        if reduced.min() > -_TOLERANCE:
+            break
         # Without the noise, ties would have every source choose the same sink.
-        gains = (prices[:rows, None] + prices[rows:] - costs) * (1 + noise / 8)
-        gains.flat[arcs] = 0
-        best = np.zeros(costs.shape, bool)
-        best[np.arange(rows), gains.argmax(axis=1)] = True
-        best[gains.argmax(axis=0), np.arange(columns)] = True
-        fresh = np.flatnonzero(best & (gains > _TOLERANCE))
-    return arcs[np.array(solution.col_value) > 0.5]
+        fresh = _cheapest_arcs(reduced.astype(np.float32) * (1 + _noise(costs) / 8), 2)
+        fresh = fresh[reduced.flat[fresh] < -_TOLERANCE]
+    return np.asarray(arcs[np.array(solution.col_value[points:]) > unit / 2])
 
 
-def _likelihoods(costs: Array, supply: Array, demand: Array) -> Array:
-    """How full each arc is in a blurred plan, by Sinkhorn's scaling with ever less blur."""
+def _noise(costs: Array) -> Array:
+    return 1 - np.random.default_rng(0).random(costs.shape, np.float32)
+
+
+def _cheapest_arcs(costs: Array, count: int) -> Array:
+    """So many arcs from each source and to each sink. The costs are overwritten."""
+    rows, columns = costs.shape
+    sources, sinks, found = np.arange(rows), np.arange(columns), []
+    transposed = costs.T.copy()
+    for _ in range(count):
+        ends, starts = costs.argmin(axis=1), transposed.argmin(axis=1)
+        costs[sources, ends] = transposed[sinks, starts] = np.inf
+        found += [sources * columns + ends, starts * columns + sinks]
+    return np.unique(np.concatenate(found))
+
+
+def _likely_arcs(costs: Array, supply: Array, demand: Array) -> Array:
+    """Arcs drawn from a plan that is blurred less and less."""
+    costs = costs.astype(np.float32)
+    down, across = (slice(None, None, 1 + size // _SAMPLE) for size in costs.shape)
+    sample = costs[down, across].copy()
+    sample -= sample.min(axis=1, keepdims=True)
+    v = sample.min(axis=0)
+    sample -= v
+    blur = max(float(np.median(sample) or sample.mean()) / 5, 1e-20)
+    for _ in range(_HALVINGS):
+        blur /= 2
+        v += _sinkhorn(sample, supply[down], demand[across], blur)
+    costs -= (costs[:, across] - v).min(axis=1, keepdims=True)
+    costs -= costs.min(axis=0)
+    for halvings in range(_HALVINGS):
+        _sinkhorn(costs, supply, demand, blur / 2**halvings)
+    costs += blur / 2 ** (_HALVINGS - 1) * np.log(_noise(costs))
+    return _cheapest_arcs(costs, _ARCS_PER_POINT)
+
+
+def _sinkhorn(costs: Array, supply: Array, demand: Array, blur: float) -> Array:
+    """Take the prices of a blurred plan off the costs, and return those of the sinks."""
     a, b = ((masses / masses.sum()).astype(np.float32) for masses in (supply, demand))
-    excess = costs.astype(np.float32)
-    excess -= excess.min(axis=1, keepdims=True)
-    excess -= excess.min(axis=0)
-    plan = np.exp(-10 * excess / (excess.mean() or 1))
-    for _ in range(4):
-        plan += 1e-12  # Smaller floats are slow, and might add up to 0.
-        across = np.ones_like(b)
-        for _ in range(40):
-            down = a / np.einsum("ij,j", plan, across)
-            across = b / np.einsum("i,ij", down, plan)
-        flow = plan * down[:, None] * across
-        plan = flow * flow / np.outer(a, b)
-    return np.asarray(flow / np.minimum(a[:, None], b))
+    kernel = costs * (-1 / blur)
+    # Smaller floats are slow, and larger ones might overflow.
+    np.exp(kernel.clip(-40, 40, out=kernel), out=kernel)
+    y = np.ones_like(b)
+    x = a / kernel.sum(axis=1)
+    with np.errstate(all="ignore"):
+        for _ in range(_SWEEPS):
+            y *= (b / (y * np.einsum("i,ij", x, kernel))) ** _OVERRELAXATION
+            x *= (a / (x * np.einsum("ij,j", kernel, y))) ** _OVERRELAXATION
+        u, v = (blur * np.nan_to_num(np.log(each), posinf=0, neginf=0) for each in (x / a, y / b))
+    costs -= u[:, None]
+    costs -= v
+    return np.asarray(v)
