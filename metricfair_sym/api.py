@@ -248,6 +248,7 @@ def groups(
     matrix: object = None,
     given: str | None = None,
     id: str | None = None,
+    labels: str | None = None,
     classifier: Destination | None = None,
     certificate: Destination | None = None,
     html: Destination | None = None,
@@ -257,6 +258,7 @@ def groups(
 
     `table` is a path or a pandas data frame. The distance between two rows comes from `features`
     (`metric` is "l1" or "linf") or from `matrix`, which is a path, a data frame or rows of numbers.
+    `labels` is "exact" or "merge", for labels such as `1.1` and `1.10` that may be one value.
     `classifier`, `certificate` and `html` are files to write.
     """
     from .parity.compare import compare
@@ -266,7 +268,7 @@ def groups(
     wanted = {CLASSIFIER: classifier, CERTIFICATE: certificate, PAGE: html}
     outputs = Outputs(wanted, force=force, inputs=[table, matrix])
     ruler = choose_ruler(features, metric, weights, scale, matrix)
-    result = compare(read_people(table, Columns(group, score, given, id), ruler))
+    result = compare(read_people(table, Columns(group, score, given, id), ruler, labels))
 
     def page() -> str:
         from .report.html.groups import groups_page

@@ -281,7 +281,7 @@ STATED = {
     "Distinct parts": "optimum.question.MAX_PARTS",
     "Seconds": "checking.run.MAX_TIMEOUT",
     "Kernel work to": "fairness.reading.MAX_DISTANCE_WORK",
-    "Characters in a CSV": "language.tables.MAX_TABLE_CHARACTERS",
+    "Bytes in a CSV": "language.tables.MAX_TABLE_BYTES",
     "Rows above": "language.tables.MAX_TITLE_ROWS",
 }
 

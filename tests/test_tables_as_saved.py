@@ -84,6 +84,13 @@ def test_plain_respellings_are_one_value(cells):
     assert len(labels(cells.split("|"))) == 1
 
 
+def test_the_option_keeps_labels_apart(command):
+    path = text("g,p,x\n1.1,0.9,1\n1.10,0.1,2")
+    words = ["groups", str(path), "--group", "g", "--score", "p", "--features", "x", "--json"]
+    assert command(*words).code == command(*words, "--labels", "other").code == 2
+    assert command(*words, "--labels", "exact").json["pairs"][0]["mean_gap"] == "4/5"
+
+
 def test_a_merge_is_said_above_the_results():
     result = groups(text("g,p,x\nMale,0.5,0\nmale,0.5,1\nFemale,0.4,2"))
     for report in "\n".join(groups_lines(result)), groups_page(result):

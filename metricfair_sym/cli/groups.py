@@ -16,6 +16,7 @@ _VALUES = [
     ("matrix", "FILE", "read the distance between each two rows from this file instead"),
     ("given", "COLUMN", "compare the groups within each value of this column"),
     ("id", "COLUMN", "the column that names each row, as the labels of a matrix do"),
+    ("labels", "exact|merge", "keep labels such as 1.1 and 1.10 apart, or take them as one"),
     ("classifier", "FILE", "write the classifier that attains Theorem 9 here, as CSV"),
     ("certificate", "FILE", "write a certificate of each earth-mover distance here"),
     ("html", "FILE", "write a page that plots the scores and the bounds here"),

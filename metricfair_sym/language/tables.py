@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from ..errors import InputError, Place
 from .files import as_path
 
-MAX_TABLE_CHARACTERS = 200_000_000
+MAX_TABLE_BYTES = 200_000_000
 MAX_TABLE_ROWS = 1_000_000
 MAX_TITLE_ROWS = 100
 
@@ -186,11 +186,11 @@ def _text(path: Path) -> str:
 
     try:
         with as_path(path).open("rb") as file:
-            data = file.read(MAX_TABLE_CHARACTERS + 1)
+            data = file.read(MAX_TABLE_BYTES + 1)
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
-    if len(data) > MAX_TABLE_CHARACTERS:
-        raise InputError(f"{path} is past the limit of {MAX_TABLE_CHARACTERS:,} bytes")
+    if len(data) > MAX_TABLE_BYTES:
+        raise InputError(f"{path} is past the limit of {MAX_TABLE_BYTES:,} bytes")
     decoded = UnicodeDammit(data, user_encodings=_ENCODINGS)
     text = decoded.unicode_markup or ""
     if "\0" in text or (text and decoded.contains_replacement_characters):
