@@ -88,12 +88,9 @@ def prove(
 
     outputs = Outputs({CERTIFICATE: certificate}, force=force)
     POOL.warm_up()
-    from .checking.run import Run
-    from .language.claims import ClaimReader
+    from .checking.claims import decide_claim
 
-    reader = ClaimReader()
-    assumptions = reader.assumptions(assume)
-    result = Run(timeout).result(reader.result("claim", assumptions, reader.read(claim, "claim")))
+    result = decide_claim(claim, assume, timeout)
     outputs.write(result, {CERTIFICATE: result.valid_certificate})
     return result
 
@@ -219,12 +216,16 @@ def decide_pipeline(
     inputs: Iterable[object] = (),
     force: bool = False,
 ) -> Composition:
+    from .checking.results import FAILED
     from .checking.run import require_timeout
     from .fairness.compose import decide
+    from .language.constants import question
 
     outputs = Outputs({CERTIFICATE: certificate, PAGE: html}, force=force, inputs=inputs)
     require_timeout(timeout)
     result: Composition = decide(pipeline, timeout)
+    if pipeline.doubtful and result.verdict in FAILED:
+        raise question(pipeline.doubtful)
 
     def page() -> str:
         from .report.html.composition import composition_page

@@ -11,10 +11,11 @@ from typing import Any, Literal, TypeAlias
 from ..display import Displayed
 from ..errors import Place
 from ..kernel.limits import allowance
-from ..kernel.printing import conditions, show_statement
+from ..kernel.printing import show, show_statement
 from ..kernel.rules import Step
 from ..kernel.theorems import Theorem
 from ..language.plan import Claim, Lemma, Origin
+from .conditions import added_conditions
 from .counterexample import Counterexample
 from .holes import Hole
 from .outputs import CERTIFICATE, Destination, write
@@ -156,7 +157,7 @@ class Result(Judged, Certified, Displayed):
     def conditions(self) -> list[str]:
         """What it adds to take the assumptions to have a value."""
         with allowance(float("inf")):
-            return conditions(self.lemma.statement)
+            return [show(each) for each in added_conditions(self.lemma.statement)]
 
     @property
     def exit_code(self) -> int:

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from pathlib import Path
 
+from ..checking.conditions import added_conditions
 from ..checking.results import Report, Result
 from ..checking.run import Progress, Run, load
 from ..errors import InputError
 from ..kernel.limits import allowance
-from ..kernel.meaning import conjuncts, scope_of
+from ..kernel.meaning import conjuncts
 from ..kernel.printing import definitions
 from ..language.expressions import suggestion
 from ..language.plan import Lemma, Module
@@ -36,9 +37,7 @@ def explain(report: Report, related: Sequence[Result] = ()) -> Explanation:
 def _explained(result: Result, known: dict[Lemma, Result], prose: Prose) -> ExplainedResult:
     lemma, citations = result.lemma, Citations(result.lemma)
     declarations, assumptions, claim = lemma.statement.args
-    scope, word = scope_of(declarations), Wording(declarations.args, assumptions.args)
-    added = [scope.sort_defined(each.args[1]) for each in declarations.args]
-    added += [scope.meaning(each).defined for each in assumptions.args]
+    word, added = Wording(declarations.args, assumptions.args), added_conditions(lemma.statement)
     explained = ExplainedResult(
         name=lemma.name,
         kind=lemma.kind,

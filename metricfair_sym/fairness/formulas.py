@@ -11,7 +11,8 @@ from typing import Any, TypeAlias
 from ..errors import InputError
 from ..kernel.meaning import NAME, RESERVED
 from ..language.expressions import suggestion
-from ..language.source import Node, Source, plain_name
+from ..language.source import Node, Source
+from ..language.spelling import plain_name
 from .pipeline import Formula
 
 MAX_NAMES = 20_000

@@ -42,3 +42,4 @@ class Pipeline(NamedTuple):
     classifiers: dict[str, Classifier]
     claim: Term | None = None
     symbols: Mapping[str, object] | None = None  # the user's own SymPy symbols, by name
+    doubtful: tuple[Term, ...] = ()  # symbols that may have been meant as constants, such as `e`

@@ -16,7 +16,7 @@ from ..kernel.polynomials import Ring
 from ..kernel.terms import REAL, ZERO, Term, make, subterms, var
 from ..language.claims import ClaimReader
 from ..language.expressions import suggestion
-from ..language.named import replace
+from ..language.named import free_variables, replace
 from ..language.tables import read_table
 from ..search.evaluate import Evaluator, exact
 from .formulas import classifier_name, read_formula
@@ -79,6 +79,10 @@ def _require_small(term: Term, symbols: Iterable[str], role: str) -> None:
         raise InputError(f"the {role} is too large to multiply out") from None
 
 
+def _symbols(term: Term) -> list[str]:
+    return [each.data[0] for each in free_variables(term)]
+
+
 def _is_negative(value: Term) -> bool | None:
     return value.data < 0 if value.op == "num" else Evaluator().truth(make("lt", value, ZERO))
 
@@ -91,18 +95,19 @@ class _Reader:
         self.symbols: dict[str, list[str]] = {}  # those of each distance
         self.ranges: dict[str, Range] = {}
 
-    def _real(self, given: object, role: str) -> tuple[Term, list[str]]:
-        """A term, and the names of its symbols."""
+    def real(self, given: object, role: str) -> Term:
         if isinstance(given, str) and _NO_NUMBER.fullmatch(given.strip()):
             found = f"`{given.strip()}`" if given.strip() else "empty"
             raise InputError(f"the {role} is {found}; it needs a finite number or a symbol")
-        self.terms.variables = {}
-        return self.terms.real(given, role), list(self.terms.variables)
+        return self.terms.real(given, role)
 
     def distance(self, key: object, given: object) -> None:
         name = _new_name(key, "distance", self.names, self.distances)
+        self._set_distance(name, self.real(given, f"distance of {name}"))
+
+    def _set_distance(self, name: str, term: Term) -> None:
         role = f"distance of {name}"
-        self.distances[name], self.symbols[name] = self._real(given, role)
+        self.distances[name], self.symbols[name] = term, _symbols(term)
         _require_small(self.distances[name], self.symbols[name], role)
         if not self.symbols[name] and _is_negative(_constant(self.distances[name], role)):
             raise InputError(f"the {role} is negative")
@@ -120,8 +125,8 @@ class _Reader:
                 raise table.error(row, column, error.cause) from None
 
     def _rational(self, given: object, role: str) -> Fraction:
-        term, symbols = self._real(given, role)
-        value = None if symbols else exact(_constant(term, role))
+        term = self.real(given, role)
+        value = None if _symbols(term) else exact(_constant(term, role))
         if value is None:
             raise InputError(f"the {role} needs rational numbers, such as `0.5` or `1/3`")
         return Fraction(value)
@@ -161,11 +166,18 @@ class _Reader:
     def _owner(self, symbol: str) -> str | None:
         return symbol[2:] if symbol.startswith("d_") and symbol[2:] in self.names else None
 
-    def claim(self, given: object) -> Term:
-        term, used = self._real(given, "claim")
+    def settle_constants(self, claim: Term | None) -> Term | None:
+        """Read `e` as Euler's number where it is one. A distance that is just `e` declares it."""
+        distances = list(self.distances.values())
+        reading = self.terms.reading([], [*distances, claim or ZERO], distances)
+        for name, distance in self.distances.items() if reading.euler else ():
+            self._set_distance(name, reading.settled(distance))
+        return claim and reading.settled(claim)
+
+    def claim(self, term: Term) -> Term:
         known = {symbol for symbols in self.symbols.values() for symbol in symbols}
         values = {}
-        for symbol in [each for each in used if each not in known]:
+        for symbol in [each for each in _symbols(term) if each not in known]:
             if (owner := self._owner(symbol)) is None:
                 offered = [*sorted(known), *[f"d_{name}" for name in self.names]]
                 hint = suggestion(symbol, offered) or suggestion(f"d_{symbol}", offered)
@@ -204,9 +216,11 @@ def read_pipeline(
                 reader.table(Path(table))
             for entry in _entries(ranges, "ranges"):
                 reader.range(*entry)
+            bound = reader.settle_constants(None if claim is None else reader.real(claim, "claim"))
             classifiers = reader.classifiers()
-            claimed = None if claim is None else reader.claim(claim)
+            claimed = bound and reader.claim(bound)
             reader.require_positive_symbols()
     except Rejected as error:
         raise InputError(str(error)) from None
-    return Pipeline(tree, chosen, classifiers, claimed, reader.terms.symbols)
+    terms = reader.terms
+    return Pipeline(tree, chosen, classifiers, claimed, terms.symbols, tuple(terms.doubtful))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import difflib
+import re
 import unicodedata
 from collections import ChainMap
 from collections.abc import Callable, Iterable, Sequence
@@ -11,13 +12,15 @@ from fractions import Fraction
 from functools import reduce
 
 from ..errors import InputError
-from ..kernel.limits import Rejected, spend
+from ..kernel.limits import Rejected
 from ..kernel.meaning import NAME, RESERVED
 from ..kernel.terms import BOOL, FALSE, INDIVIDUAL, REAL, TRUE, Term, Type, make, num, var
 from ..kernel.theorems import plain_sort
-from .hints import instead, missing_import
+from .hints import instead, may_be_factorial, missing_import
 from .named import bind, describe, mentions, name_of, replace, unused_name
-from .source import Node, Source, plain_name
+from .sorts import PERSON, Usage, involves_individuals
+from .source import Node, Source
+from .spelling import plain_name
 
 MAX_NUMERAL_DIGITS = 10_000
 MAX_BINDER_DEPTH = 1_000
@@ -25,6 +28,9 @@ MAX_BINDER_DEPTH = 1_000
 _UNARY = {name: name for name in ("exp", "log", "sqrt", "abs", "tanh", "sinh", "cosh", "whole")}
 _UNARY["ln"] = "log"
 _SORTS = ("real", "nat", "individual")
+_WORD, _COMMENT = re.compile(r"[\w'′’]+"), re.compile("#.*")
+_THOUSANDS = re.compile(r"(?<=[0-9],)0[0-9][0-9]\b")
+_NEARBY = 100  # characters
 _GATES = ("AND", "OR")  # these take any number of classifiers, grouped from the left
 
 
@@ -88,13 +94,15 @@ class Expressions:
     def declare(self, token: Node, sort: Term, *, hide: bool = False) -> Term:
         """Bring a variable into scope. One that hides a name is primed, so nothing is captured."""
         name = self.name(token) if hide else self.new_name(token)
-        taken = {*self.names, *[t.data[0] for t in self._hidden()]} if name in self.names else ()
-        variable = self.names[name] = var(unused_name(name, taken=taken), sort.type)
-        self.names.setdefault(variable.data[0], variable)
-        return make("declare", variable, sort)
-
-    def _hidden(self) -> list[Term]:
-        return [term for layer in self.names.maps for term in layer.values() if term.op == "var"]
+        fresh = name
+        if name in self.names or name.endswith("'") or mentions(sort, [var(name)]):
+            layers = self.names.maps
+            taken = {*self.names, *[t.data[0] for e in layers for t in e.values() if t.op == "var"]}
+            if self.free is not None:  # any other name in the text may turn out to be free
+                taken |= set(map(plain_name, _WORD.findall(self.source.text))) - {name}
+            fresh = unused_name(name, sort, taken=taken)
+        self.names[name] = var(fresh, sort.type)
+        return make("declare", self.names[name], sort)
 
     def typed(self, node: Node, expected: Type) -> Term:
         term = self.term(node)
@@ -118,15 +126,14 @@ class Expressions:
                 return self._number(parts[0])
             case "name":
                 return self._lookup(parts[0])
-            case "add" | "sub" | "mul" | "div" | "pow" | "neg":
+            case "add" | "sub" | "mul" | "div" | "neg":
                 return self._arithmetic(str(rule), parts)
             case "bars" | "radical":
                 return self._arithmetic("abs" if rule == "bars" else "sqrt", parts)
+            case "pow":
+                return self._power(*parts)
             case "raised":
-                text = unicodedata.normalize("NFKC", parts[1]).replace("−", "-")
-                token = parts[1].update(value=text)
-                exponent = self._lookup(token) if text.isalpha() else self._number(token)
-                return make("pow", self.typed(parts[0], REAL), exponent)
+                return self._power(parts[0], self.source.exponent(parts[1]))
             case "and_" | "or_" | "not_" | "implies" | "iff":
                 return make(rule.rstrip("_"), *[self.formula(part) for part in parts])
             case "comparison":
@@ -141,7 +148,9 @@ class Expressions:
                 return make("is", self.typed(parts[0], sort.type), sort)
             case "forall" | "exists" | "fun":
                 inner = self.inner()
-                declarations = inner.binders(parts[0].children, parts[1], hide=True)
+                declarations = inner.binders(
+                    parts[0].children, parts[1], hide=True, quantified=rule != "fun"
+                )
                 body = inner.term(parts[1]) if rule == "fun" else inner.formula(parts[1])
                 return bind(str(rule), declarations, body)
             case "fold":
@@ -152,6 +161,12 @@ class Expressions:
 
     def _number(self, token: Node) -> Term:
         text = unicodedata.normalize("NFKC", token).replace("−", "-")
+        if (
+            len(text) == 3
+            and text[0] == "0"
+            and _THOUSANDS.match(self.source.text, token.start_pos)
+        ):
+            raise self.source.error(token, "a comma parts arguments; write a number without one")
         if "⁄" in text:
             return num(Fraction(text.replace("⁄", "/")))
         digits, _, exponent = text.lower().partition("e")
@@ -203,8 +218,26 @@ class Expressions:
 
         return _pointwise(build, self._numeric(parts))
 
+    def _power(self, base: Node, exponent: Node) -> Term:
+        """In a file, an `e` that is not declared is Euler's number under a variable exponent."""
+        is_e = base.data == "name" and plain_name(base.children[0]) == "e"
+        if is_e and self.free is None and "e" not in self.names:
+            power = self._arithmetic("exp", [exponent])
+            if power.mask:
+                return power
+        return self._arithmetic("pow", [base, exponent])
+
+    def _require_no_factorial(self, sign: Node, left: Term) -> None:
+        before = self.source.text[max(0, sign.start_pos - _NEARBY) : sign.start_pos]
+        after = self.source.text[sign.end_pos : sign.end_pos + _NEARBY]
+        if may_be_factorial(before, after, constant=not left.mask):
+            cause = "this `!=` may be a factorial and `=`; for `≠`, put a space before it"
+            raise self.source.error(sign, cause + instead("!"))
+
     def compare(self, relation: Node, left: Term, right: Term) -> Term:
         op = "eq" if relation.data == "equals" else relation.children[0].type.lower()
+        if op == "ne" and relation.children[0] == "!=" and left.type == REAL:
+            self._require_no_factorial(relation.children[0], left)
         comparable = (REAL, INDIVIDUAL) if op in ("eq", "ne") else (REAL,)
         if left.type != right.type or left.type not in comparable:
             cause = f"this compares {describe(left.type)} with {describe(right.type)}"
@@ -311,15 +344,17 @@ class Expressions:
             raise self.source.error(first, "only a definition can take a function as its argument")
         return make("arrow", sort, self.sort(result))
 
-    def binders(self, binders: Sequence[Node], body: Node, *, hide: bool) -> list[Term]:
+    def binders(
+        self, binders: Sequence[Node], body: Node, *, hide: bool, quantified: bool = False
+    ) -> list[Term]:
         """Declare each name. With no sort it is real, unless the body uses it as an individual."""
         if len(self.names.maps) > MAX_BINDER_DEPTH:
             cause = f"quantifiers are nested past the limit of {MAX_BINDER_DEPTH:,}"
             raise self.source.error(body, cause)
         declarations, seen = [], set()
-        for names, sort_node in [binder.children for binder in binders]:
+        for at, (names, sort_node) in enumerate(binder.children for binder in binders):
             sort = self.sort(sort_node) if sort_node else None
-            individuals = set() if sort else self._individuals(body)
+            individuals = set() if sort else self._individuals(binders[at:], body, quantified)
             for token in names.children:
                 if plain_name(token) in seen:
                     raise self.source.error(token, f"`{token}` is named twice")
@@ -328,28 +363,29 @@ class Expressions:
                 declarations.append(self.declare(token, sort or guess, hide=hide))
         return declarations
 
-    def _individuals(self, body: Node) -> set[str]:
-        """The names that stand where an individual must, or are equated with one."""
-        found = {name for name, term in self.names.items() if term.type == INDIVIDUAL}
-        used = set()
-        parts = list(body.iter_subtrees())
-        spend(50 * len(parts))  # nested quantifiers each read all that they enclose
-        for call in [each for each in parts if each.data in ("call", "apply")]:
-            arguments = call.children[1].children
-            while call.data == "apply" and call.children[0].data in ("call", "apply"):
-                call = call.children[0]
-                arguments = [*call.children[1].children, *arguments]
-            head = self.names.get(plain_name(call.children[0])) if call.data == "call" else None
-            types = [p.type for p in head.args[:-1]] if head and head.op == "definition" else []
-            type_ = head.type if head else REAL
-            while not isinstance(type_, str):
-                types, type_ = [*types, type_[0]], type_[1]
-            wanted = [a for a, t in zip(arguments, types, strict=False) if t == INDIVIDUAL]
-            used |= {plain_name(a.children[0]) for a in wanted if a.data == "name"}
-        for chain in [each for each in parts if each.data == "comparison"]:
-            sides = {plain_name(s.children[0]) for s in chain.children[::2] if s.data == "name"}
-            used |= sides if sides & (found | used) else set()
-        return used
+    def _individuals(self, binders: Sequence[Node], body: Node, quantified: bool) -> set[str]:
+        """The names of the first of these binders that are individuals, among others."""
+        usage = Usage(body, self.names)
+        individuals = usage.individuals()
+        if not quantified or self.free is not None:  # a parameter's sort is checked at each call
+            return individuals
+        bound = [t for each in binders if not each.children[1] for t in each.children[0].children]
+        unsettled = usage.unsettled(map(plain_name, bound)) - individuals
+        for token in binders[0].children[0].children:
+            if (name := plain_name(token)) in unsettled and self._is_about_individuals():
+                if not PERSON.fullmatch(name):
+                    cause = f"`{token}` may be a number or an individual; write `in real` or "
+                    raise self.source.error(token, cause + "`in individual` after it")
+                individuals.add(name)
+        return individuals
+
+    def _is_about_individuals(self) -> bool:
+        """Whether the file names them, something about them, or a file of the library on them."""
+        words = set(map(plain_name, _WORD.findall(_COMMENT.sub("", self.source.text))))
+        named = [self.names[word] for word in words if word in self.names]
+        return bool(words & {INDIVIDUAL, "families", "groups"}) or any(
+            map(involves_individuals, named)
+        )
 
     def abbreviation(self, node: Node) -> tuple[list[Term], Term]:
         """The parameters and the body of a `def` or a `let`."""

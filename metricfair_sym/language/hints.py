@@ -8,6 +8,7 @@ from .files import LIBRARY
 
 _TRIGONOMETRY = "there are no trigonometric functions"
 _ROUNDING = "name a whole number and assume bounds on it, as in `whole(n) and n <= x < n + 1`"
+_FACTORIAL = "the factorial of `n` is `prod(i in 1..n: i)`"
 _INSTEAD = {
     word: advice
     for words, advice in {
@@ -15,6 +16,8 @@ _INSTEAD = {
         "floor ceil": _ROUNDING,
         "e": "Euler's number is `exp(1)`",
         "int integer": "use `nat`, a range such as `-5..5`, or a `real` with `whole(x)`",
+        "... …": "a range has two dots, as in `1..5`, and a long sum is `sum(i in 1..k: ...)`",
+        "!": _FACTORIAL,
         "[": "an index goes in round brackets, as in `a(i)`",
         "{": "only round brackets group",
         "\\": "LaTeX is not read",
@@ -37,12 +40,21 @@ _FORMS = (
     ("import", r"\s*", '{} "groups"'),
     ("induction", r"[ \t]+on[ \t]+", "{} k"),
 )
+_LIKE_A_FACTORIAL = re.compile(r"\s+(?![0\s])|prod\b|(6|24|120|720|5040|40320|362880+)\b|\w\*")
 _LOOK_BACK = 200  # characters
 
 
 def instead(word: str) -> str:
     """For a word or a sign that other notations have."""
     return f"; {_INSTEAD[word]}" if word in _INSTEAD else ""
+
+
+def may_be_factorial(before: str, after: str, constant: bool) -> bool:
+    """Whether a `!=` between these texts may be `!` and `=`. Its left side may be `constant`."""
+    if numeral := re.search(r"(?<![\w.'^])(?<!\*\*)[0-9]+\Z", before):
+        return constant or numeral[0] not in ("0", "1", "2")
+    count = re.search(r"(?<![\w)])([kmnKMN]|\([-+*0-9kmnKMN ]+\))\Z", before)
+    return bool(count and (constant or _LIKE_A_FACTORIAL.match(after)))
 
 
 def form(before: str) -> str:

@@ -23,7 +23,8 @@ from .limits import Limits
 from .named import bind, describe, name_of, replace, statement, unused_name
 from .plan import ORIGINS, Block, Example, Fact, Lemma, Module, Origin, Scope
 from .proofs import Proof, new_label
-from .source import Node, Source, plain_name
+from .source import Node, Source
+from .spelling import plain_name
 
 EXPECTABLE = ("proved", "refuted", "undefined", "vacuous", "flawed")
 MAX_IMPORT_DEPTH = 100
@@ -202,7 +203,10 @@ class File:
         imported = self.loader.load(path, self.source.place(node))
         for mine, theirs in zip(_tables(self.module), _tables(imported), strict=True):
             for key, value in theirs.items():
-                if mine.setdefault(key, value) is not value:
+                held = mine.setdefault(key, value)
+                if _is_shipped(held) and not _is_shipped(value):
+                    mine[key] = value
+                elif held is not value and _is_shipped(held) == _is_shipped(value):
                     raise self.source.error(node, f"this defines `{key}`, which is already defined")
 
     def _definition(self, node: Node) -> None:
@@ -217,7 +221,8 @@ class File:
         kind, token, title, *parts = node.children
         reader, scope = self._reader(), Scope()
         name = reader.name(token)
-        if name in self.module.lemmas:
+        held = self.module.lemmas.get(name)
+        if held and (held.module is self.module or not _is_shipped(held)):
             raise self.source.error(token, f"`{name}` is already defined")
         shown = next(at for at, part in enumerate(parts) if part.data == "show")
         limits = self.limits
@@ -331,6 +336,12 @@ def _exactly(individuals: Sequence[Term]) -> list[Term]:
     listed = bind("forall", [make("declare", anyone, make(INDIVIDUAL))], one_of)
     distinct = [make("ne", *pair) for pair in combinations(individuals, 2)]
     return [listed, *distinct] if individuals else []
+
+
+def _is_shipped(entry: object) -> bool:
+    """Whether it is a shipped result. The user's own may take its name, as more are ever added."""
+    path = entry.module.path if isinstance(entry, Lemma) else None
+    return path is not None and SHIPPED in path.resolve().parents
 
 
 def _tables(module: Module) -> list[dict[str, Node]]:

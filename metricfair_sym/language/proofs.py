@@ -13,7 +13,8 @@ from .expressions import Expressions, suggestion
 from .hints import missing_import
 from .named import bind, describe, implied_by, mentions, replace, unfold
 from .plan import Block, Citation, Claim, Fact, Lemma, Method, Scope
-from .source import Node, plain_name
+from .source import Node
+from .spelling import plain_name
 
 METHODS = ("differentiate", "bisect", "squares", "products")
 MAX_NESTING = 500
@@ -283,7 +284,7 @@ class Proof:
     def _obtain(self, node: Node, rest: Sequence[Node]) -> None:
         binders, label, formula, by = node.children
         reader, place = self.reader.inner(), self.source.place(node)
-        fixed = reader.binders(binders.children, formula, hide=False)
+        fixed = reader.binders(binders.children, formula, hide=False, quantified=True)
         found = Fact(reader.formula(formula), place, self._label(label), supposed=True)
         there_is = Fact(bind("exists", fixed, found.formula), place)
         self._add(self._justified(there_is, "obtain", by))

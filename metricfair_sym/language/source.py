@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 import threading
-import unicodedata
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
@@ -17,19 +16,20 @@ from lark.parsers.lalr_interactive_parser import InteractiveParser
 from ..errors import InputError, Place
 from .files import MAX_SOURCE_CHARACTERS
 from .hints import form, instead
+from .spelling import Spellings, lowered
 
 MAX_BRACKET_DEPTH = 20_000
 MAX_PENDING = 120_000  # signs and operands that wait for what follows, as in `not not ...`
 
 Node: TypeAlias = Any  # a Tree, a Token, or None for an optional part that was left out
 
-_GREEK = re.compile(r"GREEK (SMALL|CAPITAL) LETTER (?:FINAL )?([A-Z]+)")
 _GRAMMARS = {"file": "grammar.lark", "claim": "grammar.lark", "formula": "formula.lark"}
 _WORDS = {
     "NAME": "a name",
     "NUMBER": "a number",
     "STRING": "text in quotation marks",
     "_EQ": "`=`",
+    "_TO": "`..`",
     "$END": "the end",
 }
 _lock = threading.Lock()
@@ -55,16 +55,9 @@ def _parser(grammar: str) -> Lark:
     )
 
 
-def plain_name(name: str) -> str:
-    """`α₁` as `alpha1`."""
-    if name.isascii():
-        return str(name)  # a token is a subclass of str
-    letters = []
-    for letter in unicodedata.normalize("NFKC", name.replace("′", "'").replace("’", "'")):
-        greek = _GREEK.fullmatch(unicodedata.name(letter, ""))
-        word = greek[2].lower().replace("lamda", "lambda") if greek else letter
-        letters.append(word.capitalize() if greek and greek[1] == "CAPITAL" else word)
-    return "".join(letters)
+def tokens(tree: Node) -> Iterator[Token]:
+    parts = (child for each in tree.iter_subtrees() for child in each.children)
+    return (each for each in parts if isinstance(each, Token))
 
 
 class Source:
@@ -90,7 +83,45 @@ class Source:
     def error(self, node: Node, cause: str) -> InputError:
         return InputError(cause, self.place(node))
 
-    def parse(self, start: str) -> Node:
+    def parse(self, start: str, spellings: Spellings | None = None) -> Node:
+        """The tree of the whole text. `spellings` has the names of the statement so far."""
+        tree = self._tree(start)
+        if start != "file":
+            self._require_distinct(tree, spellings or Spellings())
+        elif not self.text.isascii():
+            defined = Spellings()
+            for item in tree.children:
+                self._require_distinct(item, defined.copy())
+                if item.data == "definition":
+                    defined.add(item.children[0])
+        return tree
+
+    def _require_distinct(self, tree: Node, spellings: Spellings) -> None:
+        for token in sorted(tokens(tree), key=lambda each: each.start_pos or 0):
+            raised = filter(str.isalpha, lowered(token)) if token.type == "SUPERSCRIPT" else ()
+            for spelling in [token] if token.type == "NAME" else raised:
+                if cause := spellings.add(spelling):
+                    raise self.error(token, cause)
+
+    def exponent(self, run: Token) -> Node:
+        """The tree of a run of raised characters, with every part of it placed at the run."""
+        plain = lowered(run)
+        unclear = InputError(
+            f"the exponent `{run}` is unclear; write it after `^`, with `*` in a product",
+            self.place(run),
+        )
+        if re.search(r"[^\W\d]\s*\w|=", plain):  # `ᵃᵇ` may be a name or a product
+            raise unclear
+        product = re.sub(r"(?<=[\w)])(?=\(|[^\W\d])", "*", plain)
+        try:
+            tree = Source(self.name, product)._tree("claim")
+        except InputError:
+            raise unclear from None
+        for part in [*[each.meta for each in tree.iter_subtrees()], *tokens(tree)]:
+            part.line, part.column = run.line, run.column
+        return tree.children[0]
+
+    def _tree(self, start: str) -> Node:
         unclosed = self._unclosed_brackets()
         try:
             with _lock:
@@ -98,7 +129,8 @@ class Source:
                 return self._parsed(parser.parse_interactive(self.text, start=start))
         except UnexpectedCharacters as error:
             place = self._at(error.line, error.column)
-            cause = f"`{error.char}` has no meaning here{instead(error.char)}"
+            sign = "..." if self.text.startswith("...", error.pos_in_stream) else error.char
+            cause = f"`{sign}` has no meaning here{instead(sign)}"
             raise InputError(cause, place) from None
         except UnexpectedToken as error:
             raise self._unexpected(parser, error, unclosed) from None

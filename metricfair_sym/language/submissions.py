@@ -14,7 +14,8 @@ from .files import read_text
 from .limits import Limits
 from .modules import File, Loader, library, sequels_of, text_of
 from .plan import Lemma
-from .source import Node, Source, plain_name
+from .source import Node, Source
+from .spelling import plain_name
 
 _SET_BY_THE_SHEET = {
     "the statement": ("fix", "assume", "let", "show"),

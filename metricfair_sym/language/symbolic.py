@@ -17,7 +17,7 @@ from ..kernel.meaning import NAME, RESERVED
 from ..kernel.terms import FALSE, ONE, REAL, TRUE, ZERO, Term, Type, apply, make, num, var
 from .expressions import MAX_NUMERAL_DIGITS
 from .named import bind, describe, unfold
-from .source import plain_name
+from .spelling import plain_name
 
 _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "exp": sympy.exp,

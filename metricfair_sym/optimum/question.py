@@ -14,6 +14,7 @@ from ..kernel.terms import REAL, TRUE, Term, conjunction, make, subterms
 from ..kernel.theorems import Model
 from ..language import named
 from ..language.claims import ClaimReader
+from ..language.constants import question
 from ..language.plan import Example
 from ..search.derive import opposite
 
@@ -34,12 +35,15 @@ class Question:
 
     def __init__(self, name: object, claim: object, assume: object, timeout: float) -> None:
         self._run, self.timeout, reader = Run(timeout), timeout, ClaimReader()
-        assumptions, self.claim = reader.assumptions(assume), reader.read(claim, "claim")
+        self.name = ClaimReader().read(name, "name", REAL)
+        assumptions, self.claim = reader.statement(claim, assume, [self.name])
         known = list(reader.variables.values())
-        self.name = reader.read(name, "name", REAL)
+        if reader.doubtful:
+            raise question(reader.doubtful)
         if self.name not in known:
             names = ", ".join(sorted(each.data[0] for each in known)) or "none"
             raise InputError(f"{name} is not a name in the claim or its assumptions: {names}")
+        reader.read(name, "name", REAL)  # a symbol may assume something of itself
         self.general = reader.result("every_value", assumptions, self.claim)
         self.stated = sequent(self.general.statement)
         if (

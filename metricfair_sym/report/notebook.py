@@ -135,6 +135,7 @@ def _explained(result: ExplainedResult) -> str:
     return "".join(
         [
             f"<h4>{_text(result.title or result.name)}</h4>",
+            f"<p>{_text(str(result.origin))}.</p>" if result.origin else "",
             f"<p>{_text(result.prose)}</p>" if result.prose else "",
             _formula(result.statement),
             f"<p><strong>{result.verdict}</strong>. {_text(meaning(result))}</p>",
