@@ -60,7 +60,8 @@ def test_the_first_group_has_the_higher_mean():
 
 def test_each_bound_is_a_result_of_the_paper():
     proofs = (ROOT / "proofs" / "paper" / "2_groups.proof").read_text("utf-8")
-    assert [each.name for each in THEOREMS if f"corollary {each.name} " not in proofs] == []
+    stated = {line.split()[1] for line in proofs.splitlines() if line.startswith("corollary ")}
+    assert {each.name for each in THEOREMS} <= stated
 
 
 @pytest.mark.parametrize(

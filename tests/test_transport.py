@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from support import python
 
 from metricfair_sym.errors import InputError
-from metricfair_sym.parity import guess, space
+from metricfair_sym.parity import guess, simplex, space
 from metricfair_sym.parity.certificate import certificate_text
 from metricfair_sym.parity.lipschitz import audit, logarithms
 from metricfair_sym.parity.space import Space
@@ -195,6 +195,16 @@ def test_each_solver_leads_to_the_same_certified_distance(monkeypatch, number, m
         certificate_text([("pair", found)])
         distances.add(found.distance)
     assert len(distances) == 1
+
+
+@pytest.mark.parametrize("metric", ["l1", "linf"])
+@pytest.mark.parametrize("stretch", [1, 1_000])
+def test_the_guess_leaves_no_exact_pivot_to_do(monkeypatch, metric, stretch):
+    draw = random.Random(0)
+    columns = [[str(draw.randrange(1_000 * by)) for _ in range(400)] for by in (1, stretch, 1)]
+    points = Space.of_features(columns, [Fraction(1)] * 3, metric, False)
+    monkeypatch.setattr(simplex.Plan, "_pivot", lambda *_: pytest.fail("a pivot was needed"))
+    certificate_text([("pair", transport(points, range(171), range(171, 400)))])
 
 
 def test_the_certificate_does_not_show_the_order_of_the_rows():

@@ -4,18 +4,24 @@ Sinkhorn's scaling estimates the prices, and those pick a few likely arcs at eac
 solves on these. Arcs that would lower the cost are added until there are none.
 """
 
+from math import ceil
+
 import numpy as np
 
-from .simplex import Arc, perturbed
-from .space import Space, blocks
-from .whole import Array
+from .simplex import Arc, heights, in_order, perturbed
+from .space import Features, Space, blocks
+from .whole import Array, exact
 
 _FEW_POINTS = 60  # Below this, exact pivots need no help.
-_ARCS_PER_POINT = 8
+_ARCS_PER_POINT = 7
 _SAMPLE = 1_000  # About so many points of each group are enough while the blur is wide.
 _HALVINGS = 4  # of the blur, on the sample and then on all the points
 _SWEEPS = 45
 _OVERRELAXATION = 1.6
+_ROUNDS = 50  # Exact pivots do whatever is left.
+_SHARPNESS = 8  # How many times narrower the blur is than the error in the prices.
+_DOMINANCE = 10
+_LEAST_BLUR = 1e-20
 _MASS = 1024
 _TOLERANCE = 1e-9
 _PRIMAL = 4  # HiGHS's name for the method that goes on from a feasible plan
@@ -29,12 +35,39 @@ def guess_plan(
     costs = np.empty((len(sources), len(sinks)))
     for block in blocks(*costs.shape):
         costs[block] = space.estimates(sources[block, None], sinks)
-    here, there = (np.array(each, float) for each in perturbed(supply, demand))
-    starts, ends = np.divmod(_solve(costs, here, there), len(sinks))
+    here, there = (exact(each) for each in perturbed(supply, demand))
+    axis = _dominant_axis(space)
+    if axis is None:
+        arcs = _likely_arcs(costs, here, there)
+    else:
+        arcs = _arcs_along(costs, axis[sources], axis[sinks], here, there)
+    starts, ends = np.divmod(_solve(costs, here, there, arcs), len(sinks))
     return list(zip(starts.tolist(), ends.tolist(), strict=True))
 
 
-def _solve(costs: Array, supply: Array, demand: Array) -> Array:
+def _dominant_axis(space: Space) -> Array | None:
+    """A feature that varies far more than the rest, as an unscaled income does."""
+    if not isinstance(space, Features):
+        return None
+    *others, widest = sorted(space.rough_axes, key=np.std)
+    return widest if widest.std() > _DOMINANCE * sum(map(np.std, others)) else None
+
+
+def _arcs_along(costs: Array, starts: Array, ends: Array, supply: Array, demand: Array) -> Array:
+    """Likely arcs, given the places on that feature. Its own plan and prices make a good start."""
+    down, across = np.argsort(starts), np.argsort(ends)
+    flow = in_order(supply[down].tolist(), demand[across].tolist())
+    i, j = np.array([arc[:2] for arc in flow]).T
+    i, j = down[i], across[j]
+    line, points = np.unique(np.concatenate([starts, ends]), return_inverse=True)
+    surplus = np.bincount(points, np.concatenate([supply, -demand]).astype(float))
+    prices = heights(line, surplus)[points]
+    reduced = (costs - prices[: len(starts), None] + prices[len(starts) :]).astype(np.float32)
+    blur = max(float(reduced[i, j].mean()) / _SHARPNESS, _LEAST_BLUR)
+    return np.union1d(i * len(ends) + j, _drawn_arcs(reduced, supply, demand, blur))
+
+
+def _solve(costs: Array, supply: Array, demand: Array, fresh: Array) -> Array:
     """The arcs of an optimal plan, as positions in the flattened costs."""
     import highspy
 
@@ -51,7 +84,7 @@ def _solve(costs: Array, supply: Array, demand: Array) -> Array:
     }.items():
         solver.setOptionValue(option, value)
     # HiGHS's tolerances are absolute, and a power of two divides without rounding.
-    masses, none = np.concatenate([supply, demand]), np.zeros(0, np.int32)
+    masses, none = np.concatenate([supply, demand]).astype(float), np.zeros(0, np.int32)
     unit = 0.5 ** int(masses.max() // _MASS).bit_length()
     masses *= unit
     solver.addRows(points, masses, masses, 0, none, none, np.zeros(0))
@@ -63,24 +96,32 @@ def _solve(costs: Array, supply: Array, demand: Array) -> Array:
 
     # So that there is some solution, mass may stay unmoved. That costs more than any arc.
     add_columns(np.ones(points), np.arange(points)[:, None])
-    fresh, arcs = _likely_arcs(costs, supply, demand), np.zeros(0, np.intp)
-    while len(fresh):
+    arcs = np.zeros(0, np.intp)
+    solver.setOptionValue("solver", "ipm")
+    for _ in range(_ROUNDS):
         add_columns(costs.flat[fresh], np.column_stack([fresh // columns, rows + fresh % columns]))
         arcs = np.concatenate([arcs, fresh])
-        # The interior-point method is the faster, unless the last plan needs only a few pivots.
-        solver.setOptionValue("solver", "ipm" if len(fresh) > points // 4 else "simplex")
         solver.run()
         solution = solver.getSolution()
+        plan = arcs[np.array(solution.col_value[points:]) > unit / 2]
         prices = np.array(solution.row_dual)
         reduced = costs - prices[:rows, None]
         reduced -= prices[rows:]
-        reduced.flat[arcs] = 0
-        if reduced.min() > -_TOLERANCE:
+        reduced.flat[arcs] = np.maximum(reduced.flat[arcs], 0)
+        gains = -reduced.min(axis=1)
+        if not len(gains := gains[gains > _TOLERANCE]):
             break
+        rough = reduced.astype(np.float32)
         # Without the noise, ties would have every source choose the same sink.
-        fresh = _cheapest_arcs(reduced.astype(np.float32) * (1 + _noise(costs) / 8), 2)
+        fresh = _cheapest_arcs(rough * (1 + _noise(costs) / 8), 1)
         fresh = fresh[reduced.flat[fresh] < -_TOLERANCE]
-    return np.asarray(arcs[np.array(solution.col_value[points:]) > unit / 2])
+        far = len(fresh) > points // 8
+        solver.setOptionValue("solver", "ipm" if far else "simplex")
+        if far:  # Draw arcs anew, from these prices.
+            drawn = _drawn_arcs(rough, supply, demand, float(np.median(gains)) / _SHARPNESS)
+            solver.deleteCols(len(arcs), points + np.arange(len(arcs), dtype=np.int32))
+            fresh, arcs = np.unique(np.concatenate([plan, fresh, drawn])), arcs[:0]
+    return np.asarray(plan)
 
 
 def _noise(costs: Array) -> Array:
@@ -88,30 +129,38 @@ def _noise(costs: Array) -> Array:
 
 
 def _cheapest_arcs(costs: Array, count: int) -> Array:
-    """So many arcs from each source and to each sink. The costs are overwritten."""
-    rows, columns = costs.shape
-    sources, sinks, found = np.arange(rows), np.arange(columns), []
-    transposed = costs.T.copy()
-    for _ in range(count):
-        ends, starts = costs.argmin(axis=1), transposed.argmin(axis=1)
-        costs[sources, ends] = transposed[sinks, starts] = np.inf
-        found += [sources * columns + ends, starts * columns + sinks]
+    """So many arcs at each point, or fewer in a much larger group. The costs are overwritten."""
+    positions = np.arange(costs.size, dtype=np.int32).reshape(costs.shape)
+    found = []
+    for side, arcs in (costs.T.copy(), positions.T), (costs, positions):
+        points, others = np.arange(len(side)), side.shape[1]
+        for _ in range(ceil(count * min(1, 0.4 + 0.6 * others / len(side)))):
+            best = side.argmin(axis=1)
+            side[points, best] = np.inf
+            found.append(arcs[points, best])
     return np.unique(np.concatenate(found))
 
 
 def _likely_arcs(costs: Array, supply: Array, demand: Array) -> Array:
-    """Arcs drawn from a plan that is blurred less and less."""
+    """The prices for a sample of the points make a good start."""
     costs = costs.astype(np.float32)
     down, across = (slice(None, None, 1 + size // _SAMPLE) for size in costs.shape)
     sample = costs[down, across].copy()
     sample -= sample.min(axis=1, keepdims=True)
     v = sample.min(axis=0)
     sample -= v
-    blur = max(float(np.median(sample) or sample.mean()) / 5, 1e-20)
+    blur = max(float(np.median(sample) or sample.mean()) / 5, _LEAST_BLUR)
     for _ in range(_HALVINGS):
         blur /= 2
         v += _sinkhorn(sample, supply[down], demand[across], blur)
     costs -= (costs[:, across] - v).min(axis=1, keepdims=True)
+    costs -= costs.min(axis=0)
+    return _drawn_arcs(costs, supply, demand, blur)
+
+
+def _drawn_arcs(costs: Array, supply: Array, demand: Array, blur: float) -> Array:
+    """Arcs drawn from a plan that is blurred less and less. The costs are overwritten."""
+    costs -= costs.min(axis=1, keepdims=True)
     costs -= costs.min(axis=0)
     for halvings in range(_HALVINGS):
         _sinkhorn(costs, supply, demand, blur / 2**halvings)
@@ -121,7 +170,7 @@ def _likely_arcs(costs: Array, supply: Array, demand: Array) -> Array:
 
 def _sinkhorn(costs: Array, supply: Array, demand: Array, blur: float) -> Array:
     """Take the prices of a blurred plan off the costs, and return those of the sinks."""
-    a, b = ((masses / masses.sum()).astype(np.float32) for masses in (supply, demand))
+    a, b = ((each / each.sum(dtype=float)).astype(np.float32) for each in (supply, demand))
     kernel = costs * (-1 / blur)
     # Smaller floats are slow, and larger ones might overflow.
     np.exp(kernel.clip(-40, 40, out=kernel), out=kernel)

@@ -38,6 +38,12 @@ def in_order(supply: Sequence[int], demand: Sequence[int]) -> Iterator[tuple[int
             left, wanted = left - amount, wanted - amount
 
 
+def heights(line: Array, surplus: Array) -> Array:
+    """On a line, the potential falls at slope 1 in the direction in which mass moves."""
+    falls = np.sign(np.cumsum(surplus))[:-1] * np.diff(line)
+    return np.concatenate([[0], -np.cumsum(falls)])
+
+
 class Plan:
     """Nodes are the sources and then the sinks. Each but the first has an arc to its parent.
 

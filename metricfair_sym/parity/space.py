@@ -146,7 +146,7 @@ class Features(Space):
         reaches = [max(axis) for axis in axes]
         self.bound = max(1, sum(reaches) if metric == "l1" else max(reaches))
         self.axes = np.array(axes, dtype=np.int64 if self.bound < MACHINE else object)
-        self._rough_axes = shrunk(self.axes, self.bound)
+        self.rough_axes = shrunk(self.axes, self.bound)
         self.error = (len(axes) + 4) * ROUNDING
         self.line = self.axes[0] if len(axes) == 1 else None
 
@@ -171,7 +171,7 @@ class Features(Space):
         return self._norm(self.axes, starts, ends)
 
     def estimates(self, starts: Array, ends: Array) -> Array:
-        return self._norm(self._rough_axes, starts, ends)
+        return self._norm(self.rough_axes, starts, ends)
 
 
 class Matrix(Space):

@@ -8,7 +8,7 @@ from math import lcm
 import numpy as np
 
 from .guess import guess_plan
-from .simplex import Plan, in_order
+from .simplex import Plan, heights, in_order
 from .space import Features, Space, require_within
 from .whole import Array, exact
 
@@ -43,7 +43,7 @@ class Transport:
             return [Fraction(0)] * len(rows)
         points, positions = np.unique(space.at(rows), return_inverse=True)
         if space.line is not None:
-            heights = _heights(space.line, _surplus(self.counts_a, self.counts_b))[points].tolist()
+            levels = heights(space.line, _surplus(self.counts_a, self.counts_b))[points].tolist()
         else:
             # Extend the potentials to the other points, as high as the sinks allow.
             known = self.source_potentials | self.sink_potentials
@@ -51,8 +51,8 @@ class Transport:
             sinks, tolls = zip(*self.sink_potentials.items(), strict=True)
             least, _ = space.cheapest(np.array(others, np.intp), np.array(sinks), exact(tolls))
             known.update(zip(others, least.tolist(), strict=True))
-            heights = [known[point] for point in points.tolist()]
-        values = [Fraction(height, space.denominator) for height in heights]
+            levels = [known[point] for point in points.tolist()]
+        values = [Fraction(level, space.denominator) for level in levels]
         return [values[position] for position in positions.tolist()]
 
 
@@ -64,12 +64,6 @@ def _masses(counts_a: Array, counts_b: Array) -> tuple[Array, Array]:
 
 def _surplus(counts_a: Array, counts_b: Array) -> Array:
     return np.asarray(np.subtract(*_masses(counts_a, counts_b)))
-
-
-def _heights(line: Array, surplus: Array) -> Array:
-    """On a line, the potential falls at slope 1 in the direction in which mass moves."""
-    falls = np.sign(np.cumsum(surplus))[:-1] * np.diff(line)
-    return np.concatenate([[0], -np.cumsum(falls)])
 
 
 def transport(space: Space, rows_a: Sequence[int], rows_b: Sequence[int]) -> Transport:
@@ -89,7 +83,7 @@ def transport(space: Space, rows_a: Sequence[int], rows_b: Sequence[int]) -> Tra
 
     if space.line is not None:
         flow = list(in_order(supply, demand))
-        potentials = _heights(space.line, here - there)[np.concatenate([sources, sinks])].tolist()
+        potentials = heights(space.line, here - there)[np.concatenate([sources, sinks])].tolist()
     else:
         require_within(len(sources) * len(sinks), MAX_PAIRS)
         plan = Plan(space, sources, sinks, supply, demand)
