@@ -236,7 +236,7 @@ def _sheets(path: Path) -> dict[str, list[Row]]:
         for name in book.sheet_names:
             sheet = book.get_sheet_by_name(name, load_merged_cells=False)
             _require_few(path, sheet.height - 1)
-            values = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+            values: Any = sheet.to_python(skip_empty_area=False, preserve_errors=True)
             sheets[name] = [Row(n, [*map(_cell_text, row)]) for n, row in enumerate(values, 1)]
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None

@@ -114,7 +114,7 @@ def _offences(people: People) -> Iterator[Offence]:
             message = f"{leg(i, k)}, but {leg(k, i)}"
         else:
             message = f"{leg(i, k)}, and not 0"
-        if 0 < abs(excess) < Fraction(ROUNDING_SLACK) * max(1, distance(i, k)):
+        if 0 < abs(excess) < Fraction(ROUNDING_SLACK) * (1 + distance(i, k)):
             message += "; rounding alone may cause so small an offence"
         yield Offence(axiom, [people.numbers[row] for row in rows], message)
 

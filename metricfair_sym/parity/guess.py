@@ -164,7 +164,10 @@ def _drawn_arcs(costs: Array, supply: Array, demand: Array, blur: float) -> Arra
     costs -= costs.min(axis=0)
     for halvings in range(_HALVINGS):
         _sinkhorn(costs, supply, demand, blur / 2**halvings)
-    costs += blur / 2 ** (_HALVINGS - 1) * np.log(_noise(costs))
+    odds = _noise(costs)  # An arc between heavy points is the likelier.
+    odds /= supply.astype(np.float32)[:, None]
+    odds /= demand.astype(np.float32)
+    costs += blur / 2 ** (_HALVINGS - 1) * np.log(odds)
     return _cheapest_arcs(costs, _ARCS_PER_POINT)
 
 
