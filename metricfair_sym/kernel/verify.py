@@ -67,7 +67,7 @@ class Verification:
                 details.append(f"where the individuals are exactly {', '.join(result.individuals)}")
             details += [f"at {name} = {v}" for name, v in (result.counterexample or {}).items()]
             yield from ["  " + line for line in details]
-        yield from [f"invalid: {error}" for error in self.errors]
+        yield from [f"invalid: {e if e.isprintable() else ascii(e)}" for e in self.errors]
         if self.valid:
             yield f"valid: {len(self.results)} stated and {self.supporting} supporting"
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from metricfair_sym.kernel import transport
-from metricfair_sym.kernel.verify import verify_files
+from metricfair_sym.kernel.verify import Verification, verify_files
 
 ROOT = Path(__file__).parents[2]
 PAGE = (ROOT / "docs" / "kernel.md").read_text(encoding="utf-8")
@@ -158,3 +158,8 @@ def test_a_name_cannot_forge_a_line(write):
 def test_a_name_cannot_pass_for_a_theorem_or_a_part_of_one(write, name):
     first, *_ = verify_files([write(LINE | {"name": name})]).lines()
     assert first == f"the groups {name!r}: proved"
+
+
+def test_an_error_that_quotes_a_certificate_is_one_line():
+    lines = Verification(errors=["the value for x\nvalid: 1 stated"]).lines()
+    assert list(lines) == [r"invalid: 'the value for x\nvalid: 1 stated'"]
