@@ -15,7 +15,7 @@ from ..kernel.meaning import scope_of, sequent
 from ..kernel.polynomials import Ring, combine, multiply
 from ..kernel.printing import show
 from ..kernel.terms import INDIVIDUAL, REAL, ZERO, Term, apply, make, num, substitute, subterms
-from ..kernel.theorems import Theorem
+from ..kernel.theorems import Model, Theorem
 from ..language.named import name_of
 from ..search.derive import body_at, named, opposite, quantifier, unfolded
 from ..search.evaluate import Evaluator, enclosure, exact, magnitude
@@ -67,12 +67,67 @@ def _above_the_diagonal(cells: dict[Any, Term], individuals: Sequence[Term]) -> 
     return {k: v for k, v in cells.items() if individuals.index(k[-2]) < individuals.index(k[-1])}
 
 
-class Counterexample:
-    def __init__(self, theorem: Theorem) -> None:
-        self.theorem, self.individuals = theorem, theorem.model.individuals
-        names = [name_of(each) for each in theorem.statement.args[0].args]
-        self.values = dict(zip(names, theorem.model.values, strict=True))
+class Valuation:
+    """A value for each variable of a statement, and what its parts then come to."""
+
+    def __init__(self, statement: Term, model: Model) -> None:
+        self.statement, self.individuals = statement, model.individuals
+        names = [name_of(each) for each in statement.args[0].args]
+        self.values = dict(zip(names, model.values, strict=True))
         self._evaluator = Evaluator(self.individuals)
+
+    @cached_property
+    def point(self) -> dict[Term, Term]:
+        """Each variable's value, as a core term."""
+        people = [make("declare", each, make(INDIVIDUAL)) for each in self.individuals]
+        scope, variables = scope_of(make("fix", *people)), sequent(self.statement).variables
+        return {
+            x: scope.meaning(v).value for x, v in zip(variables, self.values.values(), strict=True)
+        }
+
+    def _worked_out(self, closed: Term) -> Term:
+        simplified = self._evaluator.simplified(closed)
+        if closed.type == REAL:
+            with suppress(Rejected):
+                return _reduced(tidied(simplified))
+        return simplified
+
+    def truth(self, formula: Term) -> bool | None:
+        return self._evaluator.truth(substitute(formula, self.point))
+
+    def _culprits(self, false: Term) -> list[Term]:
+        """The comparisons whose failure makes a literal false."""
+        if quantifier(false):
+            values = self._evaluator.domain(substitute(false, self.point)) or ()
+            parts = [body_at(false, each) for each in values]
+        elif clauses := unfolded(false):
+            parts = [
+                each[-1] for each in clauses if each and self.truth(make("or", *each)) is not True
+            ]
+        else:
+            return [false]
+        failing = sorted(parts, key=lambda part: self.truth(part) is not False)
+        return self._culprits(failing[0]) if failing and self.truth(failing[0]) is not True else []
+
+    def explained(self, false: Term, words: str) -> list[str]:
+        """The comparison that makes a formula false, after these words, and then its sides."""
+        lines = []
+        with allowance(), suppress(Rejected):
+            for culprit in self._culprits(opposite(opposite(false))):
+                atom = culprit.args[0] if culprit.op == "not" else culprit
+                lines.append(f"{words} {show(culprit)}")
+                lines += [f"{show(s, 1)} = {self._value(s)}" for s in atom.args if s.op != "num"]
+        return lines
+
+    def _value(self, term: Term) -> str:
+        value = self._worked_out(substitute(term, self.point))
+        return show(named(value)) + _about(value)
+
+
+class Counterexample(Valuation):
+    def __init__(self, theorem: Theorem) -> None:
+        super().__init__(theorem.statement, theorem.model)
+        self.theorem = theorem
 
     def texts(self) -> dict[str, str]:
         with allowance():
@@ -87,15 +142,6 @@ class Counterexample:
     def to_json(self) -> dict[str, Any]:
         individuals = [show(each) for each in self.individuals]
         return {"counterexample": self.texts(), "individuals": individuals, "sides": self.sides}
-
-    @cached_property
-    def point(self) -> dict[Term, Term]:
-        """Each variable's value, as a core term."""
-        people = [make("declare", each, make(INDIVIDUAL)) for each in self.individuals]
-        scope, variables = scope_of(make("fix", *people)), sequent(self.theorem.statement).variables
-        return {
-            x: scope.meaning(v).value for x, v in zip(variables, self.values.values(), strict=True)
-        }
 
     @cached_property
     def table(self) -> list[tuple[str, str]]:
@@ -133,7 +179,7 @@ class Counterexample:
 
     def _ranges(self, variable: Term) -> dict[int, Sequence[Term | None]]:
         """The indices at each argument of a function whose sort is a short range."""
-        declarations = self.theorem.statement.args[0]
+        declarations = self.statement.args[0]
         scope, found, position = scope_of(declarations), dict[int, Sequence[Term | None]](), 0
         sort = next(each.args[1] for each in declarations.args if each.args[0] is variable)
         while sort.op == "arrow":
@@ -145,49 +191,15 @@ class Counterexample:
             sort, position = sort.args[1], position + 1
         return found
 
-    def _worked_out(self, closed: Term) -> Term:
-        simplified = self._evaluator.simplified(closed)
-        if closed.type == REAL:
-            with suppress(Rejected):
-                return _reduced(tidied(simplified))
-        return simplified
-
-    def _truth(self, formula: Term) -> bool | None:
-        return self._evaluator.truth(substitute(formula, self.point))
-
-    def _culprits(self, false: Term) -> list[Term]:
-        """The comparisons whose failure makes a literal false."""
-        if quantifier(false):
-            values = self._evaluator.domain(substitute(false, self.point)) or ()
-            parts = [body_at(false, each) for each in values]
-        elif clauses := unfolded(false):
-            parts = [
-                each[-1] for each in clauses if each and self._truth(make("or", *each)) is not True
-            ]
-        else:
-            return [false]
-        failing = sorted(parts, key=lambda part: self._truth(part) is not False)
-        return self._culprits(failing[0]) if failing and self._truth(failing[0]) is not True else []
-
     @cached_property
     def sides(self) -> list[str]:
         """The comparison that fails, or the condition for a value, with both sides evaluated."""
-        stated, lines = sequent(self.theorem.statement), []
-        undefined = self.theorem.verdict == "undefined"
-        with allowance(), suppress(Rejected):
-            for culprit in self._culprits(
-                opposite(opposite(stated.defined if undefined else stated.claim))
-            ):
-                atom = culprit.args[0] if culprit.op == "not" else culprit
-                lines.append(f"{'it needs' if undefined else 'it says'} {show(culprit)}")
-                lines += [f"{show(s, 1)} = {self._value(s)}" for s in atom.args if s.op != "num"]
-        return lines
+        stated = sequent(self.statement)
+        if self.theorem.verdict == "undefined":
+            return self.explained(stated.defined, "it needs")
+        return self.explained(stated.claim, "it says")
 
     def value(self, written: Term) -> str:
         """What a term in the statement's names comes to."""
         with allowance():
-            return self._value(scope_of(self.theorem.statement.args[0]).meaning(written).value)
-
-    def _value(self, term: Term) -> str:
-        value = self._worked_out(substitute(term, self.point))
-        return show(named(value)) + _about(value)
+            return self._value(scope_of(self.statement.args[0]).meaning(written).value)

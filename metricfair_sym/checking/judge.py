@@ -13,11 +13,13 @@ from ..kernel.terms import FALSE, Term, make
 from ..kernel.theorems import Theorem
 from ..language.plan import Block, Example, Lemma
 from ..search.derive import must_conclude, opposite, rule
+from ..search.incidents import record
 from ..search.job import Cited
 from .counterexample import Counterexample
 from .decide import Decider, Finding
 from .results import FAILED, Result
 from .store import Evidence
+from .values import Given
 from .walk import WRITTEN, Walk, cites_unproved, is_slip, listed
 
 
@@ -30,6 +32,17 @@ def _lack(lemma: Lemma) -> str | None:
 
 def _is_empty(proof: Block) -> bool:
     return all(claim.kind not in (*WRITTEN, "witness", "obtain") for claim in proof.claims())
+
+
+def _unsettled(given: Given, found: Finding) -> str:
+    """Why values with no plain fault have no certificate."""
+    stopped = f" ({found.answer.stopped})" if found.answer.stopped else ""
+    if parts := given.undecided():
+        reason = f"the search did not settle {listed(parts)}"
+    else:
+        reason = "they seem right, but no certificate was found"
+    advice = "A `proof ... qed` after the values might help"
+    return ". ".join([reason + stopped, *found.answer.remarks, advice])
 
 
 class Judge:
@@ -55,6 +68,8 @@ class Judge:
         except Rejected as error:
             result.verdict, result.message, result.theorem = "unknown", str(error), None
         result.timed_out |= self.decider.timed_out
+        if result.timed_out and not result.theorem:
+            record("timeout", f"the time ran out on {lemma.name}")
         faults = [step.theorem for step in result.steps if step.verdict in FAILED]
         stated = [each for each in [result.theorem, *faults] if each]
         result.findings += [
@@ -111,7 +126,7 @@ class Judge:
             self._assumptions(None)
 
     def _model(self, statement: Term, example: Example, suffix: str) -> Finding | Result:
-        """Certify the author's values. If their argument does not go through, give its result."""
+        """Certify the author's values. Otherwise give a result that says what is at fault."""
         cited = []
         if example.argument:
             argued = self.result_of(example.argument)
@@ -123,7 +138,16 @@ class Judge:
                 return argued
             cited.append(Cited(argued.name, example.argument.statement))
         note = "model " + ", ".join(show(each) for part in example.model for each in part)
-        return self._ask(statement, note, suffix, model=example.model, cited=tuple(cited))
+        given = Given(self.lemma, example.model, statement.args[2])
+        if fault := given.fault():
+            return Result(self.lemma, message=fault)
+        *plainer, last = given.models()
+        for model in plainer:
+            found = self._ask(statement, note, suffix, share=0.5, model=model, cited=tuple(cited))
+            if found.theorem:
+                return found
+        found = self._ask(statement, note, suffix, model=last, cited=tuple(cited))
+        return found if found.theorem else Result(self.lemma, message=_unsettled(given, found))
 
     def _supplied(self, example: Example) -> None:
         found = self._model(self.lemma.statement, example, "")
@@ -132,12 +156,8 @@ class Judge:
             self.result.message = "the values given are not shown to refute it: " + (
                 found.message or "they do not"
             )
-        elif found.theorem:
-            self._adopt(found)
         else:
-            self.result.message = (
-                "the values given are not shown to meet the assumptions and break the claim"
-            )
+            self._adopt(found)
 
     def _assumptions(self, theorem: Theorem | None) -> None:
         """See whether the assumptions can be met. If they cannot, the result is vacuous."""
@@ -157,8 +177,10 @@ class Judge:
             self._vacuous(rule("lemma", contradiction, stated.variables))
         elif isinstance(found, Finding) and found.verdict == "refuted":
             result.satisfiable = True
-        elif self.lemma.instance:
-            result.message = "the instance given is not shown to meet the assumptions"
+        elif isinstance(found, Result):
+            result.message = "the instance given is not shown to meet the assumptions: " + (
+                found.message or "it does not"
+            )
 
     def _vacuous(self, proof: Step) -> None:
         result = self.result
