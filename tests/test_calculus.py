@@ -1,10 +1,19 @@
 """Inequalities in exp and log: each method proves its kind, and none proves a near miss."""
 
+import time
+from math import inf
+
 import pytest
-from support import PATIENCE
+from support import PATIENCE, prove
 
 import metricfair_sym as mf
+from metricfair_sym.kernel.limits import allowance
+from metricfair_sym.kernel.meaning import sequent
 from metricfair_sym.language.claims import ClaimReader
+from metricfair_sym.search import prover, smt
+from metricfair_sym.search.calculus.region import Region
+from metricfair_sym.search.calculus.remarks import is_dead_end
+from metricfair_sym.search.context import Context, Search
 from metricfair_sym.search.job import Job
 from metricfair_sym.search.pool import POOL
 
@@ -49,8 +58,8 @@ def test_a_true_inequality_is_proved_and_the_kernel_agrees(kind):
 
 
 @pytest.mark.parametrize(("claim", "assumption"), FALSE)
-def test_a_near_miss_is_never_proved(claim, assumption):
-    assert mf.prove(claim, assume=[assumption], timeout=2).verdict in ("refuted", "unknown")
+def test_a_near_miss_is_refuted(claim, assumption):
+    assert prove(claim, assumption).verdict == "refuted"
 
 
 def asking(assumption, claim, method):
@@ -85,6 +94,22 @@ def test_a_method_that_does_not_fit_says_what_it_needs(command, write, method, n
     assert need in out
 
 
+@pytest.mark.parametrize(
+    ("goal", "dead"),
+    [("0 < log(K) - log(r)", True), ("0 <= K - log(K - r)", True), ("0 <= log(K) - log(r)", False)],
+)
+def test_a_goal_that_fails_on_an_edge_is_a_dead_end(goal, dead):
+    reader = ClaimReader()
+    lemma = reader.result("c", reader.assumptions("K > 1 and 1 <= r <= K"), reader.read(goal, "c"))
+    with allowance(inf):
+        stated, search = (
+            sequent(lemma.statement),
+            Search({}, time.monotonic() + PATIENCE, smt.Z3(), prover.prove),
+        )
+        context = Context(search).assume(*stated.hypotheses)
+        assert is_dead_end(context, Region(context, stated.claim), stated.claim) == dead
+
+
 def test_a_stuck_search_says_where():
     # The Kearns-Saul inequality is true, but its gap has two minima in each variable.
     reader = ClaimReader()
@@ -92,5 +117,5 @@ def test_a_stuck_search_says_where():
     lemma = reader.result("c", reader.assumptions("0 < p < 1/2"), reader.read(claim, "claim"))
     library = {name: each.statement for name, each in lemma.library.items()}
     answer, _ = POOL.run(Job(lemma.statement, PATIENCE, library, effort=1))
-    assert answer.certificate is None
+    assert (answer.certificate, answer.stopped) == (None, None)
     assert "It is tightest near" in " ".join(answer.remarks)

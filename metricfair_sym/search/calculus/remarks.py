@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from math import inf
 
 import numpy
 
 from ...kernel.printing import show
-from ...kernel.terms import Term
-from ..counterexamples.points import unknowns_in
+from ...kernel.terms import ZERO, Term, conjunction, make, subterms
+from ..context import Context
+from ..counterexamples.points import solutions, unknowns_in
+from ..derive import opposite
 from ..floats import Floats
 from ..rows import is_comparison
 from .region import Region
@@ -22,6 +25,16 @@ def _shown(term: Term) -> str:
     return text if len(text) <= _MAX_SHOWN else f"{text[:_MAX_SHOWN]}..."
 
 
+def is_dead_end(context: Context, region: Region, goal: Term) -> bool:
+    """Whether a goal is false, or takes the log of 0, where no sample lies, as on an edge."""
+    quick = replace(context.only([]), effort=0)
+    poles = [make("eq", each.args[0], ZERO) for each in subterms(goal) if each.op == "log"]
+    return any(
+        next(solutions(quick, conjunction([*region.facts, fault])), None) is not None
+        for fault in (*poles, opposite(goal))
+    )
+
+
 def where_stuck(region: Region, goal: Term, *, derived: bool) -> str:
     """The sign that was not found, the sample nearest to breaking it, and what might help."""
     floats, variables = Floats(region.points), unknowns_in(goal)
@@ -32,7 +45,8 @@ def where_stuck(region: Region, goal: Term, *, derived: bool) -> str:
     facts = " and ".join(_shown(fact) for fact in [*filter(is_comparison, region.facts)][:6])
     bounded = all(inf not in map(abs, region.box[x]) for x in variables)
     return (
-        f"The calculus {'reduced a part of it to' if derived else 'stopped at'} {_shown(goal)}"
+        f"The calculus did not find the sign of {_shown(goal.args[1])}"
+        f"{', which one attempt led to,' if derived else ''}"
         f"{f' where {facts}' if facts else ''}: it found no point from which that only rises, and "
         f"{'bisection did not close' if bounded else 'the range is too wide to bisect'}. "
         f"It is tightest near {point}, so try a case split there, or a bound on one exp or log "

@@ -38,7 +38,7 @@ from .monotone import anchors, from_anchor, slope, turning_points
 from .normal import normalized
 from .quotients import Factors, product_term, quotient_of
 from .region import CURVED, Positive, Region, algebraic, is_analytic, is_curved, sign_goal
-from .remarks import REMARK, where_stuck
+from .remarks import REMARK, is_dead_end, where_stuck
 
 FUEL = 12  # how many derivatives, cuts and changes of variable may be nested
 _BOXES = (0, 150, 1500, 6000)
@@ -207,7 +207,8 @@ class Signs:
             return step
         if not (self.stuck or self.barred):  # said now, as the time may run out on what follows
             self.stuck = True
-            context.search.remarks[REMARK] = where_stuck(region, goal, derived=fuel < FUEL)
+            if REMARK not in context.search.remarks and not is_dead_end(context, region, goal):
+                context.search.remarks[REMARK] = where_stuck(region, goal, derived=fuel < FUEL)
         inverted = partial(by_reciprocal, context, goal, region, self._method(fuel - 1))
         raised = partial(self._afresh, context, strict, fuel, forms.exponentiated())
         return (
