@@ -1,5 +1,6 @@
 """The verdicts on steps: `by`, slips, unproved lemmas and holes."""
 
+import pytest
 from support import verdicts
 
 
@@ -71,6 +72,53 @@ def test_the_message_says_where_a_weaker_relation_would_mend_a_step(check):
     assert "`<=` for `<`" in check(lemma("have x < y"))[0].steps[0].message
     assert "`<=` for `=`" in check(lemma("have x = y"))[0].steps[0].message
     assert "<=" not in check(lemma("have y < 3"))[0].steps[0].message
+
+
+@pytest.mark.parametrize(
+    ("links", "hints"),
+    [
+        (["calc x", "<= x + 1", "= x"], [None]),
+        (["calc x + 1", "= x", "< x + 2"], [None]),
+        (["calc x + 2", ">= x", "= x + 1"], [None]),
+        (["calc x + 2", ">= x + 1", "= x"], [">="]),
+        (["calc 1", "<= x", "= y"], ["<="]),
+        (["calc x", "= x + 1", "= x"], ["<=", None]),
+    ],
+)
+def test_a_hint_keeps_to_the_direction_of_its_chain(check, links, hints):
+    failed = [step for step in check(lemma(*links))[0].steps if step.verdict == "refuted"]
+    assert [step.message for step in failed] == [
+        "it is false here" + (f"; with `{hint}` for `=` it holds" if hint else "") for hint in hints
+    ]
+
+
+def test_a_step_is_not_blamed_on_one_with_the_same_side_condition(check):
+    (result,) = check("""
+        lemma a
+          fix n : nat, p q : 1..n -> real
+          assume forall i in 1..n: p(i) > 0 and q(i) > 0
+          show true
+        proof
+          have forall i in 1..n: log(p(i)/q(i)) <= 7 by hole
+          calc sum(i in 1..n: log(p(i)/q(i))) + sum(i in 1..n: log(q(i)/p(i))) - 1
+            <= sum(i in 1..n: log(p(i)/q(i))) + sum(i in 1..n: log(q(i)/p(i)))
+            = sum(i in 1..n: log(q(i)/p(i))) + sum(i in 1..n: log(p(i)/q(i)))
+            = sum(i in 1..n: log(q(i)/p(i)) + log(p(i)/q(i)))
+        qed
+    """)
+    assert verdicts(result.steps) == ["unknown", "proved", "proved", "proved"]
+
+
+@pytest.mark.parametrize(
+    ("slip", "step"),
+    [
+        ("log(x) >= 2*(x - 1)/(x + 1) + y - x", "log(x) >= 2*(x - 1)/(x + 1)"),
+        ("log(x) - 2*(x - 1)/(x + 1) >= 1", "sqrt(log(x) - 2*(x - 1)/(x + 1)) >= 0"),
+    ],
+)
+def test_a_step_that_is_harder_without_a_slip_is_not_blamed_on_it(check, slip, step):
+    (result,) = check(lemma(f"have {slip}", f"have {step}"))
+    assert verdicts(result.steps) == ["refuted", "proved"]
 
 
 def test_a_hole_is_unknown_and_shows_the_facts_and_the_goal(command, write):

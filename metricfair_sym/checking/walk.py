@@ -15,7 +15,7 @@ from ..kernel.theorems import Theorem
 from ..language.limits import Limits
 from ..language.named import statement
 from ..language.plan import Block, Citation, Claim, Fact, Lemma, Scope
-from ..search.derive import conclude, opposite, rule
+from ..search.derive import conclude, flatten, opposite, rule
 from ..search.job import Cited
 from .assemble import Reading, assemble
 from .counterexample import Counterexample
@@ -35,6 +35,7 @@ _TASKS = {
     "join": "the goal must follow from the steps above",
 }
 _WEAKER = {"lt": ("le",), "gt": ("ge",), "eq": ("le", "ge")}
+_CHAINS_WITH = {"le": {"eq", "le", "lt"}, "ge": {"eq", "ge", "gt"}}
 _SIGNS = {"le": "<=", "ge": ">=", "lt": "<", "gt": ">", "eq": "="}
 
 
@@ -57,6 +58,7 @@ class Walk:
         self.unproved_lemmas: list[Lemma] = []
         self._left = sum(1 for _ in root.claims())
         self._count = 0
+        self._mended: dict[Fact, str] = {}  # the relation that a hint has offered for a step
 
     def run(self) -> Step | None:
         self._block(self.root)
@@ -276,7 +278,8 @@ class Walk:
     def _used_beyond(self, claim: Claim, step: Step, allowed: Sequence[Fact]) -> list[Fact]:
         """The facts that a step's own clause shows it to have used, apart from those allowed."""
         reading = Reading(claim.scope.declarations)
-        free = [*self._hypotheses(claim, allowed), reading.meaning(claim.fact.formula).defined]
+        given = self._hypotheses(claim, allowed)
+        free = [*given, *flatten(given), reading.meaning(claim.fact.formula).defined]
         used = set(map(opposite, step.clause)) - set(map(literal, free))
         return [
             f
@@ -294,7 +297,8 @@ class Walk:
         place = claim.fact.place
         if self._in_doubt(claim, theorem):
             causes = _not_proved(self.blame[claim.fact])
-            return StepResult(place, "unknown", f"it follows only from {causes}")
+            hedge = "as far as the search can tell, " if claim.by is None else ""
+            return StepResult(place, "unknown", f"{hedge}it follows only from {causes}")
         if not as_asked and claim.by is not None:
             missing = self._used_beyond(claim, theorem.proof.premises[-1], self._named(claim))
             if missing:
@@ -334,10 +338,23 @@ class Walk:
     def _mend(self, claim: Claim) -> str:
         formula = claim.fact.formula
         real = claim.kind in WRITTEN and formula.op in _WEAKER and formula.args[0].type == "real"
+        chain = self._chain(claim)
+        beside = {self._mended.get(each, each.formula.op) for each in chain}
         for op in _WEAKER[formula.op] if real else ():
+            if not beside <= _CHAINS_WITH[op]:
+                continue
             if self._ask(claim, make(op, *formula.args), "mended", effort=1).verdict == "proved":
+                self._mended[claim.fact] = op
                 return f"; with `{_SIGNS[op]}` for `{_SIGNS[formula.op]}` it holds"
         return ""
+
+    def _chain(self, claim: Claim) -> list[Fact]:
+        """The links of the `calc` that a claim is in, if it is in one."""
+        for join in self.root.claims() if claim.kind == "link" else ():
+            links = [each.source for each in join.lead if isinstance(each.source, Fact)]
+            if join.kind == "join" and join.fact.formula.op != "defined" and claim.fact in links:
+                return links
+        return []
 
 
 def _beyond(claim: Claim, excess: Sequence[str], theorem: Theorem | None = None) -> StepResult:

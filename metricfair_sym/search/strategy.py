@@ -27,10 +27,13 @@ from .derive import (
     opposite,
     rule,
 )
+from .incidents import record
 from .job import Answer, Job
 from .logic.induction import induct
 from .prover import prove
 from .smt import Z3
+
+_EFFORT_WITHOUT_DOUBTS = 2
 
 
 def _at_witnesses(context: Context, goal: Term, witnesses: Sequence[Term]) -> Step | None:
@@ -49,7 +52,9 @@ class Strategy:
         scope = scope_of(job.statement.args[0])
         conditions = [scope.meaning(each).defined for each in job.statement.args[1].args]
         self.search.conditions.update(flatten([*conditions, self.stated.defined]))
+        self.firm = self.stated.hypotheses if job.firm is None else job.firm
         self.defined: Step | None = None
+        self.firmly_defined = False
         self.claim: Step | None = None
         self.undefined = False
 
@@ -60,7 +65,7 @@ class Strategy:
                     self.answer.settled = True
                     break
                 self.answer.hard = True
-                self.report(self.answer)
+                self._report()
         except OutOfTime:
             self.answer.stopped = "the time ran out"
         finally:
@@ -68,6 +73,11 @@ class Strategy:
             self.search.adviser.close()
         self.answer.remarks = list(self.search.remarks.values())
         return self.answer
+
+    def _report(self) -> None:
+        """Send what is known so far, as the worker may be stopped before it ends."""
+        self.answer.remarks = list(self.search.remarks.values())
+        self.report(self.answer)
 
     def _tried(self, stage: Callable[[Context], bool], effort: int) -> bool:
         """One method's failure does not stop the others."""
@@ -79,7 +89,13 @@ class Strategy:
             self.answer.stopped = str(error)
         except Exception as error:
             traceback.print_exc()
-            self.answer.stopped = f"one method failed with {type(error).__name__}"
+            record("fault", traceback.format_exc())
+            self.answer.stopped = "the search was incomplete"
+            self.search.remarks["a fault"] = (
+                f"One method failed with {type(error).__name__}, "
+                "which is a fault in metricfair-sym and says nothing of the claim"
+            )
+            self._report()
         return False
 
     def _stages(self, effort: int) -> Sequence[Callable[[Context], bool]]:
@@ -101,16 +117,16 @@ class Strategy:
         writer = Writer()
         writer.add("found", verdict, self.job.statement, proof, model or Model())
         self.answer.certificate = writer.text()
-        self.report(self.answer)
+        self._report()
 
     # Proofs
 
     def _proof(self, context: Context) -> bool:
         stated = self.stated
-        for tier in dict.fromkeys([self.job.firm, stated.hypotheses]):
-            if self.defined is None and tier is not None:
-                step = self._as_asked(context.assume(*tier), stated.defined)
-                self.defined = step and conclude([stated.defined], [step], tier)
+        if not self.firmly_defined:
+            self.firmly_defined = self._has_a_value(context, self.firm)
+        if self.defined is None and self.firm != stated.hypotheses:
+            self._has_a_value(context, stated.hypotheses)
         guesses = [] if self.job.lead is None or self.claim else [(0, self.job.lead)]
         for position, tier in [*guesses, *enumerate(self.tiers)]:
             given = [*tier, stated.defined]
@@ -124,16 +140,27 @@ class Strategy:
         if not (self.defined and self.claim):
             return self.undefined and self.claim is not None
         parts = [*[opposite(each) for each in stated.hypotheses], stated.conclusion]
-        used = conclude(parts, [self.defined, self.claim])
+        # A hypothesis that neither half uses must not slip into the join, and be blamed for it.
+        halves = {*self.defined.clause, *self.claim.clause, stated.conclusion}
+        needed = [each for each in parts if each in halves or not self.job.tiers]
+        used = conclude(needed, [self.defined, self.claim])
         # The claim's own proof is kept as the last premise, to show which hypotheses it used.
         self._found(
             "proved",
             rule("logic", used.clause if used else tuple(parts), (self.defined, self.claim)),
         )
-        # Only the facts that a step names are worth a longer search.
-        named = [tier for tier in self.tiers[:1] if tier != self.job.firm]
+        # The facts that a step names are worth a longer search. So, for a while, is doing without
+        # a step that is in doubt, unless this is the goal that those steps lead up to.
+        patient = self.job.lead is None and context.effort < _EFFORT_WITHOUT_DOUBTS
+        named = [tier for tier in self.tiers[:1] if tier != self.job.firm or patient]
         self.tiers = [tier for tier in named if not self._refutable(context, tier)]
-        return not self.tiers
+        return not self.tiers and (self.firmly_defined or not patient)
+
+    def _has_a_value(self, context: Context, hypotheses: Sequence[Term]) -> bool:
+        step = self._as_asked(context.assume(*hypotheses), self.stated.defined)
+        step = step and conclude([self.stated.defined], [step], hypotheses)
+        self.defined = step or self.defined
+        return step is not None
 
     def _as_asked(self, context: Context, goal: Term) -> Step | None:
         """Prove the claim, or that it has a value, with the instances and the method of the job."""
@@ -183,7 +210,7 @@ class Strategy:
             self.undefined = self._certify(context, "undefined", self._models(context, lacks))
         holds = self.claim is not None or self._impossible(fails)
         self.answer.plausible = holds and (self.defined is not None or self._impossible(lacks))
-        self.report(self.answer)
+        self._report()
         return self.undefined and (holds or context.effort >= 2)
 
     def _impossible(self, formula: Term) -> bool:
