@@ -1,6 +1,9 @@
 """Fixtures that run the checker in this process, so that its workers are reused."""
 
 import json
+import os
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from textwrap import dedent
 from typing import NamedTuple
 
@@ -9,6 +12,7 @@ from support import PATIENCE
 
 import metricfair_sym as mf
 from metricfair_sym import cli
+from metricfair_sym.search import incidents
 from metricfair_sym.search.pool import POOL
 
 
@@ -20,6 +24,27 @@ class Outcome(NamedTuple):
     @property
     def json(self):
         return json.loads(self.out)
+
+
+def pytest_configure(config):
+    """Workers outlive a test and commands run in other processes, so all write to one log."""
+    config.addinivalue_line("markers", "allows(*kinds): a `fault` or a `timeout` is its subject")
+    folder = TemporaryDirectory()
+    config.add_cleanup(folder.cleanup)
+    os.environ[incidents.VARIABLE] = str(Path(folder.name, "incidents.jsonl"))
+
+
+@pytest.fixture(autouse=True)
+def _without_incidents(request):
+    """A fault in a search, or a result left open by the clock, must not pass for `unknown`."""
+    yield
+    log = Path(os.environ[incidents.VARIABLE])
+    lines = log.read_text("utf-8").splitlines() if log.exists() else []
+    log.unlink(missing_ok=True)
+    allowed = [kind for mark in request.node.iter_markers("allows") for kind in mark.args]
+    texts = [each["text"] for each in map(json.loads, lines) if each["kind"] not in allowed]
+    if texts:
+        pytest.fail("\n".join(dict.fromkeys(texts)), pytrace=False)
 
 
 @pytest.fixture(autouse=True)

@@ -47,7 +47,7 @@ def test_the_evaluator_can_object():
 
 
 def assert_judged_rightly(claim, assumptions):
-    result = mf.prove(text(claim), assume=[text(each) for each in assumptions], timeout=1)
+    result = prove(text(claim), *map(text, assumptions))
     values = {name: from_sympy(each) for name, each in (result.counterexample or {}).items()}
     assert_real(result.verdict, assumptions, claim, values)
 

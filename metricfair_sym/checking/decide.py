@@ -13,6 +13,7 @@ from ..kernel.terms import Term
 from ..kernel.theorems import Theorem
 from ..language.limits import Limits
 from ..language.plan import Lemma
+from ..search.incidents import record
 from ..search.job import Answer, Job
 from .memory import Recall, Searcher
 from .store import Evidence, Store
@@ -114,6 +115,8 @@ class Decider:
         answer, spent = self.recall(job, self._in_time) if self.recall else self._in_time(job)
         self.timed_out |= answer.stopped == "the time ran out"
         self.seconds -= spent
+        if answer.stopped == "the search ended abruptly":
+            record("fault", f"a worker ended abruptly on {name('unknown')}")
         if answer.certificate is None:
             return Finding(None, answer)
         firm, tiers = asked.get("firm"), asked.get("tiers")
@@ -127,9 +130,9 @@ class Decider:
                 certificate, certificate.entries[0]._replace(statement=statement), name, note
             )
         except Rejected as error:
-            return Finding(
-                None, Answer(stopped=f"the kernel did not accept what was found: {error}")
-            )
+            refusal = f"the kernel did not accept what was found: {error}"
+            record("fault", refusal)
+            return Finding(None, Answer(stopped=refusal))
         if self.store:
             self.store.searched = True
         return Finding(theorem, answer)

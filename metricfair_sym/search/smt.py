@@ -14,6 +14,7 @@ from typing import Any
 from ..kernel.printing import numeral
 from ..kernel.terms import Number
 
+_GIVING_UP = re.compile("canceled|timeout|resource|memory|tactic failed|overflow", re.IGNORECASE)
 _TOKEN = re.compile(r"[()]|[^\s()]+")
 
 
@@ -61,12 +62,14 @@ class Z3:
         return context
 
     def run(self, text: str) -> str:
-        """What Z3 answers, or `unknown` if it gives up."""
+        """What Z3 answers, or `unknown` if it gives up. Any other error is a fault of ours."""
         import z3
 
         try:
             return str(z3.Z3_eval_smtlib2_string(self._context.ref(), text)).strip()
-        except z3.Z3Exception:
+        except z3.Z3Exception as error:
+            if not _GIVING_UP.search(str(error)):
+                raise
             return "unknown"
 
     def close(self) -> None:
