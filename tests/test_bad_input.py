@@ -241,6 +241,7 @@ sys.exit(cli.main(sys.argv[1:]))
         (["prove", "x > 0"], "kill", "SIGKILL", -9),
     ],
 )
+@pytest.mark.allows("fault")
 def test_a_signal_leaves_no_process_and_no_file(write, arguments, send, name, code):
     write(LEMMA)
     with subprocess.Popen(

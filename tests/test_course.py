@@ -293,6 +293,7 @@ def test_a_step_that_students_share_is_searched_for_once(write, searches):
     assert len(searches) == 2 * alone > 0
 
 
+@pytest.mark.allows("timeout")
 def test_the_clock_decides_no_mark(write):
     marks = mf.mark(write(HONEST, "a.proof"), against=write(SHEET), timeout=1e-9)
     assert (statuses(marks["a"]), marks.exit_code) == (["timeout", "timeout"], 3)

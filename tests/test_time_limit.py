@@ -21,6 +21,7 @@ worker.serve()
     ("fault", "timeout", "reason"),
     [("time.sleep(3600)", 0.2, "the time ran out"), ("os._exit(9)", PATIENCE, "ended abruptly")],
 )
+@pytest.mark.allows("fault", "timeout")
 def test_a_worker_that_hangs_or_dies(monkeypatch, fault, timeout, reason):
     workers = pool._Pool()
     with monkeypatch.context() as patch:
@@ -38,6 +39,7 @@ def test_a_worker_that_hangs_or_dies(monkeypatch, fault, timeout, reason):
         workers.stop()
 
 
+@pytest.mark.allows("timeout")
 def test_the_limit_is_for_a_whole_result_and_not_for_each_step(write, monkeypatch):
     granted = []
 

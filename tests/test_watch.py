@@ -76,6 +76,7 @@ OPEN = "lemma open fix w : real show w^2 + 5 > 0 proof calc w^2 + 5 > 4 > 1 qed"
 
 
 @pytest.mark.parametrize("reason", [None, "the time ran out"])
+@pytest.mark.allows("timeout")
 def test_an_unknown_lemma_is_not_searched_again(write, searches, stuck, reason):
     stuck(reason)
     files = watch(write(TEXT + OPEN))
@@ -87,6 +88,7 @@ def test_an_unknown_lemma_is_not_searched_again(write, searches, stuck, reason):
     assert variables(searches) == {"z"}
 
 
+@pytest.mark.allows("timeout")
 def test_a_step_that_ran_out_of_time_is_tried_again_when_its_lemma_is_edited(
     write, searches, stuck
 ):
@@ -100,6 +102,7 @@ def test_a_step_that_ran_out_of_time_is_tried_again_when_its_lemma_is_edited(
     assert searches[0].statement is first
 
 
+@pytest.mark.allows("fault")
 def test_a_search_that_died_is_not_remembered(write, searches, stuck):
     stuck("the search ended abruptly")
     files = watch(write(OPEN))

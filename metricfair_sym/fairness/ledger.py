@@ -17,6 +17,7 @@ from ..language.files import SHIPPED
 from ..language.modules import Loader, library
 from ..language.plan import Module
 from ..search.derive import conclude, rule
+from ..search.incidents import record
 from ..search.pool import POOL
 
 
@@ -46,12 +47,16 @@ class Workshop:
 
     def tick(self) -> None:
         if time.monotonic() > self.deadline:
+            record("timeout", "the time ran out on a composition")
             raise OutOfReach("the time ran out")
 
     def search(self, statement: Term, most: float = float("inf")) -> Finding:
         seconds = min(most, self.deadline - time.monotonic())
         decider = Decider(library().lemmas, self.citable, None, seconds, POOL.run)
-        return decider.decide(statement, lambda _: "side_condition", "")
+        finding = decider.decide(statement, lambda _: "side_condition", "")
+        if decider.timed_out and seconds < most and not finding.theorem:
+            record("timeout", "the time ran out on a composition")
+        return finding
 
 
 class Ledger:

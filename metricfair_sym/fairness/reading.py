@@ -28,7 +28,9 @@ Named: TypeAlias = Mapping[Any, object] | Iterable[tuple[Any, object]]
 Range: TypeAlias = tuple[Fraction, Fraction]
 
 # What a table has in place of a number. Each would otherwise read as a symbol.
-_NO_NUMBER = re.compile(r"|[-+]?(inf|infinity|oo|nan)|na|n/a|null|none|true|false", re.I)
+_NO_NUMBER = re.compile(
+    r"|[-+]?(inf|infinity|oo|nan)|na|n/a|null|none|true|false|tb[acd]|todo|unknown|missing", re.I
+)
 
 
 def _notion(given: object) -> Notion:
