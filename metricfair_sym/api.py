@@ -11,7 +11,9 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
-from .checking.outputs import (
+from .display import Displayed
+from .errors import InputError, refusing_excess
+from .files.outputs import (
     CERTIFICATE,
     CLASSIFIER,
     COQ,
@@ -22,12 +24,10 @@ from .checking.outputs import (
     Destination,
     Outputs,
 )
-from .display import Displayed
-from .errors import InputError, refusing_excess
+from .files.paths import as_path
 from .kernel.limits import allowance
 from .kernel.verify import Verification, verify_files
 from .kernel.wildcards import expanded
-from .language.files import as_path
 
 if TYPE_CHECKING:
     from .checking.marks import Marks

@@ -10,7 +10,8 @@ from metricfair_sym.kernel.polynomials import Ring, combine, constant, multiply
 from metricfair_sym.kernel.terms import ZERO, make, var
 from metricfair_sym.search.algebra.solver import LEVELS, Solver
 from metricfair_sym.search.algebra.univariate import Line
-from metricfair_sym.search.rows import Row, term_of
+from metricfair_sym.tactics.arithmetic import Row
+from metricfair_sym.terms.polynomials import term_of
 
 POSITIVE = "a > 0; b > 0; c > 0"
 TRIANGLE = "a < b + c; b < c + a; c < a + b"

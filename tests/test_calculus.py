@@ -10,12 +10,13 @@ import metricfair_sym as mf
 from metricfair_sym.kernel.limits import allowance
 from metricfair_sym.kernel.meaning import sequent
 from metricfair_sym.language.claims import ClaimReader
-from metricfair_sym.search import prover, smt
+from metricfair_sym.search import prover
 from metricfair_sym.search.calculus.region import Region
 from metricfair_sym.search.calculus.remarks import is_dead_end
 from metricfair_sym.search.context import Context, Search
 from metricfair_sym.search.job import Job
 from metricfair_sym.search.pool import POOL
+from metricfair_sym.tactics import smt
 
 KL = "p*log(p/q) + (1 - p)*log((1 - p)/(1 - q))"
 COINS = "0 < p < 1 and 0 < q < 1"

@@ -2,7 +2,7 @@
 
 from metricfair_sym.checking.definitions import shipped_definitions
 from metricfair_sym.checking.run import load
-from metricfair_sym.language.files import LIBRARY
+from metricfair_sym.files.paths import LIBRARY
 
 
 def test_they_are_those_of_the_whole_files():

@@ -15,7 +15,7 @@ from openpyxl import Workbook
 from support import ROOT, python
 
 import metricfair_sym as mf
-from metricfair_sym.language import tables
+from metricfair_sym.files import tables
 from metricfair_sym.parity.bounds import THEOREMS
 
 PEOPLE = "g,x,y,p\nF,0,0,0.5\nF,1,2,0.6\nM,0.5,1,0.5\nM,2,2,0.4\n"

@@ -6,7 +6,8 @@ import pytest
 import z3
 from support import PATIENCE, ROOT, prove
 
-from metricfair_sym.search import pool, smt
+from metricfair_sym.search import pool
+from metricfair_sym.tactics import smt
 
 FAULTY = """
 import sys

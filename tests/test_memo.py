@@ -5,10 +5,10 @@ from support import prove
 
 from metricfair_sym.kernel.limits import allowance
 from metricfair_sym.kernel.terms import ONE, make, var
-from metricfair_sym.search.evaluate import is_closed
 from metricfair_sym.search.logic.folds import folds_in
 from metricfair_sym.search.logic.matching import unknowns
-from metricfair_sym.search.memo import memoized
+from metricfair_sym.terms.evaluate import is_closed
+from metricfair_sym.terms.memo import memoized
 
 
 def test_a_value_is_worked_out_once_while_there_is_room():

@@ -11,7 +11,7 @@ import pytest
 from support import PATIENCE, ROOT
 
 import metricfair_sym as mf
-from metricfair_sym.checking.spreadsheet import csv_text
+from metricfair_sym.files.spreadsheet import csv_text
 from metricfair_sym.parity import certificate as flows
 
 RELEASED = ROOT / "tests" / "outputs_0_1"  # as that release wrote them; two are cut to their start

@@ -8,16 +8,9 @@ from ..kernel.meaning import Meaning, scope_of
 from ..kernel.rules import Step
 from ..kernel.terms import TRUE, Term, conjunction, make
 from ..language.plan import Block, Fact, Scope
-from ..search.derive import (
-    body_at,
-    conclude,
-    flatten,
-    generalized,
-    instances_along,
-    is_existential,
-    is_universal,
-    must_conclude,
-)
+from ..tactics.propositional import conclude, must_conclude
+from ..tactics.steps import generalized, instances_along
+from ..terms.literals import body_at, flatten, is_existential, is_universal
 
 
 class Reading:

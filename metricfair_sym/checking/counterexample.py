@@ -16,10 +16,11 @@ from ..kernel.polynomials import Ring, combine, multiply
 from ..kernel.printing import show
 from ..kernel.terms import INDIVIDUAL, REAL, ZERO, Term, apply, make, num, substitute, subterms
 from ..kernel.theorems import Model, Theorem
-from ..language.named import name_of
-from ..search.derive import body_at, named, opposite, quantifier, unfolded
-from ..search.evaluate import Evaluator, enclosure, exact, magnitude
-from ..search.rows import atoms_of, degree, term_of, tidied
+from ..terms.evaluate import Evaluator, enclosure, exact, tidied
+from ..terms.literals import body_at, opposite, quantifier, unfolded
+from ..terms.named import name_of
+from ..terms.parts import named
+from ..terms.polynomials import atoms_of, degree, magnitude, term_of
 
 _MAX_ROWS = 60
 _MAX_INDICES = 8  # a longer range is shown as its exceptions and a default
@@ -53,7 +54,7 @@ def _about(constant: Term) -> str:
         return ""
     if bounds := enclosure(constant, 40):
         return f" (about {bounds[0]:.12g})"
-    from ..search.floats import Floats  # intervals do not enclose a `root`
+    from ..terms.floats import Floats
 
     value = float(Floats({}).value(constant))
     return f" (about {value:.6g})" if isfinite(value) else ""

@@ -11,8 +11,8 @@ from ..kernel.certificate import Certificate, Entry
 from ..kernel.limits import Rejected, allowance
 from ..kernel.terms import Term
 from ..kernel.theorems import Theorem
-from ..language.limits import Limits
 from ..language.plan import Lemma
+from ..language.sheet_limits import Limits
 from ..search.incidents import record
 from ..search.job import Answer, Job
 from .memory import Recall, Searcher

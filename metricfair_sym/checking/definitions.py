@@ -3,10 +3,10 @@
 import re
 from pathlib import Path
 
+from ..files.paths import LIBRARY, read_text
 from ..kernel.printing import show_definition
 from ..kernel.terms import Term
 from ..kernel.verify import Verification
-from ..language.files import LIBRARY, read_text
 
 # The library starts each item at the margin and indents the rest of it, so its definitions are
 # found without parsing its proofs, which would take longer than most verifications.

@@ -24,7 +24,7 @@ from ..kernel.terms import (
     substitute,
     var,
 )
-from ..search.evaluate import Evaluator
+from ..terms.evaluate import Evaluator
 
 End: TypeAlias = int | Fraction | float  # the only floats are the infinities
 

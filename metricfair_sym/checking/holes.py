@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from ..kernel.printing import show
-from ..language.named import name_of
 from ..language.plan import Claim, Fact
+from ..terms.named import name_of
 
 
 class Hole(NamedTuple):

@@ -12,9 +12,11 @@ from ..kernel.rules import Step
 from ..kernel.terms import FALSE, Term, make
 from ..kernel.theorems import Theorem
 from ..language.plan import Block, Example, Lemma
-from ..search.derive import must_conclude, opposite, rule
 from ..search.incidents import record
 from ..search.job import Cited
+from ..tactics.propositional import must_conclude
+from ..tactics.steps import rule
+from ..terms.literals import opposite
 from .counterexample import Counterexample
 from .decide import Decider, Finding
 from .results import FAILED, Result

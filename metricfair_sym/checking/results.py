@@ -10,6 +10,7 @@ from typing import Any, Literal, TypeAlias
 
 from ..display import Displayed
 from ..errors import Place
+from ..files.outputs import CERTIFICATE, Destination, write
 from ..kernel.limits import allowance
 from ..kernel.printing import show, show_statement
 from ..kernel.rules import Step
@@ -18,7 +19,6 @@ from ..language.plan import Claim, Lemma, Origin
 from .conditions import added_conditions
 from .counterexample import Counterexample
 from .holes import Hole
-from .outputs import CERTIFICATE, Destination, write
 from .store import Evidence, bundle
 
 Verdict: TypeAlias = Literal[

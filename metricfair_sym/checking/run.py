@@ -11,9 +11,9 @@ from graphlib import TopologicalSorter
 from pathlib import Path
 
 from ..errors import InputError
+from ..files.paths import SHIPPED
 from ..kernel.limits import allowance
 from ..kernel.theorems import Theorem
-from ..language.files import SHIPPED
 from ..language.modules import Loader, proof_files
 from ..language.plan import Lemma, Module
 from ..search.job import Answer, Job

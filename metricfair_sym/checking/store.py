@@ -9,12 +9,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import InputError, InvalidCertificate
-from ..kernel.certificate import Certificate, Entry, Writer
+from ..files.outputs import STORED, write
+from ..kernel.certificate import Certificate, Entry
 from ..kernel.limits import Rejected, require
 from ..kernel.terms import Term
 from ..kernel.theorems import Theorem
 from ..kernel.verify import theorems
-from .outputs import STORED, write
+from ..tactics.writer import Writer
 
 SUFFIX = ".cert.json"
 

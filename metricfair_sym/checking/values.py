@@ -12,9 +12,9 @@ from ..kernel.meaning import scope_of
 from ..kernel.printing import show
 from ..kernel.terms import FALSE, INDIVIDUAL, REAL, TRUE, ZERO, Term, apply, make, num, var
 from ..kernel.theorems import Model, plain_sort
-from ..language.named import bind, name_of, replace, unused_name
 from ..language.plan import Lemma
-from ..search.derive import opposite
+from ..terms.literals import opposite
+from ..terms.named import bind, name_of, replace, unused_name
 from .counterexample import Valuation
 
 _PROBES = (num(0), num(-1), num(Fraction(1, 2)), num(1))

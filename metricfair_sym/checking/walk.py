@@ -12,11 +12,13 @@ from ..kernel.printing import show
 from ..kernel.rules import Step
 from ..kernel.terms import FALSE, Term, make
 from ..kernel.theorems import Theorem
-from ..language.limits import Limits
-from ..language.named import statement
 from ..language.plan import Block, Citation, Claim, Fact, Lemma, Scope
-from ..search.derive import conclude, flatten, opposite, rule
+from ..language.sheet_limits import Limits
 from ..search.job import Cited
+from ..tactics.propositional import conclude
+from ..tactics.steps import rule
+from ..terms.literals import flatten, opposite
+from ..terms.named import statement
 from .assemble import Reading, assemble
 from .counterexample import Counterexample
 from .decide import Decider, Finding

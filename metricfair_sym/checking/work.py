@@ -9,8 +9,8 @@ from ..kernel.polynomials import Ring
 from ..kernel.rules import Step, steps_of
 from ..kernel.terms import Term
 from ..kernel.theorems import Theorem
-from ..language.limits import Limits
 from ..language.plan import Claim, Fact, Lemma
+from ..language.sheet_limits import Limits
 
 _CALCULUS = ("mean_value", "intermediate_value", "interval")
 

@@ -7,8 +7,8 @@ import time
 from typing import TYPE_CHECKING, NoReturn
 
 from .. import api
-from ..checking.outputs import CERTIFICATE
 from ..errors import InputError
+from ..files.outputs import CERTIFICATE
 from ..report import terminal
 from ..report.marks import marks_lines
 from .common import Commands, Options, command, complain, emit, warn, warn_if_uncertified

@@ -12,7 +12,7 @@ from .common import Commands, Options, command, emit, warn_if_uncertified
 
 def _compose(options: Options) -> int:
     from ..fairness.reading import read_pipeline
-    from ..language.files import read_text
+    from ..files.paths import read_text
     from ..language.source import Source
     from ..report.composition import composition_lines
 

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from ..checking.outputs import SHEET, write
 from ..errors import printable
+from ..files.outputs import SHEET, write
 from .common import Commands, Options, command, emit
 
 
 def _course(options: Options) -> int:
-    from ..language.files import SHIPPED
+    from ..files.paths import SHIPPED
 
     name = "solutions.proof" if options.solutions else "sheet.proof"
     path = Path(options.file or name)

@@ -13,7 +13,7 @@ from ..kernel.logic import literal
 from ..kernel.polynomials import Ring, value_of
 from ..kernel.rules import Step
 from ..kernel.terms import ONE, ZERO, Term, make, num, subterms
-from ..search.derive import opposite
+from ..terms.literals import opposite
 from .wording import tidy
 
 

@@ -8,16 +8,8 @@ from collections.abc import Iterable, Sequence
 from ..kernel.printing import show
 from ..kernel.rules import Step
 from ..kernel.terms import ONE, Term, make
-from ..search.derive import opposite
-from .algebra import (
-    Identity,
-    Rescaling,
-    gap,
-    identity_of,
-    is_trichotomy,
-    rescaling,
-    total,
-)
+from ..terms.literals import opposite
+from .algebra import Identity, Rescaling, gap, identity_of, is_trichotomy, rescaling, total
 from .model import Reason, Sentence, joined
 from .passage import Passage, say
 from .replay import premises

@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import replace
 
 from ..checking.results import Result
-from ..language.named import statement
 from ..language.plan import Fact, Lemma, Scope
+from ..terms.named import statement
 from .model import Necessity
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from itertools import takewhile
 
-from ..language.files import read_text
+from ..files.paths import read_text
 from ..language.plan import Module
 
 

@@ -16,10 +16,9 @@ from ..kernel.rules import Step, steps_of
 from ..kernel.terms import Term, apply, substitute, subterms, var
 from ..kernel.theorems import Theorem
 from ..language.plan import Scope
-from ..search.derive import Cause, body_at, flatten, opposite, unfolded
-from .algebra import (
-    is_expansion,
-)
+from ..tactics.propositional import Cause
+from ..terms.literals import body_at, flatten, opposite, unfolded
+from .algebra import is_expansion
 from .calculation import DEFINING, Calculator
 from .model import Name, Reason, Sentence
 from .passage import Passage, pruned, say, size, summary

@@ -9,7 +9,8 @@ from typing import NamedTuple, TypeAlias
 
 from ..kernel.rules import Step
 from ..kernel.terms import Term
-from ..search.derive import Cause, Propagator, opposite
+from ..tactics.propositional import Cause, Propagator
+from ..terms.literals import opposite
 
 Trail: TypeAlias = dict[Term, Cause | None]  # each literal that holds, in order, and why
 

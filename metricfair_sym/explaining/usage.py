@@ -12,7 +12,7 @@ from ..kernel.rules import Step
 from ..kernel.terms import Term
 from ..kernel.theorems import Theorem
 from ..language.plan import Fact, Lemma, Scope
-from ..search.derive import opposite
+from ..terms.literals import opposite
 from .model import Reference
 
 

@@ -22,8 +22,8 @@ from ..kernel.terms import (
     var,
 )
 from ..kernel.theorems import plain_sort
-from ..language.named import name_of
-from ..search.derive import opposite
+from ..terms.literals import opposite
+from ..terms.named import name_of
 
 _FOLDS = {"sum": "sum_of", "prod": "prod_of", "maximum": "max_of"}
 _SHORT = 3  # the depth of a term that is not worth abbreviating

@@ -11,7 +11,7 @@ import numpy
 from ..kernel.polynomials import Monomial, Polynomial, Ring, multiply
 from ..kernel.printing import show
 from ..kernel.terms import ONE, ZERO, Term, make, num, subterms
-from ..search.rows import content, expanded, scaled, term_of
+from ..terms.polynomials import content, expanded, scaled, term_of
 from .covering import Candidate, Cover, Half
 from .distances import largest
 from .gates import Gates, negation

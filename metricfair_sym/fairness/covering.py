@@ -17,9 +17,9 @@ import numpy
 from ..kernel.logic import negate
 from ..kernel.rules import Step
 from ..kernel.terms import ONE, ZERO, Term, make, num
-from ..search.derive import rule
-from ..search.floats import Floats
-from ..search.rows import expanded
+from ..tactics.steps import rule
+from ..terms.floats import Floats
+from ..terms.polynomials import expanded
 from .gates import choose, parts
 from .ledger import OutOfReach
 from .polygons import Point, Polygon, facts

@@ -7,7 +7,7 @@ from functools import reduce
 from typing import NamedTuple
 
 from ..kernel.terms import ONE, ZERO, Term, make, num, subterms
-from ..search.rows import expanded
+from ..terms.polynomials import expanded
 from .proof import Proof, operands
 from .support import Support
 

@@ -10,9 +10,9 @@ from ..kernel.intervals import Enclosures
 from ..kernel.limits import Rejected
 from ..kernel.polynomials import Ring
 from ..kernel.terms import ONE, Term, make, num
-from ..search.derive import rule
-from ..search.evaluate import PRECISIONS
-from ..search.rows import scaled, term_of
+from ..tactics.steps import rule
+from ..terms.evaluate import PRECISIONS
+from ..terms.polynomials import scaled, term_of
 from .ledger import Ledger
 
 _DIGITS = PRECISIONS[0]

@@ -6,7 +6,7 @@ from functools import cache
 
 from ..kernel.meaning import sequent
 from ..kernel.terms import ONE, ZERO, Term, make, substitute
-from ..language.named import statement
+from ..terms.named import statement
 from .distances import complement, product
 from .identities import normal
 from .ledger import OutOfReach, call, compositions

@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from ..kernel.polynomials import Monomial, Polynomial, Ring, combine, multiply
 from ..kernel.terms import Term, make
-from ..search.rows import term_of
+from ..terms.polynomials import term_of
 
 
 def in_growths(

@@ -10,8 +10,9 @@ from ..kernel.limits import Rejected
 from ..kernel.meaning import sequent
 from ..kernel.terms import Term, make, substitute, subterms
 from ..kernel.theorems import Model, Theorem
-from ..search.derive import named, rule
-from ..search.rows import tidied
+from ..tactics.steps import rule
+from ..terms.evaluate import tidied
+from ..terms.parts import named
 from .distances import MAX_SPLITS
 from .envelopes import without_cases
 from .gates import Gates, negation

@@ -9,8 +9,8 @@ from itertools import combinations
 from ..kernel.meaning import conjuncts
 from ..kernel.polynomials import Monomial, Polynomial, Ring, combine, multiply, value_of
 from ..kernel.terms import ONE, ZERO, Term, make
-from ..search.derive import axiom
-from ..search.rows import atoms_of, quotient, term_of
+from ..tactics.steps import axiom
+from ..terms.polynomials import atoms_of, quotient, term_of
 from .ledger import Ledger
 
 _Rule = tuple[Monomial, Term]  # an equation, and its monomial that is to be replaced

@@ -8,17 +8,18 @@ from functools import cache
 
 from ..checking.decide import Citable, Decider, Finding
 from ..checking.run import Run
+from ..files.paths import SHIPPED
 from ..kernel.logic import literal, negate
 from ..kernel.meaning import conjuncts
 from ..kernel.rules import Step
 from ..kernel.terms import Term, make
 from ..kernel.theorems import Model, Theorem, obligation
-from ..language.files import SHIPPED
 from ..language.modules import Loader, library
 from ..language.plan import Module
-from ..search.derive import conclude, rule
 from ..search.incidents import record
 from ..search.pool import POOL
+from ..tactics.propositional import conclude
+from ..tactics.steps import rule
 
 
 class OutOfReach(Exception):

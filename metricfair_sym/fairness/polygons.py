@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from ..kernel.rules import Step
 from ..kernel.terms import ONE, ZERO, Term, make, num
-from ..search.derive import rule
-from ..search.rows import expanded
+from ..tactics.steps import rule
+from ..terms.polynomials import expanded
 from .distances import at_most
 from .gates import defined, negation
 from .identities import normal

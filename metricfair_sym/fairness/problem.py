@@ -11,7 +11,7 @@ from ..kernel.meaning import RESERVED, scope_of
 from ..kernel.polynomials import Ring
 from ..kernel.terms import ONE, REAL, TRUE, ZERO, Term, Type, make, num, substitute, subterms, var
 from ..language.modules import library
-from ..language.named import bind, free_variables
+from ..terms.named import bind, free_variables
 from .gates import defined
 from .ledger import OutOfReach, call, compositions
 from .pipeline import Formula, Pipeline

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy
 
-from ..search.floats import Floats
+from ..terms.floats import Floats
 from .gates import negation
 from .ledger import OutOfReach
 from .problem import Problem

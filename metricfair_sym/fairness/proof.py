@@ -26,10 +26,12 @@ from ..kernel.terms import (
     subterms,
     var,
 )
-from ..language.named import statement
-from ..search.derive import axiom, context_of, rewriting, rule, swap
-from ..search.evaluate import PRECISIONS, Evaluator
-from ..search.rows import UNIT, Row, Summand, arithmetic, atoms_of, scaled, trichotomy
+from ..tactics.arithmetic import Row, Summand, arithmetic, trichotomy
+from ..tactics.steps import axiom, rewriting, rule
+from ..terms.evaluate import PRECISIONS, Evaluator
+from ..terms.named import statement
+from ..terms.parts import context_of, swap
+from ..terms.polynomials import UNIT, atoms_of, scaled
 from .enclosing import Constants, as_product
 from .growths import in_growths
 from .identities import Reduction

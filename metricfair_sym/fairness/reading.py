@@ -10,15 +10,15 @@ from pathlib import Path
 from typing import Any, TypeAlias, cast, get_args
 
 from ..errors import InputError
+from ..files.tables import read_table
 from ..kernel.limits import Rejected, TooLarge, allowance
 from ..kernel.meaning import scope_of
 from ..kernel.polynomials import Ring
 from ..kernel.terms import REAL, ZERO, Term, make, subterms, var
 from ..language.claims import ClaimReader
 from ..language.expressions import suggestion
-from ..language.named import free_variables, replace
-from ..language.tables import read_table
-from ..search.evaluate import Evaluator, exact
+from ..terms.evaluate import Evaluator, exact
+from ..terms.named import free_variables, replace
 from .formulas import classifier_name, read_formula
 from .pipeline import Classifier, Notion, Pipeline
 

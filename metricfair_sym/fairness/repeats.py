@@ -12,7 +12,7 @@ from collections.abc import Callable, Mapping, Sequence
 from ..kernel.logic import negate
 from ..kernel.rules import Step
 from ..kernel.terms import ONE, ZERO, Term, lam, make, subterms, transform
-from ..search.derive import rule
+from ..tactics.steps import rule
 from .distances import Value
 from .forcing import Forcing, State, Way
 from .gates import Gates, choose, defined, gate, parts

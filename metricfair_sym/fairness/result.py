@@ -18,7 +18,7 @@ from ..kernel.meaning import conjuncts
 from ..kernel.printing import show_statement
 from ..kernel.terms import Term
 from ..kernel.theorems import Theorem
-from ..language.named import free_variables
+from ..terms.named import free_variables
 from .pipeline import Pipeline
 from .values import as_float, as_text, shortened
 

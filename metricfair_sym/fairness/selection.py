@@ -16,8 +16,8 @@ from ..kernel.meaning import sequent
 from ..kernel.rules import Step
 from ..kernel.terms import ONE, REAL, ZERO, Term, apply, lam, make, num, var
 from ..kernel.theorems import Theorem, plain_sort
-from ..language.named import bind
-from ..search.derive import rule
+from ..tactics.steps import rule
+from ..terms.named import bind
 from .distances import Value, at_most, largest
 from .envelopes import without_cases
 from .forcing import Forcing, State, Way

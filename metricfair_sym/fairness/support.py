@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 from ..kernel.terms import ZERO, Term, subterms
 
 if TYPE_CHECKING:
-    from ..search.floats import Array, Floats
+    from ..terms.floats import Array, Floats
     from .proof import Setting
 
 _MAX_SAMPLES, _MIN_SAMPLES, _MAX_DRAWN = 2048, 32, 500_000
@@ -49,7 +49,7 @@ class _Samples:
     def _floats(self) -> Floats:
         import numpy
 
-        from ..search.floats import Floats
+        from ..terms.floats import Floats
 
         random, symbols = numpy.random.default_rng(0), self.setting.symbols
         count = min(_MAX_SAMPLES, max(_MIN_SAMPLES, _MAX_DRAWN // (1 + len(symbols))))

@@ -8,8 +8,8 @@ from typing import Any
 import numpy
 
 from ..kernel.terms import ONE, ZERO, Term, make
-from ..search.floats import Floats
-from ..search.rows import expanded
+from ..terms.floats import Floats
+from ..terms.polynomials import expanded
 from .gates import choose
 from .ledger import OutOfReach
 from .proof import Setting

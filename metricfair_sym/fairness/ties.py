@@ -9,7 +9,7 @@ from math import prod
 import numpy
 
 from ..kernel.terms import Term, make
-from ..search.evaluate import enclosure
+from ..terms.evaluate import enclosure
 from .corners import Corners
 from .polygons import Point
 from .tables import Array, entries, mean

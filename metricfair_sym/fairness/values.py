@@ -9,7 +9,7 @@ from ..kernel.limits import Rejected, allowance
 from ..kernel.meaning import scope_of
 from ..kernel.printing import show
 from ..kernel.terms import Term, make, transform, var
-from ..search.evaluate import PRECISIONS, enclosure
+from ..terms.evaluate import PRECISIONS, enclosure
 
 
 def _flat(term: Term, _: int) -> Term | None:
@@ -48,7 +48,7 @@ def _nearest(constant: Term) -> float:
                 break
     if middle is not None:
         return middle
-    from ..search.floats import Floats  # intervals do not enclose a `root`
+    from ..terms.floats import Floats
 
     return float(Floats({}).value(constant))
 

@@ -14,10 +14,10 @@ from ..errors import InputError, Place
 from ..kernel.limits import Rejected, allowance
 from ..kernel.meaning import sequent
 from ..kernel.terms import BOOL, REAL, Term, Type, make, num, var
+from ..terms.named import statement
 from .constants import Reading
 from .expressions import Expressions
 from .modules import library
-from .named import statement
 from .plan import Fact, Lemma, Module, Scope
 from .source import Source
 from .spelling import Spellings

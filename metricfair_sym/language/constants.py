@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from ..errors import InputError
 from ..kernel.terms import ONE, Term, make, num, var
-from .named import free_variables, mentions, replace
+from ..terms.named import free_variables, mentions, replace
 
 E, PI = var("e"), var("pi")
 _INFINITY = "infinity, which is no real number"

@@ -16,8 +16,8 @@ from ..kernel.limits import Rejected
 from ..kernel.meaning import NAME, RESERVED
 from ..kernel.terms import BOOL, FALSE, INDIVIDUAL, REAL, TRUE, Term, Type, make, num, var
 from ..kernel.theorems import plain_sort
+from ..terms.named import bind, describe, mentions, name_of, replace, unused_name
 from .hints import instead, may_be_factorial, missing_import
-from .named import bind, describe, mentions, name_of, replace, unused_name
 from .sorts import PERSON, Usage, involves_individuals
 from .source import Node, Source
 from .spelling import plain_name

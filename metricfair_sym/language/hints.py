@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from .files import LIBRARY
+from ..files.paths import LIBRARY
 
 _TRIGONOMETRY = "there are no trigonometric functions"
 _ROUNDING = "name a whole number and assume bounds on it, as in `whole(n) and n <= x < n + 1`"

@@ -12,17 +12,17 @@ from itertools import combinations
 from pathlib import Path
 
 from ..errors import InputError, Place
+from ..files.paths import LIBRARY, SHIPPED, read_text
 from ..kernel.limits import Rejected, allowance
 from ..kernel.meaning import sequent
 from ..kernel.printing import definitions
 from ..kernel.terms import FALSE, INDIVIDUAL, Term, make, var
 from ..kernel.theorems import Model
+from ..terms.named import bind, describe, name_of, replace, statement, unused_name
 from .expressions import Expressions, suggestion
-from .files import LIBRARY, SHIPPED, read_text
-from .limits import Limits
-from .named import bind, describe, name_of, replace, statement, unused_name
 from .plan import ORIGINS, Block, Example, Fact, Lemma, Module, Origin, Scope
 from .proofs import Proof, new_label
+from .sheet_limits import Limits
 from .source import Node, Source
 from .spelling import plain_name
 

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from ..errors import Place
 from ..kernel.terms import Term
 from ..kernel.theorems import Model
-from .limits import Limits
+from .sheet_limits import Limits
 
 
 @dataclass(eq=False)

@@ -9,9 +9,9 @@ from ..errors import InputError, Place
 from ..kernel.meaning import scope_of
 from ..kernel.printing import show
 from ..kernel.terms import FALSE, ONE, REAL, TRUE, ZERO, Term, make
+from ..terms.named import bind, describe, implied_by, mentions, replace, unfold
 from .expressions import Expressions, suggestion
 from .hints import missing_import
-from .named import bind, describe, implied_by, mentions, replace, unfold
 from .plan import Block, Citation, Claim, Fact, Lemma, Method, Scope
 from .source import Node
 from .spelling import plain_name

@@ -14,7 +14,7 @@ from lark.lark import PostLex
 from lark.parsers.lalr_interactive_parser import InteractiveParser
 
 from ..errors import InputError, Place
-from .files import MAX_SOURCE_CHARACTERS
+from ..files.paths import MAX_SOURCE_CHARACTERS
 from .hints import form, instead
 from .spelling import Spellings, lowered
 

@@ -8,12 +8,12 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ..errors import InputError
+from ..files.paths import read_text
 from ..kernel.limits import allowance
 from .expressions import Expressions
-from .files import read_text
-from .limits import Limits
 from .modules import File, Loader, library, sequels_of, text_of
 from .plan import Lemma
+from .sheet_limits import Limits
 from .source import Node, Source
 from .spelling import plain_name
 

@@ -15,8 +15,8 @@ from ..errors import InputError
 from ..kernel.limits import MAX_BITS, Rejected, TooLarge
 from ..kernel.meaning import NAME, RESERVED
 from ..kernel.terms import FALSE, ONE, REAL, TRUE, ZERO, Term, Type, apply, make, num, var
+from ..terms.named import bind, describe, unfold
 from .expressions import MAX_NUMERAL_DIGITS
-from .named import bind, describe, unfold
 from .spelling import plain_name
 
 _FUNCTIONS: dict[str, Callable[..., Any]] = {

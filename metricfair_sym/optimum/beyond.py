@@ -26,12 +26,15 @@ from ..kernel.terms import (
     var,
 )
 from ..kernel.theorems import Theorem
-from ..language.named import statement, unused_name
-from ..search.counterexamples.constants import approximate
 from ..search.counterexamples.curves import Piece, covers, curves, fading, vanishing
 from ..search.counterexamples.equations import Point, solve_linear
-from ..search.derive import instances_along, must_conclude, named, opposite, rule
-from ..search.rows import linear
+from ..tactics.arithmetic import linear
+from ..tactics.propositional import must_conclude
+from ..tactics.steps import instances_along, rule
+from ..terms.literals import opposite
+from ..terms.named import statement, unused_name
+from ..terms.parts import named
+from ..terms.recognition import approximate
 from .question import Question, declared
 
 _MAX_TRIES = 6

@@ -21,18 +21,13 @@ from ..kernel.printing import show
 from ..kernel.terms import ZERO, Term, num, substitute, subterms
 from ..kernel.theorems import Model
 from ..language.claims import ClaimReader
-from ..search.counterexamples.constants import (
-    approximate,
-    closed_forms,
-    recognised,
-    simplest_between,
-)
 from ..search.counterexamples.equations import Point
 from ..search.counterexamples.points import point_near
-from ..search.counterexamples.precise import seems_at
 from ..search.counterexamples.threshold import Edge, Survey
-from ..search.derive import named
-from ..search.evaluate import exact
+from ..terms.evaluate import exact
+from ..terms.parts import named
+from ..terms.precise import seems_at
+from ..terms.recognition import approximate, closed_forms, recognised, simplest_between
 from .beyond import no_value, nothing_beyond
 from .question import Question
 from .result import Best, End

@@ -12,11 +12,11 @@ from ..errors import InputError
 from ..kernel.meaning import scope_of, sequent
 from ..kernel.terms import REAL, TRUE, Term, conjunction, make, subterms
 from ..kernel.theorems import Model
-from ..language import named
 from ..language.claims import ClaimReader
 from ..language.constants import question
 from ..language.plan import Example
-from ..search.derive import opposite
+from ..terms import named
+from ..terms.literals import opposite
 
 MAX_PARTS = 1_000  # the numerical survey grows with them, and no time limit stops it
 _RESULTS = 3  # the two ends of the bracket, and that nothing beyond it will do

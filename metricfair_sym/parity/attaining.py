@@ -7,7 +7,7 @@ from decimal import MIN_EMIN, Context, Decimal
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
-from ..checking.spreadsheet import csv_text
+from ..files.spreadsheet import csv_text
 from .people import People
 
 if TYPE_CHECKING:

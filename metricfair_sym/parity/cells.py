@@ -7,7 +7,7 @@ from decimal import Decimal
 from fractions import Fraction
 from math import lcm
 
-from ..language.tables import Table, plain_key
+from ..files.tables import Table, plain_key
 
 MAX_DIGITS = 100
 MAX_EXPONENT = 400

@@ -10,7 +10,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from ..errors import InputError
-from ..language.tables import Table, plain_key
+from ..files.tables import Table, plain_key
 from .cells import absence, is_missing
 
 _NUMBER = re.compile(r"-?[0-9]{1,30}(?:\.[0-9]{1,30})?")

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
-from ..language.tables import Row, Table, read_grid
+from ..files.tables import Row, Table, read_grid
 from .cells import is_number, numbers
 from .labels import exact_key, loose_key
 from .space import MAX_MATRIX_ROWS

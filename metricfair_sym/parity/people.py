@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import InputError
-from ..language.tables import Table, frame_table, plain_key, read_table
+from ..files.tables import Table, frame_table, plain_key, read_table
 from .cells import as_ratio, numbers
 from .labels import Labels, exact_key, read_labels
 from .matrices import read_matrix

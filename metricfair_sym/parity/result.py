@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from ..checking.outputs import CERTIFICATE, CLASSIFIER, Destination, write
 from ..display import Displayed
 from ..errors import InputError
+from ..files.outputs import CERTIFICATE, CLASSIFIER, Destination, write
 from .attaining import classifier_csv
 from .bounds import THEOREMS, Bound, Notion, as_float, exponential, finite
 from .people import People

@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import Any, Literal, NamedTuple
 
 from ..errors import InputError
-from ..language.tables import plain_key
+from ..files.tables import plain_key
 from .cells import plain_number
 
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from ..checking.spreadsheet import csv_text
 from ..errors import one_line
+from ..files.spreadsheet import csv_text
 from .terminal import indented, paint
 
 if TYPE_CHECKING:

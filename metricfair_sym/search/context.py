@@ -9,10 +9,12 @@ from functools import cached_property
 
 from ..kernel.rules import Step
 from ..kernel.terms import INDIVIDUAL, Term, Type, var
-from .derive import Known, conclude, flatten, opposite, rule
-from .evaluate import Evaluator
+from ..tactics.propositional import Known, conclude
+from ..tactics.smt import Z3
+from ..tactics.steps import rule
+from ..terms.evaluate import Evaluator
+from ..terms.literals import flatten, opposite
 from .job import Cited
-from .smt import Z3
 
 
 class OutOfTime(Exception):

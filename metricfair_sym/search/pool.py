@@ -21,9 +21,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, TypeVar, cast
 
-from ..kernel.certificate import Writer
 from ..kernel.limits import allowance
 from ..kernel.terms import Term
+from ..tactics.writer import Writer
 from .job import Answer, Job
 
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

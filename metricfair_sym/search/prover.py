@@ -10,27 +10,26 @@ from ..kernel.limits import Rejected
 from ..kernel.logic import literal
 from ..kernel.rules import Step
 from ..kernel.terms import FALSE, ONE, REAL, Term, make, subterms
-from .calculus.contact import by_contact
-from .calculus.methods import by_calculus
-from .calculus.region import is_analytic
-from .calculus.ties import by_normal_form
-from .context import Context
-from .counterexamples.finite import witnesses
-from .derive import (
-    Known,
-    axiom,
+from ..tactics.propositional import Known
+from ..tactics.steps import axiom, generalized, instance
+from ..terms.evaluate import is_closed
+from ..terms.literals import (
     binder,
     body_at,
     flatten,
-    generalized,
-    instance,
+    is_comparison,
     is_existential,
     is_universal,
     opposite,
     quantifier,
     unfolded,
 )
-from .evaluate import is_closed
+from .calculus.contact import by_contact
+from .calculus.methods import by_calculus
+from .calculus.region import is_analytic
+from .calculus.ties import by_normal_form
+from .context import Context
+from .counterexamples.finite import witnesses
 from .logic import folds, lemmas
 from .logic.closed import by_cases, by_evaluation, by_simplifying, evaluator_of, simplifies
 from .logic.ground import Ground
@@ -39,7 +38,6 @@ from .logic.instances import instantiate, universals
 from .logic.ratios import by_structure
 from .logic.rewrites import by_splitting, by_substituting, conditional_in
 from .logic.theory import Theory
-from .rows import is_comparison
 
 Method = Callable[[Context, Term], Step | None]
 

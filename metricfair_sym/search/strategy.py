@@ -8,30 +8,24 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
-from ..kernel.certificate import Writer
 from ..kernel.limits import Rejected
 from ..kernel.meaning import scope_of, sequent
 from ..kernel.rules import Step
 from ..kernel.terms import FALSE, FOLDS, TRUE, Term, apply, make, subterms
 from ..kernel.theorems import Model, obligation
+from ..tactics.propositional import conclude
+from ..tactics.smt import Z3
+from ..tactics.steps import instance, instances_along, rule
+from ..tactics.writer import Writer
+from ..terms.literals import body_at, flatten, opposite
+from ..terms.parts import named
 from .calculus.methods import NAMED, by_name
 from .context import Context, OutOfTime, Search
 from .counterexamples.finite import assignments
-from .derive import (
-    body_at,
-    conclude,
-    flatten,
-    instance,
-    instances_along,
-    named,
-    opposite,
-    rule,
-)
 from .incidents import record
 from .job import Answer, Job
 from .logic.induction import induct
 from .prover import prove
-from .smt import Z3
 
 _EFFORT_WITHOUT_DOUBTS = 2
 

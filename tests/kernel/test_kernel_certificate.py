@@ -10,11 +10,12 @@ import pytest
 from kernel_builders import P, doubling, every, real, rejected, statement, step, t, x
 
 import metricfair_sym
-from metricfair_sym.kernel.certificate import Certificate, Writer
+from metricfair_sym.kernel.certificate import Certificate
 from metricfair_sym.kernel.limits import MAX_ARITY, Rejected
 from metricfair_sym.kernel.terms import ZERO, apply
 from metricfair_sym.kernel.theorems import Model
 from metricfair_sym.kernel.verify import verify_files
+from metricfair_sym.tactics.writer import Writer
 
 LEMMA, USE, REFUTATION = range(3)
 

@@ -10,8 +10,8 @@ from typing import NamedTuple, TypeAlias
 
 from ...explaining.model import ExplainedResult, Explanation, Name, Piece, Reference, Sentence
 from ...explaining.origins import tally, unclaimed
+from ...files.paths import SHIPPED
 from ...kernel.terms import Term
-from ...language.files import SHIPPED
 from .figure import lesson
 from .graph import Drawing, Edge, components, drawings
 from .page import render

@@ -8,8 +8,10 @@ from typing import TypeAlias
 from ...kernel.polynomials import Polynomial, Ring
 from ...kernel.rules import Step
 from ...kernel.terms import ZERO, make
-from ..derive import opposite, rule
-from ..rows import Row, Summand, scaled, term_of
+from ...tactics.arithmetic import Row, Summand
+from ...tactics.steps import rule
+from ...terms.literals import opposite
+from ...terms.polynomials import scaled, term_of
 
 Case: TypeAlias = Callable[[Row], Step | None]
 Plan: TypeAlias = Callable[[], Step | None]

@@ -18,8 +18,9 @@ from sympy.polys.matrices import DomainMatrix
 
 from ...kernel.polynomials import Polynomial, Ring
 from ...kernel.terms import Number
-from ..calculus.quotients import polynomial_ring
-from ..rows import UNIT, Row, Summand, degree, primitive, scaled
+from ...tactics.arithmetic import Row, Summand
+from ...terms.factoring import polynomial_ring
+from ...terms.polynomials import UNIT, degree, primitive, scaled
 
 
 def exact(number: Number) -> Any:

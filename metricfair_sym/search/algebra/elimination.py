@@ -6,32 +6,21 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from ...kernel.polynomials import Polynomial, Ring, combine, multiply, value_of
-from ..rows import (
+from ...tactics.arithmetic import Row, Summand, relation_of
+from ...terms.polynomials import (
     UNIT,
-    Row,
-    Summand,
     atoms_of,
+    coefficients,
     degree,
     direction,
     primitive,
     product,
     quotient,
-    relation_of,
     scaled,
 )
 from .products import Budget, refute_by_products
 
 _MAX_TERMS = 3000
-
-
-def coefficients(polynomial: Polynomial, atom: int) -> list[Polynomial]:
-    """The coefficients of the powers of an atom, the lowest first."""
-    parts: list[Polynomial] = []
-    for monomial, coefficient in polynomial.items():
-        power = monomial.count(atom)
-        parts += [{} for _ in range(power + 1 - len(parts))]
-        parts[power][tuple(each for each in monomial if each != atom)] = coefficient
-    return parts
 
 
 def _tidy(rows: Sequence[Row]) -> list[Row]:

@@ -6,8 +6,9 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 
 from ...kernel.polynomials import Polynomial
-from ..calculus.quotients import factored
-from ..rows import Row, Summand, degree, product, scaled, square
+from ...tactics.arithmetic import Row, Summand, square
+from ...terms.factoring import factored
+from ...terms.polynomials import degree, product, scaled
 
 Positive = Callable[[Polynomial], tuple[Row, ...] | None]
 

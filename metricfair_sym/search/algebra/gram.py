@@ -19,7 +19,8 @@ from sympy.polys.matrices import DomainMatrix
 
 from ...kernel.polynomials import Monomial, Polynomial, combine, multiply
 from ...kernel.terms import Number
-from ..rows import Row, Summand, primitive, scaled
+from ...tactics.arithmetic import Row, Summand
+from ...terms.polynomials import primitive, scaled
 from .cones import exact, fraction
 from .faces import Vectors, rational_part, rational_span, thresholds
 

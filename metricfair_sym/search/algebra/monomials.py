@@ -13,8 +13,9 @@ from itertools import islice, product
 
 from ...kernel.polynomials import Monomial, Ring
 from ...kernel.rules import Step
-from ..linear import Column, vanishing_combination
-from ..rows import Row, Summand, atoms_of, degree, refutation, relation_of
+from ...tactics.arithmetic import Row, Summand, refutation, relation_of
+from ...tactics.linear import Column, vanishing_combination
+from ...terms.polynomials import atoms_of, degree
 from .elimination import System
 
 _MAX_PAIRS = 120

@@ -8,9 +8,10 @@ from itertools import islice
 from ...kernel.polynomials import Ring
 from ...kernel.rules import Step
 from ...kernel.terms import Term
+from ...tactics.arithmetic import Row, refutation
+from ...terms.polynomials import atoms_of, degree
 from ..context import Context
 from ..logic.encoding import Encoding
-from ..rows import Row, atoms_of, degree, refutation
 from .elimination import System
 from .monomials import refute_by_monomials
 from .products import Budget, is_bound, refute_by_products

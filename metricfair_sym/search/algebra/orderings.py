@@ -14,7 +14,8 @@ from math import comb, factorial
 
 from ...kernel.polynomials import Ring, combine
 from ...kernel.rules import Step
-from ..rows import Row, Summand, atoms_of, degree, refutation
+from ...tactics.arithmetic import Row, Summand, refutation
+from ...terms.polynomials import atoms_of, degree
 from .cases import Plan, plan_split
 from .cones import Cone, fraction, linear_matrix, one, sign_of
 

@@ -15,9 +15,9 @@ from typing import NamedTuple
 
 from ...kernel.polynomials import Monomial, Ring
 from ...kernel.terms import Number
-from ..evaluate import magnitude
-from ..linear import Column, vanishing_combination
-from ..rows import Row, Summand, atoms_of, degree, primitive, quotient, relation_of, square
+from ...tactics.arithmetic import Row, Summand, relation_of, square
+from ...tactics.linear import Column, vanishing_combination
+from ...terms.polynomials import atoms_of, degree, magnitude, primitive, quotient
 
 _Product = tuple[int, ...]  # the positions of its factors, sorted
 _Packed = dict[int, Number]  # a monomial as one integer, so that multiplying is adding

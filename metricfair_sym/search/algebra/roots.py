@@ -12,9 +12,9 @@ from typing import NamedTuple
 
 from ...kernel.polynomials import Polynomial, Ring, combine, multiply, value_of
 from ...kernel.rules import Step
-from ..rows import UNIT, Row, Summand, atoms_of, degree, direction, scaled, total
+from ...tactics.arithmetic import Row, Summand, total
+from ...terms.polynomials import UNIT, atoms_of, coefficients, degree, direction, scaled
 from .cases import Case, Refuter, by_sign, split
-from .elimination import coefficients
 
 
 class Quadratic(NamedTuple):

@@ -9,9 +9,10 @@ from typing import NamedTuple
 
 from ...kernel.polynomials import Polynomial, Ring
 from ...kernel.rules import Step
-from ..rows import Row, atoms_of, degree, refutation
+from ...tactics.arithmetic import Row, refutation
+from ...terms.polynomials import atoms_of, coefficients, degree
 from .cases import by_sign
-from .elimination import System, coefficients
+from .elimination import System
 from .factors import divided, unsigned_factor
 from .orderings import Orderings
 from .products import Budget, refute_by_products
@@ -114,7 +115,7 @@ class Solver:
             yield by_sign(ring, unsigned, lambda row: again([*rows, row]))
 
     def _squares(self, rows: list[Row], extra: int, depth: int) -> Step | None:
-        from .squares import Squares  # the solver is slow to load
+        from .squares import Squares
 
         again = partial(self.refute, depth=depth + 1)
         return Squares(self.ring, rows, self._afford).refute(extra, again)

@@ -10,18 +10,8 @@ from math import comb
 
 from ...kernel.polynomials import Monomial, Polynomial, Ring
 from ...kernel.rules import Step
-from ..rows import (
-    UNIT,
-    Row,
-    Summand,
-    atoms_of,
-    degree,
-    product,
-    quotient,
-    refutation,
-    relation_of,
-    scaled,
-)
+from ...tactics.arithmetic import Row, Summand, refutation, relation_of
+from ...terms.polynomials import UNIT, atoms_of, degree, product, quotient, scaled
 from .cases import Refuter, by_sign, split
 from .gram import Block, vanishing_squares
 

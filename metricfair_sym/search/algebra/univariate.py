@@ -13,9 +13,9 @@ from itertools import count, pairwise
 from ...kernel.polynomials import Polynomial, Ring, combine, constant
 from ...kernel.rules import Step
 from ...kernel.terms import Number
-from ..calculus.quotients import factored
-from ..evaluate import magnitude
-from ..rows import Row, Summand, direction, product, refutation, scaled
+from ...tactics.arithmetic import Row, Summand, refutation
+from ...terms.factoring import factored
+from ...terms.polynomials import direction, magnitude, product, scaled
 from .cases import by_sign, split
 from .cones import Cone, one, sign_of
 

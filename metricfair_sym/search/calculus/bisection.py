@@ -9,11 +9,13 @@ from ...kernel.intervals import Enclosures
 from ...kernel.limits import Rejected
 from ...kernel.rules import Step
 from ...kernel.terms import Term, make, num
+from ...tactics.arithmetic import linear
+from ...tactics.propositional import conclude
+from ...tactics.steps import rule
+from ...terms.literals import opposite
+from ...terms.parts import unknowns_in
+from ...terms.recognition import simplest_between
 from ..context import Context
-from ..counterexamples.constants import simplest_between
-from ..counterexamples.points import unknowns_in
-from ..derive import conclude, opposite, rule
-from ..rows import linear
 from .region import Region
 
 Box = dict[Term, tuple[Fraction, Fraction]]

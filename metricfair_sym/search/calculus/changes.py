@@ -12,12 +12,12 @@ import numpy
 from ...kernel.polynomials import Ring
 from ...kernel.rules import Step
 from ...kernel.terms import ONE, REAL, ZERO, Term, lam, make, num, occurs, substitute, subterms
-from ..algebra.elimination import coefficients
+from ...tactics.steps import generalized, instance, rewriting, rule
+from ...terms.floats import Floats
+from ...terms.literals import body_at, is_comparison
+from ...terms.parts import unknowns_in
+from ...terms.polynomials import coefficients, expanded, term_of
 from ..context import Context
-from ..counterexamples.points import unknowns_in
-from ..derive import body_at, generalized, instance, rewriting, rule
-from ..floats import Floats
-from ..rows import expanded, is_comparison, term_of
 from .quotients import product_term, quotient_of
 from .region import Region, algebraic
 

@@ -5,10 +5,11 @@ from __future__ import annotations
 from ...kernel.polynomials import Polynomial, Ring, combine, multiply, power
 from ...kernel.rules import Step
 from ...kernel.terms import ONE, ZERO, Term, make
-from ..algebra.elimination import coefficients
+from ...tactics.arithmetic import Row, Summand, arithmetic, linear, trichotomy
+from ...tactics.steps import axiom
+from ...terms.literals import opposite
+from ...terms.polynomials import UNIT, atoms_of, coefficients, scaled
 from ..context import Context
-from ..derive import axiom, opposite
-from ..rows import UNIT, Row, Summand, arithmetic, atoms_of, linear, scaled, trichotomy
 from .quotients import exponential_powers, product_term
 from .region import Positive, Region, algebraic, sign_goal
 

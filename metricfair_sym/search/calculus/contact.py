@@ -9,11 +9,11 @@ from fractions import Fraction
 
 from ...kernel.rules import Step
 from ...kernel.terms import ZERO, Term, make, num, occurs
+from ...tactics.arithmetic import linear
+from ...terms.literals import opposite
+from ...terms.parts import unknowns_in
+from ...terms.precise import seems_at
 from ..context import Context
-from ..counterexamples.points import unknowns_in
-from ..counterexamples.precise import seems_at
-from ..derive import opposite
-from ..rows import linear
 from .bisection import by_bisection
 from .monotone import from_anchor, slope
 from .region import Region, algebraic, is_curved, is_plain, sign_goal

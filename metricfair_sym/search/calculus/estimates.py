@@ -10,12 +10,13 @@ from math import factorial, isqrt
 from ...kernel.polynomials import Polynomial, Ring, combine, multiply
 from ...kernel.rules import Step
 from ...kernel.terms import ONE, ZERO, Number, Term, make, num
-from ..algebra.elimination import coefficients
+from ...tactics.arithmetic import Row, Summand, linear, refutation
+from ...terms.factoring import factored
+from ...terms.literals import opposite
+from ...terms.polynomials import atoms_of, coefficients, term_of
 from ..context import Context
-from ..derive import opposite
-from ..rows import Row, Summand, atoms_of, linear, refutation, term_of
 from .generalize import for_any_value
-from .quotients import factored, product_term
+from .quotients import product_term
 from .region import Positive, Region, sign_goal
 
 # The coefficients of a numerator and a denominator in u, the lowest first.

@@ -9,10 +9,11 @@ from typing import NamedTuple
 from ...kernel.polynomials import Polynomial, Ring, multiply
 from ...kernel.rules import Step
 from ...kernel.terms import ONE, ZERO, Term, make, num, occurs, subterms
-from ..algebra.elimination import coefficients
+from ...tactics.arithmetic import Row, Summand, linear, refutation
+from ...tactics.steps import axiom
+from ...terms.literals import flatten, opposite
+from ...terms.polynomials import atoms_of, coefficients, content, expanded, scaled, term_of
 from ..context import Context
-from ..derive import axiom, flatten, opposite
-from ..rows import Row, Summand, atoms_of, content, expanded, linear, refutation, scaled, term_of
 from .clearing import by_clearing
 from .monotone import slope
 from .normal import cancelled

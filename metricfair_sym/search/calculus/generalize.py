@@ -6,8 +6,10 @@ from collections.abc import Callable, Sequence
 
 from ...kernel.rules import Step
 from ...kernel.terms import ONE, REAL, ZERO, Term, conjunction, lam, make, subterms
+from ...tactics.steps import generalized, instance
+from ...terms.literals import body_at, opposite, quantifier
+from ...terms.parts import swap
 from ..context import Context
-from ..derive import body_at, generalized, instance, opposite, quantifier, swap
 
 
 def for_any_value(

@@ -9,11 +9,11 @@ from ...kernel.limits import Rejected
 from ...kernel.printing import show
 from ...kernel.rules import Step
 from ...kernel.terms import REAL, Term, make, subterms
+from ...tactics.arithmetic import linear, trichotomy
+from ...terms.literals import flatten, is_comparison, opposite
+from ...terms.parts import unknowns_in
 from ..context import Context
-from ..counterexamples.points import unknowns_in
-from ..derive import flatten, opposite
 from ..logic.rewrites import by_splitting, conditional_in
-from ..rows import is_comparison, linear, trichotomy
 from .bisection import by_bisection
 from .changes import by_solving
 from .generalize import for_any_value

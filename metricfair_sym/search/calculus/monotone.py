@@ -12,12 +12,14 @@ from ...kernel.calculus import derivative
 from ...kernel.polynomials import Polynomial, Ring, combine
 from ...kernel.rules import Step
 from ...kernel.terms import ONE, REAL, ZERO, Number, Term, apply, lam, make, num, occurs, substitute
+from ...tactics.arithmetic import Row, Summand, refutation, trichotomy
+from ...tactics.propositional import Known
+from ...tactics.steps import generalized, rewriting, rule, symmetry
+from ...terms.floats import Floats
+from ...terms.literals import body_at, flatten, opposite
+from ...terms.polynomials import magnitude
+from ...terms.recognition import simplest_between
 from ..context import Context
-from ..counterexamples.constants import simplest_between
-from ..derive import Known, body_at, flatten, generalized, opposite, rewriting, rule, symmetry
-from ..evaluate import magnitude
-from ..floats import Floats
-from ..rows import Row, Summand, refutation, trichotomy
 from .bisection import holds_on
 from .quotients import quotient_of
 from .region import Positive, Region, common_sign, linear_zero, signs_at

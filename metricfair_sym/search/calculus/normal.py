@@ -13,13 +13,18 @@ from typing import NamedTuple
 from ...kernel.polynomials import Ring
 from ...kernel.rules import Step
 from ...kernel.terms import ONE, ZERO, Term, lam, make, num, subterms
+from ...tactics.arithmetic import equation_from
+from ...tactics.propositional import Known
+from ...tactics.steps import axiom, rewriting, rule
+from ...terms.evaluate import Evaluator, exact
+from ...terms.factoring import Factors
+from ...terms.literals import flatten
+from ...terms.parts import swap
+from ...terms.polynomials import expanded, magnitude, scaled, term_of
 from ..context import Context
-from ..derive import Known, axiom, flatten, rewriting, rule, swap
-from ..evaluate import Evaluator, exact, magnitude
 from ..logic.exponentials import LOGARITHMS
-from ..rows import equation_from, expanded, scaled, term_of
 from .clearing import by_clearing
-from .quotients import Factors, product_term, quotient_of
+from .quotients import product_term, quotient_of
 from .region import Positive, Region, algebraic, is_real_power
 
 _MAX_REWRITES = 40

@@ -16,12 +16,12 @@ import numpy
 from ...kernel.polynomials import Polynomial, Ring
 from ...kernel.rules import Step
 from ...kernel.terms import ZERO, Term, conjunction, make, occurs, subterms
-from ..algebra.elimination import coefficients
+from ...terms.evaluate import exact
+from ...terms.floats import Array, Floats
+from ...terms.literals import is_comparison
+from ...terms.parts import unknowns_in
+from ...terms.polynomials import coefficients, degree, term_of
 from ..context import Context
-from ..counterexamples.points import unknowns_in
-from ..evaluate import exact
-from ..floats import Array, Floats
-from ..rows import degree, is_comparison, term_of
 from ..sampling import bounds, spread_points
 
 _SAMPLES = 4000

@@ -9,11 +9,11 @@ import numpy
 
 from ...kernel.printing import show
 from ...kernel.terms import ZERO, Term, conjunction, make, subterms
+from ...terms.floats import Floats
+from ...terms.literals import is_comparison, opposite
+from ...terms.parts import unknowns_in
 from ..context import Context
-from ..counterexamples.points import solutions, unknowns_in
-from ..derive import opposite
-from ..floats import Floats
-from ..rows import is_comparison
+from ..counterexamples.points import solutions
 from .region import Region
 
 REMARK = "the calculus"  # its key among the remarks of a search

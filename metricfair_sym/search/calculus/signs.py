@@ -15,20 +15,13 @@ from ...kernel.limits import Rejected
 from ...kernel.polynomials import Polynomial, Ring
 from ...kernel.rules import Step
 from ...kernel.terms import ONE, ZERO, Term, make, num, occurs, subterms
+from ...tactics.arithmetic import Row, Summand, refutation, trichotomy
+from ...tactics.propositional import Known
+from ...terms.factoring import Factors
+from ...terms.literals import opposite
+from ...terms.parts import unknowns_in
+from ...terms.polynomials import UNIT, degree, magnitude, scaled, term_of
 from ..context import Context
-from ..counterexamples.points import unknowns_in
-from ..derive import Known, opposite
-from ..evaluate import magnitude
-from ..rows import (
-    UNIT,
-    Row,
-    Summand,
-    degree,
-    refutation,
-    scaled,
-    term_of,
-    trichotomy,
-)
 from .bisection import by_bisection
 from .changes import Method, by_ratio, by_reciprocal, by_solving
 from .clearing import by_clearing
@@ -36,7 +29,7 @@ from .estimates import by_estimate, by_square
 from .forms import Form, Forms, as_is
 from .monotone import anchors, from_anchor, slope, turning_points
 from .normal import normalized
-from .quotients import Factors, product_term, quotient_of
+from .quotients import product_term, quotient_of
 from .region import CURVED, Positive, Region, algebraic, is_analytic, is_curved, sign_goal
 from .remarks import REMARK, is_dead_end, where_stuck
 

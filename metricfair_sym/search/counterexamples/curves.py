@@ -8,9 +8,9 @@ from itertools import islice, product
 from typing import NamedTuple
 
 from ...kernel.terms import ONE, ZERO, Term, make, num, substitute
-from .constants import approximate, recognised
+from ...terms.precise import seems_at
+from ...terms.recognition import approximate, recognised
 from .equations import Point
-from .precise import seems_at
 
 _SAMPLES = [Fraction(10) ** n * k for n in range(-3, 3) for k in (1, 2, 5)]
 _SAMPLES = [Fraction(1, 10**13), Fraction(1, 10**6), *_SAMPLES, Fraction(10**4)]

@@ -11,9 +11,10 @@ import numpy
 
 from ...kernel.polynomials import Ring
 from ...kernel.terms import ONE, Term, conjunction, lam, make, num, occurs, substitute, subterms
-from ..derive import flatten
-from ..floats import Floats
-from ..rows import atoms_of, is_comparison, term_of, tidied
+from ...terms.evaluate import tidied
+from ...terms.floats import Floats
+from ...terms.literals import flatten, is_comparison
+from ...terms.polynomials import atoms_of, term_of
 from ..sampling import simple_points
 
 Point = dict[Term, Term]

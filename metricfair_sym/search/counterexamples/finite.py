@@ -12,19 +12,9 @@ from itertools import count, islice
 from typing import NamedTuple
 
 from ...kernel.limits import Rejected
-from ...kernel.terms import (
-    FALSE,
-    INDIVIDUAL,
-    Term,
-    substitute,
-    subterms,
-    var,
-)
+from ...kernel.terms import FALSE, INDIVIDUAL, Term, substitute, subterms, var
+from ...terms.literals import binder, body_at
 from ..context import Context
-from ..derive import (
-    binder,
-    body_at,
-)
 from .grounding import Grounding, Odometer, counted
 from .points import solutions
 

@@ -24,7 +24,8 @@ from ...kernel.terms import (
     subterms,
     var,
 )
-from ..derive import (
+from ...terms.evaluate import Evaluator, exact, index_range
+from ...terms.literals import (
     binder,
     body_at,
     flatten,
@@ -34,8 +35,7 @@ from ..derive import (
     quantifier,
     unfolded,
 )
-from ..evaluate import Evaluator, exact, index_range
-from ..logic.equality import spine
+from ...terms.parts import spine
 
 _MAX_CELLS = 120
 _ELSEWHERE = num(10**6)  # the index that stands for every index that is not listed

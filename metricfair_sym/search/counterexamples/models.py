@@ -5,16 +5,17 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from math import ceil, floor, isqrt
+from math import ceil, floor
 from typing import Any
 
 from ...kernel.polynomials import Polynomial, Ring
 from ...kernel.terms import ZERO, Number, Term, lam, make, num, var
-from .. import smt
+from ...tactics import smt
+from ...terms.polynomials import term_of
+from ...terms.recognition import quadratic_root
 from ..context import Context
 from ..logic.encoding import Encoding
 from ..logic.theory import Theory
-from ..rows import term_of
 from ..sampling import SIMPLE
 
 _RESOURCES = (150_000, 1_500_000, 6_000_000, 20_000_000)
@@ -140,15 +141,3 @@ def _polynomial(parsed: Any, x: Term) -> Term:
             {"+": "add", "*": "mul", "^": "pow", "-": "sub"}[op], total, _polynomial(part, x)
         )
     return make("neg", total) if parts[1:] == [] and op == "-" else total
-
-
-def quadratic_root(a: int, b: int, c: int, *, larger: bool) -> Term:
-    inside = b * b - 4 * a * c
-    outside = max(n for n in range(1, min(isqrt(inside), 1000) + 1) if inside % (n * n) == 0)
-    ring = Ring()
-    radical = ring.atom(make("sqrt", num(inside // outside**2)))
-    parts: Polynomial = {
-        (): Fraction(-b, 2 * a),
-        (radical,): Fraction(outside, 2 * abs(a)) * (1 if larger else -1),
-    }
-    return term_of(ring, {monomial: value for monomial, value in parts.items() if value})

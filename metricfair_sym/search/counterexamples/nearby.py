@@ -7,11 +7,11 @@ from fractions import Fraction
 from itertools import combinations, islice, product
 
 from ...kernel.terms import Term, conjunction, make, num, substitute
-from ..derive import flatten
+from ...terms.literals import flatten
+from ...terms.precise import seems_at
+from ...terms.recognition import recognised
 from ..sampling import bounds, equations_in, simple_points
-from .constants import recognised
 from .equations import Point, settled_on
-from .precise import seems_at
 
 _OFFSETS = [Fraction(10) ** n for n in (-2, -4, -7, -12, -20, 3, 8, 14, 40)]
 _EXPONENTS = [sign * 10**n for n in (2, 4, 7) for sign in (1, -1)]

@@ -9,24 +9,20 @@ from itertools import chain, islice
 import numpy
 
 from ...kernel.limits import Rejected
-from ...kernel.terms import REAL, ZERO, Term, num, substitute, subterms
+from ...kernel.terms import ZERO, Term, num, substitute, subterms
+from ...terms.evaluate import Evaluator, tidied
+from ...terms.floats import Floats
+from ...terms.literals import flatten
+from ...terms.parts import unknowns_in
+from ...terms.precise import seems_at
 from ..context import Context
-from ..derive import flatten
-from ..evaluate import Evaluator
-from ..floats import Floats
-from ..rows import tidied
 from ..sampling import SIMPLE, climbed_points, complexity, simple_points
 from . import nearby
 from .equations import Point, on_equations, solve_linear
 from .models import z3_points
-from .precise import seems_at
 
 _MAX_UNSURE = 6
 _POWERS = [Fraction(10) ** (sign * n) for n in (*range(2, 13), 15, 20, 30, 50) for sign in (1, -1)]
-
-
-def unknowns_in(*terms: Term) -> list[Term]:
-    return [each for each in subterms(*terms) if each.op == "var" and each.type == REAL]
 
 
 def _holds(formula: Term, point: Point) -> bool | None:

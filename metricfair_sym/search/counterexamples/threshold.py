@@ -9,10 +9,10 @@ from typing import NamedTuple
 import numpy
 
 from ...kernel.terms import Term
-from ..floats import Array, Floats
+from ...terms.floats import Array, Floats
+from ...terms.parts import unknowns_in
 from ..sampling import SIMPLE, climb, start_points
 from .equations import solve_linear
-from .points import unknowns_in
 
 _SCALES = [Fraction(10) ** n for n in (-6, -4, -3, -2, -1, 0, 1, 2, 3, 4, 6)]
 _VALUES = sorted({*SIMPLE, *[k * each for each in _SCALES for k in (1, -1, 3, -3)]})

@@ -7,26 +7,13 @@ from dataclasses import replace
 from ...kernel.polynomials import Ring
 from ...kernel.rules import Step
 from ...kernel.terms import FOLDS, INDIVIDUAL, REAL, Term, make
+from ...tactics.arithmetic import equation_from, linear, linear_conflict
+from ...tactics.propositional import Known
+from ...tactics.steps import axiom, generalized, instance, rewriting, rule, symmetry
+from ...terms.evaluate import Evaluator, Rewrite, exact, separating_precision
+from ...terms.literals import binder, body_at, flatten, is_universal, opposite, quantifier, unfolded
+from ...terms.parts import swap
 from ..context import Context
-from ..derive import (
-    Known,
-    axiom,
-    binder,
-    body_at,
-    flatten,
-    generalized,
-    instance,
-    is_universal,
-    opposite,
-    quantifier,
-    rewriting,
-    rule,
-    swap,
-    symmetry,
-    unfolded,
-)
-from ..evaluate import Evaluator, Rewrite, exact, separating_precision
-from ..rows import equation_from, linear, linear_conflict
 from .theory import extremum
 
 _MAX_WRITTEN_OUT = 8

@@ -6,9 +6,8 @@ from collections.abc import Iterable, Sequence
 
 from ...kernel.polynomials import Monomial, Ring
 from ...kernel.terms import Term
-from .. import smt
-from ..derive import opposite, unfolded
-from ..rows import is_comparison
+from ...tactics import smt
+from ...terms.literals import is_comparison, opposite, unfolded
 
 
 def positive(formula: Term) -> Term:

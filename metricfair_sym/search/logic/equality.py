@@ -8,15 +8,10 @@ from itertools import combinations, permutations
 from ...kernel.polynomials import Ring, value_of
 from ...kernel.rules import Step
 from ...kernel.terms import FOLDS, INDIVIDUAL, REAL, Term, apply, lam, make, var
-from ..derive import Known, Promise, opposite, rule, symmetry
-
-
-def spine(term: Term) -> tuple[Term, list[Term]]:
-    """The head of an application, and its arguments."""
-    arguments: list[Term] = []
-    while term.op == "app":
-        term, arguments = term.args[0], [term.args[1], *arguments]
-    return term, arguments
+from ...tactics.propositional import Known, Promise
+from ...tactics.steps import rule, symmetry
+from ...terms.literals import opposite
+from ...terms.parts import spine
 
 
 def places(term: Term) -> tuple[object, list[Term]]:

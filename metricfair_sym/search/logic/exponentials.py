@@ -8,9 +8,11 @@ from typing import TYPE_CHECKING
 
 from ...kernel.polynomials import Monomial, Polynomial, combine, value_of
 from ...kernel.terms import ONE, ZERO, Number, Term, lam, make, var
-from ..derive import Promise, axiom, opposite, rule, swap, symmetry
-from ..evaluate import magnitude
-from ..rows import atoms_of, content, degree, is_comparison, term_of
+from ...tactics.propositional import Promise
+from ...tactics.steps import axiom, rule, symmetry
+from ...terms.literals import is_comparison, opposite
+from ...terms.parts import swap
+from ...terms.polynomials import atoms_of, content, degree, magnitude, term_of
 from .equality import congruence
 
 if TYPE_CHECKING:

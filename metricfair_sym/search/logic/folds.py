@@ -10,11 +10,11 @@ from itertools import combinations, permutations
 from ...kernel.polynomials import Polynomial, Ring, combine, value_of
 from ...kernel.rules import Step
 from ...kernel.terms import FOLDS, ONE, REAL, ZERO, Term, apply, lam, make, occurs, subterms, var
+from ...terms.evaluate import Evaluator
+from ...terms.literals import is_comparison, opposite
+from ...terms.memo import memoized
+from ...terms.polynomials import atoms_of, term_of
 from ..context import Context
-from ..derive import opposite
-from ..evaluate import Evaluator
-from ..memo import memoized
-from ..rows import atoms_of, is_comparison, term_of
 from .instances import universals
 
 Range = tuple[Term, Term]

@@ -14,11 +14,12 @@ from math import floor
 from ...kernel.logic import Clause
 from ...kernel.rules import Step
 from ...kernel.terms import REAL, Term, make, num
-from .. import smt
+from ...tactics import smt
+from ...tactics.arithmetic import linear_conflict, trichotomy
+from ...tactics.propositional import Known, conclude
+from ...terms.literals import is_comparison, is_existential, opposite, quantifier, unfolded
 from ..algebra.nonlinear import refute_polynomials
 from ..context import Context
-from ..derive import Known, conclude, is_existential, opposite, quantifier, unfolded
-from ..rows import is_comparison, linear_conflict, trichotomy
 from .encoding import Encoding, positive
 from .theory import Theory
 

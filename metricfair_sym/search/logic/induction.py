@@ -19,19 +19,10 @@ from ...kernel.terms import (
     make,
     subterms,
 )
+from ...tactics.steps import axiom, generalized, instance, rewriting, rule
+from ...terms.literals import binder, body_at, is_universal, opposite
+from ...terms.parts import swap
 from ..context import Context
-from ..derive import (
-    axiom,
-    binder,
-    body_at,
-    generalized,
-    instance,
-    is_universal,
-    opposite,
-    rewriting,
-    rule,
-    swap,
-)
 
 
 def induct(context: Context, predicate: Term, at: Term, given: Sequence[Term] = ()) -> Step | None:

@@ -10,10 +10,11 @@ from itertools import combinations
 from ...kernel.polynomials import Ring
 from ...kernel.rules import Step
 from ...kernel.terms import FOLDS, INDIVIDUAL, ONE, REAL, ZERO, Term, make, num, subterms
-from ..derive import binder, body_at, instance, is_universal, quantifier, unfolded
-from ..memo import memoized
-from ..rows import term_of
-from .equality import spine
+from ...tactics.steps import instance
+from ...terms.literals import binder, body_at, is_universal, quantifier, unfolded
+from ...terms.memo import memoized
+from ...terms.parts import spine
+from ...terms.polynomials import term_of
 from .theory import Theory
 
 _MAX_INSTANCES = (150, 400, 1000, 2000)

@@ -8,8 +8,9 @@ from itertools import islice
 from ...kernel.printing import show
 from ...kernel.rules import Step
 from ...kernel.terms import Term
+from ...tactics.steps import rule
+from ...terms.literals import opposite, quantifier
 from ..context import Context
-from ..derive import opposite, quantifier, rule
 from ..job import Cited
 from .matching import fitting, related, shape_of
 

@@ -10,9 +10,9 @@ from typing import NamedTuple
 from ...kernel.meaning import sequent
 from ...kernel.polynomials import Ring
 from ...kernel.terms import BOOL, Term, apply, lam, substitute, subterms, var
-from ..derive import binder, body_at, flatten, is_universal, swap, unfolded
-from ..memo import memoized
-from .equality import spine
+from ...terms.literals import binder, body_at, flatten, is_universal, unfolded
+from ...terms.memo import memoized
+from ...terms.parts import spine, swap
 
 Binding = dict[Term, Term]
 _ARITHMETIC = ("add", "sub", "mul", "div", "neg", "pow", "num", "var", "lam")

@@ -13,9 +13,10 @@ from typing import NamedTuple
 from ...kernel.polynomials import Ring
 from ...kernel.rules import Step
 from ...kernel.terms import ONE, ZERO, Term, make, subterms, var
+from ...tactics.steps import instances_along
+from ...terms.literals import flatten, is_universal, opposite
+from ...terms.parts import spine
 from ..context import Context
-from ..derive import flatten, instances_along, is_universal, opposite
-from .equality import spine
 from .matching import match, shape_of
 
 _GATES = {

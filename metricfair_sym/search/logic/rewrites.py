@@ -4,9 +4,12 @@ from __future__ import annotations
 
 from ...kernel.rules import Step
 from ...kernel.terms import Term, occurs, subterms
+from ...tactics.propositional import Known
+from ...tactics.steps import rewriting, rule, symmetry
+from ...terms.evaluate import two_cases
+from ...terms.literals import opposite, quantifier
+from ...terms.parts import swap
 from ..context import Context
-from ..derive import Known, opposite, quantifier, rewriting, rule, swap, symmetry
-from ..evaluate import two_cases
 from .folds import folds_in
 from .theory import extremum
 

@@ -16,18 +16,12 @@ from ...kernel.limits import Rejected
 from ...kernel.polynomials import Ring, combine, value_of
 from ...kernel.rules import Step
 from ...kernel.terms import FOLDS, ONE, REAL, ZERO, Number, Term, make, num
+from ...tactics.arithmetic import equation_from, trichotomy
+from ...tactics.propositional import Known, Promise
+from ...tactics.steps import axiom, rule
+from ...terms.literals import is_comparison, opposite
+from ...terms.polynomials import atoms_of, content, degree, scaled, term_of
 from ..context import Context
-from ..derive import Known, Promise, axiom, opposite, rule
-from ..rows import (
-    atoms_of,
-    content,
-    degree,
-    equation_from,
-    is_comparison,
-    scaled,
-    term_of,
-    trichotomy,
-)
 from .equality import equalities, places
 from .exponentials import Exponentials
 

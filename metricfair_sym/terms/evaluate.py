@@ -14,20 +14,11 @@ from typing import NamedTuple
 from ..kernel.intervals import Enclosures
 from ..kernel.limits import MAX_BITS, Rejected
 from ..kernel.polynomials import Ring, value_of
-from ..kernel.terms import (
-    FOLDS,
-    INDIVIDUAL,
-    ONE,
-    REAL,
-    ZERO,
-    Number,
-    Term,
-    apply,
-    make,
-    num,
-)
-from .derive import binder, body_at, is_universal, opposite, quantifier, swap, unfolded
+from ..kernel.terms import FOLDS, INDIVIDUAL, ONE, REAL, ZERO, Number, Term, apply, make, num
+from .literals import binder, body_at, is_universal, opposite, quantifier, unfolded
 from .memo import memoized
+from .parts import swap
+from .polynomials import magnitude, term_of
 
 PRECISIONS = (20, 80, 400)
 MAX_RANGE = 300
@@ -38,11 +29,6 @@ def is_closed(term: Term) -> bool:
     if term.op == "var":
         return term.type == INDIVIDUAL
     return not term.mask or False not in [is_closed(arg) for arg in term.args]
-
-
-def magnitude(number: Number) -> Number:
-    """`abs`, whose result on a union of number types the type checker cannot tell."""
-    return -number if number < 0 else number
 
 
 def exact(term: Term) -> Number | None:
@@ -231,3 +217,12 @@ def separating_precision(smaller: Term, larger: Term) -> int | None:
         if below and above and (below[1] < above[0] or above[1] < below[0]):
             return digits if below[1] < above[0] else None
     return None
+
+
+def tidied(constant_term: Term) -> Term:
+    """A closed term with all worked out that can be."""
+    try:
+        ring = Ring()
+        return term_of(ring, ring.polynomial(Evaluator().simplified(constant_term)))
+    except Rejected:
+        return constant_term

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..errors import InputError, Place
-from .files import as_path
+from .paths import as_path
 
 MAX_TABLE_BYTES = 200_000_000
 MAX_TABLE_ROWS = 1_000_000

@@ -4,17 +4,15 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import TypeAlias
 
 from ..kernel.limits import Rejected
-from ..kernel.logic import Clause, clause, consequences, literal, negate
+from ..kernel.logic import Clause, clause, literal
 from ..kernel.rules import Step
-from ..kernel.terms import Term, apply, lam, make, transform, var
-from ..kernel.theorems import plain_sort
-
-opposite = negate
-unfolded = lru_cache(maxsize=100_000)(consequences)
+from ..kernel.terms import Term
+from ..terms.literals import opposite, unfolded
+from .steps import rule
 
 
 class Promise:
@@ -31,28 +29,6 @@ class Promise:
 Known: TypeAlias = Step | Promise
 Theory: TypeAlias = Callable[[list[Term]], Known | None]
 Cause: TypeAlias = tuple[Clause, Known | None]  # no source for the clause of a connective
-
-
-def rule(name: str, *args: object) -> Step:
-    return Step(name, args)
-
-
-def axiom(name: str, *values: Term) -> Step:
-    return Step("axiom", (name, values))
-
-
-def flatten(formulas: Iterable[Term]) -> list[Term]:
-    """The literals that the formulas assert outright."""
-    found: list[Term] = []
-    pending = [literal(each) for each in formulas][::-1]
-    while pending:
-        each = pending.pop()
-        gate = each.args[0] if each.op == "not" else each
-        if gate.op in ("and", "or", "implies") and all(len(p) == 1 for p in unfolded(each)):
-            pending += [part[0] for part in reversed(unfolded(each))]
-        else:
-            found.append(each)
-    return found
 
 
 class Propagator:
@@ -162,85 +138,3 @@ def must_conclude(goal: Iterable[Term], known: Iterable[Known], facts: Iterable[
     if step is None:
         raise Rejected("the parts of a proof do not fit together")
     return step
-
-
-def swap(term: Term, old: Term, new: Term) -> Term:
-    """Replace every occurrence of a closed subterm."""
-    return transform(term, lambda t, _: new if t is old else t if t.depth <= old.depth else None)
-
-
-def context_of(term: Term, part: Term) -> Term:
-    """The function that gives `term` at `part`."""
-    hole = var("#hole", part.type)
-    return lam(hole, swap(term, part, hole))
-
-
-def symmetry(a: Term, b: Term) -> list[Step]:
-    """Steps by which `a = b` gives `b = a`."""
-    hole = var("#hole", a.type)
-    return [rule("replace", lam(hole, make("eq", hole, a)), a, b), rule("identity", a, a)]
-
-
-def rewriting(formula: Term, old: Term, new: Term) -> list[Step]:
-    """Steps by which `old = new` and the formula with `new` for `old` give the formula."""
-    return [rule("replace", context_of(formula, old), new, old), *symmetry(old, new)]
-
-
-def quantifier(formula: Term) -> Term | None:
-    """The quantified formula that a literal asserts or denies."""
-    inside = formula.args[0] if formula.op == "not" else formula
-    return inside if inside.op in ("forall", "exists") else None
-
-
-def is_universal(formula: Term) -> bool:
-    return formula.op == "forall" or (formula.op == "not" and formula.args[0].op == "exists")
-
-
-def is_existential(formula: Term) -> bool:
-    return formula.op == "exists" or (formula.op == "not" and formula.args[0].op == "forall")
-
-
-def binder(formula: Term) -> Term:
-    """The `lam` of a quantified literal."""
-    return formula.args[0].args[0] if formula.op == "not" else formula.args[0]
-
-
-def body_at(formula: Term, value: Term) -> Term:
-    """What a quantified literal says of one value."""
-    body = make("app", binder(formula), value)
-    return opposite(body) if formula.op == "not" else literal(body)
-
-
-def instance(formula: Term, value: Term) -> Step:
-    """A universal literal gives its body at `value`; the body gives an existential one."""
-    return rule("instantiate", quantifier(formula), value)
-
-
-def generalized(step: Step, universal: Term, variable: Term) -> Step:
-    return rule("generalize", step, quantifier(universal), variable)
-
-
-def instances_along(formula: Term, values: Sequence[Term]) -> list[Step]:
-    """Instantiate the outermost universal quantifiers of a literal, through its connectives."""
-    if not values:
-        return []
-    if is_universal(formula):
-        if binder(formula).data != values[0].type:
-            return []
-        inner = instances_along(body_at(formula, values[0]), values[1:])
-        return [instance(formula, values[0]), *inner]
-    return [
-        s for parts in unfolded(formula) for part in parts for s in instances_along(part, values)
-    ]
-
-
-def named(term: Term, level: int = 0) -> Term:
-    """A value as a statement would write it."""
-    if term.op == "lam":
-        letters = "uvw" if term.data == "individual" else "xyz"
-        variable = var(letters[level % 3] + "'" * (level // 3), term.data)
-        declaration = make("declare", variable, plain_sort(term.data))
-        return make("fun", declaration, named(apply(term, variable), level + 1))
-    if term.op == "zero":
-        return make("root", named(term.args[2]), *term.args[:2])
-    return make(term.op, *[named(arg, level) for arg in term.args], data=term.data)

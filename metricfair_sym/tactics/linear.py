@@ -7,8 +7,8 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from ..kernel.terms import Number
+from ..terms.polynomials import magnitude
 from . import smt
-from .evaluate import magnitude
 
 
 class Column(NamedTuple):

@@ -4,101 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from fractions import Fraction
-from functools import cached_property, reduce
-from itertools import groupby
-from math import gcd, lcm
+from functools import cached_property
 from typing import NamedTuple
 
-from ..kernel.limits import Rejected
-from ..kernel.polynomials import Monomial, Polynomial, Ring, combine, constant, multiply
+from ..kernel.polynomials import Polynomial, Ring, combine, multiply
 from ..kernel.rules import Step
-from ..kernel.terms import ONE, REAL, ZERO, Number, Term, make, num
-from .derive import must_conclude, opposite, rule
-from .evaluate import Evaluator, magnitude
+from ..kernel.terms import ONE, ZERO, Number, Term, make, num
+from ..terms.literals import opposite
+from ..terms.polynomials import UNIT, direction, magnitude, product, scaled, term_of
 from .linear import Column, vanishing_combination
+from .propositional import must_conclude
 from .smt import Z3
-
-UNIT = constant(1)
-
-
-def scaled(polynomial: Polynomial, factor: Number) -> Polynomial:
-    return {m: c * factor for m, c in polynomial.items()} if factor else {}
-
-
-def content(numbers: Iterable[Number]) -> Fraction:
-    """The greatest number of which each is a whole multiple."""
-    listed = list(numbers)
-    return Fraction(gcd(*[n.numerator for n in listed]), lcm(*[n.denominator for n in listed]))
-
-
-def primitive(polynomial: Polynomial) -> tuple[Polynomial, Fraction]:
-    """Coprime whole coefficients, and the positive factor that was taken out."""
-    factor = content(polynomial.values()) or Fraction(1)
-    top, bottom = factor.numerator, factor.denominator
-    return {
-        m: c.numerator * (bottom // c.denominator) // top for m, c in polynomial.items()
-    }, factor
-
-
-def direction(polynomial: Polynomial) -> object:
-    return frozenset(primitive(polynomial)[0].items())
-
-
-def product(polynomials: Iterable[Polynomial]) -> Polynomial:
-    return reduce(multiply, polynomials, UNIT)
-
-
-def atoms_of(polynomial: Polynomial) -> list[int]:
-    return sorted({atom for monomial in polynomial for atom in monomial})
-
-
-def degree(polynomial: Polynomial) -> int:
-    return max(map(len, polynomial), default=0)
-
-
-def quotient(monomial: Monomial, divisor: Monomial) -> Monomial | None:
-    left = list(monomial)
-    for atom in divisor:
-        if atom not in left:
-            return None
-        left.remove(atom)
-    return tuple(left)
-
-
-def term_of(ring: Ring, polynomial: Polynomial) -> Term:
-    def monomial_term(monomial: Monomial, size: Number) -> Term:
-        powers = [(ring.atoms[atom], len(list(run))) for atom, run in groupby(monomial)]
-        factors = [atom if n == 1 else make("pow", atom, num(n)) for atom, n in powers]
-        factors = factors if size == 1 and factors else [num(size), *factors]
-        return reduce(lambda a, b: make("mul", a, b), factors)
-
-    total: Term | None = None
-    for monomial, c in sorted(polynomial.items(), key=lambda m: (m[1] < 0, -len(m[0]), m[0])):
-        part = monomial_term(monomial, magnitude(c))
-        if total is None:
-            total = part if c > 0 else make("neg", part)
-        else:
-            total = make("add" if c > 0 else "sub", total, part)
-    return total or ZERO
-
-
-def expanded(term: Term) -> Term:
-    ring = Ring()
-    return term_of(ring, ring.polynomial(term))
-
-
-def tidied(constant_term: Term) -> Term:
-    """A closed term with all worked out that can be."""
-    try:
-        ring = Ring()
-        return term_of(ring, ring.polynomial(Evaluator().simplified(constant_term)))
-    except Rejected:
-        return constant_term
-
-
-def is_comparison(formula: Term) -> bool:
-    return formula.op in ("le", "lt", "eq") and formula.args[0].type == REAL
+from .steps import rule
 
 
 class Summand(NamedTuple):

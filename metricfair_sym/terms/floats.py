@@ -9,7 +9,7 @@ import numpy
 
 from ..kernel.logic import negate
 from ..kernel.terms import Term, apply, var
-from .derive import unfolded
+from .literals import unfolded
 
 Array: TypeAlias = Any
 

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from ...kernel.intervals import Enclosures
-from ...kernel.limits import Rejected
-from ...kernel.terms import Number, Term, num, substitute
-from ..derive import unfolded
-from ..evaluate import Evaluator
-from ..floats import Floats
+from ..kernel.intervals import Enclosures
+from ..kernel.limits import Rejected
+from ..kernel.terms import Number, Term, num, substitute
+from .evaluate import Evaluator
+from .floats import Floats
+from .literals import unfolded
 
 _DIGITS = 70
 

@@ -5,16 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import cache
-from math import ceil, floor, isfinite
+from math import ceil, floor, isfinite, isqrt
 
 import numpy
 
-from ...kernel.polynomials import Ring
-from ...kernel.terms import ONE, Term, lam, make, num, var
-from ..evaluate import enclosure
-from ..floats import Floats
-from ..rows import term_of, tidied
-from .models import quadratic_root
+from ..kernel.polynomials import Polynomial, Ring
+from ..kernel.terms import ONE, Term, lam, make, num, var
+from .evaluate import enclosure, tidied
+from .floats import Floats
+from .polynomials import term_of
 
 _CHANCE = 0.02  # the most that a form's rarity times the range's length may be
 _FINEST = Fraction(1, 10**7)  # however short the range, a very rare multiple is a coincidence
@@ -116,3 +115,15 @@ def recognised(value: float, errors: tuple[float, ...]) -> list[Term]:
     reaches = [Fraction(error * max(1, abs(value))) for error in errors]
     near = [closed_forms(Fraction(value) - each, Fraction(value) + each)[:1] for each in reaches]
     return list(dict.fromkeys(each for forms in near for each in forms))
+
+
+def quadratic_root(a: int, b: int, c: int, *, larger: bool) -> Term:
+    inside = b * b - 4 * a * c
+    outside = max(n for n in range(1, min(isqrt(inside), 1000) + 1) if inside % (n * n) == 0)
+    ring = Ring()
+    radical = ring.atom(make("sqrt", num(inside // outside**2)))
+    parts: Polynomial = {
+        (): Fraction(-b, 2 * a),
+        (radical,): Fraction(outside, 2 * abs(a)) * (1 if larger else -1),
+    }
+    return term_of(ring, {monomial: value for monomial, value in parts.items() if value})

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 from ..errors import InputError, OutputError
-from ..language.files import as_path
+from .paths import as_path
 
 Destination: TypeAlias = str | PathLike[str]
 

@@ -1,0 +1,1 @@
+"""Building kernel steps. The search, `compose` and the checker share these pieces."""

@@ -1,0 +1,1 @@
+"""Helpers and evaluators over terms. They build no proof, and none is trusted."""

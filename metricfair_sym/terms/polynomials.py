@@ -1,0 +1,96 @@
+"""Arithmetic on the kernel's polynomials, and the way from one back to a term."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from fractions import Fraction
+from functools import reduce
+from itertools import groupby
+from math import gcd, lcm
+
+from ..kernel.polynomials import Monomial, Polynomial, Ring, constant, multiply
+from ..kernel.terms import ZERO, Number, Term, make, num
+
+
+def magnitude(number: Number) -> Number:
+    """`abs`, whose result on a union of number types the type checker cannot tell."""
+    return -number if number < 0 else number
+
+
+UNIT = constant(1)
+
+
+def scaled(polynomial: Polynomial, factor: Number) -> Polynomial:
+    return {m: c * factor for m, c in polynomial.items()} if factor else {}
+
+
+def content(numbers: Iterable[Number]) -> Fraction:
+    """The greatest number of which each is a whole multiple."""
+    listed = list(numbers)
+    return Fraction(gcd(*[n.numerator for n in listed]), lcm(*[n.denominator for n in listed]))
+
+
+def primitive(polynomial: Polynomial) -> tuple[Polynomial, Fraction]:
+    """Coprime whole coefficients, and the positive factor that was taken out."""
+    factor = content(polynomial.values()) or Fraction(1)
+    top, bottom = factor.numerator, factor.denominator
+    return {
+        m: c.numerator * (bottom // c.denominator) // top for m, c in polynomial.items()
+    }, factor
+
+
+def direction(polynomial: Polynomial) -> object:
+    return frozenset(primitive(polynomial)[0].items())
+
+
+def product(polynomials: Iterable[Polynomial]) -> Polynomial:
+    return reduce(multiply, polynomials, UNIT)
+
+
+def atoms_of(polynomial: Polynomial) -> list[int]:
+    return sorted({atom for monomial in polynomial for atom in monomial})
+
+
+def degree(polynomial: Polynomial) -> int:
+    return max(map(len, polynomial), default=0)
+
+
+def quotient(monomial: Monomial, divisor: Monomial) -> Monomial | None:
+    left = list(monomial)
+    for atom in divisor:
+        if atom not in left:
+            return None
+        left.remove(atom)
+    return tuple(left)
+
+
+def term_of(ring: Ring, polynomial: Polynomial) -> Term:
+    def monomial_term(monomial: Monomial, size: Number) -> Term:
+        powers = [(ring.atoms[atom], len(list(run))) for atom, run in groupby(monomial)]
+        factors = [atom if n == 1 else make("pow", atom, num(n)) for atom, n in powers]
+        factors = factors if size == 1 and factors else [num(size), *factors]
+        return reduce(lambda a, b: make("mul", a, b), factors)
+
+    total: Term | None = None
+    for monomial, c in sorted(polynomial.items(), key=lambda m: (m[1] < 0, -len(m[0]), m[0])):
+        part = monomial_term(monomial, magnitude(c))
+        if total is None:
+            total = part if c > 0 else make("neg", part)
+        else:
+            total = make("add" if c > 0 else "sub", total, part)
+    return total or ZERO
+
+
+def expanded(term: Term) -> Term:
+    ring = Ring()
+    return term_of(ring, ring.polynomial(term))
+
+
+def coefficients(polynomial: Polynomial, atom: int) -> list[Polynomial]:
+    """The coefficients of the powers of an atom, the lowest first."""
+    parts: list[Polynomial] = []
+    for monomial, coefficient in polynomial.items():
+        power = monomial.count(atom)
+        parts += [{} for _ in range(power + 1 - len(parts))]
+        parts[power][tuple(each for each in monomial if each != atom)] = coefficient
+    return parts
