@@ -84,7 +84,7 @@ def prove(
     >>> prove("x/x = 1").counterexample
     {'x': 0}
     """
-    from .search.pool import POOL
+    from .search.workers.pool import POOL
 
     outputs = Outputs({CERTIFICATE: certificate}, force=force)
     POOL.warm_up()
@@ -112,7 +112,7 @@ def best(
     >>> best("c", "x*(1 - x) <= c").best
     1/4
     """
-    from .search.pool import POOL
+    from .search.workers.pool import POOL
 
     outputs = Outputs({CERTIFICATE: certificate}, force=force)
     POOL.warm_up()

@@ -12,8 +12,8 @@ from support import PATIENCE
 
 import metricfair_sym as mf
 from metricfair_sym import cli
-from metricfair_sym.search import incidents
-from metricfair_sym.search.pool import POOL
+from metricfair_sym.search.core import incidents
+from metricfair_sym.search.workers.pool import POOL
 
 
 class Outcome(NamedTuple):

@@ -20,7 +20,7 @@ from metricfair_sym.language import expressions, source
 from metricfair_sym.language.claims import ClaimReader
 from metricfair_sym.language.symbolic import to_sympy
 from metricfair_sym.report.coq.intervals import MAX_EXPONENT
-from metricfair_sym.search.sampling import climbed_points
+from metricfair_sym.search.core.sampling import climbed_points
 
 posix = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's signals and limits")
 LEMMA = "lemma mine \"Squares\" # a comment\n  fix x' : real\n  show x'^2 >= 0\n"

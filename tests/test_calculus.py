@@ -13,9 +13,9 @@ from metricfair_sym.language.claims import ClaimReader
 from metricfair_sym.search import prover
 from metricfair_sym.search.calculus.region import Region
 from metricfair_sym.search.calculus.remarks import is_dead_end
-from metricfair_sym.search.context import Context, Search
-from metricfair_sym.search.job import Job
-from metricfair_sym.search.pool import POOL
+from metricfair_sym.search.core.context import Context, Search
+from metricfair_sym.search.core.job import Job
+from metricfair_sym.search.workers.pool import POOL
 from metricfair_sym.tactics import smt
 
 KL = "p*log(p/q) + (1 - p)*log((1 - p)/(1 - q))"

@@ -8,7 +8,7 @@ import pytest
 from support import python
 
 from metricfair_sym.checking import run
-from metricfair_sym.search.job import Answer
+from metricfair_sym.search.core.job import Answer
 
 BODIES = {
     "proved": "fix x : real show x^2 >= 0",

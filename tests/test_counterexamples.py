@@ -8,7 +8,7 @@ from support import PATIENCE, prove
 from metricfair_sym.kernel.limits import allowance
 from metricfair_sym.language.modules import Loader
 from metricfair_sym.language.source import Source
-from metricfair_sym.search.job import Job
+from metricfair_sym.search.core.job import Job
 from metricfair_sym.search.strategy import Strategy
 
 

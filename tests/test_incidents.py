@@ -6,13 +6,13 @@ import pytest
 import z3
 from support import PATIENCE, ROOT, prove
 
-from metricfair_sym.search import pool
+from metricfair_sym.search.workers import pool
 from metricfair_sym.tactics import smt
 
 FAULTY = """
 import sys
 sys.path[:] = sys.argv[1:]
-import metricfair_sym.search.strategy as strategy, metricfair_sym.search.worker as worker
+import metricfair_sym.search.strategy as strategy, metricfair_sym.search.workers.worker as worker
 strategy.Strategy.{} = lambda *_: 1/0
 worker.serve()
 """

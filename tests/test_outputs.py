@@ -131,7 +131,7 @@ def test_a_run_that_establishes_nothing_writes_nothing(command, write):
 @pytest.fixture
 def failing(monkeypatch):
     """From when it is called, each search but the first few finds nothing."""
-    from metricfair_sym.search.pool import POOL, refused
+    from metricfair_sym.search.workers.pool import POOL, refused
 
     def start(spared=0):
         run, turns = POOL.run, iter(range(spared))

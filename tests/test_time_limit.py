@@ -4,12 +4,12 @@ import pytest
 from support import PATIENCE, prove
 
 import metricfair_sym as mf
-from metricfair_sym.search import pool, race
+from metricfair_sym.search.workers import pool, race
 
 WORKER = """
 import os, signal, sys, time
 sys.path[:] = sys.argv[1:]
-import metricfair_sym.search.strategy as strategy, metricfair_sym.search.worker as worker
+import metricfair_sym.search.strategy as strategy, metricfair_sym.search.workers.worker as worker
 signal.signal(signal.SIGTERM, signal.SIG_IGN)
 worker._GRACE_SECONDS = 3600
 strategy.Strategy.run = lambda self: {}

@@ -14,8 +14,8 @@ from support import PATIENCE, ROOT, verdicts
 import metricfair_sym as mf
 from metricfair_sym.checking.watch import Watch
 from metricfair_sym.kernel.printing import show_statement
-from metricfair_sym.search.job import Answer
-from metricfair_sym.search.pool import CORES, POOL
+from metricfair_sym.search.core.job import Answer
+from metricfair_sym.search.workers.pool import CORES, POOL
 
 TEXT = """
 lemma first fix x : real show x^2 + 1 > 0

@@ -13,8 +13,8 @@ from ..kernel.terms import Term
 from ..kernel.theorems import Theorem
 from ..language.plan import Lemma
 from ..language.sheet_limits import Limits
-from ..search.incidents import record
-from ..search.job import Answer, Job
+from ..search.core.incidents import record
+from ..search.core.job import Answer, Job
 from .memory import Recall, Searcher
 from .store import Evidence, Store
 

@@ -12,8 +12,8 @@ from ..kernel.rules import Step
 from ..kernel.terms import FALSE, Term, make
 from ..kernel.theorems import Theorem
 from ..language.plan import Block, Example, Lemma
-from ..search.incidents import record
-from ..search.job import Cited
+from ..search.core.incidents import record
+from ..search.core.job import Cited
 from ..tactics.propositional import must_conclude
 from ..tactics.steps import rule
 from ..terms.literals import opposite

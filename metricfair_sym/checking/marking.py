@@ -8,8 +8,8 @@ from pathlib import Path
 from ..errors import InputError, one_line
 from ..language.plan import Lemma
 from ..language.submissions import Sheet, Submission, read_submission
-from ..search.job import Answer, Job
-from ..search.pool import CORES, POOL
+from ..search.core.job import Answer, Job
+from ..search.workers.pool import CORES, POOL
 from .handed_in import HandedIn
 from .marks import Mark, Marks, Row
 from .memory import question

@@ -11,7 +11,7 @@ from dataclasses import fields
 from functools import partial
 
 from ..language.plan import Citation, Lemma
-from ..search.job import Answer, Job
+from ..search.core.job import Answer, Job
 
 MAX_ANSWERS = 20_000
 _ACCIDENTS = ("the search ended abruptly", "it was interrupted", "the memory ran out")

@@ -16,9 +16,9 @@ from ..kernel.limits import allowance
 from ..kernel.theorems import Theorem
 from ..language.modules import Loader, proof_files
 from ..language.plan import Lemma, Module
-from ..search.job import Answer, Job
-from ..search.pool import CORES, POOL, take
-from ..search.race import race
+from ..search.core.job import Answer, Job
+from ..search.workers.pool import CORES, POOL, take
+from ..search.workers.race import race
 from .decide import Citable, Decider
 from .judge import Judge
 from .memory import Memory

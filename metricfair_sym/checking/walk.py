@@ -14,7 +14,7 @@ from ..kernel.terms import FALSE, Term, make
 from ..kernel.theorems import Theorem
 from ..language.plan import Block, Citation, Claim, Fact, Lemma, Scope
 from ..language.sheet_limits import Limits
-from ..search.job import Cited
+from ..search.core.job import Cited
 from ..tactics.propositional import conclude
 from ..tactics.steps import rule
 from ..terms.literals import flatten, opposite

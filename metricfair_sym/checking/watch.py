@@ -10,7 +10,7 @@ import watchfiles
 
 from ..errors import InputError
 from ..language.modules import Loader, Stamp, proof_files, refresh_library, stamp
-from ..search.pool import POOL
+from ..search.workers.pool import POOL
 from .memory import Memory
 from .results import Report
 from .run import Progress, check_files, require_timeout

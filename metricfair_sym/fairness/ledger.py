@@ -16,8 +16,8 @@ from ..kernel.terms import Term, make
 from ..kernel.theorems import Model, Theorem, obligation
 from ..language.modules import Loader, library
 from ..language.plan import Module
-from ..search.incidents import record
-from ..search.pool import POOL
+from ..search.core.incidents import record
+from ..search.workers.pool import POOL
 from ..tactics.propositional import conclude
 from ..tactics.steps import rule
 

@@ -28,7 +28,7 @@ from .calculus.contact import by_contact
 from .calculus.methods import by_calculus
 from .calculus.region import is_analytic
 from .calculus.ties import by_normal_form
-from .context import Context
+from .core.context import Context
 from .counterexamples.finite import witnesses
 from .logic import folds, lemmas
 from .logic.closed import by_cases, by_evaluation, by_simplifying, evaluator_of, simplifies

@@ -20,10 +20,10 @@ from ..tactics.writer import Writer
 from ..terms.literals import body_at, flatten, opposite
 from ..terms.parts import named
 from .calculus.methods import NAMED, by_name
-from .context import Context, OutOfTime, Search
+from .core.context import Context, OutOfTime, Search
+from .core.incidents import record
+from .core.job import Answer, Job
 from .counterexamples.finite import assignments
-from .incidents import record
-from .job import Answer, Job
 from .logic.induction import induct
 from .prover import prove
 

@@ -7,9 +7,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from ..kernel.certificate import FORMAT
-from ..kernel.limits import (
-    allowance,
-)
+from ..kernel.limits import allowance
 from ..kernel.printing import numeral
 from ..kernel.rules import Step, steps_of
 from ..kernel.terms import Term

@@ -10,8 +10,8 @@ from ...kernel.rules import Step
 from ...kernel.terms import Term
 from ...tactics.arithmetic import Row, refutation
 from ...terms.polynomials import atoms_of, degree
-from ..context import Context
-from ..logic.encoding import Encoding
+from ..core.context import Context
+from ..core.encoding import Encoding
 from .elimination import System
 from .monomials import refute_by_monomials
 from .products import Budget, is_bound, refute_by_products

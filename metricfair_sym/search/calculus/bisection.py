@@ -15,7 +15,7 @@ from ...tactics.steps import rule
 from ...terms.literals import opposite
 from ...terms.parts import unknowns_in
 from ...terms.recognition import simplest_between
-from ..context import Context
+from ..core.context import Context
 from .region import Region
 
 Box = dict[Term, tuple[Fraction, Fraction]]

@@ -17,7 +17,7 @@ from ...terms.floats import Floats
 from ...terms.literals import body_at, is_comparison
 from ...terms.parts import unknowns_in
 from ...terms.polynomials import coefficients, expanded, term_of
-from ..context import Context
+from ..core.context import Context
 from .quotients import product_term, quotient_of
 from .region import Region, algebraic
 

@@ -9,7 +9,7 @@ from ...tactics.arithmetic import Row, Summand, arithmetic, linear, trichotomy
 from ...tactics.steps import axiom
 from ...terms.literals import opposite
 from ...terms.polynomials import UNIT, atoms_of, coefficients, scaled
-from ..context import Context
+from ..core.context import Context
 from .quotients import exponential_powers, product_term
 from .region import Positive, Region, algebraic, sign_goal
 

@@ -13,7 +13,7 @@ from ...tactics.arithmetic import linear
 from ...terms.literals import opposite
 from ...terms.parts import unknowns_in
 from ...terms.precise import seems_at
-from ..context import Context
+from ..core.context import Context
 from .bisection import by_bisection
 from .monotone import from_anchor, slope
 from .region import Region, algebraic, is_curved, is_plain, sign_goal

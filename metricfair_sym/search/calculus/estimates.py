@@ -14,7 +14,7 @@ from ...tactics.arithmetic import Row, Summand, linear, refutation
 from ...terms.factoring import factored
 from ...terms.literals import opposite
 from ...terms.polynomials import atoms_of, coefficients, term_of
-from ..context import Context
+from ..core.context import Context
 from .generalize import for_any_value
 from .quotients import product_term
 from .region import Positive, Region, sign_goal

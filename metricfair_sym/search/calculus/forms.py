@@ -13,7 +13,7 @@ from ...tactics.arithmetic import Row, Summand, linear, refutation
 from ...tactics.steps import axiom
 from ...terms.literals import flatten, opposite
 from ...terms.polynomials import atoms_of, coefficients, content, expanded, scaled, term_of
-from ..context import Context
+from ..core.context import Context
 from .clearing import by_clearing
 from .monotone import slope
 from .normal import cancelled

@@ -9,7 +9,7 @@ from ...kernel.terms import ONE, REAL, ZERO, Term, conjunction, lam, make, subte
 from ...tactics.steps import generalized, instance
 from ...terms.literals import body_at, opposite, quantifier
 from ...terms.parts import swap
-from ..context import Context
+from ..core.context import Context
 
 
 def for_any_value(

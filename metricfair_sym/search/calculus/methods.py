@@ -12,7 +12,7 @@ from ...kernel.terms import REAL, Term, make, subterms
 from ...tactics.arithmetic import linear, trichotomy
 from ...terms.literals import flatten, is_comparison, opposite
 from ...terms.parts import unknowns_in
-from ..context import Context
+from ..core.context import Context
 from ..logic.rewrites import by_splitting, conditional_in
 from .bisection import by_bisection
 from .changes import by_solving

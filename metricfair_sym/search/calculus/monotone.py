@@ -19,7 +19,7 @@ from ...terms.floats import Floats
 from ...terms.literals import body_at, flatten, opposite
 from ...terms.polynomials import magnitude
 from ...terms.recognition import simplest_between
-from ..context import Context
+from ..core.context import Context
 from .bisection import holds_on
 from .quotients import quotient_of
 from .region import Positive, Region, common_sign, linear_zero, signs_at

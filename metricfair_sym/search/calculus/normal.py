@@ -21,7 +21,7 @@ from ...terms.factoring import Factors
 from ...terms.literals import flatten
 from ...terms.parts import swap
 from ...terms.polynomials import expanded, magnitude, scaled, term_of
-from ..context import Context
+from ..core.context import Context
 from ..logic.exponentials import LOGARITHMS
 from .clearing import by_clearing
 from .quotients import product_term, quotient_of

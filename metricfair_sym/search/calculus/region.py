@@ -21,8 +21,8 @@ from ...terms.floats import Array, Floats
 from ...terms.literals import is_comparison
 from ...terms.parts import unknowns_in
 from ...terms.polynomials import coefficients, degree, term_of
-from ..context import Context
-from ..sampling import bounds, spread_points
+from ..core.context import Context
+from ..core.sampling import bounds, spread_points
 
 _SAMPLES = 4000
 _OPAQUE = ("app", "lam")

@@ -12,7 +12,7 @@ from ...kernel.terms import ZERO, Term, conjunction, make, subterms
 from ...terms.floats import Floats
 from ...terms.literals import is_comparison, opposite
 from ...terms.parts import unknowns_in
-from ..context import Context
+from ..core.context import Context
 from ..counterexamples.points import solutions
 from .region import Region
 

@@ -21,7 +21,7 @@ from ...terms.factoring import Factors
 from ...terms.literals import opposite
 from ...terms.parts import unknowns_in
 from ...terms.polynomials import UNIT, degree, magnitude, scaled, term_of
-from ..context import Context
+from ..core.context import Context
 from .bisection import by_bisection
 from .changes import Method, by_ratio, by_reciprocal, by_solving
 from .clearing import by_clearing

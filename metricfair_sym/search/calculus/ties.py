@@ -5,7 +5,7 @@ from __future__ import annotations
 from ...kernel.rules import Step
 from ...kernel.terms import Term, make
 from ...terms.precise import seems_at
-from ..context import Context
+from ..core.context import Context
 from .normal import normalized
 from .region import Region, algebraic, is_plain, sign_goal
 

@@ -15,7 +15,7 @@ from ...terms.evaluate import tidied
 from ...terms.floats import Floats
 from ...terms.literals import flatten, is_comparison
 from ...terms.polynomials import atoms_of, term_of
-from ..sampling import simple_points
+from ..core.sampling import simple_points
 
 Point = dict[Term, Term]
 

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from ...kernel.limits import Rejected
 from ...kernel.terms import FALSE, INDIVIDUAL, Term, substitute, subterms, var
 from ...terms.literals import binder, body_at
-from ..context import Context
+from ..core.context import Context
 from .grounding import Grounding, Odometer, counted
 from .points import solutions
 

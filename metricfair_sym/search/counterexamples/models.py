@@ -13,10 +13,10 @@ from ...kernel.terms import ZERO, Number, Term, lam, make, num, var
 from ...tactics import smt
 from ...terms.polynomials import term_of
 from ...terms.recognition import quadratic_root
-from ..context import Context
-from ..logic.encoding import Encoding
+from ..core.context import Context
+from ..core.encoding import Encoding
+from ..core.sampling import SIMPLE
 from ..logic.theory import Theory
-from ..sampling import SIMPLE
 
 _RESOURCES = (150_000, 1_500_000, 6_000_000, 20_000_000)
 _MAX_PINNED = 40

@@ -15,8 +15,8 @@ from ...terms.floats import Floats
 from ...terms.literals import flatten
 from ...terms.parts import unknowns_in
 from ...terms.precise import seems_at
-from ..context import Context
-from ..sampling import SIMPLE, climbed_points, complexity, simple_points
+from ..core.context import Context
+from ..core.sampling import SIMPLE, climbed_points, complexity, simple_points
 from . import nearby
 from .equations import Point, on_equations, solve_linear
 from .models import z3_points

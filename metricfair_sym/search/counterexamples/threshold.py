@@ -11,7 +11,7 @@ import numpy
 from ...kernel.terms import Term
 from ...terms.floats import Array, Floats
 from ...terms.parts import unknowns_in
-from ..sampling import SIMPLE, climb, start_points
+from ..core.sampling import SIMPLE, climb, start_points
 from .equations import solve_linear
 
 _SCALES = [Fraction(10) ** n for n in (-6, -4, -3, -2, -1, 0, 1, 2, 3, 4, 6)]

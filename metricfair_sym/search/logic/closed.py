@@ -13,7 +13,7 @@ from ...tactics.steps import axiom, generalized, instance, rewriting, rule, symm
 from ...terms.evaluate import Evaluator, Rewrite, exact, separating_precision
 from ...terms.literals import binder, body_at, flatten, is_universal, opposite, quantifier, unfolded
 from ...terms.parts import swap
-from ..context import Context
+from ..core.context import Context
 from .theory import extremum
 
 _MAX_WRITTEN_OUT = 8

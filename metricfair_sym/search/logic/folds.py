@@ -14,7 +14,7 @@ from ...terms.evaluate import Evaluator
 from ...terms.literals import is_comparison, opposite
 from ...terms.memo import memoized
 from ...terms.polynomials import atoms_of, term_of
-from ..context import Context
+from ..core.context import Context
 from .instances import universals
 
 Range = tuple[Term, Term]

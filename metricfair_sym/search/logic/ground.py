@@ -19,8 +19,8 @@ from ...tactics.arithmetic import linear_conflict, trichotomy
 from ...tactics.propositional import Known, conclude
 from ...terms.literals import is_comparison, is_existential, opposite, quantifier, unfolded
 from ..algebra.nonlinear import refute_polynomials
-from ..context import Context
-from .encoding import Encoding, positive
+from ..core.context import Context
+from ..core.encoding import Encoding, positive
 from .theory import Theory
 
 Recursion = Callable[[list[Term]], Step | None]

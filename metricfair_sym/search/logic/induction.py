@@ -22,7 +22,7 @@ from ...kernel.terms import (
 from ...tactics.steps import axiom, generalized, instance, rewriting, rule
 from ...terms.literals import binder, body_at, is_universal, opposite
 from ...terms.parts import swap
-from ..context import Context
+from ..core.context import Context
 
 
 def induct(context: Context, predicate: Term, at: Term, given: Sequence[Term] = ()) -> Step | None:

@@ -10,8 +10,8 @@ from ...kernel.rules import Step
 from ...kernel.terms import Term
 from ...tactics.steps import rule
 from ...terms.literals import opposite, quantifier
-from ..context import Context
-from ..job import Cited
+from ..core.context import Context
+from ..core.job import Cited
 from .matching import fitting, related, shape_of
 
 _MAX_INSTANCES = (3, 8, 24, 24)

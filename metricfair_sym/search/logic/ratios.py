@@ -16,7 +16,7 @@ from ...kernel.terms import ONE, ZERO, Term, make, subterms, var
 from ...tactics.steps import instances_along
 from ...terms.literals import flatten, is_universal, opposite
 from ...terms.parts import spine
-from ..context import Context
+from ..core.context import Context
 from .matching import match, shape_of
 
 _GATES = {

@@ -9,7 +9,7 @@ from ...tactics.steps import rewriting, rule, symmetry
 from ...terms.evaluate import two_cases
 from ...terms.literals import opposite, quantifier
 from ...terms.parts import swap
-from ..context import Context
+from ..core.context import Context
 from .folds import folds_in
 from .theory import extremum
 

@@ -21,7 +21,7 @@ from ...tactics.propositional import Known, Promise
 from ...tactics.steps import axiom, rule
 from ...terms.literals import is_comparison, opposite
 from ...terms.polynomials import atoms_of, content, degree, scaled, term_of
-from ..context import Context
+from ..core.context import Context
 from .equality import equalities, places
 from .exponentials import Exponentials
 

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ..kernel.terms import Term
-from ..kernel.theorems import Model
+from ...kernel.terms import Term
+from ...kernel.theorems import Model
 
 
 class Cited(NamedTuple):

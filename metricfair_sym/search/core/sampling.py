@@ -8,11 +8,11 @@ from math import inf
 
 import numpy
 
-from ..kernel.polynomials import Ring
-from ..kernel.terms import Number, Term, subterms
-from ..terms.floats import Array, Floats
-from ..terms.literals import flatten, is_comparison
-from ..terms.polynomials import atoms_of, degree
+from ...kernel.polynomials import Ring
+from ...kernel.terms import Number, Term, subterms
+from ...terms.floats import Array, Floats
+from ...terms.literals import flatten, is_comparison
+from ...terms.polynomials import atoms_of, degree
 
 _SIMPLE = "0 1 1/2 2 -1 1/4 3/4 1/3 2/3 3 -1/2 -2 3/2 4 1/10 9/10 5 10 -3 -10 1/100 100"
 SIMPLE = [Fraction(each) for each in _SIMPLE.split()]

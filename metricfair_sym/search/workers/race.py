@@ -9,9 +9,9 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack
 from dataclasses import replace
 
-from ..kernel.meaning import sequent
-from ..kernel.terms import FALSE
-from .job import Answer, Job
+from ...kernel.meaning import sequent
+from ...kernel.terms import FALSE
+from ..core.job import Answer, Job
 from .pool import CORES, POOL, WAKE_SECONDS, Worker, refused
 
 _PATIENCE = 1.5  # seconds, after which the quickest methods are not waited for

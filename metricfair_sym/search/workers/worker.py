@@ -15,10 +15,10 @@ import traceback
 from contextlib import suppress
 from typing import IO, Any
 
-from ..kernel.certificate import read_terms
-from ..kernel.limits import Rejected, allowance
-from ..kernel.terms import Term
-from .job import Answer, Job
+from ...kernel.certificate import read_terms
+from ...kernel.limits import Rejected, allowance
+from ...kernel.terms import Term
+from ..core.job import Answer, Job
 
 _STACK_BYTES = 250 * 2**20  # room to recurse over the deepest term
 _GRACE_SECONDS = 3  # after which it ends itself, in case whoever should stop it is gone
@@ -76,7 +76,7 @@ def _answer_jobs(jobs: Jobs, replies: IO[bytes]) -> None:
         pickle.dump((final, answer), replies)
         replies.flush()
 
-    from .strategy import Strategy
+    from ..strategy import Strategy
 
     send(True, Answer())
     terms: list[Term] = []

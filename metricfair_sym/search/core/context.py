@@ -7,13 +7,13 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from ..kernel.rules import Step
-from ..kernel.terms import INDIVIDUAL, Term, Type, var
-from ..tactics.propositional import Known, conclude
-from ..tactics.smt import Z3
-from ..tactics.steps import rule
-from ..terms.evaluate import Evaluator
-from ..terms.literals import flatten, opposite
+from ...kernel.rules import Step
+from ...kernel.terms import INDIVIDUAL, Term, Type, var
+from ...tactics.propositional import Known, conclude
+from ...tactics.smt import Z3
+from ...tactics.steps import rule
+from ...terms.evaluate import Evaluator
+from ...terms.literals import flatten, opposite
 from .job import Cited
 
 

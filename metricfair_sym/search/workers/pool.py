@@ -21,10 +21,10 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, TypeVar, cast
 
-from ..kernel.limits import allowance
-from ..kernel.terms import Term
-from ..tactics.writer import Writer
-from .job import Answer, Job
+from ...kernel.limits import allowance
+from ...kernel.terms import Term
+from ...tactics.writer import Writer
+from ..core.job import Answer, Job
 
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
@@ -32,9 +32,7 @@ _GRACE_SECONDS = 0.25
 _START_SECONDS = 120
 WAKE_SECONDS = 0.1  # on Windows, Ctrl-C does not end a wait, and is seen only between two
 _MAX_JOBS = 400  # after which a worker is replaced, to give back its memory
-_START = (
-    "import sys; sys.path[:] = sys.argv[1:]; import metricfair_sym.search.worker as w; w.serve()"
-)
+_START = f"import sys; sys.path[:] = sys.argv[1:]; import {__package__}.worker as w; w.serve()"
 _ENVIRONMENT = {
     "OPENBLAS_NUM_THREADS": "1",
     "OMP_NUM_THREADS": "1",
@@ -70,7 +68,7 @@ class _JobWriter(pickle.Pickler):
 
 class Worker:
     def __init__(self) -> None:
-        home = str(Path(__file__).resolve().parents[2])
+        home = str(Path(__file__).resolve().parents[3])
         self.process = subprocess.Popen(
             [sys.executable, "-c", _START, *[each for each in sys.path if each], home],
             stdin=subprocess.PIPE,
