@@ -44,7 +44,7 @@ def acceptance(formula, leaves):
 def write(case: str) -> str:
     import z3
 
-    from metricfair_sym.fairness.reading import read_pipeline
+    from metricfair_sym.compose.model.reading import read_pipeline
     from metricfair_sym.kernel.limits import allowance
 
     text, notion, distances, bound = json.loads(case)

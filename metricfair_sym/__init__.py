@@ -3,30 +3,32 @@
 Each name is loaded when it is first used, so that the kernel runs without the rest.
 """
 
+import sys
 from importlib import import_module
+from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .api import best, check, compose, explain, export, groups, mark, prove, verify
-    from .checking.marks import Marks
+    from .best.result import Best
     from .checking.results import Report, Result, StepResult
+    from .compose.model.result import Composition
+    from .course.marks import Marks
     from .errors import InputError, MetricFairError, OutputError
-    from .explaining.model import Explanation
-    from .fairness.result import Composition
+    from .explain.model import Explanation
+    from .groups.result import Groups
     from .kernel.verify import Verification
-    from .optimum.result import Best
-    from .parity.result import Groups
 
 _HOMES = {
     "api": ("best", "check", "compose", "explain", "export", "groups", "mark", "prove", "verify"),
-    "optimum.result": ("Best",),
-    "checking.marks": ("Marks",),
+    "best.result": ("Best",),
+    "course.marks": ("Marks",),
     "checking.results": ("Report", "Result", "StepResult"),
     "errors": ("InputError", "MetricFairError", "OutputError"),
-    "explaining.model": ("Explanation",),
-    "fairness.result": ("Composition",),
+    "explain.model": ("Explanation",),
+    "compose.model.result": ("Composition",),
     "kernel.verify": ("Verification",),
-    "parity.result": ("Groups",),
+    "groups.result": ("Groups",),
 }
 __all__ = [
     "Best",
@@ -62,3 +64,14 @@ def __getattr__(name: str) -> Any:
 
 def __dir__() -> list[str]:
     return __all__
+
+
+class _Package(ModuleType):
+    """A command's folder has the name of its function. Importing the folder must not hide that."""
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if not (name in __all__ and isinstance(value, ModuleType)):
+            super().__setattr__(name, value)
+
+
+sys.modules[__name__].__class__ = _Package

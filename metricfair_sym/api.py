@@ -30,15 +30,15 @@ from .kernel.verify import Verification, verify_files
 from .kernel.wildcards import expanded
 
 if TYPE_CHECKING:
-    from .checking.marks import Marks
+    from .best.result import Best
     from .checking.results import Report, Result
     from .checking.run import Progress
-    from .explaining.model import Explanation
-    from .fairness.pipeline import Pipeline
-    from .fairness.reading import Named
-    from .fairness.result import Composition
-    from .optimum.result import Best
-    from .parity.result import Groups
+    from .compose.model.pipeline import Pipeline
+    from .compose.model.reading import Named
+    from .compose.model.result import Composition
+    from .course.marks import Marks
+    from .explain.model import Explanation
+    from .groups.result import Groups
 
 Paths: TypeAlias = str | PathLike[str] | Iterable[str | PathLike[str]]
 
@@ -116,8 +116,8 @@ def best(
 
     outputs = Outputs({CERTIFICATE: certificate}, force=force)
     POOL.warm_up()
-    from .optimum.bracket import find_best
-    from .optimum.question import Question
+    from .best.bracket import find_best
+    from .best.question import Question
 
     result = find_best(Question(name, claim, assume, timeout), direction, width)
     outputs.write(result, {CERTIFICATE: result.valid_certificate})
@@ -164,8 +164,8 @@ def mark(
 
     Only proofs, values and helper lemmas are taken from a submission; the rest is the sheet's.
     """
-    from .checking.handed_in import HandedIn
-    from .checking.marking import mark_files
+    from .course.handed_in import HandedIn
+    from .course.marking import mark_files
     from .report.marks import marks_csv
 
     sheet = as_path(against)
@@ -199,7 +199,7 @@ def compose(
     >>> compose("(A & B) | C", notion="multiplicative").bound
     Max(d_C, d_A + d_B)
     """
-    from .fairness.reading import read_pipeline
+    from .compose.model.reading import read_pipeline
 
     table, named = (distances, None) if isinstance(distances, str | PathLike) else (None, distances)
     pipeline = read_pipeline(
@@ -218,7 +218,7 @@ def decide_pipeline(
 ) -> Composition:
     from .checking.results import FAILED
     from .checking.run import require_timeout
-    from .fairness.compose import decide
+    from .compose.decide import decide
     from .language.constants import question
 
     outputs = Outputs({CERTIFICATE: certificate, PAGE: html}, force=force, inputs=inputs)
@@ -262,9 +262,9 @@ def groups(
     `labels` is "exact" or "merge", for labels such as `1.1` and `1.10` that may be one value.
     `classifier`, `certificate` and `html` are files to write.
     """
-    from .parity.compare import compare
-    from .parity.people import Columns, read_people
-    from .parity.ruler import choose_ruler
+    from .groups.compare import compare
+    from .groups.people import Columns, read_people
+    from .groups.ruler import choose_ruler
 
     wanted = {CLASSIFIER: classifier, CERTIFICATE: certificate, PAGE: html}
     outputs = Outputs(wanted, force=force, inputs=[table, matrix])
@@ -299,7 +299,7 @@ def explain(
     `name` picks out results. `necessity` looks for a counterexample to each proved statement
     without each of its assumptions. `html`, `latex` and `certificate` are files to write.
     """
-    from .explaining.build import explain_files
+    from .explain.build import explain_files
     from .language.modules import proof_files
 
     files, names = paths_of(paths), [name] if isinstance(name, str) else list(name)
@@ -342,9 +342,9 @@ def export(
     from .checking.store import unbundle
 
     if to == "coq":
-        from .report.coq import to_coq as convert
+        from .export.coq import to_coq as convert
     elif to == "smtlib":
-        from .report.smtlib import to_smtlib as convert
+        from .export.smtlib import to_smtlib as convert
     else:
         raise InputError(f"a certificate is exported to `coq` or `smtlib`, not `{to}`")
     kind = COQ if to == "coq" else SMTLIB

@@ -15,11 +15,11 @@ import sympy
 from support import PATIENCE, ROOT, prove, python
 
 import metricfair_sym as mf
+from metricfair_sym.export.coq.intervals import MAX_EXPONENT
 from metricfair_sym.kernel.terms import FALSE, TRUE, make, var
 from metricfair_sym.language import expressions, source
 from metricfair_sym.language.claims import ClaimReader
 from metricfair_sym.language.symbolic import to_sympy
-from metricfair_sym.report.coq.intervals import MAX_EXPONENT
 from metricfair_sym.search.core.sampling import climbed_points
 
 posix = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's signals and limits")
@@ -272,18 +272,18 @@ def test_a_vast_power_under_a_cap_on_memory():
 
 
 STATED = {
-    "Characters in a proof": "language.files.MAX_SOURCE_CHARACTERS",
+    "Characters in a proof": "files.paths.MAX_SOURCE_CHARACTERS",
     "Nested brackets": "language.source.MAX_BRACKET_DEPTH",
     "Signs and operands": "language.source.MAX_PENDING",
     "Nested quantifiers": "language.expressions.MAX_BINDER_DEPTH",
     "Nested proofs": "language.proofs.MAX_NESTING",
     "Nested imports": "language.modules.MAX_IMPORT_DEPTH",
     "Digits in a numeral": "language.expressions.MAX_NUMERAL_DIGITS",
-    "Distinct parts": "optimum.question.MAX_PARTS",
+    "Distinct parts": "best.question.MAX_PARTS",
     "Seconds": "checking.run.MAX_TIMEOUT",
-    "Kernel work to": "fairness.reading.MAX_DISTANCE_WORK",
-    "Bytes in a CSV": "language.tables.MAX_TABLE_BYTES",
-    "Rows above": "language.tables.MAX_TITLE_ROWS",
+    "Kernel work to": "compose.model.reading.MAX_DISTANCE_WORK",
+    "Bytes in a CSV": "files.tables.MAX_TABLE_BYTES",
+    "Rows above": "files.tables.MAX_TITLE_ROWS",
 }
 
 

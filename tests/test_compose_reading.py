@@ -7,9 +7,9 @@ import pytest
 import sympy
 
 from metricfair_sym import InputError
-from metricfair_sym.fairness.formulas import MAX_NAMES, MAX_NESTING, MAX_PARTS
-from metricfair_sym.fairness.reading import read_pipeline
-from metricfair_sym.fairness.values import as_text
+from metricfair_sym.compose.model.formulas import MAX_NAMES, MAX_NESTING, MAX_PARTS
+from metricfair_sym.compose.model.reading import read_pipeline
+from metricfair_sym.compose.model.values import as_text
 
 A, B, C = sympy.symbols("A B C")
 

@@ -7,9 +7,9 @@ import pytest
 import sympy
 
 from metricfair_sym import Composition, compose, verify
-from metricfair_sym.fairness.reading import read_pipeline
-from metricfair_sym.fairness.result import Case
-from metricfair_sym.fairness.values import as_float, as_text
+from metricfair_sym.compose.model.reading import read_pipeline
+from metricfair_sym.compose.model.result import Case
+from metricfair_sym.compose.model.values import as_float, as_text
 from metricfair_sym.kernel.terms import ONE, ZERO, make, num, var
 from metricfair_sym.language.claims import ClaimReader
 from metricfair_sym.report.composition import composition_lines

@@ -7,7 +7,7 @@ import pytest
 import sympy
 
 import metricfair_sym as mf
-from metricfair_sym.fairness import compose
+from metricfair_sym.compose import decide as compose
 
 
 def names(size):

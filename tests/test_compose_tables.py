@@ -7,8 +7,8 @@ import pytest
 from openpyxl import Workbook
 
 from metricfair_sym import InputError
-from metricfair_sym.fairness.reading import read_pipeline
-from metricfair_sym.fairness.values import as_text
+from metricfair_sym.compose.model.reading import read_pipeline
+from metricfair_sym.compose.model.values import as_text
 
 
 def distances(path):

@@ -14,6 +14,7 @@ from support import EXAMPLES, PATIENCE, ROOT
 import metricfair_sym as mf
 from metricfair_sym.checking.store import Evidence, unbundle
 from metricfair_sym.errors import InputError
+from metricfair_sym.export.coq import to_coq
 from metricfair_sym.kernel.axioms import AXIOMS
 from metricfair_sym.kernel.intervals import Enclosures
 from metricfair_sym.kernel.limits import Rejected
@@ -21,7 +22,6 @@ from metricfair_sym.kernel.logic import clause
 from metricfair_sym.kernel.rules import RULES, Step
 from metricfair_sym.kernel.terms import BOOL, FALSE, ONE, REAL, TRUE, ZERO, lam, make, num, var
 from metricfair_sym.kernel.theorems import Theorem
-from metricfair_sym.report.coq import to_coq
 
 needs_coq = pytest.mark.skipif(not shutil.which("coqc"), reason="coqc is not installed")
 

@@ -14,7 +14,7 @@ import pytest
 from support import ROOT
 
 import metricfair_sym as mf
-from metricfair_sym.fairness.reading import read_pipeline
+from metricfair_sym.compose.model.reading import read_pipeline
 from metricfair_sym.language.claims import ClaimReader
 from metricfair_sym.language.modules import Loader
 from metricfair_sym.language.source import Source

@@ -16,7 +16,7 @@ from support import ROOT, python
 
 import metricfair_sym as mf
 from metricfair_sym.files import tables
-from metricfair_sym.parity.bounds import THEOREMS
+from metricfair_sym.groups.bounds import THEOREMS
 
 PEOPLE = "g,x,y,p\nF,0,0,0.5\nF,1,2,0.6\nM,0.5,1,0.5\nM,2,2,0.4\n"
 THREE = "id,g,p\nu,A,0.5\nv,A,0.5\nw,B,0.4\n"

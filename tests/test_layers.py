@@ -2,20 +2,34 @@
 
 import ast
 import sys
+from graphlib import TopologicalSorter
 from importlib.util import resolve_name
 
 import pytest
 from support import ROOT, python
 
+import metricfair_sym as mf
+
 PACKAGE = ROOT / "metricfair_sym"
-LAYERS = ["kernel", "errors", "display", "language", "search", "checking", "optimum", "fairness"]
-LAYERS += ["parity", "explaining", "report", "api", "cli", "pytest_plugin"]
-SOURCES = sorted(path for path in PACKAGE.rglob("*.py") if path.parent != PACKAGE) + [
-    PACKAGE / f"{name}.py" for name in ("errors", "display", "api", "pytest_plugin")
+# From the bottom up. Each imports only itself and the rows before it.
+LAYERS = [
+    {"kernel"},
+    {"errors", "display"},
+    {"terms", "files"},
+    {"tactics", "language"},
+    {"search"},
+    {"checking"},
+    {"best", "compose", "course", "explain", "groups"},
+    {"export", "report"},
+    {"api"},
+    {"cli", "pytest_plugin"},
+    {"__init__", "__main__"},
 ]
+SOURCES = sorted(PACKAGE.rglob("*.py"))
 
 
 def imports(path):
+    """Each name that a file imports, wherever in the file, as a list of its parts."""
     package = ".".join(path.parent.relative_to(ROOT).parts)
     for node in ast.walk(ast.parse(path.read_text("utf-8"))):
         if isinstance(node, ast.Import):
@@ -25,13 +39,38 @@ def imports(path):
             yield from ([*module.split("."), each.name] for each in node.names)
 
 
+def own_imports(path):
+    return [name[1:] for name in imports(path) if name[0] == PACKAGE.name]
+
+
+def folder_of(name):
+    """The deepest folder on the way to a name. A file at the top is a folder of its own."""
+    depth = max(n for n in range(len(name) + 1) if PACKAGE.joinpath(*name[:n]).is_dir())
+    return tuple(name[: depth or 1])
+
+
 @pytest.mark.parametrize("path", SOURCES, ids=lambda path: str(path.relative_to(PACKAGE)))
 def test_a_module_imports_nothing_above_it(path):
-    layer = path.relative_to(PACKAGE).parts[0].removesuffix(".py")
-    used = {name[1] for name in imports(path) if name[0] == PACKAGE.name}
-    assert used <= set(LAYERS[: LAYERS.index(layer) + 1])
-    if layer == "kernel":
+    own = path.relative_to(PACKAGE).parts[0].removesuffix(".py")
+    row = next(at for at, names in enumerate(LAYERS) if own in names)
+    assert {name[0] for name in own_imports(path)} <= {own}.union(*LAYERS[:row])
+    if own == "kernel":
         assert {name[0] for name in imports(path)} <= {PACKAGE.name, *sys.stdlib_module_names}
+
+
+@pytest.mark.parametrize("depth", [2, 9])
+def test_no_folders_import_each_other(depth):
+    order = TopologicalSorter()
+    for path in SOURCES:
+        own = folder_of(path.relative_to(PACKAGE).with_suffix("").parts)[:depth]
+        order.add(own, *{folder_of(name)[:depth] for name in own_imports(path)} - {own})
+    assert ("kernel",) in order.static_order()  # which raises, naming a cycle, if there is one
+
+
+@pytest.mark.parametrize("name", ["best", "compose", "explain", "export", "groups"])
+def test_a_folder_does_not_hide_the_function_of_its_name(name):
+    __import__(f"metricfair_sym.{name}")
+    assert getattr(mf, name) is getattr(mf.api, name)
 
 
 def test_checking_stored_certificates_loads_no_solver():

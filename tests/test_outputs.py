@@ -12,7 +12,7 @@ from support import PATIENCE, ROOT
 
 import metricfair_sym as mf
 from metricfair_sym.files.spreadsheet import csv_text
-from metricfair_sym.parity import certificate as flows
+from metricfair_sym.groups import certificate as flows
 
 RELEASED = ROOT / "tests" / "outputs_0_1"  # as that release wrote them; two are cut to their start
 SQUARE = "lemma square\n  fix x : real\n  show x^2 >= 0\n"

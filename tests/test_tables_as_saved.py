@@ -10,7 +10,7 @@ from openpyxl import Workbook
 import metricfair_sym as mf
 from metricfair_sym.errors import InputError
 from metricfair_sym.files.tables import read_table
-from metricfair_sym.parity.labels import read_labels
+from metricfair_sym.groups.labels import read_labels
 from metricfair_sym.report.groups import groups_lines
 from metricfair_sym.report.html.groups import groups_page
 

@@ -14,11 +14,12 @@ from hypothesis import strategies as st
 from support import python
 
 from metricfair_sym.errors import InputError
-from metricfair_sym.parity import guess, simplex, space
-from metricfair_sym.parity.certificate import certificate_text
-from metricfair_sym.parity.lipschitz import audit, logarithms
-from metricfair_sym.parity.space import Space
-from metricfair_sym.parity.transport import transport
+from metricfair_sym.groups import float_plan as guess
+from metricfair_sym.groups import simplex, space
+from metricfair_sym.groups.certificate import certificate_text
+from metricfair_sym.groups.lipschitz import audit, logarithms
+from metricfair_sym.groups.space import Space
+from metricfair_sym.groups.transport import transport
 
 seeded = settings(max_examples=120, derandomize=True, deadline=None)
 SMALL = ["0", "1", "2", "3", "0.5", "1/3"]

@@ -11,7 +11,7 @@ from .common import Commands, Options, command, emit, warn_if_uncertified
 
 
 def _compose(options: Options) -> int:
-    from ..fairness.reading import read_pipeline
+    from ..compose.model.reading import read_pipeline
     from ..files.paths import read_text
     from ..language.source import Source
     from ..report.composition import composition_lines

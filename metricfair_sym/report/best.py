@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from .terminal import counterexample_lines, indented, paint, painted_verdict
 
 if TYPE_CHECKING:
-    from ..optimum.result import Best, End
+    from ..best.result import Best, End
 
 
 def _value(name: str, end: End) -> str:

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
+from ..compose.model.result import Case, Composition
+from ..compose.model.values import as_float, as_text, shortened
 from ..errors import printable
-from ..fairness.result import Case, Composition
-from ..fairness.values import as_float, as_text, shortened
 from ..kernel.terms import Term
 from .terminal import indented, paint, painted_verdict
 

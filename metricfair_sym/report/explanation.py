@@ -7,7 +7,7 @@ from math import inf
 
 from ..checking.counterexample import Counterexample
 from ..errors import printable
-from ..explaining.model import (
+from ..explain.model import (
     ExplainedResult,
     ExplainedStep,
     Explanation,
@@ -16,16 +16,9 @@ from ..explaining.model import (
     Reason,
     Sentence,
 )
-from ..explaining.origins import tally
-from ..explaining.outline import declared
-from ..explaining.telling import (
-    meaning,
-    needs,
-    new_definitions,
-    result_notes,
-    step_notes,
-    steps_title,
-)
+from ..explain.origins import tally
+from ..explain.outline import declared
+from ..explain.telling import meaning, needs, new_definitions, result_notes, step_notes, steps_title
 from ..kernel.limits import allowance
 from ..kernel.printing import show, show_definition
 from ..kernel.terms import Term

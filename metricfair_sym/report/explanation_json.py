@@ -7,14 +7,7 @@ from math import inf
 from typing import Any
 
 from ..checking.counterexample import Counterexample
-from ..explaining.model import (
-    Assumption,
-    ExplainedResult,
-    ExplainedStep,
-    Explanation,
-    Premise,
-    Reason,
-)
+from ..explain.model import Assumption, ExplainedResult, ExplainedStep, Explanation, Premise, Reason
 from ..kernel.limits import allowance
 from ..kernel.printing import show_statement
 from .explanation import exact, plain

@@ -8,9 +8,9 @@ from decimal import ROUND_CEILING, Context
 from fractions import Fraction
 
 from ..errors import printable
-from ..parity.bounds import Bound, as_float, exponential
-from ..parity.people import People
-from ..parity.result import CHECKED, Fairness, Groups, Offender, Pair, Stratum
+from ..groups.bounds import Bound, as_float, exponential
+from ..groups.people import People
+from ..groups.result import CHECKED, Fairness, Groups, Offender, Pair, Stratum
 from .terminal import indented, paint
 
 _UPWARD = Context(prec=6, rounding=ROUND_CEILING)

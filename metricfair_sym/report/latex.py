@@ -8,17 +8,10 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from ..checking.counterexample import Counterexample
 from ..errors import printable
-from ..explaining.model import ExplainedResult, ExplainedStep, Explanation, Name, Reason, Sentence
-from ..explaining.origins import unclaimed
-from ..explaining.outline import declared
-from ..explaining.telling import (
-    meaning,
-    needs,
-    new_definitions,
-    result_notes,
-    step_notes,
-    steps_title,
-)
+from ..explain.model import ExplainedResult, ExplainedStep, Explanation, Name, Reason, Sentence
+from ..explain.origins import unclaimed
+from ..explain.outline import declared
+from ..explain.telling import meaning, needs, new_definitions, result_notes, step_notes, steps_title
 from ..kernel.terms import Term
 from .terminal import counterexample_lines, indented
 from .typeset import latex

@@ -10,7 +10,7 @@ from ..files.spreadsheet import csv_text
 from .terminal import indented, paint
 
 if TYPE_CHECKING:
-    from ..checking.marks import Mark, Marks
+    from ..course.marks import Mark, Marks
 
 _ROLES = {"ok": "good", "wrong": "bad", "error": "bad"}
 

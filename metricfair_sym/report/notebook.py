@@ -6,15 +6,15 @@ from collections.abc import Iterable, Sequence
 from functools import singledispatch
 from html import escape
 
+from ..best.result import Best
 from ..checking.counterexample import Counterexample
 from ..checking.results import Report, Result
+from ..compose.model.result import Composition
 from ..errors import printable
-from ..explaining.model import ExplainedResult, ExplainedStep, Explanation, Name, Reason, Sentence
-from ..explaining.telling import meaning, needs, result_notes, step_notes, steps_title
-from ..fairness.result import Composition
+from ..explain.model import ExplainedResult, ExplainedStep, Explanation, Name, Reason, Sentence
+from ..explain.telling import meaning, needs, result_notes, step_notes, steps_title
+from ..groups.result import Groups
 from ..kernel.terms import Term
-from ..optimum.result import Best
-from ..parity.result import Groups
 from .best import best_lines
 from .composition import composition_lines
 from .fallback import with_fallback

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from ..errors import printable
-from ..explaining.origins import tally, unclaimed
+from ..explain.origins import tally, unclaimed
 
 if TYPE_CHECKING:
     from ..checking.counterexample import Counterexample

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from ...fairness.pipeline import Formula
-from ...fairness.result import Composition
+from ...compose.model.pipeline import Formula
+from ...compose.model.result import Composition
 from ...kernel.terms import var
 from ..composition import claim_lines, telling_first
 from .figure import figure_of, lesson

@@ -8,8 +8,8 @@ from itertools import groupby, pairwise
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
-from ...explaining.model import ExplainedResult, Explanation, Name, Piece, Reference, Sentence
-from ...explaining.origins import tally, unclaimed
+from ...explain.model import ExplainedResult, Explanation, Name, Piece, Reference, Sentence
+from ...explain.origins import tally, unclaimed
 from ...files.paths import SHIPPED
 from ...kernel.terms import Term
 from .figure import lesson

@@ -7,11 +7,11 @@ from functools import cache
 from math import inf
 from typing import Any, NamedTuple
 
-from ...fairness.compose import decide
-from ...fairness.pipeline import Formula
-from ...fairness.reading import read_pipeline
-from ...fairness.result import Composition
-from ...fairness.values import as_float
+from ...compose.decide import decide
+from ...compose.model.pipeline import Formula
+from ...compose.model.reading import read_pipeline
+from ...compose.model.result import Composition
+from ...compose.model.values import as_float
 from ...kernel.limits import allowance
 from ...kernel.meaning import scope_of
 from ...kernel.terms import REAL, Term, make, subterms

@@ -6,9 +6,9 @@ from collections import Counter
 from math import inf, isfinite, log
 from typing import NamedTuple
 
-from ...parity.bounds import Bound
-from ...parity.cells import as_ratio
-from ...parity.result import CHECKED, Group, Groups, Pair
+from ...groups.bounds import Bound
+from ...groups.cells import as_ratio
+from ...groups.result import CHECKED, Group, Groups, Pair
 from ..groups import (
     bound_cells,
     decimal_text,

@@ -1,0 +1,1 @@
+"""Finding and proving an upper bound on the distance of a composition."""

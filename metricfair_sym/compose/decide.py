@@ -1,0 +1,207 @@
+"""The tight bound of a composition: the methods, from the cheapest."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
+
+from ..checking.run import require_timeout
+from ..kernel.limits import Rejected, allowance
+from ..kernel.terms import TRUE, Term, subterms
+from .bounds.closed_forms import Gaps, Ratios
+from .claims import decide_claim
+from .model.pipeline import Pipeline
+from .model.result import Case, Composition
+from .proving.distances import MAX_CASES
+from .proving.ledger import OutOfReach
+from .proving.problem import MAX_UNFOLDED, TOO_MANY_DRAWS, Problem
+from .proving.side_conditions import Proof
+from .proving.support import supporting
+from .tightness.gatewise import reached
+from .tightness.selection import selected
+from .tightness.witnesses import attained, cases_of, unbounded
+
+_MAX_LISTED = 8  # classifiers for which a symbolic witness is listed, if another proof would do
+_MAX_LISTED_PAIRS = 200  # in all the cases of a witness, likewise
+_MAX_WRITTEN = 500_000  # signs in a bound
+_FEW_DRAWS = 4  # shared ones, which are always tried
+_GATE_RATE, _EXACT_RATE = 5000, 800  # unfolded uses of names that a second is enough for
+
+
+def _length(term: Term) -> int:
+    lengths: dict[Term, int] = {}
+    for part in subterms(term):
+        lengths[part] = 1 + sum([lengths[arg] for arg in part.args])
+    return lengths[term]
+
+
+class _Search:
+    def __init__(self, pipeline: Pipeline, seconds: float) -> None:
+        self.problem, self.result = Problem(pipeline, seconds), Composition(pipeline)
+        self.seconds = seconds
+        self.result.setting = self.problem.setting.statement(TRUE)
+
+    def run(self) -> Composition:
+        result, causes = self.result, list[str]()
+        self.problem.setting.require_possible()
+        for method in self._methods():
+            try:
+                method()
+            except (OutOfReach, Rejected) as error:
+                # Corners are the last resort, so their limit is no cause where a formula is known.
+                if method != self._by_corners or not (causes and self._has_closed_form):
+                    causes.append(str(error))
+            if result.tight:
+                result.verdict, result.theorem = "proved", result.theorems[0]
+                return result
+        known = (
+            "the bound holds, but is not known to be tight"
+            if result.distance
+            else "no bound was found"
+        )
+        last = causes[-1:] if self._has_closed_form else causes[-2:]
+        result.message = f"{known}: {'; '.join(dict.fromkeys([*self._obstacles(), *last]))}"
+        result.theorem = result.theorems[0] if result.theorems else None
+        return result
+
+    @property
+    def _has_closed_form(self) -> bool:
+        problem = self.problem
+        return problem.monotone and problem.notion != "additive" and not problem.ranged
+
+    def _methods(self) -> Iterator[Callable[[], None]]:
+        problem = self.problem
+        # Gates would follow every outcome of the shared draws, for a bound that is seldom tight.
+        early = (
+            len(problem.names) <= (3 if problem.setting.symbols else 6)
+            and not problem.simple
+            and (problem.notion == "additive" or not problem.monotone)
+        )
+        if early:
+            yield self._by_corners
+        if not problem.ranged and (problem.simple or problem.monotone):
+            yield self._by_gates
+        if problem.notion == "multiplicative" and not (problem.ranged or problem.monotone):
+            yield self._by_reversal
+        if not (problem.ranged or problem.simple or problem.monotone):
+            yield self._by_gates
+        if problem.repeated and problem.notion != "additive" and not problem.ranged:
+            yield lambda: self._by_gates(exact=True)
+        if not early:
+            yield self._by_corners
+        if problem.ranged and not self.result.distance:
+            yield self._by_gates
+
+    def _obstacles(self) -> Iterator[str]:
+        problem = self.problem
+        if problem.ranged:
+            yield "a range leaves no closed form"
+        elif problem.repeated:
+            listed = ", ".join(problem.repeated[:8])
+            listed += f" and {len(problem.repeated) - 8:,} more" if problem.repeated[8:] else ""
+            yield f"{listed} {'repeat' if problem.repeated[1:] else 'repeats'}"
+        elif not (problem.simple or self._has_closed_form):
+            yield "there is no closed form for its `xor`, `atleast` or constants"
+
+    def _bounded(self, distance: Term, proof: Proof) -> None:
+        if _length(distance) > _MAX_WRITTEN:
+            raise OutOfReach("its symbolic bound is too long to write; give numeric distances")
+        theorem = proof.theorem("bound", self.problem.statement(distance))
+        self.result.distance, self.result.theorems = distance, [theorem]
+
+    def _by_gates(self, *, exact: bool = False) -> None:
+        problem, result, proof = self.problem, self.result, self.problem.proof()
+        affordable = self.seconds * (_EXACT_RATE if exact else _GATE_RATE)
+        if problem.repeated[_FEW_DRAWS:] and affordable < problem.unfolded <= MAX_UNFOLDED:
+            raise OutOfReach(f"{TOO_MANY_DRAWS}, which needs a longer timeout")
+        walk = (
+            Gaps(problem, proof)
+            if problem.notion == "additive"
+            else Ratios(problem, proof, exact=exact)
+        )
+        bound = walk.bound()
+        self._bounded(bound.distance, proof)
+        names = problem.named_in(bound.distance)
+        if len(names) < len(problem.names):
+            names |= supporting(bound.support, bound.distance, problem.setting)
+        self._depends_on(names)
+        if problem.ranged:
+            return
+        size, additive = len(problem.names), problem.notion == "additive"
+        count = max(len(each.cases) for each in bound[1:3] if each) if bound.distance.mask else 1
+        if bound.distance.mask and size > _MAX_LISTED and problem.simple:
+            cases, witness = list[Case](), reached(problem, bound.distance)
+        elif count > MAX_CASES and additive:
+            raise OutOfReach("its additive witness has too many cases")
+        elif count > 1 and count * size > _MAX_LISTED_PAIRS and not additive:
+            cases, witness = [], selected(problem, bound.distance)
+        else:
+            cases = cases_of(problem, proof, bound)
+            if not problem.simple:
+                from .tightness.screening import require_promising
+
+                require_promising(problem, cases)
+            witness = attained(problem, bound.distance, cases, factored=problem.simple)
+        result.theorems.append(witness)
+        result.cases, result.tight = cases, True
+        if problem.repeated and not exact and size <= _MAX_LISTED:
+            self._without_spare_repeats(bound.distance)
+
+    def _depends_on(self, names: Collection[str]) -> None:
+        self.result.depends_on = [name for name in self.problem.names if name in names]
+
+    def _without_spare_repeats(self, distance: Term) -> None:
+        """Gates count a classifier that a repeated name makes needless, if it ties with others."""
+        from .bounds.corners import Corners
+        from .bounds.ties import attaining
+
+        problem = self.problem
+        with suppress(OutOfReach, Rejected):
+            if names := attaining(Corners(problem, problem.proof())):
+                self._depends_on(names | problem.named_in(distance))
+
+    def _by_reversal(self) -> None:
+        from .bounds.monotone import Reversals
+
+        reversals = Reversals(self.problem)
+        if pairs := reversals.witness(self.problem.setting.proof()):
+            self._unbounded(case := Case(None, pairs))
+            self._depends_on({*case.moving, *reversals.names()})
+
+    def _unbounded(self, case: Case) -> None:
+        result = self.result
+        result.theorems = [unbounded(self.problem, case.pairs)]
+        result.distance, result.infinite, result.tight, result.cases = None, True, True, [case]
+        result.message = (
+            f"if {' and '.join(case.moving)} accepts v surely and u less often, the "
+            "composition can accept u but never v, and no factor bounds that ratio"
+        )
+
+    def _by_corners(self) -> None:
+        from .bounds.corners import Corners
+        from .bounds.ties import attaining
+
+        problem, result, proof = self.problem, self.result, self.problem.proof()
+        corners = Corners(problem, proof)
+        distance = corners.worst()
+        if distance is None:
+            self._unbounded(corners.cases[0])
+            self._depends_on(attaining(corners, infinite=True))
+            return
+        witness = attained(problem, distance, corners.cases)
+        if distance is not result.distance:
+            corners.certify(distance)
+            self._bounded(distance, proof)
+        result.theorems.append(witness)
+        result.cases, result.tight = corners.cases, True
+        self._depends_on(attaining(corners).union(*[case.moving for case in corners.cases]))
+
+
+def decide(pipeline: Pipeline, timeout: float) -> Composition:
+    require_timeout(timeout)
+    with allowance(float("inf")):
+        search = _Search(pipeline, timeout)
+        result = search.run()
+        if pipeline.claim is not None:
+            decide_claim(search.problem, result, lambda each: _Search(each, timeout).run(), timeout)
+    return result

@@ -1,0 +1,1 @@
+"""A composition as the user gives it, and what is found of it."""

@@ -1,0 +1,190 @@
+"""A composition as a statement: its probability, its classifiers, and what is assumed of them."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from fractions import Fraction
+from functools import cache, cached_property, reduce
+
+from ...kernel.meaning import RESERVED, scope_of
+from ...kernel.polynomials import Ring
+from ...kernel.terms import ONE, REAL, TRUE, ZERO, Term, Type, make, num, substitute, subterms, var
+from ...language.modules import library
+from ...terms.named import bind, free_variables
+from ..model.pipeline import Formula, Pipeline
+from ..model.result import Pairs
+from .gates import defined
+from .ledger import OutOfReach, call, compositions
+from .side_conditions import Proof, Setting
+
+MAX_UNFOLDED = 200_000  # uses of names, once each outcome of the shared draws is written out
+TOO_MANY_DRAWS = "each repeated name doubles the work"
+_PREFIXES = {"additive": "add", "multiplicative": "mult", "two-sided": "two_sided"}
+_GATES = {"and": "both", "or": "either", "xor": "just_one"}
+
+
+def _reals(variables: Iterable[Term]) -> list[Term]:
+    return [make("declare", each, make("real")) for each in variables]
+
+
+@cache
+def _at_least(m: int, n: int) -> Term:
+    """A definition that takes the votes one by one. `tj` is the chance of at least `j` so far."""
+    votes = [var(f"p{i}") for i in range(1, n + 1)]
+
+    def tallies(seen: int) -> dict[int, Term]:
+        return {j: var(f"t{j}") for j in range(max(1, m - (n - seen)), min(m, seen) + 1)}
+
+    following: Term | None = None
+    for seen in reversed(range(n)):
+        before = {0: ONE} | tallies(seen)
+        after = [
+            call("choose", votes[seen], before[j - 1], before.get(j, ZERO))
+            for j in tallies(seen + 1)
+        ]
+        body = make("call", following, *after, *votes[seen + 1 :]) if following else after[0]
+        name = f"atleast_{m}_of_{n}" + (f"_after_{seen}" if seen else "")
+        parameters = _reals([*tallies(seen).values(), *votes[seen:]])
+        following = make("definition", *parameters, body, data=name)
+    assert following is not None
+    return following
+
+
+def _joined(gate: str, inputs: Sequence[Term], run: int) -> Term:
+    """From left to right, after halving any list longer than `run`."""
+    if len(inputs) <= run:
+        return reduce(lambda a, b: call(gate, a, b), inputs)
+    half = len(inputs) // 2
+    return call(gate, _joined(gate, inputs[:half], run), _joined(gate, inputs[half:], run))
+
+
+def _probability(formula: Formula, leaves: Mapping[str, Term], run: int) -> Term:
+    """Of a formula whose inputs are independent."""
+    if formula.op == "name":
+        return leaves[formula.name]
+    inputs = [_probability(each, leaves, run) for each in formula.args]
+    if formula.op == "not":
+        return call("negation", *inputs)
+    if formula.op == "atleast":
+        if not 0 < formula.count <= len(inputs):
+            return ZERO if formula.count else ONE
+        return make("call", _at_least(formula.count, len(inputs)), *inputs)
+    if not inputs:
+        return ONE if formula.op == "and" else ZERO
+    return _joined(_GATES[formula.op], inputs, run)
+
+
+class Problem:
+    """`u` and `v` are the chances of acceptance, as core terms in the variables of `pairs`."""
+
+    def __init__(self, pipeline: Pipeline, seconds: float) -> None:
+        self.pipeline, self.notion, self.classifiers = (
+            pipeline,
+            pipeline.notion,
+            pipeline.classifiers,
+        )
+        self.names, self.prefix = list(self.classifiers), _PREFIXES[self.notion]
+        written = {name: each.distance for name, each in self.classifiers.items()}
+        symbols = list({x: None for each in written.values() for x in free_variables(each)})
+        scope = scope_of(make("fix", *_reals(symbols)))
+        self.distances = {name: scope.meaning(each).value for name, each in written.items()}
+        symbolic = list(dict.fromkeys(each for each in self.distances.values() if each.mask))
+        assumed = [make("lt", ZERO, each) for each in dict.fromkeys([*symbols, *symbolic])]
+        assumed += [make("le", each, ONE) for each in symbolic if self.notion == "additive"]
+        self.setting = Setting(symbols, assumed, seconds)
+        for each in symbolic if self.notion == "additive" else ():
+            ring = Ring()
+            [(monomial, slope), *others] = ring.polynomial(each).items() or [((), 0)]
+            if not others and len(monomial) == 1 and slope > 0:
+                self.setting.boxes[ring.atoms[monomial[0]]] = 0, 1 / Fraction(slope)
+        self._taken = {*RESERVED, *compositions().definitions, *library().definitions, "pipeline"}
+        self._taken |= {each.data[0] for each in symbols}
+        self.pairs = {
+            name: (self.fresh(f"{name}_u"), self.fresh(f"{name}_v")) for name in self.names
+        }
+        self.variables = [each for pair in self.pairs.values() for each in pair]
+        self.assumptions = self.conditions(self.pairs)
+        uses, pending = Counter[str](), [pipeline.formula]
+        for formula in pending:
+            uses.update([formula.name] if formula.op == "name" else [])
+            pending += formula.args
+        self.repeated = [name for name in self.names if uses[name] > 1]
+        self.simple = not self.repeated and all(
+            each.op in ("name", "not") or (each.op in ("and", "or") and each.args)
+            for each in pending
+        )
+        self.monotone = not any(each.op in ("not", "xor") for each in pending)
+        self.unfolded = uses.total() << len(self.repeated)
+
+    def fresh(self, name: str, type_: Type = REAL) -> Term:
+        while name in self._taken:
+            name += "'"
+        self._taken.add(name)
+        return var(name, type_)
+
+    @cached_property
+    def _definition(self) -> Term:
+        if self.unfolded > MAX_UNFOLDED:
+            raise OutOfReach(TOO_MANY_DRAWS)
+        leaves = {name: self.fresh(name) for name in self.names}
+        # With shared draws, the work grows with the depth of the formula.
+        body = _probability(self.pipeline.formula, leaves, 4 if self.repeated else MAX_UNFOLDED)
+        for name in reversed(self.repeated):
+            body = call("draw", leaves[name], bind("fun", _reals([leaves[name]]), body))
+        return make("definition", *_reals(leaves.values()), body, data="pipeline")
+
+    def acceptances(self, pairs: Pairs) -> list[Term]:
+        """The two probabilities of acceptance, as a statement writes them."""
+        return [make("call", self._definition, *[p[at] for p in pairs.values()]) for at in (0, 1)]
+
+    @cached_property
+    def _core(self) -> list[Term]:
+        scope = scope_of(self.setting.statement(TRUE, self.variables).args[0])
+        return [scope.meaning(each).value for each in self.acceptances(self.pairs)]
+
+    @property
+    def u(self) -> Term:
+        return self._core[0]
+
+    @property
+    def v(self) -> Term:
+        return self._core[1]
+
+    def at(self, pairs: Pairs) -> tuple[Term, Term]:
+        """`u` and `v` at these probabilities."""
+        values = [each for pair in pairs.values() for each in pair]
+        both = make("le", self.u, self.v)
+        u, v = substitute(both, dict(zip(self.variables, values, strict=True))).args
+        return u, v
+
+    def conditions(self, pairs: Pairs) -> list[Term]:
+        """That each classifier is fair at its pair, and within its range."""
+        found = []
+        for name, pair in pairs.items():
+            found.append(call(f"{self.prefix}_pair", *pair, self.distances[name]))
+            _, low, high = classifier = self.classifiers[name]
+            for each in pair if classifier.ranged else ():
+                found.append(make("and", make("le", num(low), each), make("le", each, num(high))))
+        return found
+
+    def fair(self, distance: Term) -> Term:
+        return defined(f"{self.prefix}_pair", self.u, self.v, distance)
+
+    def statement(self, distance: Term) -> Term:
+        """That the composition is fair at this distance."""
+        claim = call(f"{self.prefix}_pair", *self.acceptances(self.pairs), distance)
+        return self.setting.statement(claim, self.variables, self.assumptions)
+
+    def proof(self) -> Proof:
+        return self.setting.proof(self.variables, self.assumptions)
+
+    @property
+    def ranged(self) -> bool:
+        return any(each.ranged for each in self.classifiers.values())
+
+    def named_in(self, term: Term) -> set[str]:
+        """The classifiers that have a symbol to themselves, which occurs in the term."""
+        owners = Counter(x for each in self.distances.values() for x in free_variables(each))
+        present = {each for each in subterms(term) if owners[each] == 1}
+        return {n for n, d in self.distances.items() if not present.isdisjoint(free_variables(d))}

@@ -1,0 +1,1 @@
+"""Witnesses that attain a bound, and so show that it is tight."""

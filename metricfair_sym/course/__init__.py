@@ -1,0 +1,1 @@
+"""Marking students' answers against a problem sheet."""

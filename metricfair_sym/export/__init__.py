@@ -1,0 +1,1 @@
+"""Certificates for other checkers: Coq, and SMT solvers."""
