@@ -27,7 +27,7 @@ from .files.outputs import (
 from .files.paths import as_path
 from .kernel.limits import allowance
 from .kernel.verify import Verification, verify_files
-from .kernel.wildcards import expanded
+from .kernel.wildcards import matching_paths
 
 if TYPE_CHECKING:
     from .best.result import Best
@@ -55,7 +55,7 @@ Displayed.typeset = _for_a_notebook
 def paths_of(given: Iterable[Paths]) -> list[Path]:
     groups = [e if isinstance(e, Iterable) and not isinstance(e, str) else [e] for e in given]
     paths = [path for group in groups for path in group]
-    return [as_path(e) for p in paths for e in (expanded(p) if isinstance(p, str) else [p])]
+    return [as_path(e) for p in paths for e in (matching_paths(p) if isinstance(p, str) else [p])]
 
 
 def certificate_output(
@@ -219,13 +219,13 @@ def decide_pipeline(
     from .checking.results import FAILED
     from .checking.run import require_timeout
     from .compose.decide import decide
-    from .language.constants import question
+    from .language.constants import reading_question
 
     outputs = Outputs({CERTIFICATE: certificate, PAGE: html}, force=force, inputs=inputs)
     require_timeout(timeout)
     result: Composition = decide(pipeline, timeout)
     if pipeline.doubtful and result.verdict in FAILED:
-        raise question(pipeline.doubtful)
+        raise reading_question(pipeline.doubtful)
 
     def page() -> str:
         from .report.html.composition import composition_page

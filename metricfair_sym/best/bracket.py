@@ -21,14 +21,14 @@ from ..kernel.printing import show
 from ..kernel.terms import ZERO, Term, num, substitute, subterms
 from ..kernel.theorems import Model
 from ..language.claims import ClaimReader
-from ..search.counterexamples.equations import Point
+from ..search.counterexamples.equations import Valuation
 from ..search.counterexamples.points import point_near
-from ..search.counterexamples.threshold import Edge, Survey
+from ..search.counterexamples.threshold import Survey, Threshold
 from ..terms.evaluate import exact
-from ..terms.parts import named
+from ..terms.parts import as_written
 from ..terms.precise import seems_at
 from ..terms.recognition import approximate, closed_forms, recognised, simplest_between
-from .beyond import no_value, nothing_beyond
+from .optimality import no_value, nothing_beyond
 from .question import Question
 from .result import Best, End
 
@@ -46,7 +46,7 @@ class Trial(NamedTuple):
 
     @property
     def end(self) -> End:
-        return End(named(self.value), self.size, self.result)
+        return End(as_written(self.value), self.size, self.result)
 
 
 class Bracket:
@@ -55,7 +55,7 @@ class Bracket:
     def __init__(self, question: Question, side: int, width: Fraction) -> None:
         self.question, self.side, self.width = question, side, width
         self.trials: dict[Term, Trial] = {}
-        self.edge: Edge | None = None
+        self.edge: Threshold | None = None
         self.notes: list[str] = []
 
     def run(self) -> Best:
@@ -82,7 +82,7 @@ class Bracket:
         if self.width < _ROOT_DIGITS * abs(size) and any(t.op == "zero" for t in subterms(value)):
             return "skipped"
         if value not in self.trials:
-            asked, model = question.at(named(value)), self._hint(value)
+            asked, model = question.at(as_written(value)), self._hint(value)
             result = question.ask("at_value", asked, share, model)
             if model and result.verdict != "refuted":
                 result = question.ask("at_value", asked, share)
@@ -95,7 +95,7 @@ class Bracket:
         point = point_near(failure, self.edge.point) if self.edge else None
         if point is None:
             return None
-        return Model((), tuple(named(point.get(x, ZERO)) for x in question.others))
+        return Model((), tuple(as_written(point.get(x, ZERO)) for x in question.others))
 
     def _with(self, *verdicts: str) -> list[Trial]:
         """From the side on which the claim is to fail."""
@@ -214,7 +214,7 @@ class Bracket:
         direction = _DIRECTIONS.get(self.side)
         return Best(name, text, verdict, direction, message, conditions=added, **found)
 
-    def _near(self, failing: Trial) -> Iterator[Point]:
+    def _near(self, failing: Trial) -> Iterator[Valuation]:
         if self.edge:
             yield {x: num(Fraction(value)) for x, value in self.edge.point.items()}
         if failing.result.failure:

@@ -9,14 +9,14 @@ from dataclasses import replace
 from ..checking.results import Result
 from ..checking.run import Run
 from ..errors import InputError
+from ..kernel.logic import negate
 from ..kernel.meaning import scope_of, sequent
 from ..kernel.terms import REAL, TRUE, Term, conjunction, make, subterms
 from ..kernel.theorems import Model
 from ..language.claims import ClaimReader
-from ..language.constants import question
+from ..language.constants import reading_question
 from ..language.plan import Example
 from ..terms import named
-from ..terms.literals import opposite
 
 MAX_PARTS = 1_000  # the numerical survey grows with them, and no time limit stops it
 _RESULTS = 3  # the two ends of the bracket, and that nothing beyond it will do
@@ -39,7 +39,7 @@ class Question:
         assumptions, self.claim = reader.statement(claim, assume, [self.name])
         known = list(reader.variables.values())
         if reader.doubtful:
-            raise question(reader.doubtful)
+            raise reading_question(reader.doubtful)
         if self.name not in known:
             names = ", ".join(sorted(each.data[0] for each in known)) or "none"
             raise InputError(f"{name} is not a name in the claim or its assumptions: {names}")
@@ -67,8 +67,8 @@ class Question:
     def failures(self) -> list[Term]:
         """How a point counts against a value: the claim is false there, or has no value."""
         defined, claim = self.stated.defined, self.stated.claim
-        lacks = [conjunction([self.given, opposite(defined)])] if defined is not TRUE else []
-        return [conjunction([self.given, defined, opposite(claim)]), *lacks]
+        lacks = [conjunction([self.given, negate(defined)])] if defined is not TRUE else []
+        return [conjunction([self.given, defined, negate(claim)]), *lacks]
 
     @property
     def holds(self) -> Term:

@@ -7,13 +7,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from ..kernel.meaning import Meaning, scope_of
 from ..kernel.rules import Step
 from ..kernel.terms import TRUE, Term, conjunction, make
-from ..language.plan import Block, Fact, Scope
+from ..language.plan import Block, Fact, Premises
 from ..tactics.propositional import conclude, must_conclude
 from ..tactics.steps import generalized, instances_along
 from ..terms.literals import body_at, flatten, is_existential, is_universal
 
 
-class Reading:
+class CoreFacts:
     """The facts of a scope, as core formulas."""
 
     def __init__(self, declarations: Sequence[Term]) -> None:
@@ -34,16 +34,16 @@ class Reading:
 
 
 def assemble(block: Block, proofs: Mapping[Fact, Step]) -> Step:
-    inner = Reading(block.inner.declarations)
+    inner = CoreFacts(block.inner.declarations)
     steps = [proofs[item.fact] for item in block.body]
     goal = inner.conclusion(block.body[-1].fact)
     inside = must_conclude([goal], steps, inner.hypotheses(block.inner.facts))
-    kept = Scope(
+    kept = Premises(
         tuple(each for each in block.inner.declarations if each not in block.fixed),
         tuple(each for each in block.inner.facts if each not in block.supposed),
     )
-    outer, variables = Reading(block.scope.declarations), [each.args[0] for each in block.fixed]
-    facts = list(Reading(kept.declarations).hypotheses(kept.facts))
+    outer, variables = CoreFacts(block.scope.declarations), [each.args[0] for each in block.fixed]
+    facts = list(CoreFacts(kept.declarations).hypotheses(kept.facts))
     if block.obtained:
         return _forget_witnesses(
             inside, goal, outer.meaning(block.obtained.formula), variables, facts

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..kernel.limits import allowance
 from ..language.claims import ClaimReader
-from ..language.constants import as_constants, question
+from ..language.constants import as_constants, reading_question
 from .results import FAILED, Result
 from .run import Run
 
@@ -18,5 +18,5 @@ def decide_claim(claim: object, assume: object, timeout: float) -> Result:
         with allowance():
             other = as_constants(reader.doubtful, assumptions, stated)
         if not other or run.result(reader.result("claim", *other)).verdict != result.verdict:
-            raise question(reader.doubtful)
+            raise reading_question(reader.doubtful)
     return result

@@ -11,15 +11,16 @@ from math import ceil, floor, isfinite
 from typing import Any
 
 from ..kernel.limits import Rejected, allowance
+from ..kernel.logic import negate
 from ..kernel.meaning import scope_of, sequent
 from ..kernel.polynomials import Ring, combine, multiply
 from ..kernel.printing import show
 from ..kernel.terms import INDIVIDUAL, REAL, ZERO, Term, apply, make, num, substitute, subterms
 from ..kernel.theorems import Model, Theorem
 from ..terms.evaluate import Evaluator, enclosure, exact, tidied
-from ..terms.literals import body_at, opposite, quantifier, unfolded
+from ..terms.literals import body_at, quantifier, unfolded
 from ..terms.named import name_of
-from ..terms.parts import named
+from ..terms.parts import as_written
 from ..terms.polynomials import atoms_of, degree, magnitude, term_of
 
 _MAX_ROWS = 60
@@ -114,7 +115,7 @@ class Valuation:
         """The comparison that makes a formula false, after these words, and then its sides."""
         lines = []
         with allowance(), suppress(Rejected):
-            for culprit in self._culprits(opposite(opposite(false))):
+            for culprit in self._culprits(negate(negate(false))):
                 atom = culprit.args[0] if culprit.op == "not" else culprit
                 lines.append(f"{words} {show(culprit)}")
                 lines += [f"{show(s, 1)} = {self._value(s)}" for s in atom.args if s.op != "num"]
@@ -122,7 +123,7 @@ class Valuation:
 
     def _value(self, term: Term) -> str:
         value = self._worked_out(substitute(term, self.point))
-        return show(named(value)) + _about(value)
+        return show(as_written(value)) + _about(value)
 
 
 class Counterexample(Valuation):
@@ -176,7 +177,7 @@ class Counterexample(Valuation):
             cells = _above_the_diagonal(cells, self.individuals)
         for key, at in cells.items():
             words = [show(each) if each else "other" if listed else "any" for each in key]
-            yield f"{show(variable)}({', '.join(words)})", show(named(at))
+            yield f"{show(variable)}({', '.join(words)})", show(as_written(at))
 
     def _ranges(self, variable: Term) -> dict[int, Sequence[Term | None]]:
         """The indices at each argument of a function whose sort is a short range."""

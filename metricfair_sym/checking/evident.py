@@ -26,7 +26,7 @@ from ..kernel.terms import (
 )
 from ..terms.evaluate import Evaluator
 
-End: TypeAlias = int | Fraction | float  # the only floats are the infinities
+Endpoint: TypeAlias = int | Fraction | float  # the only floats are the infinities
 
 _MAX_BITS = 200  # of an end, so that it can meet an infinity without overflow
 _MAX_DEPTH = 60  # of a formula
@@ -34,11 +34,11 @@ _MAX_HOPS = 4  # facts in a row
 _MAX_WORK = 20_000  # for one formula
 
 
-class Range(NamedTuple):
+class Interval(NamedTuple):
     """A closed interval, less zero if `nonzero`."""
 
-    low: End = -inf
-    high: End = inf
+    low: Endpoint = -inf
+    high: Endpoint = inf
     nonzero: bool = False
 
     @property
@@ -46,45 +46,45 @@ class Range(NamedTuple):
         return self.low >= 0 and self.nonzero
 
     @property
-    def negated(self) -> Range:
-        return Range(-self.high, -self.low, self.nonzero)
+    def negated(self) -> Interval:
+        return Interval(-self.high, -self.low, self.nonzero)
 
 
-def _range(low: End, high: End, nonzero: bool = False) -> Range:
-    def short(end: End) -> bool:
+def _range(low: Endpoint, high: Endpoint, nonzero: bool = False) -> Interval:
+    def short(end: Endpoint) -> bool:
         return isinstance(end, float) or not (abs(end.numerator) | end.denominator) >> _MAX_BITS
 
-    return Range(
+    return Interval(
         low if short(low) else 0 if low > 0 else -inf,
         high if short(high) else 0 if high < 0 else inf,
         nonzero or low > 0 or high < 0,
     )
 
 
-def _sum(a: Range, b: Range) -> Range:
+def _sum(a: Interval, b: Interval) -> Interval:
     one_sign = min(a.low, b.low) >= 0 or max(a.high, b.high) <= 0
     return _range(a.low + b.low, a.high + b.high, one_sign and (a.nonzero or b.nonzero))
 
 
-def _product(a: Range, b: Range) -> Range:
+def _product(a: Interval, b: Interval) -> Interval:
     ends = [x * y if x and y else 0 for x in (a.low, a.high) for y in (b.low, b.high)]
     return _range(min(ends), max(ends), a.nonzero and b.nonzero)
 
 
-def _size(a: Range) -> Range:
+def _size(a: Interval) -> Interval:
     return _range(max(0, a.low, -a.high), max(a.high, -a.low), a.nonzero)
 
 
-def _inverse(a: Range) -> Range:
+def _inverse(a: Interval) -> Interval:
     if a.negated.positive and not a.positive:
         return _inverse(a.negated).negated
     if not a.positive:
-        return Range(nonzero=a.nonzero)
+        return Interval(nonzero=a.nonzero)
     low, high = [inf if x == 0 else 0 if x == inf else 1 / Fraction(x) for x in (a.high, a.low)]
     return _range(low, high, True)
 
 
-def _image(term: Term, ranges: list[Range]) -> Range:
+def _image(term: Term, ranges: list[Interval]) -> Interval:
     """A term's range from those of its arguments. It is everything if it may have no value."""
     match term.op, ranges:
         case "neg", [a]:
@@ -112,8 +112,8 @@ def _image(term: Term, ranges: list[Range]) -> Range:
         case "pow", [a, b] if b.low == b.high and b.low in range(1, _MAX_DEPTH):
             return reduce(_product, [a if b.low % 2 else _size(a)] * int(b.low))
         case "pow", [a, _] if a.positive:
-            return Range(0, inf, True)
-    return Range()
+            return Interval(0, inf, True)
+    return Interval()
 
 
 class _Fact(NamedTuple):
@@ -211,11 +211,11 @@ class Facts:
     def _stated(self, formula: Term, hops: int) -> bool:
         return formula in self._instances(formula, hops)
 
-    def _range(self, term: Term, hops: int) -> Range:
+    def _range(self, term: Term, hops: int) -> Interval:
         if term.op == "num":
             return _range(term.data, term.data)
         if term.type != REAL or not self._spend():
-            return Range()
+            return Interval()
         parts = [] if term.op == "app" else [self._range(each, hops) for each in term.args]
         low, high, nonzero = _image(term, parts)
         for literal in self._instances(term, hops):
@@ -246,7 +246,7 @@ class Facts:
         if atom.op not in ("le", "lt", "eq") or atom.args[0].type != REAL:
             return False
         a, b = atom.args
-        gap = Range(0, 0) if a is b else self._range(make("sub", b, a), hops)
+        gap = Interval(0, 0) if a is b else self._range(make("sub", b, a), hops)
         if formula.op == "not":
             return atom.op == "eq" and gap.nonzero
         return {"le": gap.low >= 0, "lt": gap.positive, "eq": gap.low == gap.high == 0}[atom.op]

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ..kernel.limits import Rejected
+from ..kernel.logic import negate
 from ..kernel.meaning import sequent
 from ..kernel.printing import show
 from ..kernel.rules import Step
@@ -16,7 +17,6 @@ from ..search.core.incidents import record
 from ..search.core.job import Cited
 from ..tactics.propositional import must_conclude
 from ..tactics.steps import rule
-from ..terms.literals import opposite
 from .counterexample import Counterexample
 from .decide import Decider, Finding
 from .results import FAILED, Result
@@ -167,7 +167,7 @@ class Judge:
         if stated.claim is FALSE or not stated.hypotheses:
             result.satisfiable = None if theorem is None else stated.claim is not FALSE
             return
-        if theorem and set(theorem.proof.clause) <= set(map(opposite, stated.hypotheses)):
+        if theorem and set(theorem.proof.clause) <= set(map(negate, stated.hypotheses)):
             self._vacuous(theorem.proof)
             return
         contradiction = make("statement", *self.lemma.statement.args[:2], FALSE)

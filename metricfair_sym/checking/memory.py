@@ -20,7 +20,7 @@ Searcher = Callable[[Job], tuple[Answer, float]]  # an answer, and the seconds t
 Recall = Callable[[Job, Searcher], tuple[Answer, float]]
 
 
-def question(job: Job) -> Hashable:
+def job_key(job: Job) -> Hashable:
     """All of a job but the time that it has."""
     parts = [getattr(job, f.name) for f in fields(job) if f.name not in ("seconds", "library")]
     return *parts, *job.library.items()
@@ -49,7 +49,7 @@ class Memory:
 
     def _recall(self, content: Hashable, job: Job, search: Searcher) -> tuple[Answer, float]:
         # A lemma's steps share its time, so one that ran out gets another try after any edit to it.
-        asked = question(job)
+        asked = job_key(job)
         in_lemma = asked, content
         found = self._answers.pop(asked, None) or self._answers.pop(in_lemma, None) or search(job)
         if found[0].stopped not in _ACCIDENTS:

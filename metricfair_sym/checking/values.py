@@ -8,12 +8,12 @@ from itertools import islice, product
 from typing import NamedTuple
 
 from ..kernel.limits import Rejected, allowance
+from ..kernel.logic import negate
 from ..kernel.meaning import scope_of
 from ..kernel.printing import show
 from ..kernel.terms import FALSE, INDIVIDUAL, REAL, TRUE, ZERO, Term, apply, make, num, var
 from ..kernel.theorems import Model, plain_sort
 from ..language.plan import Lemma
-from ..terms.literals import opposite
 from ..terms.named import bind, name_of, replace, unused_name
 from .counterexample import Valuation
 
@@ -115,7 +115,7 @@ class Given:
             yield _Demand(holds, subject, "is false there")
         holds, defined = scope.meaning(self.claim)
         yield _Demand(defined, "the claim", "has no value there")
-        yield _Demand(opposite(holds), "the claim", "holds there")
+        yield _Demand(negate(holds), "the claim", "holds there")
 
     def _truth(self, formula: Term) -> bool | None:
         try:

@@ -6,20 +6,20 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from ..kernel.limits import Rejected
-from ..kernel.logic import literal
+from ..kernel.logic import literal, negate
 from ..kernel.meaning import sequent
 from ..kernel.printing import show
 from ..kernel.rules import Step
 from ..kernel.terms import FALSE, Term, make
 from ..kernel.theorems import Theorem
-from ..language.plan import Block, Citation, Claim, Fact, Lemma, Scope
+from ..language.plan import Block, Citation, Claim, Fact, Lemma, Premises
 from ..language.sheet_limits import Limits
 from ..search.core.job import Cited
 from ..tactics.propositional import conclude
 from ..tactics.steps import rule
-from ..terms.literals import flatten, opposite
+from ..terms.literals import flatten
 from ..terms.named import statement
-from .assemble import Reading, assemble
+from .assemble import CoreFacts, assemble
 from .counterexample import Counterexample
 from .decide import Decider, Finding
 from .holes import Hole
@@ -107,7 +107,7 @@ class Walk:
 
     # Claims
 
-    def _facts(self, scope: Scope) -> list[Fact]:
+    def _facts(self, scope: Premises) -> list[Fact]:
         return [fact for fact in scope.facts if fact not in self.dropped]
 
     def _firm(self, facts: Iterable[Fact]) -> list[Fact]:
@@ -115,7 +115,7 @@ class Walk:
 
     def _hypotheses(self, claim: Claim, facts: Iterable[Fact]) -> tuple[Term, ...]:
         valued = [f for f in self._facts(claim.scope) if f not in self.blame or f in self.granted]
-        return Reading(claim.scope.declarations).hypotheses(facts, valued)
+        return CoreFacts(claim.scope.declarations).hypotheses(facts, valued)
 
     def _ask(self, claim: Claim, goal: Term, note: str, *extra: Term, **asked: Any) -> Finding:
         assumptions = [*[fact.formula for fact in self._facts(claim.scope)], *extra]
@@ -147,7 +147,7 @@ class Walk:
 
     def _decide(self, claim: Claim) -> StepResult:
         fact, place = claim.fact, claim.fact.place
-        reading = Reading(claim.scope.declarations)
+        reading = CoreFacts(claim.scope.declarations)
         if claim.is_hole:
             hole = Hole.at(claim, self._facts(claim.scope))
             return StepResult(place, "unknown", "\n".join(hole.lines()), hole=hole)
@@ -203,7 +203,7 @@ class Walk:
         if over and as_asked:
             # The search may have gone a longer way than the author: through a lemma or a sort,
             # or round a step that is in doubt.
-            sorts = Reading(claim.scope.declarations).sorts
+            sorts = CoreFacts(claim.scope.declarations).sorts
             named = self._hypotheses(claim, self._named(claim))
             bare = tuple(each for each in named if each not in sorts)
             again = self._prove(claim, claim.fact.formula, library=library, lead=bare, effort=0)
@@ -225,7 +225,7 @@ class Walk:
 
     def _prove(self, claim: Claim, goal: Term, *extra: Term, **asked: Any) -> Finding:
         reading, facts, named = (
-            Reading(claim.scope.declarations),
+            CoreFacts(claim.scope.declarations),
             self._facts(claim.scope),
             self._named(claim),
         )
@@ -279,10 +279,10 @@ class Walk:
 
     def _used_beyond(self, claim: Claim, step: Step, allowed: Sequence[Fact]) -> list[Fact]:
         """The facts that a step's own clause shows it to have used, apart from those allowed."""
-        reading = Reading(claim.scope.declarations)
+        reading = CoreFacts(claim.scope.declarations)
         given = self._hypotheses(claim, allowed)
         free = [*given, *flatten(given), reading.meaning(claim.fact.formula).defined]
-        used = set(map(opposite, step.clause)) - set(map(literal, free))
+        used = set(map(negate, step.clause)) - set(map(literal, free))
         return [
             f
             for f in self._facts(claim.scope)

@@ -12,23 +12,25 @@ from ..kernel.terms import Term, make, substitute, subterms
 from ..kernel.theorems import Model, Theorem
 from ..tactics.steps import rule
 from ..terms.evaluate import tidied
-from ..terms.parts import named
+from ..terms.parts import as_written
 from .model.pipeline import Pipeline
 from .model.result import Composition
+from .proving.derivation import OutOfReach
 from .proving.distances import MAX_SPLITS
 from .proving.envelopes import without_cases
 from .proving.gates import Gates, negation
-from .proving.ledger import OutOfReach
 from .proving.problem import Problem
 from .proving.side_conditions import Proof, Setting
 from .tightness.witnesses import exceeds
 
-Solver = Callable[[Pipeline], Composition]
+BoundFinder = Callable[[Pipeline], Composition]
 
 
-def decide_claim(problem: Problem, result: Composition, solve: Solver, seconds: float) -> None:
+def decide_claimed_bound(
+    problem: Problem, result: Composition, solve: BoundFinder, seconds: float
+) -> None:
     assert problem.pipeline.claim is not None
-    problem.setting.workshop.deadline = time.monotonic() + seconds
+    problem.setting.resources.deadline = time.monotonic() + seconds
     result.verdict, result.theorem = "unknown", None
     try:
         _Guess(problem, result, problem.pipeline.claim, solve).decide()
@@ -39,7 +41,9 @@ def decide_claim(problem: Problem, result: Composition, solve: Solver, seconds: 
 
 
 class _Guess:
-    def __init__(self, problem: Problem, result: Composition, written: Term, solve: Solver) -> None:
+    def __init__(
+        self, problem: Problem, result: Composition, written: Term, solve: BoundFinder
+    ) -> None:
         self.problem, self.result, self.written, self.solve = problem, result, written, solve
         self.setting = problem.setting
         self.claim = self.setting.meanings({written: written})[written]
@@ -51,13 +55,13 @@ class _Guess:
         many = goal.op == "le" and [each.op for each in subterms(goal)].count("max") > MAX_SPLITS
         if without_cases(proof, *goal.args) if many else proof.holds(goal):
             return proof.theorem("comparison", statement)
-        return self.setting.workshop.search(statement).theorem
+        return self.setting.resources.search(statement).theorem
 
     def decide(self) -> None:
         result, bound = self.result, self.result.distance
         if result.infinite:
             impossible = self.setting.statement(make("lt", self.written, self.written))
-            found = self.setting.workshop.search(impossible).theorem
+            found = self.setting.resources.search(impossible).theorem
         else:
             found = self._compare(bound, self.written) if bound else None
         if found is None:
@@ -93,7 +97,7 @@ class _Guess:
     def _refuted(self, comparison: Theorem) -> None:
         """At the distances where the claim is too small, or has no value."""
         problem, result, pipeline = self.problem, self.result, self.problem.pipeline
-        plain = Setting([], [], self.setting.workshop.deadline - time.monotonic())
+        plain = Setting([], [], self.setting.resources.deadline - time.monotonic())
         given = plain.meanings(
             dict(zip(self.setting.symbols, comparison.model.values, strict=True))
         )
@@ -101,7 +105,7 @@ class _Guess:
         if given:
             classifiers = {
                 name: each._replace(
-                    distance=named(tidied(substitute(problem.distances[name], given)))
+                    distance=as_written(tidied(substitute(problem.distances[name], given)))
                 )
                 for name, each in pipeline.classifiers.items()
             }

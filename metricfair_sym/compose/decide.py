@@ -9,11 +9,11 @@ from ..checking.run import require_timeout
 from ..kernel.limits import Rejected, allowance
 from ..kernel.terms import TRUE, Term, subterms
 from .bounds.closed_forms import Gaps, Ratios
-from .claims import decide_claim
+from .claims import decide_claimed_bound
 from .model.pipeline import Pipeline
 from .model.result import Case, Composition
+from .proving.derivation import OutOfReach
 from .proving.distances import MAX_CASES
-from .proving.ledger import OutOfReach
 from .proving.problem import MAX_UNFOLDED, TOO_MANY_DRAWS, Problem
 from .proving.side_conditions import Proof
 from .proving.support import supporting
@@ -203,5 +203,7 @@ def decide(pipeline: Pipeline, timeout: float) -> Composition:
         search = _Search(pipeline, timeout)
         result = search.run()
         if pipeline.claim is not None:
-            decide_claim(search.problem, result, lambda each: _Search(each, timeout).run(), timeout)
+            decide_claimed_bound(
+                search.problem, result, lambda each: _Search(each, timeout).run(), timeout
+            )
     return result

@@ -5,14 +5,14 @@ from __future__ import annotations
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
-from ..checking.memory import question
+from ..checking.memory import job_key
 from ..checking.run import Progress, Run
 from ..errors import InputError, one_line
 from ..language.plan import Lemma
 from ..search.core.job import Answer, Job
 from ..search.workers.pool import CORES, POOL
 from .handed_in import HandedIn
-from .marks import Mark, Marks, Row
+from .marks import Mark, Marks, StudentMarks
 from .submissions import Sheet, Submission, read_submission
 
 
@@ -24,7 +24,7 @@ class _SharedRun(Run):
         self._asked: dict[object, Future[tuple[Answer, float]]] = {}
 
     def _submit(self, searches: ThreadPoolExecutor, job: Job) -> Future[tuple[Answer, float]]:
-        key = question(job)
+        key = job_key(job)
         earlier = self._asked.get(key)
         if earlier is None or (earlier.done() and earlier.result()[0].stopped):
             self._asked[key] = super()._submit(searches, job)
@@ -40,10 +40,12 @@ def _read(sheet: Sheet, file: Path, folder: Path) -> Submission | InputError:
         return error
 
 
-def _row(name: str, file: Path, read: Submission | InputError, sheet: Sheet, run: Run) -> Row:
+def _row(
+    name: str, file: Path, read: Submission | InputError, sheet: Sheet, run: Run
+) -> StudentMarks:
     if isinstance(read, InputError):
         marks = [Mark(each, "error", "the file could not be read") for each in sheet.exercises]
-        return Row(name, str(file), marks, error=read.brief)
+        return StudentMarks(name, str(file), marks, error=read.brief)
     marks = []
     for exercise in sheet.exercises:
         answer, changed = read.answers.get(exercise), read.changes.get(exercise, [])
@@ -53,7 +55,7 @@ def _row(name: str, file: Path, read: Submission | InputError, sheet: Sheet, run
             marks.append(Mark(exercise, "error", answer.brief, changed))
         else:
             marks.append(Mark.of(run.result(answer), changed))
-    return Row(name, str(file), marks, read.notes)
+    return StudentMarks(name, str(file), marks, read.notes)
 
 
 def mark_files(

@@ -62,7 +62,7 @@ class Mark:
 
 
 @dataclass(eq=False)
-class Row:
+class StudentMarks:
     """One submission. `error` says why it could not be read. It is indexed by exercise."""
 
     student: str
@@ -103,14 +103,14 @@ class Marks(Certified):
 
     sheet: str
     exercises: list[str]
-    rows: list[Row]
+    rows: list[StudentMarks]
     warnings: Sequence[str] = ()
     unmarked: dict[str, str] = field(default_factory=dict)
 
-    def __iter__(self) -> Iterator[Row]:
+    def __iter__(self) -> Iterator[StudentMarks]:
         return iter(self.rows)
 
-    def __getitem__(self, student: str) -> Row:
+    def __getitem__(self, student: str) -> StudentMarks:
         return {row.student: row for row in self.rows}[student]
 
     def __bool__(self) -> bool:

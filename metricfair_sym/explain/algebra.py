@@ -9,11 +9,10 @@ from functools import reduce
 from itertools import groupby
 from typing import NamedTuple
 
-from ..kernel.logic import literal
+from ..kernel.logic import literal, negate
 from ..kernel.polynomials import Ring, value_of
 from ..kernel.rules import Step
 from ..kernel.terms import ONE, ZERO, Term, make, num, subterms
-from ..terms.literals import opposite
 from .wording import tidy
 
 
@@ -85,7 +84,7 @@ def identity_of(step: Step, conclusion: Term | None) -> Identity:
                 size, root = size * root.data**2, ONE
             products += [Product(size, root, used)] if size else []
     equations = list(dict.fromkeys(equations))
-    denial = conclusion and opposite(conclusion)
+    denial = conclusion and negate(conclusion)
     nothing = make("le", ZERO, ZERO)
     products = [each for each in products if nothing is denial or nothing not in each.facts]
     holding = [each for each in products if denial in each.facts]

@@ -5,10 +5,10 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 
+from ..kernel.logic import negate
 from ..kernel.printing import show
 from ..kernel.rules import Step
 from ..kernel.terms import ONE, Term, make
-from ..terms.literals import opposite
 from .algebra import Identity, Rescaling, gap, identity_of, is_trichotomy, rescaling, total
 from .model import Reason, Sentence, joined
 from .passage import Passage, say
@@ -102,7 +102,7 @@ class Calculator(ABC):
             return
         defined = [e for e in found.equations if self._origin(here, e) in (*DEFINING, "branch")]
         equations = [each for each in found.equations if each not in defined]
-        denial = fact and opposite(fact)
+        denial = fact and negate(fact)
         facts = [self._plain(here, each) for each in found.facts if each is not denial]
         if not found.linear:
             here.add(self._products(fact, found, facts, [e for e in equations if e is not denial]))

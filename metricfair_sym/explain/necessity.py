@@ -5,14 +5,16 @@ from __future__ import annotations
 from dataclasses import replace
 
 from ..checking.results import Result
-from ..language.plan import Fact, Lemma, Scope
+from ..language.plan import Fact, Lemma, Premises
 from ..terms.named import statement
 from .model import Necessity
 
 
 def without(lemma: Lemma, dropped: Fact) -> Lemma:
     """The statement less one assumption, for the automatic search."""
-    scope = Scope(lemma.scope.declarations, tuple(f for f in lemma.scope.facts if f is not dropped))
+    scope = Premises(
+        lemma.scope.declarations, tuple(f for f in lemma.scope.facts if f is not dropped)
+    )
     formulas = [fact.formula for fact in scope.facts]
     return replace(
         lemma,

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
-from ..checking.assemble import Reading
+from ..checking.assemble import CoreFacts
 from ..checking.results import FAILED, Result, StepResult, Verdict
 from ..checking.walk import WRITTEN
 from ..kernel.meaning import conjuncts
@@ -165,7 +165,7 @@ class Outline:
             for each, only_value in used.items()
             if not each.background
         ]
-        reading = Reading(claim.scope.declarations)
+        reading = CoreFacts(claim.scope.declarations)
         meaning = reading.meaning(fact.formula)
         needed = meaning.value if fact.formula.op == "defined" else meaning.defined
         word = Wording(claim.scope.declarations, [fact.formula])

@@ -10,14 +10,14 @@ from collections.abc import Sequence
 
 from ..kernel.calculus import derivative
 from ..kernel.limits import TooLarge, allowance
-from ..kernel.logic import literal
+from ..kernel.logic import literal, negate
 from ..kernel.meaning import conjuncts, scope_of, sequent
 from ..kernel.rules import Step, steps_of
 from ..kernel.terms import Term, apply, substitute, subterms, var
 from ..kernel.theorems import Theorem
-from ..language.plan import Scope
+from ..language.plan import Premises
 from ..tactics.propositional import Cause
-from ..terms.literals import body_at, flatten, opposite, unfolded
+from ..terms.literals import body_at, flatten, unfolded
 from .algebra import is_expansion
 from .calculation import DEFINING, Calculator
 from .model import Name, Reason, Sentence
@@ -85,16 +85,16 @@ class _Narrator(Calculator):
             if sum(step.rule == "interval" for step in steps) > 2:
                 here.add(summary(proof))
                 return
-            for each in case, opposite(case):
+            for each in case, negate(case):
                 self._suppose(here, ("If ", self.word(each), ":"), [each], goal, proof)
         else:
-            denial = opposite(goal)
+            denial = negate(goal)
             opening = "Suppose instead that ", self.word(denial), ":"
             self._suppose(here, opening, [denial], None, proof)
 
     def _by_parts(self, here: Passage, goal: Term, proof: Step) -> None:
         for parts in unfolded(goal):
-            supposed, last = [opposite(each) for each in parts[:-1]], parts[-1] if parts else None
+            supposed, last = [negate(each) for each in parts[:-1]], parts[-1] if parts else None
             if any(each in here.trail for each in parts):
                 self.tell(here, next(each for each in parts if each in here.trail))
             elif not supposed:
@@ -167,21 +167,21 @@ class _Narrator(Calculator):
 
     def _general(self, here: Passage, fact: Term | None, step: Step) -> None:
         premise, quantified, variable = step.args
-        universal = quantified if quantified.op == "forall" else opposite(quantified)
+        universal = quantified if quantified.op == "forall" else negate(quantified)
         body, known = body_at(universal, variable), before(here.trail, fact)
         index = any(part.op == "whole" and variable in part.args for part in subterms(body))
         name = self.word.name(variable, "jnm" if index else "cts")
         if fact is None or fact is not universal:
-            self.tell(here, opposite(universal))
+            self.tell(here, negate(universal))
             for function, f in self.functions.items():
                 slope = apply(derivative(function)[0], variable)
                 self.word.abbreviate(slope, var(f.data[0] + "'", f.type), variable)
-            opening = "Take ", name, " with ", self.word(opposite(body)), ":"
-            self._suppose(here, opening, [opposite(body)], fact, premise, known)
+            opening = "Take ", name, " with ", self.word(negate(body)), ":"
+            self._suppose(here, opening, [negate(body)], fact, premise, known)
             return
         inner = here.inner(known)
-        guards = [opposite(body.args[0])] if body.op == "implies" else []
-        inner.trail |= {opposite(each): None for each in guards}
+        guards = [negate(body.args[0])] if body.op == "implies" else []
+        inner.trail |= {negate(each): None for each in guards}
         self.argue(inner, literal(body.args[1]) if guards else body, premise)
         if inner.sentences:
             shown = self.word(universal), ", because at any such ", name, ":"
@@ -217,14 +217,14 @@ class _Narrator(Calculator):
     def _source_of(self, here: Passage, fact: Term) -> tuple[Term, Step | None]:
         """The conjunction of which a literal is a part, or itself, and the step that gave that."""
         while (cause := here.trail.get(fact)) and not isinstance(cause[1], Step):
-            whole = opposite(cause[0][0])
+            whole = negate(cause[0][0])
             if whole.op != "and" or fact not in map(literal, whole.args):
                 return fact, None
             fact = whole
         return fact, cause[1] if cause and isinstance(cause[1], Step) else None
 
 
-def reasons(theorem: Theorem, scope: Scope, citations: Citations) -> Sequence[Reason]:
+def reasons(theorem: Theorem, scope: Premises, citations: Citations) -> Sequence[Reason]:
     """Why the claim of a proved statement holds, or why the assumptions of a vacuous one clash."""
     try:
         with allowance():
@@ -233,14 +233,14 @@ def reasons(theorem: Theorem, scope: Scope, citations: Citations) -> Sequence[Re
         return [summary(theorem.proof)]
 
 
-def _narrated(theorem: Theorem, scope: Scope, citations: Citations) -> Sequence[Reason]:
+def _narrated(theorem: Theorem, scope: Premises, citations: Citations) -> Sequence[Reason]:
     stated, claim = sequent(theorem.statement), theorem.statement.args[2]
     goal = literal(stated.claim) if theorem.verdict == "proved" else None
     if goal and is_expansion(goal):
         return [say("Both sides expand to the same expression.")]
     if len(steps := steps_of(theorem.proof)) > MAX_STEPS:
         return [summary(theorem.proof)]
-    used = set(map(opposite, theorem.proof.clause))
+    used = set(map(negate, theorem.proof.clause))
     given = [each for each in stated.hypotheses if literal(each) in used]
     given += conjuncts(stated.defined) if goal else []
     word = Wording(scope.declarations, [claim, *[fact.formula for fact in scope.facts]])

@@ -7,10 +7,10 @@ from __future__ import annotations
 
 from typing import NamedTuple, TypeAlias
 
+from ..kernel.logic import negate
 from ..kernel.rules import Step
 from ..kernel.terms import Term
 from ..tactics.propositional import Cause, Propagator
-from ..terms.literals import opposite
 
 Trail: TypeAlias = dict[Term, Cause | None]  # each literal that holds, in order, and why
 
@@ -34,7 +34,7 @@ class Replay(NamedTuple):
 def forward(known: Trail, goal: Term | None, steps: list[Step]) -> Replay:
     """What follows by unit propagation. Intermediate clauses are used only if the rest fail."""
     solver, trail = Propagator(None, 0), dict(known)
-    for each in [*known, *([opposite(goal)] if goal else [])]:
+    for each in [*known, *([negate(goal)] if goal else [])]:
         solver.open(each)
     for intermediate in False, True:
         for step in steps:
@@ -47,7 +47,7 @@ def forward(known: Trail, goal: Term | None, steps: list[Step]) -> Replay:
 
 
 def premises(cause: Cause, conclusion: Term | None) -> list[Term]:
-    return [opposite(each) for each in cause[0] if each is not conclusion]
+    return [negate(each) for each in cause[0] if each is not conclusion]
 
 
 def before(trail: Trail, conclusion: Term | None) -> Trail:
@@ -60,7 +60,7 @@ def fork(known: Trail, goal: Term, steps: list[Step]) -> Term | None:
     """A literal on which the proof of a goal goes by cases."""
     for step in steps:
         if step.rule == "logic" and goal in step.clause:
-            open_ = [p for p in step.clause if p is not goal and opposite(p) not in known]
+            open_ = [p for p in step.clause if p is not goal and negate(p) not in known]
             if len(open_) == 1 and open_[0] not in known:
-                return opposite(open_[0])
+                return negate(open_[0])
     return None

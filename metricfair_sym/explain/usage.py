@@ -4,15 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from ..checking.assemble import Reading
+from ..checking.assemble import CoreFacts
 from ..checking.results import Verdict
 from ..checking.run import cited_by
-from ..kernel.logic import literal
+from ..kernel.logic import literal, negate
 from ..kernel.rules import Step
 from ..kernel.terms import Term
 from ..kernel.theorems import Theorem
-from ..language.plan import Fact, Lemma, Scope
-from ..terms.literals import opposite
+from ..language.plan import Fact, Lemma, Premises
 from .model import Reference
 
 
@@ -22,12 +21,12 @@ def reference(lemma: Lemma, verdict: Verdict = "proved") -> Reference:
     )
 
 
-def facts_used(proof: Step, scope: Scope) -> dict[Fact, bool]:
+def facts_used(proof: Step, scope: Premises) -> dict[Fact, bool]:
     """The facts that a proof's last clause mentions, and whether it only needs their values.
 
     One that only gives a value is left out where another gives the same.
     """
-    reading, wanted = Reading(scope.declarations), set(map(opposite, proof.clause))
+    reading, wanted = CoreFacts(scope.declarations), set(map(negate, proof.clause))
     meanings = {fact: reading.meaning(fact.formula) for fact in scope.facts}
     used = {fact for fact, each in meanings.items() if literal(each.value) in wanted}
     wanted -= {literal(part) for fact in used for part in meanings[fact]}

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from itertools import count
 
-from ..checking.assemble import Reading
-from ..kernel.logic import literal
+from ..checking.assemble import CoreFacts
+from ..kernel.logic import literal, negate
 from ..kernel.meaning import conjuncts
 from ..kernel.terms import (
     INDIVIDUAL,
@@ -22,7 +22,6 @@ from ..kernel.terms import (
     var,
 )
 from ..kernel.theorems import plain_sort
-from ..terms.literals import opposite
 from ..terms.named import name_of
 
 _FOLDS = {"sum": "sum_of", "prod": "prod_of", "maximum": "max_of"}
@@ -99,7 +98,7 @@ class Wording:
         self._outer = {name_of(each) for each in declarations}
         self._spelling: dict[Term, Term] = {}
         self._short: dict[Term, Term] = {}  # by the wording that they stand for
-        reading = Reading(declarations)
+        reading = CoreFacts(declarations)
         for part in _parts_outside_binders(written):
             relation = part.op in ("ge", "gt", "le", "lt", "forall", "exists")
             if relation or (part.op in ("call", "app") and isinstance(part.type, str)):
@@ -140,7 +139,7 @@ class Wording:
             return self._spelling[term]
         if op == "var":
             return term if term.data[0] in bound else self.name(term, "tsrc", bound)
-        if op == "not" and (inner := opposite(args[0])).op != "not":
+        if op == "not" and (inner := negate(args[0])).op != "not":
             return self._worded(inner, bound)
         if op in ("lam", "forall", "exists", "zero", *_FOLDS):
             return self._binder(term, bound)

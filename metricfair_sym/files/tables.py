@@ -40,7 +40,7 @@ _GREEK = (
 _SYMBOL = re.compile(rf".|(?:(?i:{_GREEK})|[dα-ω])[A-Z]?")
 
 
-class Row(NamedTuple):
+class Record(NamedTuple):
     """`number` is the row's line in a text file, or its number in a sheet."""
 
     number: int
@@ -55,7 +55,9 @@ def plain_key(text: str) -> str:
 class Table:
     """The rows under a header, apart from empty ones. Each cell is text, without outer spaces."""
 
-    def __init__(self, file: str, header: Row, rows: Iterable[Row], delimiter: str = "") -> None:
+    def __init__(
+        self, file: str, header: Record, rows: Iterable[Record], delimiter: str = ""
+    ) -> None:
         self.file, self.header, self.delimiter = file, header, delimiter
         self.rows = [row for row in rows if any(row.cells)]
         width = max(index for index, cell in enumerate(header.cells, start=1) if cell)
@@ -66,7 +68,7 @@ class Table:
                 raise InputError(cause, self._place(row, width))
             row.cells.extend([""] * (width - len(row.cells)))
 
-    def _place(self, row: Row, index: int) -> Place:
+    def _place(self, row: Record, index: int) -> Place:
         between = self.delimiter or "\t"
         column = 1 + sum(len(cell) + 1 for cell in row.cells[:index])
         return Place(self.file, row.number, column, between.join(row.cells).replace("\n", " "))
@@ -80,7 +82,7 @@ class Table:
             raise InputError(cause, self._place(self.header, others[0]))
         return first
 
-    def error(self, row: Row, column: str, cause: str) -> InputError:
+    def error(self, row: Record, column: str, cause: str) -> InputError:
         cause = f"row {row.number}, column `{column}`: {cause}"
         return InputError(cause, self._place(row, self._index(column)))
 
@@ -139,10 +141,12 @@ class Table:
         return [cell.replace(",", ".") if cell in marks else cell for cell in cells]
 
 
-def _headers(parts: dict[str, list[Row]], columns: Sequence[str], path: Path) -> dict[str, Row]:
+def _headers(
+    parts: dict[str, list[Record]], columns: Sequence[str], path: Path
+) -> dict[str, Record]:
     """The first row with all the columns, in each sheet or reading of a file that has one."""
 
-    def missing(row: Row) -> list[str]:
+    def missing(row: Record) -> list[str]:
         keys = set(map(plain_key, row.cells))
         return [column for column in columns if plain_key(column) not in keys]
 
@@ -163,12 +167,12 @@ def _headers(parts: dict[str, list[Row]], columns: Sequence[str], path: Path) ->
 
 def _split(
     path: Path, lines: Iterable[str], delimiter: str, first: int, *, strict: bool
-) -> Iterator[Row]:
+) -> Iterator[Record]:
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
     number = first
     try:
         for cells in reader:
-            yield Row(number, list(map(str.strip, cells)))
+            yield Record(number, list(map(str.strip, cells)))
             number = first + reader.line_num
     except csv.Error as error:
         raise InputError(
@@ -226,7 +230,7 @@ def _cell_text(value: object) -> str:
     return str(getattr(value, "value", value)).strip()  # An error's `value` is as in `#N/A`.
 
 
-def _sheets(path: Path) -> dict[str, list[Row]]:
+def _sheets(path: Path) -> dict[str, list[Record]]:
     from python_calamine import CalamineError, CalamineWorkbook
 
     sheets = {}
@@ -237,7 +241,7 @@ def _sheets(path: Path) -> dict[str, list[Row]]:
             sheet = book.get_sheet_by_name(name, load_merged_cells=False)
             _require_few(path, sheet.height - 1)
             values: Any = sheet.to_python(skip_empty_area=False, preserve_errors=True)
-            sheets[name] = [Row(n, [*map(_cell_text, row)]) for n, row in enumerate(values, 1)]
+            sheets[name] = [Record(n, [*map(_cell_text, row)]) for n, row in enumerate(values, 1)]
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
     except CalamineError as error:
@@ -281,11 +285,11 @@ def frame_table(frame: Any, columns: Sequence[str], name: str = "the data frame"
     if not len(frame):
         raise InputError(f"{name} has no rows")
     cells = zip(*[_frame_cells(frame.iloc[:, index]) for index in kept], strict=True)
-    rows = [Row(number, list(each)) for number, each in enumerate(cells)]
-    return Table(name, Row(0, list(kept.values())), rows)
+    rows = [Record(number, list(each)) for number, each in enumerate(cells)]
+    return Table(name, Record(0, list(kept.values())), rows)
 
 
-def read_grid(path: Path) -> tuple[list[Row], str]:
+def read_grid(path: Path) -> tuple[list[Record], str]:
     """The filled rows of a file that need have no header, and its delimiter."""
     if path.suffix.lower() in _WORKBOOKS:
         sheets, delimiter = [rows for rows in _sheets(path).values() if rows], ""

@@ -31,7 +31,7 @@ def finite(value: float | None) -> float | None:
     return value if value is not None and math.isfinite(value) else None
 
 
-class Theorem(NamedTuple):
+class GroupTheorem(NamedTuple):
     """`exact` and `value` give the limit on the `quantity` from the earth-mover distance."""
 
     name: str
@@ -44,8 +44,8 @@ class Theorem(NamedTuple):
 
 
 THEOREMS = (
-    Theorem("theorem_12_emd", "Theorem 12", "additive", "mean_gap", "EMD", str, float),
-    Theorem(
+    GroupTheorem("theorem_12_emd", "Theorem 12", "additive", "mean_gap", "EMD", str, float),
+    GroupTheorem(
         "theorem_9_emd",
         "Theorem 9",
         "multiplicative",
@@ -54,7 +54,7 @@ THEOREMS = (
         lambda emd: f"exp({emd})",
         exponential,
     ),
-    Theorem(
+    GroupTheorem(
         "corollary_13_one_sided_emd",
         "Corollary 13, one-sided",
         "multiplicative",
@@ -63,7 +63,7 @@ THEOREMS = (
         lambda emd: f"1 - exp({-emd})",
         lambda emd: -math.expm1(-emd),
     ),
-    Theorem(
+    GroupTheorem(
         "corollary_13_sharp_emd",
         "Corollary 13, sharp",
         "two-sided",
@@ -81,7 +81,7 @@ class Bound(NamedTuple):
     `observed` is the gap of the means, or the larger geometric mean over the smaller.
     """
 
-    theorem: Theorem
+    theorem: GroupTheorem
     emd: Fraction
     fair: bool
     symmetric: bool

@@ -10,7 +10,7 @@ import numpy as np
 
 from .simplex import Arc, heights, in_order, perturbed
 from .space import Features, Space, blocks
-from .whole import Array, exact
+from .whole import WholeArray, exact_array
 
 _FEW_POINTS = 60  # Below this, exact pivots need no help.
 _ARCS_PER_POINT = 7
@@ -28,14 +28,14 @@ _PRIMAL = 4  # HiGHS's name for the method that goes on from a feasible plan
 
 
 def guess_plan(
-    space: Space, sources: Array, sinks: Array, supply: list[int], demand: list[int]
+    space: Space, sources: WholeArray, sinks: WholeArray, supply: list[int], demand: list[int]
 ) -> list[Arc]:
     if len(sources) + len(sinks) < _FEW_POINTS or min(len(sources), len(sinks)) == 1:
         return []
     costs = np.empty((len(sources), len(sinks)))
     for block in blocks(*costs.shape):
         costs[block] = space.estimates(sources[block, None], sinks)
-    here, there = (exact(each) for each in perturbed(supply, demand))
+    here, there = (exact_array(each) for each in perturbed(supply, demand))
     axis = _dominant_axis(space)
     if axis is None:
         arcs = _likely_arcs(costs, here, there)
@@ -45,7 +45,7 @@ def guess_plan(
     return list(zip(starts.tolist(), ends.tolist(), strict=True))
 
 
-def _dominant_axis(space: Space) -> Array | None:
+def _dominant_axis(space: Space) -> WholeArray | None:
     """A feature that varies far more than the rest, as an unscaled income does."""
     if not isinstance(space, Features):
         return None
@@ -53,7 +53,9 @@ def _dominant_axis(space: Space) -> Array | None:
     return widest if widest.std() > _DOMINANCE * sum(map(np.std, others)) else None
 
 
-def _arcs_along(costs: Array, starts: Array, ends: Array, supply: Array, demand: Array) -> Array:
+def _arcs_along(
+    costs: WholeArray, starts: WholeArray, ends: WholeArray, supply: WholeArray, demand: WholeArray
+) -> WholeArray:
     """Likely arcs, given the places on that feature. Its own plan and prices make a good start."""
     down, across = np.argsort(starts), np.argsort(ends)
     flow = in_order(supply[down].tolist(), demand[across].tolist())
@@ -67,7 +69,9 @@ def _arcs_along(costs: Array, starts: Array, ends: Array, supply: Array, demand:
     return np.union1d(i * len(ends) + j, _drawn_arcs(reduced, supply, demand, blur))
 
 
-def _solve(costs: Array, supply: Array, demand: Array, fresh: Array) -> Array:
+def _solve(
+    costs: WholeArray, supply: WholeArray, demand: WholeArray, fresh: WholeArray
+) -> WholeArray:
     """The arcs of an optimal plan, as positions in the flattened costs."""
     import highspy
 
@@ -89,7 +93,7 @@ def _solve(costs: Array, supply: Array, demand: Array, fresh: Array) -> Array:
     masses *= unit
     solver.addRows(points, masses, masses, 0, none, none, np.zeros(0))
 
-    def add_columns(prices: Array, nodes: Array) -> None:
+    def add_columns(prices: WholeArray, nodes: WholeArray) -> None:
         bounds = np.zeros(len(nodes)), np.full(len(nodes), np.inf)
         matrix = np.arange(0, nodes.size, nodes.shape[1]), nodes.ravel(), np.ones(nodes.size)
         solver.addCols(len(nodes), prices, *bounds, nodes.size, *matrix)
@@ -124,11 +128,11 @@ def _solve(costs: Array, supply: Array, demand: Array, fresh: Array) -> Array:
     return np.asarray(plan)
 
 
-def _noise(costs: Array) -> Array:
+def _noise(costs: WholeArray) -> WholeArray:
     return 1 - np.random.default_rng(0).random(costs.shape, np.float32)
 
 
-def _cheapest_arcs(costs: Array, count: int) -> Array:
+def _cheapest_arcs(costs: WholeArray, count: int) -> WholeArray:
     """So many arcs at each point, or fewer in a much larger group. The costs are overwritten."""
     positions = np.arange(costs.size, dtype=np.int32).reshape(costs.shape)
     found = []
@@ -141,7 +145,7 @@ def _cheapest_arcs(costs: Array, count: int) -> Array:
     return np.unique(np.concatenate(found))
 
 
-def _likely_arcs(costs: Array, supply: Array, demand: Array) -> Array:
+def _likely_arcs(costs: WholeArray, supply: WholeArray, demand: WholeArray) -> WholeArray:
     """The prices for a sample of the points make a good start."""
     costs = costs.astype(np.float32)
     down, across = (slice(None, None, 1 + size // _SAMPLE) for size in costs.shape)
@@ -158,7 +162,9 @@ def _likely_arcs(costs: Array, supply: Array, demand: Array) -> Array:
     return _drawn_arcs(costs, supply, demand, blur)
 
 
-def _drawn_arcs(costs: Array, supply: Array, demand: Array, blur: float) -> Array:
+def _drawn_arcs(
+    costs: WholeArray, supply: WholeArray, demand: WholeArray, blur: float
+) -> WholeArray:
     """Arcs drawn from a plan that is blurred less and less. The costs are overwritten."""
     costs -= costs.min(axis=1, keepdims=True)
     costs -= costs.min(axis=0)
@@ -171,7 +177,7 @@ def _drawn_arcs(costs: Array, supply: Array, demand: Array, blur: float) -> Arra
     return _cheapest_arcs(costs, _ARCS_PER_POINT)
 
 
-def _sinkhorn(costs: Array, supply: Array, demand: Array, blur: float) -> Array:
+def _sinkhorn(costs: WholeArray, supply: WholeArray, demand: WholeArray, blur: float) -> WholeArray:
     """Take the prices of a blurred plan off the costs, and return those of the sinks."""
     a, b = ((each / each.sum(dtype=float)).astype(np.float32) for each in (supply, demand))
     kernel = costs * (-1 / blur)

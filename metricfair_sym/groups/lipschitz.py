@@ -14,7 +14,7 @@ from ..errors import InputError
 from ..kernel.limits import MAX_PRECISION
 from .cells import as_ratio
 from .space import BLOCK, MAX_COMPARISONS, Features, Matrix, Space, require_within
-from .whole import Array, exact, read_whole, shrunk, size, times
+from .whole import WholeArray, exact_array, read_whole, shrunk, size, times
 
 _ACCURACY = Fraction(1, 10**9)
 ROUNDING_SLACK = 1e-12
@@ -37,17 +37,17 @@ class Audit(NamedTuple):
 class _Spread(NamedTuple):
     """The distinct points, each with its highest and lowest score, and rows that have them."""
 
-    points: Array
-    high: Array
-    low: Array
-    high_rows: Array
-    low_rows: Array
+    points: WholeArray
+    high: WholeArray
+    low: WholeArray
+    high_rows: WholeArray
+    low_rows: WholeArray
 
     def rows(self, i: int, j: int) -> tuple[int, int]:
         return int(self.high_rows[i]), int(self.low_rows[j])
 
     def subtracted_from(self, whole: int) -> "_Spread":
-        high, low = (exact(whole - each.astype(object)) for each in (self.low, self.high))
+        high, low = (exact_array(whole - each.astype(object)) for each in (self.low, self.high))
         return _Spread(self.points, high, low, self.low_rows, self.high_rows)
 
 
@@ -59,7 +59,7 @@ def audit(space: Space, rows: Sequence[int], scores: Sequence[str], notion: str)
     numerators, denominator = read_whole(scores)
     if len(set(numerators.values())) < 2:
         return Audit(True, None, Fraction(0) if notion == "additive" else 0.0)
-    spread = _spread(space.at(rows), np.asarray(rows), exact([numerators[s] for s in scores]))
+    spread = _spread(space.at(rows), np.asarray(rows), exact_array([numerators[s] for s in scores]))
     sides = [spread]
     # Only where the distance is symmetric does an additive bound on p give that on 1 - p.
     if notion == "two-sided" or (notion == "additive" and isinstance(space, Matrix)):
@@ -97,7 +97,7 @@ def nearly_fair(space: Space, rows: Sequence[int], scores: Sequence[str], notion
     return True
 
 
-def _spread(points: Array, rows: Array, scores: Array) -> _Spread:
+def _spread(points: WholeArray, rows: WholeArray, scores: WholeArray) -> _Spread:
     order = np.argsort(scores, kind="stable")
     order = order[np.argsort(points[order], kind="stable")]
     first = np.flatnonzero(np.diff(points[order], prepend=-1))
@@ -133,7 +133,9 @@ def _ratios(space: Space, spread: _Spread) -> Audit:
     scores = spread.high.tolist()  # Each point has one score by now.
     for digits in _DIGITS:
         logs, error, unit = logarithms(scores, digits), 3 * digits, 10**digits
-        slope, i, j = _steepest(space, spread.points, exact(logs + error), exact(logs - error))
+        slope, i, j = _steepest(
+            space, spread.points, exact_array(logs + error), exact_array(logs - error)
+        )
         pair = spread.rows(i, j)
         most = slope * Fraction(space.denominator, unit)
         least = most - Fraction(4 * error, unit) / space.distance(*pair)
@@ -147,7 +149,7 @@ def _ratios(space: Space, spread: _Spread) -> Audit:
     raise InputError(f"the scores need more than {MAX_PRECISION:,} digits to compare")
 
 
-def logarithms(values: Sequence[int], digits: int) -> Array:
+def logarithms(values: Sequence[int], digits: int) -> WholeArray:
     """Each `log(value)*10^digits`, to within `3*digits` if there are 13 digits or more.
 
     `decimal` is slow, so it takes only the leading 6 bits. The rest is 2*atanh(z), for z < 1/64.
@@ -170,13 +172,15 @@ def logarithms(values: Sequence[int], digits: int) -> Array:
     return np.array([logs[value] for value in values], dtype=object)
 
 
-def _steepest(space: Space, points: Array, high: Array, low: Array) -> tuple[Fraction, int, int]:
+def _steepest(
+    space: Space, points: WholeArray, high: WholeArray, low: WholeArray
+) -> tuple[Fraction, int, int]:
     """The exact greatest `(high[i] - low[j]) / length` over positive lengths, with i and j."""
     bound = max(size(high), size(low))
     rough_high, rough_low = shrunk(high, bound), shrunk(low, bound)
     best = Fraction(0), 0, 0
 
-    def improve(i: Array, j: Array) -> None:
+    def improve(i: WholeArray, j: WholeArray) -> None:
         nonlocal best
         gaps, lengths = high[i] - low[j], space.lengths(points[i], points[j])
         while True:

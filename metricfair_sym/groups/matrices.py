@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
-from ..files.tables import Row, Table, read_grid
+from ..files.tables import Record, Table, read_grid
 from .cells import is_number, numbers
 from .labels import exact_key, loose_key
 from .space import MAX_MATRIX_ROWS
 
 
-def _grid(given: Any) -> tuple[str, list[Row], str]:
+def _grid(given: Any) -> tuple[str, list[Record], str]:
     if isinstance(given, str | PathLike):
         return str(given), *read_grid(Path(given))
     if hasattr(given, "iloc"):
@@ -24,7 +24,7 @@ def _grid(given: Any) -> tuple[str, list[Row], str]:
             given = [row[1:] for row in given]
     if not isinstance(given, Iterable) or not all(isinstance(row, Iterable) for row in given):
         raise InputError("the matrix is a path, a data frame or rows of numbers")
-    return "the matrix", [Row(n, [str(c).strip() for c in r]) for n, r in enumerate(given)], ""
+    return "the matrix", [Record(n, [str(c).strip() for c in r]) for n, r in enumerate(given)], ""
 
 
 def _order(name: str, found: list[str], ids: list[str] | None, side: str) -> list[int]:
@@ -68,7 +68,7 @@ def read_matrix(given: object, size: int, ids: list[str] | None) -> list[list[st
     above, body, left = rows[:-size], rows[-size:], width - size
     across = _order(name, above[0].cells[-size:], ids, "column") if above else None
     down = _order(name, [row.cells[0] for row in body], ids, "row") if left else None
-    table = Table(name, Row(0, [str(n + 1) for n in range(width)]), body, delimiter)
+    table = Table(name, Record(0, [str(n + 1) for n in range(width)]), body, delimiter)
     columns = []
     for heading in table.header.cells[left:]:
         columns.append(numbers(table, heading))

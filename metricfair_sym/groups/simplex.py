@@ -9,7 +9,7 @@ from typing import TypeAlias
 import numpy as np
 
 from .space import Space
-from .whole import Array, exact
+from .whole import WholeArray, exact_array
 
 Arc: TypeAlias = tuple[int, int]
 
@@ -38,20 +38,25 @@ def in_order(supply: Sequence[int], demand: Sequence[int]) -> Iterator[tuple[int
             left, wanted = left - amount, wanted - amount
 
 
-def heights(line: Array, surplus: Array) -> Array:
+def heights(line: WholeArray, surplus: WholeArray) -> WholeArray:
     """On a line, the potential falls at slope 1 in the direction in which mass moves."""
     falls = np.sign(np.cumsum(surplus))[:-1] * np.diff(line)
     return np.concatenate([[0], -np.cumsum(falls)])
 
 
-class Plan:
+class SpanningTree:
     """Nodes are the sources and then the sinks. Each but the first has an arc to its parent.
 
     `potentials` fall along each arc of the tree by its length.
     """
 
     def __init__(
-        self, space: Space, sources: Array, sinks: Array, supply: list[int], demand: list[int]
+        self,
+        space: Space,
+        sources: WholeArray,
+        sinks: WholeArray,
+        supply: list[int],
+        demand: list[int],
     ) -> None:
         self._space, self._sources, self._sinks = space, sources, sinks
         self._supply, self._demand = supply, demand
@@ -66,7 +71,7 @@ class Plan:
         candidates: list[tuple[int, int, int]] = []
         while True:
             least, ends = self._space.cheapest(
-                self._sources, self._sinks, exact(potentials[split:])
+                self._sources, self._sinks, exact_array(potentials[split:])
             )
             better = [
                 (i, split + j, total - potentials[split + j])

@@ -12,7 +12,16 @@ from typing import NamedTuple
 import numpy as np
 
 from ..errors import InputError
-from .whole import MACHINE, ROUNDING, Array, common_denominator, exact, read_whole, shrunk, size
+from .whole import (
+    MACHINE,
+    ROUNDING,
+    WholeArray,
+    common_denominator,
+    exact_array,
+    read_whole,
+    shrunk,
+    size,
+)
 
 MAX_COMPARISONS = 1_000_000_000
 MAX_MATRIX_ROWS = 2_500
@@ -51,11 +60,11 @@ class Space(ABC):
     that take arrays of points broadcast them, as NumPy does.
     """
 
-    points: Array
+    points: WholeArray
     denominator: int
     bound: int
     error: float  # of `estimates`, with room for a few more terms
-    line: Array | None = None  # the rising positions of the points, if there is one dimension
+    line: WholeArray | None = None  # the rising positions of the points, if there is one dimension
 
     @staticmethod
     def of_features(
@@ -68,11 +77,11 @@ class Space(ABC):
         return Matrix(entries)
 
     @abstractmethod
-    def lengths(self, starts: Array, ends: Array) -> Array:
+    def lengths(self, starts: WholeArray, ends: WholeArray) -> WholeArray:
         """The exact lengths from some points to others."""
 
     @abstractmethod
-    def estimates(self, starts: Array, ends: Array) -> Array:
+    def estimates(self, starts: WholeArray, ends: WholeArray) -> WholeArray:
         """The lengths over `bound`, in floats."""
 
     def faults(self) -> list[Fault]:
@@ -82,13 +91,15 @@ class Space(ABC):
     def require_nonnegative(self) -> None:  # noqa: B027 (only a matrix can fail)
         """Refuse a negative distance."""
 
-    def at(self, rows: Sequence[int]) -> Array:
+    def at(self, rows: Sequence[int]) -> WholeArray:
         return self.points[np.asarray(rows, dtype=np.intp)]
 
     def distance(self, i: int, j: int) -> Fraction:
         return Fraction(int(self.lengths(self.at([i]), self.at([j]))[0]), self.denominator)
 
-    def cheapest(self, starts: Array, ends: Array, tolls: Array) -> tuple[Array, Array]:
+    def cheapest(
+        self, starts: WholeArray, ends: WholeArray, tolls: WholeArray
+    ) -> tuple[WholeArray, WholeArray]:
         """For each start, the exact least of `length + toll`, and which end gives it."""
         require_within(len(starts) * len(ends), MAX_COMPARISONS)
         bound = max(self.bound, size(tolls))
@@ -159,18 +170,18 @@ class Features(Space):
             )
         ]
 
-    def _norm(self, axes: Array, starts: Array, ends: Array) -> Array:
+    def _norm(self, axes: WholeArray, starts: WholeArray, ends: WholeArray) -> WholeArray:
         combine = np.add if self.metric == "l1" else np.maximum
-        total: Array = np.abs(axes[0][starts] - axes[0][ends])
+        total: WholeArray = np.abs(axes[0][starts] - axes[0][ends])
         for axis in axes[1:]:
             difference = axis[starts] - axis[ends]
             combine(total, np.abs(difference, out=difference), out=total)
         return total
 
-    def lengths(self, starts: Array, ends: Array) -> Array:
+    def lengths(self, starts: WholeArray, ends: WholeArray) -> WholeArray:
         return self._norm(self.axes, starts, ends)
 
-    def estimates(self, starts: Array, ends: Array) -> Array:
+    def estimates(self, starts: WholeArray, ends: WholeArray) -> WholeArray:
         return self._norm(self.rough_axes, starts, ends)
 
 
@@ -183,16 +194,16 @@ class Matrix(Space):
                 f"the matrix has {len(entries):,} rows, and the limit is {MAX_MATRIX_ROWS:,}"
             )
         values, self.denominator = read_whole(chain.from_iterable(entries))
-        self.entries = exact([[values[text] for text in row] for row in entries])
+        self.entries = exact_array([[values[text] for text in row] for row in entries])
         self.points = np.arange(len(entries))
         self.bound = size(self.entries)
         self._rough = shrunk(self.entries, self.bound)
         self.error = 4 * ROUNDING
 
-    def lengths(self, starts: Array, ends: Array) -> Array:
+    def lengths(self, starts: WholeArray, ends: WholeArray) -> WholeArray:
         return np.asarray(self.entries[starts, ends])
 
-    def estimates(self, starts: Array, ends: Array) -> Array:
+    def estimates(self, starts: WholeArray, ends: WholeArray) -> WholeArray:
         return np.asarray(self._rough[starts, ends])
 
     def require_nonnegative(self) -> None:

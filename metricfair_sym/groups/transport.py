@@ -8,9 +8,9 @@ from math import lcm
 import numpy as np
 
 from .float_plan import guess_plan
-from .simplex import Plan, heights, in_order
+from .simplex import SpanningTree, heights, in_order
 from .space import Features, Space, require_within
-from .whole import Array, exact
+from .whole import WholeArray, exact_array
 
 MAX_PAIRS = 40_000_000
 
@@ -25,8 +25,8 @@ class Transport:
     """
 
     space: Space
-    counts_a: Array
-    counts_b: Array
+    counts_a: WholeArray
+    counts_b: WholeArray
     mass: int
     flow: list[tuple[int, int, int]]
     source_potentials: dict[int, int]
@@ -49,20 +49,22 @@ class Transport:
             known = self.source_potentials | self.sink_potentials
             others = [point for point in points.tolist() if point not in known]
             sinks, tolls = zip(*self.sink_potentials.items(), strict=True)
-            least, _ = space.cheapest(np.array(others, np.intp), np.array(sinks), exact(tolls))
+            least, _ = space.cheapest(
+                np.array(others, np.intp), np.array(sinks), exact_array(tolls)
+            )
             known.update(zip(others, least.tolist(), strict=True))
             levels = [known[point] for point in points.tolist()]
         values = [Fraction(level, space.denominator) for level in levels]
         return [values[position] for position in positions.tolist()]
 
 
-def _masses(counts_a: Array, counts_b: Array) -> tuple[Array, Array]:
+def _masses(counts_a: WholeArray, counts_b: WholeArray) -> tuple[WholeArray, WholeArray]:
     size_a, size_b = int(counts_a.sum()), int(counts_b.sum())
     mass = lcm(size_a, size_b)
     return counts_a * (mass // size_a), counts_b * (mass // size_b)
 
 
-def _surplus(counts_a: Array, counts_b: Array) -> Array:
+def _surplus(counts_a: WholeArray, counts_b: WholeArray) -> WholeArray:
     return np.asarray(np.subtract(*_masses(counts_a, counts_b)))
 
 
@@ -86,7 +88,7 @@ def transport(space: Space, rows_a: Sequence[int], rows_b: Sequence[int]) -> Tra
         potentials = heights(space.line, here - there)[np.concatenate([sources, sinks])].tolist()
     else:
         require_within(len(sources) * len(sinks), MAX_PAIRS)
-        plan = Plan(space, sources, sinks, supply, demand)
+        plan = SpanningTree(space, sources, sinks, supply, demand)
         plan.optimize(guess_plan(space, sources, sinks, supply, demand))
         flow, potentials = plan.flow(), plan.potentials
     i, j, amounts = np.array(flow).T

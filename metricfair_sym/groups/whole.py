@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ..errors import InputError
 
-Array: TypeAlias = NDArray[Any]
+WholeArray: TypeAlias = NDArray[Any]
 
 MAX_BITS = 10_000
 # A few numbers below this can be added in 64 bits.
@@ -44,21 +44,21 @@ def read_whole(texts: Iterable[str]) -> tuple[dict[str, int], int]:
     return {text: top * (common // bottom) for text, (top, bottom) in ratios.items()}, common
 
 
-def size(values: Array) -> int:
+def size(values: WholeArray) -> int:
     return max(int(values.max(initial=1)), -int(values.min(initial=0)))
 
 
-def exact(values: object) -> Array:
+def exact_array(values: object) -> WholeArray:
     """Machine integers where they have room, and otherwise Python's."""
     array = np.array(values, dtype=object)
     return array.astype(np.int64) if size(array) < MACHINE else array
 
 
-def times(values: Array, factor: int) -> Array:
+def times(values: WholeArray, factor: int) -> WholeArray:
     fits = size(values) * max(abs(factor), 1) < MACHINE
     return np.asarray(values.astype(np.int64 if fits else object, copy=False) * factor)
 
 
-def shrunk(values: Array, bound: int) -> Array:
+def shrunk(values: WholeArray, bound: int) -> WholeArray:
     """Floats for `values / bound`, though neither may fit in a float."""
     return np.asarray((values if bound < MACHINE else values.astype(object)) / bound, dtype=float)

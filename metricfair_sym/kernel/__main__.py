@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 from .verify import verify_files
-from .wildcards import expanded
+from .wildcards import matching_paths
 
 
 def main() -> int:
@@ -23,7 +23,7 @@ def main() -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         verification = verify_files(
-            [Path(path) for each in options.files for path in expanded(each)]
+            [Path(path) for each in options.files for path in matching_paths(each)]
         )
     except OSError as error:
         parser.error(f"cannot read {error.filename!r}: {error.strerror}")

@@ -4,7 +4,7 @@ import glob
 import os
 
 
-def expanded(pattern: str) -> list[str]:
+def matching_paths(pattern: str) -> list[str]:
     """The paths that `*` and `?` match. A path that exists, or matches none, stands for itself."""
     if os.path.lexists(pattern) or "\0" in pattern:
         return [pattern]

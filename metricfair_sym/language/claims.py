@@ -18,7 +18,7 @@ from ..terms.named import statement
 from .constants import Reading
 from .expressions import Expressions
 from .modules import library
-from .plan import Fact, Lemma, Module, Scope
+from .plan import Fact, Lemma, Module, Premises
 from .source import Source
 from .spelling import Spellings
 
@@ -104,5 +104,7 @@ class ClaimReader:
                 sequent(stated)
         except Rejected as error:
             raise InputError(str(error)) from None
-        scope = Scope(tuple(declarations), tuple(Fact(each, place, None, True) for each in assumed))
+        scope = Premises(
+            tuple(declarations), tuple(Fact(each, place, None, True) for each in assumed)
+        )
         return Lemma(name, stated, place, Module(), scope, library=library().lemmas)

@@ -108,7 +108,7 @@ def as_constants(
     return [*near, *assumed], claim
 
 
-def question(names: Iterable[Term]) -> InputError:
+def reading_question(names: Iterable[Term]) -> InputError:
     """For where the answer turns on how these names are read."""
     return InputError(
         " ".join(f"Is `{each.data[0]}` a variable, or {_CONSTANTS[each]}?" for each in names)

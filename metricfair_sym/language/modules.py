@@ -20,8 +20,8 @@ from ..kernel.terms import FALSE, INDIVIDUAL, Term, make, var
 from ..kernel.theorems import Model
 from ..terms.named import bind, describe, name_of, replace, statement, unused_name
 from .expressions import Expressions, suggestion
-from .plan import ORIGINS, Block, Example, Fact, Lemma, Module, Origin, Scope
-from .proofs import Proof, new_label
+from .plan import ORIGINS, Block, Example, Fact, Lemma, Module, Origin, Premises
+from .proofs import Planner, new_label
 from .sheet_limits import Limits
 from .source import Node, Source
 from .spelling import plain_name
@@ -219,7 +219,7 @@ class File:
 
     def _result(self, node: Node) -> None:
         kind, token, title, *parts = node.children
-        reader, scope = self._reader(), Scope()
+        reader, scope = self._reader(), Premises()
         name = reader.name(token)
         held = self.module.lemmas.get(name)
         if held and (held.module is self.module or not _is_shipped(held)):
@@ -240,20 +240,20 @@ class File:
         self.module.lemmas[name] = result
         self.module.results.append(result)
 
-    def _stated(self, name: str, scope: Scope, claim: Term, place: Place) -> Lemma:
+    def _stated(self, name: str, scope: Premises, claim: Term, place: Place) -> Lemma:
         stated = statement(scope.declarations, [fact.formula for fact in scope.facts], claim)
         sequent(stated)
         definitions(stated)
         usable = dict(self.module.lemmas) if self.library is None else self.library
         return Lemma(name, stated, place, self.module, scope, library=usable)
 
-    def _premise(self, reader: Expressions, scope: Scope, node: Node) -> Scope:
+    def _premise(self, reader: Expressions, scope: Premises, node: Node) -> Premises:
         if node.data == "let":
             reader.names[reader.new_name(node.children[0])] = reader.let(node)
             return scope
         if node.data == "fix":
             fixed = reader.binders(node.children, node, hide=False)
-            return Scope((*scope.declarations, *fixed), scope.facts)
+            return Premises((*scope.declarations, *fixed), scope.facts)
         label, formula = node.children
         name = new_label(reader, scope, label.children[0]) if label else None
         return scope.plus(Fact(reader.formula(formula), self.source.place(node), name, True))
@@ -286,7 +286,7 @@ class File:
     def _prove(self, result: Lemma, reader: Expressions, node: Node) -> None:
         lemmas = ChainMap(self.module.lemmas, result.library)
         claim, end = result.statement.args[2], self.source.place(node.children[1])
-        proof = Proof(reader.inner(), lemmas, result.scope, claim, end)
+        proof = Planner(reader.inner(), lemmas, result.scope, claim, end)
         body = proof.plan(node.children[0].children)
         result.proof = Block(Fact(claim, end), result.scope, result.scope, (), (), body)
 
@@ -312,7 +312,7 @@ class File:
         parts += [] if claim is FALSE else [make("not", replace(claim, values))]
         place = self.source.place(node)
         facts = [Fact(each, place, background=True) for each in _exactly(model.individuals)]
-        scope = Scope(tuple(people), tuple(facts))
+        scope = Premises(tuple(people), tuple(facts))
         argument = self._stated(f"{result.name}.argument", scope, make("and", *parts), place)
         argument.limits = None if claim is FALSE else result.limits
         self._prove(argument, reader, proof)

@@ -31,12 +31,12 @@ class Fact:
         )
 
 
-class Scope(NamedTuple):
+class Premises(NamedTuple):
     declarations: tuple[Term, ...] = ()
     facts: tuple[Fact, ...] = ()
 
-    def plus(self, *facts: Fact) -> Scope:
-        return Scope(self.declarations, (*self.facts, *facts))
+    def plus(self, *facts: Fact) -> Premises:
+        return Premises(self.declarations, (*self.facts, *facts))
 
 
 class Citation(NamedTuple):
@@ -44,7 +44,7 @@ class Citation(NamedTuple):
     arguments: tuple[Term, ...] = ()
 
 
-class Method(NamedTuple):
+class Directive(NamedTuple):
     """A way of proving a claim, with what it needs: `witness`, `induction`, `differentiate`..."""
 
     name: str
@@ -62,15 +62,15 @@ class Claim:
 
     fact: Fact
     kind: str
-    scope: Scope
+    scope: Premises
     by: tuple[Citation, ...] | None = None
     lead: tuple[Citation, ...] = ()
-    method: Method | None = None
+    method: Directive | None = None
 
     @property
     def is_hole(self) -> bool:
         """A `hole`, or a step that ends in `by hole`."""
-        return self.kind == "hole" or self.method == Method("hole")
+        return self.kind == "hole" or self.method == Directive("hole")
 
 
 @dataclass(eq=False)
@@ -81,8 +81,8 @@ class Block:
     """
 
     fact: Fact
-    scope: Scope
-    inner: Scope
+    scope: Premises
+    inner: Premises
     fixed: tuple[Term, ...]
     supposed: tuple[Fact, ...]
     body: list[Claim | Block]
@@ -127,7 +127,7 @@ class Lemma:
     statement: Term
     place: Place
     module: Module
-    scope: Scope
+    scope: Premises
     kind: str = "lemma"
     title: str | None = None
     section: str | None = None

@@ -12,7 +12,7 @@ from ..kernel.terms import FALSE, ONE, REAL, TRUE, ZERO, Term, make
 from ..terms.named import bind, describe, implied_by, mentions, replace, unfold
 from .expressions import Expressions, suggestion
 from .hints import missing_import
-from .plan import Block, Citation, Claim, Fact, Lemma, Method, Scope
+from .plan import Block, Citation, Claim, Directive, Fact, Lemma, Premises
 from .source import Node
 from .spelling import plain_name
 
@@ -20,14 +20,19 @@ METHODS = ("differentiate", "bisect", "squares", "products")
 MAX_NESTING = 500
 
 Body = list[Claim | Block]
-Steps = Sequence[Node] | Callable[["Proof"], object]  # as written, or a function that adds them
+Steps = Sequence[Node] | Callable[["Planner"], object]  # as written, or a function that adds them
 
 
-class Proof:
+class Planner:
     """Plans the steps of one block, towards one goal."""
 
     def __init__(
-        self, reader: Expressions, lemmas: Mapping[str, Lemma], scope: Scope, goal: Term, end: Place
+        self,
+        reader: Expressions,
+        lemmas: Mapping[str, Lemma],
+        scope: Premises,
+        goal: Term,
+        end: Place,
     ) -> None:
         self.reader, self.lemmas, self.scope, self.goal, self.end = reader, lemmas, scope, goal, end
         self.source = reader.source
@@ -64,7 +69,7 @@ class Proof:
         kind: str,
         *lead: Fact | Citation,
         label: str | None = None,
-        method: Method | None = None,
+        method: Directive | None = None,
     ) -> Fact:
         cited = tuple(Citation(each) if isinstance(each, Fact) else each for each in lead)
         fact = Fact(formula, place, label, background=kind in ("value", "witness"))
@@ -102,8 +107,8 @@ class Proof:
             raise InputError(f"proofs are nested past the limit of {MAX_NESTING}", place)
         kept = [each for each in self.scope.declarations if each.args[0] not in without]
         facts = [each for each in self.scope.facts if not mentions(each.formula, without)]
-        inner = Scope((*kept, *fixed), (*facts, *supposed))
-        body = Proof(reader or self.reader.inner(), self.lemmas, inner, goal, end or self.end)
+        inner = Premises((*kept, *fixed), (*facts, *supposed))
+        body = Planner(reader or self.reader.inner(), self.lemmas, inner, goal, end or self.end)
         formula = bind("forall", fixed, implied_by([each.formula for each in supposed], goal))
         fact = Fact(formula, place)
         return Block(fact, self.scope, inner, tuple(fixed), tuple(supposed), body.plan(steps))
@@ -121,19 +126,19 @@ class Proof:
 
     def _justified(self, fact: Fact, kind: str, by: Node) -> Claim:
         if by is not None and by.children[0].data == "hole":
-            return Claim(fact, kind, self.scope, method=Method("hole"))
+            return Claim(fact, kind, self.scope, method=Directive("hole"))
         if by is not None and by.children[0].data == "method":
             return Claim(fact, kind, self.scope, method=self._method(*by.children[0].children))
         cited = None if by is None else tuple(self._citation(each) for each in by.children)
         return Claim(fact, kind, self.scope, cited)
 
-    def _method(self, name: Node, variable: Node, anchor: Node) -> Method:
+    def _method(self, name: Node, variable: Node, anchor: Node) -> Directive:
         if name not in METHODS:
             raise self.source.error(name, f"the methods are {', '.join(METHODS)}")
         if (variable or anchor) and (name != "differentiate" or not variable):
             raise self.source.error(name, "the form is `method differentiate in x from 0`")
         arguments = [self._variable(variable).args[0]] if variable else []
-        return Method(
+        return Directive(
             str(name), (*arguments, *([self.reader.typed(anchor, REAL)] if anchor else []))
         )
 
@@ -301,7 +306,7 @@ class Proof:
             self._claim(make("is", witnesses[-1], sort), self.source.place(each), "witness")
             goal = replace(function.args[1], {variable: witnesses[-1]})
         block = self._add(self._block(rest, goal, place))
-        self._claim(self.goal, place, "join", block, method=Method("witness", tuple(witnesses)))
+        self._claim(self.goal, place, "join", block, method=Directive("witness", tuple(witnesses)))
 
     def _wlog(self, node: Node, rest: Sequence[Node]) -> None:
         label, formula, swaps = node.children
@@ -320,7 +325,7 @@ class Proof:
         variables = [declaration.args[0] for declaration in fixed]
         place = self.source.place(node)
 
-        def suppose(inner: Proof) -> None:
+        def suppose(inner: Planner) -> None:
             supposed = [inner._supposition(label, formula)]
             inner._add(inner._block(rest, self.goal, place, supposed=supposed))
 
@@ -358,7 +363,7 @@ class Proof:
         premises = [self._holds(each.formula) for each in carried]
         general = bind("forall", others, implied_by(premises, self.goal))
 
-        def stage(within: Proof, steps: Sequence[Node], at: Term, end: Place) -> Fact:
+        def stage(within: Planner, steps: Sequence[Node], at: Term, end: Place) -> Fact:
             """Prove `general` with `at` for `k`."""
             reader = within.reader.inner()
             for name, value in self.reader.names.items():
@@ -388,14 +393,14 @@ class Proof:
             supposed=[Fact(hypothesis, place, "IH", supposed=True)],
             without=variables,
         )
-        method = Method("induction", (bind("fun", [declaration], hypothesis), k))
+        method = Directive("induction", (bind("fun", [declaration], hypothesis), k))
         proved = self._claim(general, place, "join", first, self._add(then), method=method)
         self._claim(
             self.goal, place, "join", Citation(proved, tuple(d.args[0] for d in others)), *carried
         )
 
 
-def new_label(reader: Expressions, scope: Scope, token: Node) -> str:
+def new_label(reader: Expressions, scope: Premises, token: Node) -> str:
     label = reader.name(token)
     if any(fact.label == label for fact in scope.facts):
         raise reader.source.error(token, f"a fact in scope is already named `{label}`")

@@ -29,7 +29,7 @@ class Box(NamedTuple):
     text: str = ""
 
 
-Row = list[Box]
+Boxes = list[Box]
 
 # Each kind of box in LaTeX and in MathML. In a leaf, `%s` is its text; otherwise it is a row.
 _SPELLING = {
@@ -59,11 +59,11 @@ _SPELLING = {
 _TALL = {"fraction", "under", "limits", "cases", "group"}
 
 
-def leaf(kind: str, tex: str, text: str | None = None) -> Row:
+def leaf(kind: str, tex: str, text: str | None = None) -> Boxes:
     return [Box(kind, (), tex, tex if text is None else text)]
 
 
-def boxed(kind: str, *rows: Row) -> Row:
+def boxed(kind: str, *rows: Boxes) -> Boxes:
     return [Box(kind, rows)]
 
 
@@ -72,14 +72,14 @@ COMMA, COLON = leaf("infix", ","), leaf("infix", ":")
 MINUS = leaf("prefix", "-", "−")
 
 
-def is_tall(row: Row) -> bool:
+def is_tall(row: Boxes) -> bool:
     boxes = list(row)
     for box in boxes:  # radicals may be nested too deep to recurse through a generator
         boxes += box.rows[0] if box.kind == "radical" else ()
     return any(box.kind in _TALL for box in boxes)
 
 
-def fenced(row: Row, signs: str = "()") -> Row:
+def fenced(row: Boxes, signs: str = "()") -> Boxes:
     left, right = [{"{": r"\{", "}": r"\}"}.get(sign, sign) for sign in signs]
     if is_tall(row):
         opening = leaf("stretchy", r"\left" + left, signs[0])
@@ -91,7 +91,7 @@ def fenced(row: Row, signs: str = "()") -> Row:
     return leaf("fence", left, signs[0]) + row + leaf("fence", right, signs[1])
 
 
-def separated(rows: Iterable[Row], between: Row) -> Row:
+def separated(rows: Iterable[Boxes], between: Boxes) -> Boxes:
     return [box for row in rows for box in between + row][len(between) :]
 
 
@@ -104,7 +104,7 @@ def _tex_character(character: str) -> str:
     return {"\\": r"\backslash ", '"': "{''}"}.get(character, f"[U{{+}}{ord(character):04X}]")
 
 
-def word_row(text: str, kind: str = "word") -> Row:
+def word_row(text: str, kind: str = "word") -> Boxes:
     if len(text) > _MAX_CHARACTERS:
         return word_row(text[: _MAX_CHARACTERS // 2], kind) + DOTS + word_row(text[-10:], kind)
     if text.isascii() and text.isdigit():
@@ -116,7 +116,7 @@ def word_row(text: str, kind: str = "word") -> Row:
     return leaf(kind, "".join(map(_tex_character, text)), text)
 
 
-def name_row(name: str) -> Row:
+def name_row(name: str) -> Boxes:
     match = _NAME.fullmatch(name)
     if not match or (match[2] and len(match[1]) > 1 and match[1] not in _GREEK):
         return word_row(name)
@@ -125,13 +125,13 @@ def name_row(name: str) -> Row:
     return boxed("power", row, leaf("prefix", r"\prime", "′") * len(match[4])) if match[4] else row
 
 
-def _edge(row: Row, end: int) -> Box:
+def _edge(row: Boxes, end: int) -> Box:
     """The leaf or fraction with which a row starts (0) or ends (-1), scripts aside."""
     box = row[end]
     return _edge(box.rows[0], end) if box.kind in ("power", "subscript", "group") else box
 
 
-def product_row(left: Row, right: Row) -> Row:
+def product_row(left: Boxes, right: Boxes) -> Boxes:
     """Side by side, unless that could be read as one name or number, or as an application."""
     last, first = _edge(left, -1), _edge(right, 0)
     worded = last.kind in ("word", "upright") and last.text != "e"
@@ -143,14 +143,14 @@ def product_row(left: Row, right: Row) -> Row:
     return left + leaf("joint" if short else "infix", r"\cdot", "⋅") + right
 
 
-def _spelled(box: Box, column: int, text: str, inside: Callable[[Row], str]) -> str:
+def _spelled(box: Box, column: int, text: str, inside: Callable[[Boxes], str]) -> str:
     return _SPELLING[box.kind][column] % (tuple(map(inside, box.rows)) or text)
 
 
-def row_latex(row: Row) -> str:
+def row_latex(row: Boxes) -> str:
     return " ".join([_spelled(box, 0, box.tex, row_latex) for box in row])
 
 
-def row_mathml(row: Row) -> str:
+def row_mathml(row: Boxes) -> str:
     text = "".join([_spelled(box, 1, escape(box.text), row_mathml) for box in row])
     return text if len(row) == 1 or row[0].kind == "case" else f"<mrow>{text}</mrow>"

@@ -16,9 +16,16 @@ from ..explain.model import (
     Reason,
     Sentence,
 )
+from ..explain.narration import (
+    meaning,
+    needs,
+    new_definitions,
+    result_notes,
+    step_notes,
+    steps_title,
+)
 from ..explain.origins import tally
 from ..explain.outline import declared
-from ..explain.telling import meaning, needs, new_definitions, result_notes, step_notes, steps_title
 from ..kernel.limits import allowance
 from ..kernel.printing import show, show_definition
 from ..kernel.terms import Term
@@ -28,7 +35,7 @@ _MAX_FORMULA = 600
 _MAX_INDENT = 48
 
 
-def exact(term: Term) -> str:
+def exact_formula(term: Term) -> str:
     with allowance(inf):
         return show(term)
 
@@ -36,7 +43,7 @@ def exact(term: Term) -> str:
 def _piece(piece: Piece) -> str:
     if isinstance(piece, Name):
         return f"`{piece.text}`"
-    return piece if isinstance(piece, str) else exact(piece)
+    return piece if isinstance(piece, str) else exact_formula(piece)
 
 
 def plain(sentence: Sentence) -> str:
@@ -47,7 +54,7 @@ def _wrapped(sentence: Sentence, by: int) -> Iterator[str]:
     """A short formula stays on one line, and a very long one is cut."""
 
     def formula(term: Term) -> str:
-        text = exact(term)
+        text = exact_formula(term)
         return unbroken(text) if len(text) <= _MAX_FORMULA else text[:_MAX_FORMULA] + " ..."
 
     text = "".join(formula(each) if isinstance(each, Term) else _piece(each) for each in sentence)

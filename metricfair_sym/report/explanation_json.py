@@ -10,7 +10,7 @@ from ..checking.counterexample import Counterexample
 from ..explain.model import Assumption, ExplainedResult, ExplainedStep, Explanation, Premise, Reason
 from ..kernel.limits import allowance
 from ..kernel.printing import show_statement
-from .explanation import exact, plain
+from .explanation import exact_formula, plain
 
 
 def _failure_json(failure: Counterexample | None) -> dict[str, Any]:
@@ -22,7 +22,7 @@ def _reasons_json(reasons: Iterable[Reason]) -> list[dict[str, Any]]:
 
 
 def _fact_json(fact: Premise | Assumption) -> dict[str, Any]:
-    return {"formula": exact(fact.formula), "label": fact.label, "line": fact.line}
+    return {"formula": exact_formula(fact.formula), "label": fact.label, "line": fact.line}
 
 
 def _assumption_json(assumption: Assumption) -> dict[str, Any]:
@@ -37,7 +37,7 @@ def _step_json(step: ExplainedStep) -> dict[str, Any]:
         "line": step.line,
         "label": step.label,
         "text": plain(step.heading),
-        "claim": step.claim and exact(step.claim),
+        "claim": step.claim and exact_formula(step.claim),
         "prose": step.prose,
         "verdict": step.verdict,
         "message": step.message,
@@ -45,7 +45,7 @@ def _step_json(step: ExplainedStep) -> dict[str, Any]:
         "idle": step.idle,
         "facts": [_fact_json(each) | {"only_value": each.only_value} for each in step.facts],
         "lemmas": [each.name for each in step.lemmas],
-        "conditions": [exact(each) for each in step.conditions],
+        "conditions": [exact_formula(each) for each in step.conditions],
         "reasons": _reasons_json(step.reasons),
         "steps": [_step_json(each) for each in step.steps],
     }
@@ -60,7 +60,7 @@ def _result_json(result: ExplainedResult) -> dict[str, Any]:
         "statement": statement,
         **_failure_json(result.counterexample),
         "assumptions": [_assumption_json(each) for each in result.assumptions],
-        "conditions": [exact(each) for each in result.conditions],
+        "conditions": [exact_formula(each) for each in result.conditions],
         "depends_on": [each.name for each in result.depends_on],
         "repairs": [each.name for each in result.repairs],
         "repaired_by": [each.name for each in result.repaired_by],

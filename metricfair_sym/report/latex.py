@@ -9,9 +9,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from ..checking.counterexample import Counterexample
 from ..errors import printable
 from ..explain.model import ExplainedResult, ExplainedStep, Explanation, Name, Reason, Sentence
+from ..explain.narration import (
+    meaning,
+    needs,
+    new_definitions,
+    result_notes,
+    step_notes,
+    steps_title,
+)
 from ..explain.origins import unclaimed
 from ..explain.outline import declared
-from ..explain.telling import meaning, needs, new_definitions, result_notes, step_notes, steps_title
 from ..kernel.terms import Term
 from .terminal import counterexample_lines, indented
 from .typeset import latex

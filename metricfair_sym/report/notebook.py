@@ -12,7 +12,7 @@ from ..checking.results import Report, Result
 from ..compose.model.result import Composition
 from ..errors import printable
 from ..explain.model import ExplainedResult, ExplainedStep, Explanation, Name, Reason, Sentence
-from ..explain.telling import meaning, needs, result_notes, step_notes, steps_title
+from ..explain.narration import meaning, needs, result_notes, step_notes, steps_title
 from ..groups.result import Groups
 from ..kernel.terms import Term
 from .best import best_lines

@@ -20,7 +20,7 @@ from .boxes import (
     DOTS,
     MAX_UNBROKEN,
     MINUS,
-    Row,
+    Boxes,
     boxed,
     fenced,
     is_tall,
@@ -59,7 +59,7 @@ _INFIX = {
 _FOLDS = {"sum": "sum_of", "prod": "prod_of", "maximum": "max_of"}
 
 
-def _number(value: Number) -> tuple[Row, int]:
+def _number(value: Number) -> tuple[Boxes, int]:
     parts = [word_row(each) for each in numeral(value).lstrip("-").split("/")]
     row, binds = (boxed("fraction", *parts), _FRACTION) if parts[1:] else (parts[0], _ATOM)
     return (MINUS + row, _SUM) if value < 0 else (row, binds)
@@ -91,7 +91,7 @@ class _Layout:
         self.names = {part.data[0] for part in subterms(term) if part.op == "var"}
         self.alike = Counter(name.replace("_", "", 1) for name in self.names)
 
-    def row(self, term: Term, tightness: int = _LOOSEST) -> Row:
+    def row(self, term: Term, tightness: int = _LOOSEST) -> Boxes:
         if self.left <= 0 or self.depth >= _MAX_DEPTH:
             return DOTS
         self.left -= 1
@@ -100,14 +100,14 @@ class _Layout:
         self.depth -= 1
         return row if binds >= tightness else fenced(row)
 
-    def _each(self, terms: Sequence[Term], tightness: int = _LOOSEST) -> list[Row]:
+    def _each(self, terms: Sequence[Term], tightness: int = _LOOSEST) -> list[Boxes]:
         rows = [self.row(term, tightness) for term in terms if self.left > 0]
         return rows if len(rows) == len(terms) else [*rows, DOTS]
 
-    def _called(self, head: Row, args: Sequence[Term]) -> tuple[Row, int]:
+    def _called(self, head: Boxes, args: Sequence[Term]) -> tuple[Boxes, int]:
         return head + (fenced(separated(self._each(args), COMMA)) if args else []), _ATOM
 
-    def _spell(self, term: Term) -> tuple[Row, int]:
+    def _spell(self, term: Term) -> tuple[Boxes, int]:
         op, args = term.op, term.args
         match op:
             case "num":
@@ -194,7 +194,7 @@ class _Layout:
                 return head + leaf("infix", ":=", "≔") + self.row(args[-1]), _LOOSEST
         return self._called(word_row(op, "upright"), args)
 
-    def _chain(self, term: Term) -> tuple[Row, int]:
+    def _chain(self, term: Term) -> tuple[Boxes, int]:
         """A long sum or product nests to the left, and is long rather than deep."""
         ops, links = ("mul",) if term.op == "mul" else ("add", "sub"), []
         while term.op in ops:
@@ -214,15 +214,15 @@ class _Layout:
                 break
         return row, _SUM if signed or "add" in ops else _PRODUCT
 
-    def _cases(self, term: Term) -> Row:
-        rows: Row = []
+    def _cases(self, term: Term) -> Boxes:
+        rows: Boxes = []
         while term.op == "if" and self.left > 0:
             condition = leaf("keyword", "if ", "if\xa0") + self.row(term.args[0], 1)
             rows += boxed("case", self.row(term.args[1]), condition)
             term = term.args[2]
         return boxed("cases", rows + boxed("case", self.row(term), leaf("keyword", "otherwise")))
 
-    def _declared(self, declarations: Sequence[Term]) -> Row:
+    def _declared(self, declarations: Sequence[Term]) -> Boxes:
         """Neighbours of one sort share it."""
         sorts = [each.args[1] for each in declarations]
         shown = [
@@ -231,7 +231,7 @@ class _Layout:
         ]
         return separated(self._each(shown), COMMA)
 
-    def _quantified(self, term: Term) -> Row:
+    def _quantified(self, term: Term) -> Boxes:
         op, run = term.op, list[Term]()
         while term.op == op and len(run) < _MAX_DEPTH:
             declaration, term = named(term.args[0], None, run).args
@@ -239,7 +239,7 @@ class _Layout:
         sign = leaf("prefix", "\\" + op, "∀" if op == "forall" else "∃")
         return sign + self._declared(run) + COLON + self.row(term)
 
-    def _fold(self, name: str, declaration: Term, body: Term) -> Row:
+    def _fold(self, name: str, declaration: Term, body: Term) -> Boxes:
         sign = leaf("large", "\\" + name, {"sum": "∑", "prod": "∏"}.get(name, name))
         variable, sort = declaration.args
         if sort.op != "range":
@@ -247,14 +247,14 @@ class _Layout:
         start = self.row(variable) + leaf("infix", "=") + self.row(sort.args[0])
         return boxed("limits", sign, start, self.row(sort.args[1])) + self.row(body, _PRODUCT)
 
-    def _statement(self, fixed: Term, assumed: Term, claim: Term) -> Row:
+    def _statement(self, fixed: Term, assumed: Term, claim: Term) -> Boxes:
         body = self.row(make("implies", assumed, claim) if assumed.args else claim)
         if not fixed.args:
             return body
         return leaf("prefix", r"\forall", "∀") + self._declared(fixed.args) + COLON + body
 
 
-def _laid_out(term: Term) -> Row:
+def _laid_out(term: Term) -> Boxes:
     with allowance(inf):
         return _Layout(term).row(term)
 
@@ -269,7 +269,7 @@ def mathml(term: Term, punctuation: str = "") -> str:
 
     The `punctuation` stays on the formula's last line.
     """
-    pieces: list[Row] = [[]]
+    pieces: list[Boxes] = [[]]
     for box in _laid_out(term) + leaf("keyword", punctuation) * bool(punctuation):
         pieces[-1].append(box)
         if box.kind == "infix" and box.text not in ("∈", "→"):

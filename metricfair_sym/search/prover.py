@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial, reduce
 
 from ..kernel.limits import Rejected
-from ..kernel.logic import literal
+from ..kernel.logic import literal, negate
 from ..kernel.rules import Step
 from ..kernel.terms import FALSE, ONE, REAL, Term, make, subterms
 from ..tactics.propositional import Known
@@ -20,7 +20,6 @@ from ..terms.literals import (
     is_comparison,
     is_existential,
     is_universal,
-    opposite,
     quantifier,
     unfolded,
 )
@@ -76,7 +75,7 @@ def _attempt(context: Context, goal: Term) -> Step | None:
 
 
 def _methods(context: Context, goal: Term) -> Iterator[Method]:
-    denial = unfolded(opposite(goal))
+    denial = unfolded(negate(goal))
     if len(flatten([goal])) != 1:
         yield _each_part
         return
@@ -115,7 +114,7 @@ def _with_witness(context: Context, fact: Term, goal: Term, then: Method) -> Ste
     inner, witness = replace(context, opened=context.opened | {fact}).fresh(binder(fact).data)
     body = body_at(fact, witness)
     step = context.only([*context.facts, body]).conclude(goal, then(inner.assume(body), goal))
-    if step is None or opposite(body) not in step.clause:
+    if step is None or negate(body) not in step.clause:
         return step
     return generalized(step, fact, witness)
 
@@ -136,7 +135,7 @@ def _last_case(context: Context, goal: Term) -> Step | None:
     if (parts := flatten([goal])) != [goal]:
         return context.conclude(goal, context.prove(parts[0]))
     *others, last = unfolded(goal)[0]
-    return context.conclude(goal, context.assume(*map(opposite, others)).prove(last))
+    return context.conclude(goal, context.assume(*map(negate, others)).prove(last))
 
 
 def _for_any(context: Context, goal: Term) -> Step | None:
@@ -229,10 +228,10 @@ def _ground(
     if fact := _unopened(informed):
         again = partial(_ground, proved={}, known=known, quantified=quantified)
         return context.conclude(goal, _with_witness(informed, fact, goal, again), *proved.values())
-    focus = context.focus if goal is FALSE else frozenset(flatten([opposite(goal)]))
+    focus = context.focus if goal is FALSE else frozenset(flatten([negate(goal)]))
     if goal.op == "eq" and is_comparison(goal):
         focus |= {make("lt", *goal.args), make("lt", *goal.args[::-1])}
-    denied = replace(informed.assume(opposite(goal)), focus=focus)
+    denied = replace(informed.assume(negate(goal)), focus=focus)
     theory = Theory(denied)
     theory.add(*known)
     if quantified:

@@ -9,6 +9,7 @@ from dataclasses import replace
 from itertools import islice
 
 from ..kernel.limits import Rejected
+from ..kernel.logic import negate
 from ..kernel.meaning import scope_of, sequent
 from ..kernel.rules import Step
 from ..kernel.terms import FALSE, FOLDS, TRUE, Term, apply, make, subterms
@@ -17,8 +18,8 @@ from ..tactics.propositional import conclude
 from ..tactics.smt import Z3
 from ..tactics.steps import instance, instances_along, rule
 from ..tactics.writer import Writer
-from ..terms.literals import body_at, flatten, opposite
-from ..terms.parts import named
+from ..terms.literals import body_at, flatten
+from ..terms.parts import as_written
 from .calculus.methods import NAMED, by_name
 from .core.context import Context, OutOfTime, Search
 from .core.incidents import record
@@ -133,7 +134,7 @@ class Strategy:
                 break
         if not (self.defined and self.claim):
             return self.undefined and self.claim is not None
-        parts = [*[opposite(each) for each in stated.hypotheses], stated.conclusion]
+        parts = [*[negate(each) for each in stated.hypotheses], stated.conclusion]
         # A hypothesis that neither half uses must not slip into the join, and be blamed for it.
         halves = {*self.defined.clause, *self.claim.clause, stated.conclusion}
         needed = [each for each in parts if each in halves or not self.job.tiers]
@@ -146,8 +147,8 @@ class Strategy:
         # The facts that a step names are worth a longer search. So, for a while, is doing without
         # a step that is in doubt, unless this is the goal that those steps lead up to.
         patient = self.job.lead is None and context.effort < _EFFORT_WITHOUT_DOUBTS
-        named = [tier for tier in self.tiers[:1] if tier != self.job.firm or patient]
-        self.tiers = [tier for tier in named if not self._refutable(context, tier)]
+        as_written = [tier for tier in self.tiers[:1] if tier != self.job.firm or patient]
+        self.tiers = [tier for tier in as_written if not self._refutable(context, tier)]
         return not self.tiers and (self.firmly_defined or not patient)
 
     def _has_a_value(self, context: Context, hypotheses: Sequence[Term]) -> bool:
@@ -182,13 +183,13 @@ class Strategy:
         ]
         if known and (step := context.conclude(goal, *known, splits=20)):
             return step
-        outright = [step.clause[-1] for step in known if opposite(step.clause[0]) in context.facts]
+        outright = [step.clause[-1] for step in known if negate(step.clause[0]) in context.facts]
         informed = context.assume(*[make("or", *step.clause) for step in known], *outright)
         return context.conclude(goal, informed.prove(goal), *known)
 
     def _refutable(self, context: Context, hypotheses: Sequence[Term]) -> bool:
         """Whether the claim seems not to follow from these hypotheses alone."""
-        formula = make("and", *hypotheses, self.stated.defined, opposite(self.stated.claim))
+        formula = make("and", *hypotheses, self.stated.defined, negate(self.stated.claim))
         found = next(assignments(context, self.stated.variables, formula), None)
         return found is not None and not self.job.cited
 
@@ -196,8 +197,8 @@ class Strategy:
 
     def _counterexample(self, context: Context) -> bool:
         stated = self.stated
-        fails = make("and", *stated.hypotheses, stated.defined, opposite(stated.claim))
-        lacks = make("and", *stated.hypotheses, opposite(stated.defined))
+        fails = make("and", *stated.hypotheses, stated.defined, negate(stated.claim))
+        lacks = make("and", *stated.hypotheses, negate(stated.defined))
         if self.claim is None and self._certify(context, "refuted", self._models(context, fails)):
             return True
         if not (self.defined or self.undefined or stated.defined is TRUE):
@@ -213,7 +214,7 @@ class Strategy:
 
     def _models(self, context: Context, formula: Term) -> Iterator[Model]:
         for found in islice(assignments(context, self.stated.variables, formula), 6):
-            yield Model(found.individuals, tuple(named(value) for value in found.values))
+            yield Model(found.individuals, tuple(as_written(value) for value in found.values))
 
     def _given_model(self, context: Context) -> bool:
         return self._certify(context, "refuted", iter([self.job.model or Model()]))

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from ..kernel.logic import negate
 from ..kernel.polynomials import Polynomial, Ring, combine, multiply
 from ..kernel.rules import Step
 from ..kernel.terms import ONE, ZERO, Number, Term, make, num
-from ..terms.literals import opposite
 from ..terms.polynomials import UNIT, direction, magnitude, product, scaled, term_of
 from .linear import Column, vanishing_combination
 from .propositional import must_conclude
@@ -64,7 +64,7 @@ class Row:
     @cached_property
     def step(self) -> Step:
         """A derived row from the rows in its summands: deny it, and the sum changes sign."""
-        denial = Row(self.ring, {}, "ne", given=opposite(self.formula))
+        denial = Row(self.ring, {}, "ne", given=negate(self.formula))
         summands = self.derived
         if self.relation == "eq" == relation_of(summands[0].factors):
             against = scaled(self.polynomial, -1)  # the denial is p^2 > 0
@@ -130,7 +130,7 @@ def linear(*comparisons: Term) -> Step:
 
 def trichotomy(a: Term, b: Term) -> Step:
     """`a = b or a < b or b < a`."""
-    facts = opposite(make("eq", a, b)), make("le", b, a), make("le", a, b)
+    facts = negate(make("eq", a, b)), make("le", b, a), make("le", a, b)
     return rule("arithmetic", facts, ((ONE, ONE, (0,)), (ONE, ONE, (1, 2))))
 
 

@@ -8,10 +8,10 @@ from functools import cached_property
 from typing import TypeAlias
 
 from ..kernel.limits import Rejected
-from ..kernel.logic import Clause, clause, literal
+from ..kernel.logic import Clause, clause, literal, negate
 from ..kernel.rules import Step
 from ..kernel.terms import Term
-from ..terms.literals import opposite, unfolded
+from ..terms.literals import unfolded
 from .steps import rule
 
 
@@ -27,14 +27,14 @@ class Promise:
 
 
 Known: TypeAlias = Step | Promise
-Theory: TypeAlias = Callable[[list[Term]], Known | None]
+TheorySolver: TypeAlias = Callable[[list[Term]], Known | None]
 Cause: TypeAlias = tuple[Clause, Known | None]  # no source for the clause of a connective
 
 
 class Propagator:
     """Backtracking search with unit propagation, which turns each conflict into a `logic` step."""
 
-    def __init__(self, theory: Theory | None, splits: int) -> None:
+    def __init__(self, theory: TheorySolver | None, splits: int) -> None:
         self.theory, self.splits = theory, splits
         self.containing: defaultdict[Term, list[Cause]] = defaultdict(list)
         self.clauses: list[Cause] = []
@@ -51,17 +51,17 @@ class Propagator:
         if formula not in self._opened:
             self._opened.add(formula)
             for parts in unfolded(formula):
-                self.add(tuple(dict.fromkeys((opposite(formula), *parts))), None)
+                self.add(tuple(dict.fromkeys((negate(formula), *parts))), None)
 
     def propagate(self, true: dict[Term, Cause | None], pending: list[Cause]) -> Cause | None:
         """Extend `true`, and return a clause that it makes false, if there is one."""
         for reason in pending:
-            left = [part for part in reason[0] if opposite(part) not in true]
+            left = [part for part in reason[0] if negate(part) not in true]
             if not left:
                 return reason
             if len(left) == 1 and left[0] not in true:
                 true[left[0]] = reason
-                pending += self.containing.get(opposite(left[0]), ())
+                pending += self.containing.get(negate(left[0]), ())
         return None
 
     def refute(self, true: dict[Term, Cause | None], pending: list[Cause]) -> Step | None:
@@ -72,8 +72,8 @@ class Propagator:
                 if choice is None or self.splits <= 0:
                     return None
                 self.splits -= 1
-                learned = self.refute({**true, choice: None}, [*self.containing[opposite(choice)]])
-                if learned is None or opposite(choice) not in learned.clause:
+                learned = self.refute({**true, choice: None}, [*self.containing[negate(choice)]])
+                if learned is None or negate(choice) not in learned.clause:
                     return learned
             known = len(self.clauses)
             self.add(learned.clause, learned)
@@ -83,8 +83,8 @@ class Propagator:
     def _choice(self, true: dict[Term, Cause | None]) -> Term | None:
         best: list[Term] | None = None
         for parts, source in self.clauses:
-            if (source or opposite(parts[0]) in true) and not any(part in true for part in parts):
-                left = [part for part in parts if opposite(part) not in true]
+            if (source or negate(parts[0]) in true) and not any(part in true for part in parts):
+                left = [part for part in parts if negate(part) not in true]
                 best = left if best is None or len(left) < len(best) else best
         return best[0] if best else None
 
@@ -97,7 +97,7 @@ def _explain(conflict: Cause, true: dict[Term, Cause | None]) -> Step:
         if source is not None:
             sources[source] = None
         for part in parts:
-            cause = opposite(part)
+            cause = negate(part)
             if cause in true and cause not in seen:
                 seen.add(cause)
                 if (reason := true[cause]) is None:
@@ -116,16 +116,16 @@ def conclude(
     facts: Iterable[Term] = (),
     *,
     splits: int = 200,
-    theory: Theory | None = None,
+    theory: TheorySolver | None = None,
 ) -> Step | None:
     """A step whose clause lies within `goal` and the opposites of `facts`.
 
     `theory` may add a clause that the literals chosen so far do not satisfy.
     """
     solver, true = Propagator(theory, splits), dict[Term, Cause | None]()
-    for each in [*map(opposite, goal), *map(literal, facts)]:
-        if opposite(each) in true:
-            return rule("logic", (opposite(each), each), ())
+    for each in [*map(negate, goal), *map(literal, facts)]:
+        if negate(each) in true:
+            return rule("logic", (negate(each), each), ())
         true[each] = None
         solver.open(each)
     for source in known:

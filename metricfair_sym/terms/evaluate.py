@@ -13,9 +13,10 @@ from typing import NamedTuple
 
 from ..kernel.intervals import Enclosures
 from ..kernel.limits import MAX_BITS, Rejected
+from ..kernel.logic import negate
 from ..kernel.polynomials import Ring, value_of
 from ..kernel.terms import FOLDS, INDIVIDUAL, ONE, REAL, ZERO, Number, Term, apply, make, num
-from .literals import binder, body_at, is_universal, opposite, quantifier, unfolded
+from .literals import binder, body_at, is_universal, quantifier, unfolded
 from .memo import memoized
 from .parts import swap
 from .polynomials import magnitude, term_of
@@ -95,7 +96,7 @@ class Evaluator:
         if term.op in ("if", "abs", "min", "max") or (term.op in FOLDS and _is_short(term)):
             test, yes, no = two_cases(term)
             if (truth := self.truth(test)) is not None:
-                return Rewrite(term, yes, test) if truth else Rewrite(term, no, opposite(test))
+                return Rewrite(term, yes, test) if truth else Rewrite(term, no, negate(test))
         if term.op in ("exp", "log", "sqrt", "pow") and (value := _special_value(term)) is not None:
             return Rewrite(term, num(value), make("eq", term, num(value)))
         self._plain.add(term)

@@ -8,9 +8,6 @@ from functools import lru_cache
 from ..kernel.logic import consequences, literal, negate
 from ..kernel.terms import REAL, Term, make
 
-opposite = negate
-
-
 unfolded = lru_cache(maxsize=100_000)(consequences)
 
 
@@ -50,7 +47,7 @@ def binder(formula: Term) -> Term:
 def body_at(formula: Term, value: Term) -> Term:
     """What a quantified literal says of one value."""
     body = make("app", binder(formula), value)
-    return opposite(body) if formula.op == "not" else literal(body)
+    return negate(body) if formula.op == "not" else literal(body)
 
 
 def is_comparison(formula: Term) -> bool:

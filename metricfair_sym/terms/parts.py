@@ -17,16 +17,16 @@ def context_of(term: Term, part: Term) -> Term:
     return lam(hole, swap(term, part, hole))
 
 
-def named(term: Term, level: int = 0) -> Term:
+def as_written(term: Term, level: int = 0) -> Term:
     """A value as a statement would write it."""
     if term.op == "lam":
         letters = "uvw" if term.data == "individual" else "xyz"
         variable = var(letters[level % 3] + "'" * (level // 3), term.data)
         declaration = make("declare", variable, plain_sort(term.data))
-        return make("fun", declaration, named(apply(term, variable), level + 1))
+        return make("fun", declaration, as_written(apply(term, variable), level + 1))
     if term.op == "zero":
-        return make("root", named(term.args[2]), *term.args[:2])
-    return make(term.op, *[named(arg, level) for arg in term.args], data=term.data)
+        return make("root", as_written(term.args[2]), *term.args[:2])
+    return make(term.op, *[as_written(arg, level) for arg in term.args], data=term.data)
 
 
 def unknowns_in(*terms: Term) -> list[Term]:

@@ -11,7 +11,7 @@ from playwright.sync_api import sync_playwright
 from support import PATIENCE
 
 import metricfair_sym as mf
-from metricfair_sym.report.html.graph import Edge, drawings
+from metricfair_sym.report.html.graph import Arrow, drawings
 
 HOSTILE = "</script><script>document.title='x'</script> \\input *) '<img src=x>"
 PHONE = {"width": 360, "height": 740}
@@ -219,7 +219,7 @@ def test_the_whole_paper(visit):
 
 
 def test_boxes_do_not_overlap_and_arrows_point_right():
-    edges = [Edge(*pair, "uses") for pair in ["ab", "bc", "ac", "dc", "ec", "eb", "xy"]]
+    edges = [Arrow(*pair, "uses") for pair in ["ab", "bc", "ac", "dc", "ec", "eb", "xy"]]
     first, second = drawings({key: key * 9 for key in "abcdexyz"}, edges)
     assert [box.key for box in second.boxes] == ["x", "y"]
     boxes = {box.key: box for box in first.boxes}

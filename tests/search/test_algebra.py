@@ -8,7 +8,7 @@ from support import prove, python
 
 from metricfair_sym.kernel.polynomials import Ring, combine, constant, multiply
 from metricfair_sym.kernel.terms import ZERO, make, var
-from metricfair_sym.search.algebra.solver import LEVELS, Solver
+from metricfair_sym.search.algebra.solver import LEVELS, PolynomialSolver
 from metricfair_sym.search.algebra.univariate import Line
 from metricfair_sym.tactics.arithmetic import Row
 from metricfair_sym.terms.polynomials import term_of
@@ -92,7 +92,7 @@ def test_rows_that_hold_at_a_point_are_not_refuted(seed):
         polynomial = {m: draw.choice([-2, -1, 1, 2]) for m in draw.sample(monomials, 3)}
         shift = (relation == "lt") - sum(polynomial.values())  # it holds at x = y = 1
         rows.append(given(ring, combine([(1, polynomial), (1, constant(shift))]), relation))
-    assert Solver(ring, LEVELS[1]._replace(work=600), lambda: None).refute(rows) is None
+    assert PolynomialSolver(ring, LEVELS[1]._replace(work=600), lambda: None).refute(rows) is None
 
 
 def test_a_sum_of_squares_gives_the_same_certificate_on_every_run(tmp_path):
@@ -109,5 +109,5 @@ def test_the_orderings_of_many_unknowns_are_not_all_visited():
     total = {(x,): 1 for x in xs}
     denied = combine([(1, multiply(total, total)), (-7, {(x, x): 1 for x in xs})])
     rows = [*[given(ring, {(x,): 1}, "le") for x in xs], given(ring, denied, "lt")]
-    Solver(ring, LEVELS[0], lambda: ticks.append(1)).refute(rows)
+    PolynomialSolver(ring, LEVELS[0], lambda: ticks.append(1)).refute(rows)
     assert len(ticks) < 500  # there are 5,040

@@ -5,16 +5,16 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from ...kernel.terms import ONE, ZERO, Term
+from ..proving.derivation import OutOfReach
 from ..proving.distances import Value, at_most, larger, tidied, total, union
 from ..proving.gates import Gates, defined, gate, negation
-from ..proving.ledger import OutOfReach
 from ..proving.problem import Problem
 from ..proving.side_conditions import HOLE, Proof
 from ..proving.support import Support
 from .repeats import shared_draws
 
 
-class Bound(NamedTuple):
+class GateBound(NamedTuple):
     """A distance, and those of its two parts: of acceptance, and of rejection."""
 
     distance: Term
@@ -41,7 +41,7 @@ class Ratios(_Walk):
         self.exact = exact and bool(problem.repeated)
         self._values: dict[Term, Value] = {}
 
-    def bound(self) -> Bound:
+    def bound(self) -> GateBound:
         problem, proof = self.problem, self.proof
         sides = [(problem.u, problem.v), (negation(problem.u), negation(problem.v))]
         sides = sides[: 1 + (problem.notion == "two-sided")]
@@ -51,7 +51,7 @@ class Ratios(_Walk):
         for side, value in zip(sides, values, strict=True):
             proof.use("mult_weaken", *side, value.term, top.term)
             proof.use("mult_weaken", *side, top.term, distance)
-        return Bound(distance, values[0], values[1] if values[1:] else None, top.support)
+        return GateBound(distance, values[0], values[1] if values[1:] else None, top.support)
 
     def _of_any(self, u: Term, v: Term, *, whole: bool = False) -> Value:
         a, b = self.gates.positive(u), self.gates.positive(v)
@@ -108,12 +108,12 @@ class Gaps(_Walk):
         super().__init__(problem, proof)
         self._values: dict[Term, tuple[Value, Value]] = {}
 
-    def bound(self) -> Bound:
+    def bound(self) -> GateBound:
         u, v = self.problem.u, self.problem.v
         top, (s, t) = self._gap(u, v), self._of(u, v)
         distance = tidied(self.proof, top.term)
         self.proof.use("add_weaken", u, v, top.term, distance)
-        return Bound(distance, t, s, top.support)
+        return GateBound(distance, t, s, top.support)
 
     def _gap(self, u: Term, v: Term) -> Value:
         s, t = self._of(u, v)

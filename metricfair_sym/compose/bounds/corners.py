@@ -13,14 +13,14 @@ from ...kernel.printing import show
 from ...kernel.terms import ONE, ZERO, Term, make, num, subterms
 from ...terms.polynomials import content, expanded, scaled, term_of
 from ..model.result import Case
+from ..proving.derivation import OutOfReach
 from ..proving.distances import largest
 from ..proving.gates import Gates, negation
 from ..proving.identities import Reduction
-from ..proving.ledger import OutOfReach
 from ..proving.problem import Problem
 from ..proving.side_conditions import HOLE, Proof
 from .covering import Candidate, Cover, Half
-from .polygons import Point, polygon
+from .polygons import Vertex, polygon
 from .truth_tables import Array, entries, mean, means, samples, truth_table, weights
 
 MAX_CLASSIFIERS = 12
@@ -29,7 +29,7 @@ _CLOSE = 1e-9
 _MAX_TIES = 40
 
 
-def _chances(table: Array, points: list[Point]) -> list[Term]:
+def _chances(table: Array, points: list[Vertex]) -> list[Term]:
     return [expanded(mean(entries(table), [point[side] for point in points])) for side in (0, 1)]
 
 
@@ -52,9 +52,9 @@ class Corners:
             )
         self.candidates: list[Candidate] = []
         self.cases: list[Case] = []
-        self._origins: dict[Term, tuple[Array, list[Point]]] = {}  # by distance
+        self._origins: dict[Term, tuple[Array, list[Vertex]]] = {}  # by distance
 
-    def _choices(self, table: Array) -> list[list[Point]]:
+    def _choices(self, table: Array) -> list[list[Vertex]]:
         """Where a classifier can only help, or only hinder, the corners of one side will do."""
         cube, found = table.reshape([2] * len(self.shapes)), []
         for axis, shape in enumerate(self.shapes):
@@ -69,13 +69,13 @@ class Corners:
                 found.append(shape.corners)
         return found
 
-    def _weights(self, choices: list[list[Point]]) -> list[list[Array]]:
+    def _weights(self, choices: list[list[Vertex]]) -> list[list[Array]]:
         return [
             [weights(self.floats, [point[side] for point in each], self.count) for each in choices]
             for side in (0, 1)
         ]
 
-    def scores_at(self, table: Array, choices: list[list[Point]]) -> Array:
+    def scores_at(self, table: Array, choices: list[list[Vertex]]) -> Array:
         spread = numpy.repeat(table[None, :, None], self.count, axis=2)
         u, v = [means(spread, each)[0] for each in self._weights(choices)]
         with numpy.errstate(all="ignore"):
@@ -100,7 +100,7 @@ class Corners:
             order = order[every[order, 0] >= every.max() * (1 - _CLOSE)][:_MAX_TIES]
         seen = set()
         for index in order:
-            self.proof.workshop.tick()
+            self.proof.resources.tick()
             if self.count == 1 or (key := every[index].round(11).tobytes()) not in seen:
                 seen.add(key if self.count > 1 else b"")
                 self._consider(index, every)
@@ -110,10 +110,10 @@ class Corners:
             self.cases = [Case(ZERO, self._pairs([each.diagonal[0] for each in self.shapes]))]
         return largest([case.distance or ZERO for case in self.cases])
 
-    def _pairs(self, points: list[Point]) -> dict[str, Point]:
+    def _pairs(self, points: list[Vertex]) -> dict[str, Vertex]:
         return dict(zip(self.problem.names, points, strict=True))
 
-    def _corner(self, index: int, every: Array) -> tuple[Array, list[Point]]:
+    def _corner(self, index: int, every: Array) -> tuple[Array, list[Vertex]]:
         """The table and the corners behind a score, with as few classifiers moving as will do."""
         side, place = divmod(index, len(self.scores[0]))
         table, choices = self.tables[side], self.choices[side]
@@ -160,7 +160,7 @@ class Corners:
         self.cases = [self.cases[at] for at in kept]
 
     def _halves(
-        self, table: Array, points: list[Point], others: list[Candidate]
+        self, table: Array, points: list[Vertex], others: list[Candidate]
     ) -> tuple[Half, ...]:
         """A split of the outcomes by one draw, such that the others exceed both ratios."""
         if not others or not self._within(table, points, max_of=others):
@@ -173,7 +173,7 @@ class Corners:
                     return halves[0], halves[1]
         return ()
 
-    def _half(self, table: Array, points: list[Point], others: list[Candidate]) -> Half | None:
+    def _half(self, table: Array, points: list[Vertex], others: list[Candidate]) -> Half | None:
         u, v = _chances(table, points)
         for each in others:
             if self._within(table, points, max_of=[each]) and each.exceeds(self.proof, u, v):
@@ -181,7 +181,7 @@ class Corners:
         halves = self._halves(table, points, others)
         return Half(u, v, others[0]._replace(u=u, v=v, halves=halves)) if halves else None
 
-    def _within(self, table: Array, points: list[Point], max_of: list[Candidate]) -> bool:
+    def _within(self, table: Array, points: list[Vertex], max_of: list[Candidate]) -> bool:
         score = self.scores_at(table, [[each] for each in points])[0]
         return bool((score <= numpy.max([c.score for c in max_of], axis=0) * (1 + _CLOSE)).all())
 

@@ -20,11 +20,11 @@ from ...kernel.terms import ONE, ZERO, Term, make, num
 from ...tactics.steps import rule
 from ...terms.floats import Floats
 from ...terms.polynomials import expanded
+from ..proving.derivation import OutOfReach
 from ..proving.gates import choose, parts
-from ..proving.ledger import OutOfReach
 from ..proving.problem import Problem
 from ..proving.side_conditions import HOLE, Proof
-from .polygons import Point, Polygon, facts
+from .polygons import Polygon, Vertex, facts
 from .truth_tables import Array, entries, mean, means, mixed, values, weights
 
 _MARGIN = 1e-10  # that each classifier may use up
@@ -68,7 +68,7 @@ class _State:
     floats: Array
     exact: bool
     tables: list[list[Term]] = field(default_factory=list)
-    following: dict[Point, _State] = field(default_factory=dict)
+    following: dict[Vertex, _State] = field(default_factory=dict)
 
 
 class Cover:
@@ -149,7 +149,7 @@ class Cover:
         exact: list[_State] = []
         rounded: list[_State] = []
         for index in numpy.lexsort((spread, numpy.maximum(room, 0))):
-            self.proof.workshop.tick()
+            self.proof.resources.tick()
             parent, corner = states[index // len(corners)], corners[index % len(corners)]
             if room[index] > 0:
                 parent.following[corner] = self._merged(level + 1, tables[index], rounded)
@@ -175,7 +175,7 @@ class Cover:
         rounded.append(_State(tables, False))
         return rounded[-1]
 
-    def _kept(self, parent: _State, corner: Point, tables: Array, exact: list[_State]) -> _State:
+    def _kept(self, parent: _State, corner: Vertex, tables: Array, exact: list[_State]) -> _State:
         terms = [
             [choose(p, yes, no) for no, yes in zip(t[: len(t) // 2], t[len(t) // 2 :], strict=True)]
             for p, t in zip(corner, parent.tables, strict=True)

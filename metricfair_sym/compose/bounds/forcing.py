@@ -8,9 +8,9 @@ from itertools import product
 from typing import NamedTuple
 
 from ...kernel.terms import ONE, ZERO, Term
+from ..proving.derivation import OutOfReach
 from ..proving.distances import Value, larger, total
 from ..proving.gates import parts
-from ..proving.ledger import OutOfReach
 from ..proving.side_conditions import Proof
 
 
@@ -72,7 +72,7 @@ class Forcing:
         possible = [each for each in dict.fromkeys(rejecting) if self.possible(each)]
         key = term, frozenset(possible)
         if key not in self._states:
-            self.proof.workshop.tick()
+            self.proof.resources.tick()
             self._weigh(self._states.setdefault(key, State(term, possible)))
         return self._states[key]
 

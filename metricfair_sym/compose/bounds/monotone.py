@@ -56,7 +56,7 @@ class Reversals:
         return self._outcomes[term]
 
     def _exists(self, *assumed: z3.BoolRef) -> bool:
-        seconds = self.problem.setting.workshop.deadline - time.monotonic()
+        seconds = self.problem.setting.resources.deadline - time.monotonic()
         self._solver.set(timeout=max(1, int(1000 * seconds)))
         return bool(self._solver.check(*assumed) == z3.sat)
 
@@ -78,7 +78,7 @@ class Reversals:
             return {name for name in found if problem.distances[name] is not ZERO}
         which, found = z3.BitVec("#which", len(problem.names).bit_length(), self._context), set()
         self._solver.add([raised == (which == at) for at, raised in enumerate(self._raised)])
-        while time.monotonic() < problem.setting.workshop.deadline and self._exists():
+        while time.monotonic() < problem.setting.resources.deadline and self._exists():
             at = self._solver.model().eval(which, True).as_long()
             found.add(problem.names[at])
             self._solver.add(which != at)

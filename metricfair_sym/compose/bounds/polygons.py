@@ -9,14 +9,14 @@ from ...kernel.rules import Step
 from ...kernel.terms import ONE, ZERO, Term, make, num
 from ...tactics.steps import rule
 from ...terms.polynomials import expanded
+from ..proving.derivation import OutOfReach
 from ..proving.distances import at_most
 from ..proving.gates import defined, negation
 from ..proving.identities import normal
-from ..proving.ledger import OutOfReach
 from ..proving.problem import Problem
 from ..proving.side_conditions import Proof
 
-Point = tuple[Term, Term]
+Vertex = tuple[Term, Term]
 _HALF = Fraction(1, 2)
 
 
@@ -25,8 +25,8 @@ class Edge(NamedTuple):
 
     slope: Term
     offset: Term
-    start: Point
-    end: Point
+    start: Vertex
+    end: Vertex
 
 
 class Polygon(NamedTuple):
@@ -38,17 +38,17 @@ class Polygon(NamedTuple):
     flat: bool = False
 
     @property
-    def diagonal(self) -> list[Point]:
+    def diagonal(self) -> list[Vertex]:
         return list(dict.fromkeys([(self.low, self.low), (self.high, self.high)]))
 
     @property
-    def frontier(self) -> list[Point]:
+    def frontier(self) -> list[Vertex]:
         """The corners that no other exceeds at `a` and undercuts at `b`."""
         ends = [edge.end for edge in self.edges if edge.slope is not ZERO]
         return self.diagonal if self.flat else list(dict.fromkeys([self.edges[0].start, *ends]))
 
     @property
-    def corners(self) -> list[Point]:
+    def corners(self) -> list[Vertex]:
         mirrored = [(b, a) for a, b in self.frontier]
         return list(dict.fromkeys([*self.diagonal, *self.frontier, *mirrored]))
 

@@ -13,9 +13,9 @@ from ...kernel.logic import negate
 from ...kernel.rules import Step
 from ...kernel.terms import ONE, ZERO, Term, lam, make, subterms, transform
 from ...tactics.steps import rule
+from ..proving.derivation import OutOfReach
 from ..proving.distances import Value
 from ..proving.gates import Gates, choose, defined, gate, parts
-from ..proving.ledger import OutOfReach
 from ..proving.problem import Problem
 from ..proving.side_conditions import Proof
 from .forcing import Forcing, State, Way

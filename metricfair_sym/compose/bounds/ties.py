@@ -11,7 +11,7 @@ import numpy
 from ...kernel.terms import Term, make
 from ...terms.evaluate import enclosure
 from .corners import Corners
-from .polygons import Point
+from .polygons import Vertex
 from .truth_tables import Array, entries, mean
 
 _BLOCK = 200_000  # scores at a time
@@ -19,10 +19,10 @@ _CLOSE, _ROUNDING = 1e-9, 1e-12  # for a tie that is then checked, and for one t
 _DIGITS = 60
 _MAX_CHECKED = 16  # corners at which the same classifiers move
 
-Corner = tuple[Array, list[Point]]  # a truth table, and each classifier's probabilities
+Corner = tuple[Array, list[Vertex]]  # a truth table, and each classifier's probabilities
 
 
-def _blocks(corners: Corners) -> Iterator[tuple[Array, list[list[Point]]]]:
+def _blocks(corners: Corners) -> Iterator[tuple[Array, list[list[Vertex]]]]:
     """The corners that may be the worst, and those at which some classifiers stand still."""
     for table, worst in zip(corners.tables, corners.choices, strict=True):
         choices = [
@@ -36,11 +36,11 @@ def _blocks(corners: Corners) -> Iterator[tuple[Array, list[list[Point]]]]:
             yield table, [*[[each] for each in fixed], *choices[cut:]]
 
 
-def _moves(point: Point) -> bool:
+def _moves(point: Vertex) -> bool:
     return point[0] is not point[1]
 
 
-def _moving(choices: list[list[Point]]) -> Array:
+def _moving(choices: list[list[Vertex]]) -> Array:
     """By corner, the classifiers that move there, as a number with one bit for each."""
     sets = numpy.zeros(1, int)
     for at, points in enumerate(choices):

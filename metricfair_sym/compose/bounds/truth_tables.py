@@ -10,8 +10,8 @@ import numpy
 from ...kernel.terms import ONE, ZERO, Term, make
 from ...terms.floats import Floats
 from ...terms.polynomials import expanded
+from ..proving.derivation import OutOfReach
 from ..proving.gates import choose
-from ..proving.ledger import OutOfReach
 from ..proving.side_conditions import Setting
 
 Array = Any

@@ -25,7 +25,7 @@ from .pipeline import Classifier, Notion, Pipeline
 MAX_DISTANCE_WORK = 1_000_000
 
 Named: TypeAlias = Mapping[Any, object] | Iterable[tuple[Any, object]]
-Range: TypeAlias = tuple[Fraction, Fraction]
+Probabilities: TypeAlias = tuple[Fraction, Fraction]
 
 # What a table has in place of a number. Each would otherwise read as a symbol.
 _NO_NUMBER = re.compile(
@@ -95,7 +95,7 @@ class _Reader:
         self.terms = ClaimReader()
         self.distances: dict[str, Term] = {}
         self.symbols: dict[str, list[str]] = {}  # those of each distance
-        self.ranges: dict[str, Range] = {}
+        self.ranges: dict[str, Probabilities] = {}
 
     def real(self, given: object, role: str) -> Term:
         if isinstance(given, str) and _NO_NUMBER.fullmatch(given.strip()):

@@ -13,7 +13,7 @@ from ...kernel.terms import ONE, Term, make, num
 from ...tactics.steps import rule
 from ...terms.evaluate import PRECISIONS
 from ...terms.polynomials import scaled, term_of
-from .ledger import Ledger
+from .derivation import Derivation
 
 _DIGITS = PRECISIONS[0]
 _SHORT = 4  # the depth up to which a constant is enclosed afresh each time
@@ -25,7 +25,7 @@ _Range = tuple[Term, Term, Term]
 class Constants:
     """Proves a range for each long constant once, from the ranges of its arguments."""
 
-    def __init__(self, ledger: Ledger) -> None:
+    def __init__(self, ledger: Derivation) -> None:
         self.ledger = ledger
         self._ranges: dict[Term, _Range] = {}
 

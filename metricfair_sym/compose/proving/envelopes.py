@@ -8,7 +8,7 @@ from functools import cache, reduce
 
 from ...kernel.polynomials import Ring
 from ...kernel.terms import ZERO, Term, make, num, subterms
-from .ledger import OutOfReach
+from .derivation import OutOfReach
 from .side_conditions import Proof
 
 
@@ -47,7 +47,7 @@ class _Matching:
 
     def _below(self, low: Term, high: Term) -> bool:
         proof = self.proof
-        proof.workshop.tick()
+        proof.resources.tick()
         if not self.symbols(low) <= self.symbols(high):
             return False
         if low is high:

@@ -7,9 +7,9 @@ from functools import cache
 from ...kernel.meaning import sequent
 from ...kernel.terms import ONE, ZERO, Term, make, substitute
 from ...terms.named import statement
+from .derivation import OutOfReach, call, compositions
 from .distances import complement, product
 from .identities import normal
-from .ledger import OutOfReach, call, compositions
 from .side_conditions import Proof
 
 

@@ -11,7 +11,7 @@ from ...kernel.polynomials import Monomial, Polynomial, Ring, combine, multiply,
 from ...kernel.terms import ONE, ZERO, Term, make
 from ...tactics.steps import axiom
 from ...terms.polynomials import atoms_of, quotient, term_of
-from .ledger import Ledger
+from .derivation import Derivation
 
 _Rule = tuple[Monomial, Term]  # an equation, and its monomial that is to be replaced
 
@@ -19,7 +19,7 @@ _Rule = tuple[Monomial, Term]  # an equation, and its monomial that is to be rep
 class Reduction:
     """Each polynomial given is its reduced form plus `multipliers` times their equations."""
 
-    def __init__(self, ledger: Ledger, ring: Ring) -> None:
+    def __init__(self, ledger: Derivation, ring: Ring) -> None:
         self.ledger, self.ring = ledger, ring
         self.multipliers: dict[Term, Polynomial] = {}
 
@@ -43,7 +43,7 @@ class Reduction:
 
     def _reduced(self, value: Polynomial, find: Callable[[Monomial], _Rule | None]) -> Polynomial:
         while found := [(m, c, rule) for m, c in value.items() if (rule := find(m))]:
-            self.ledger.workshop.tick()
+            self.ledger.resources.tick()
             parts: list[tuple[Fraction | int, Polynomial]] = [(1, value)]
             for monomial, coefficient, (leading, equation) in found:
                 zero = self.ring.difference(equation.args[1], equation.args[0])
@@ -100,7 +100,7 @@ class Reduction:
         return None
 
 
-def normal(ledger: Ledger, term: Term) -> Term:
+def normal(ledger: Derivation, term: Term) -> Term:
     """Expanded, with at most one exponential in each monomial."""
     ring = Ring()
     return term_of(ring, Reduction(ledger, ring).cleared(ring.polynomial(term), []))

@@ -14,8 +14,8 @@ from ...language.modules import library
 from ...terms.named import bind, free_variables
 from ..model.pipeline import Formula, Pipeline
 from ..model.result import Pairs
+from .derivation import OutOfReach, call, compositions
 from .gates import defined
-from .ledger import OutOfReach, call, compositions
 from .side_conditions import Proof, Setting
 
 MAX_UNFOLDED = 200_000  # uses of names, once each outcome of the shared draws is written out

@@ -32,16 +32,16 @@ from ...terms.evaluate import PRECISIONS, Evaluator
 from ...terms.named import statement
 from ...terms.parts import context_of, swap
 from ...terms.polynomials import UNIT, atoms_of, scaled
+from .derivation import Derivation, OutOfReach, Resources
 from .enclosing import Constants, as_product
 from .growths import in_growths
 from .identities import Reduction
-from .ledger import Ledger, OutOfReach, Workshop
 
 _WORK = 3_000_000  # for one comparison
 _SEARCH_SECONDS = 3
 HOLE = var("#hole")
 
-Box = tuple[Number, Number | None]
+Extent = tuple[Number, Number | None]
 
 
 class Setting:
@@ -50,8 +50,8 @@ class Setting:
     def __init__(
         self, symbols: Sequence[Term], assumptions: Sequence[Term], seconds: float
     ) -> None:
-        self.symbols, self.assumptions, self.workshop = symbols, assumptions, Workshop(seconds)
-        self.boxes: dict[Term, Box] = dict.fromkeys(symbols, (0, None))
+        self.symbols, self.assumptions, self.resources = symbols, assumptions, Resources(seconds)
+        self.boxes: dict[Term, Extent] = dict.fromkeys(symbols, (0, None))
         self.reasons: dict[Term, tuple[str, tuple[Term, ...]]] = {}  # lemmas that give boxes
 
     def statement(
@@ -65,7 +65,7 @@ class Setting:
         small = dict.fromkeys(self.symbols, num(Fraction(1, 1024)))
         if Evaluator().truth(substitute(make("and", *self.assumptions), small)):
             return
-        if self.workshop.search(self.statement(FALSE), _SEARCH_SECONDS).verdict != "refuted":
+        if self.resources.search(self.statement(FALSE), _SEARCH_SECONDS).verdict != "refuted":
             raise InputError(
                 "no positive values of the symbols were found at which each distance is "
                 "positive (and at most 1, if additive)"
@@ -99,9 +99,9 @@ def _contains(nest: Term, term: Term) -> bool:
     return term in pending
 
 
-class Proof(Ledger):
+class Proof(Derivation):
     def __init__(self, setting: Setting, hypotheses: Sequence[Term]) -> None:
-        super().__init__(setting.workshop, hypotheses)
+        super().__init__(setting.resources, hypotheses)
         self.setting = setting
         self._failed: set[Term] = set()
         self._constants = Constants(self)
@@ -123,9 +123,9 @@ class Proof(Ledger):
         if not {each for each in subterms(formula) if each.op == "var"} <= {*self.setting.symbols}:
             raise OutOfReach("the parts of its proof do not fit together")
         stated = self.setting.statement(formula)
-        if stated not in self.workshop.citable.own:
-            self.workshop.tick()
-            if self.workshop.search(stated, _SEARCH_SECONDS).verdict != "proved":
+        if stated not in self.resources.citable.own:
+            self.resources.tick()
+            if self.resources.search(stated, _SEARCH_SECONDS).verdict != "proved":
                 raise OutOfReach(f"no proof was found that {show(formula)[:200]}")
         self.take(rule("lemma", stated, self.setting.symbols))
 
@@ -138,7 +138,7 @@ class Proof(Ledger):
         """Whether the quick methods establish it."""
         if formula in self or formula in self._failed:
             return formula in self
-        self.workshop.tick()
+        self.resources.tick()
         with suppress(Rejected), allowance(_WORK):
             self._attempt(formula)
         if formula not in self:
@@ -312,7 +312,7 @@ class Proof(Ledger):
 
 
 def _rebased(
-    value: Polynomial, atom: int, box: Box, above: Polynomial, below: Polynomial
+    value: Polynomial, atom: int, box: Extent, above: Polynomial, below: Polynomial
 ) -> Polynomial:
     """With one unknown written in its distances `above` its lower bound and `below` its upper."""
     low, high = box

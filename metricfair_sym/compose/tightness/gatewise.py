@@ -7,9 +7,9 @@ from collections.abc import Mapping
 from ...kernel.terms import ONE, ZERO, Term, make
 from ...kernel.theorems import Theorem
 from ..bounds.closed_forms import gap_gate
+from ..proving.derivation import call
 from ..proving.distances import Value, larger, total
 from ..proving.gates import gate
-from ..proving.ledger import call
 from ..proving.problem import Problem
 from ..proving.side_conditions import Proof
 from .witnesses import HALF

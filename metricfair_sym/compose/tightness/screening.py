@@ -8,8 +8,8 @@ import numpy
 
 from ...terms.floats import Floats
 from ..model.result import Case
+from ..proving.derivation import OutOfReach
 from ..proving.gates import negation
-from ..proving.ledger import OutOfReach
 from ..proving.problem import Problem
 
 

@@ -20,10 +20,10 @@ from ...tactics.steps import rule
 from ...terms.named import bind
 from ..bounds.forcing import Forcing, State, Way
 from ..model.result import Pairs
+from ..proving.derivation import OutOfReach, call
 from ..proving.distances import Value, at_most, largest
 from ..proving.envelopes import without_cases
 from ..proving.gates import Gates, choose, defined, gate, negation, parts, polarities
-from ..proving.ledger import OutOfReach, call
 from ..proving.problem import Problem
 from ..proving.side_conditions import HOLE, Proof
 

@@ -9,19 +9,19 @@ from ...kernel.meaning import sequent
 from ...kernel.rules import Step
 from ...kernel.terms import ONE, ZERO, Term, conjunction, make, num
 from ...kernel.theorems import Theorem
-from ..bounds.closed_forms import Bound, gap_gate
+from ..bounds.closed_forms import GateBound, gap_gate
 from ..model.result import Case, Pairs
+from ..proving.derivation import OutOfReach, call
 from ..proving.distances import Value, at_most, complement, largest, product, total
 from ..proving.gates import FactoredGates, Gates, defined, gate, negation, parts, polarities
 from ..proving.identities import normal
-from ..proving.ledger import OutOfReach, call
 from ..proving.problem import Problem
 from ..proving.side_conditions import HOLE, Proof
 
 HALF = make("div", ONE, num(2))
 
 
-def cases_of(problem: Problem, proof: Proof, bound: Bound) -> list[Case]:
+def cases_of(problem: Problem, proof: Proof, bound: GateBound) -> list[Case]:
     """For each set of classifiers behind a bound, the probabilities that make the most of it."""
     positive, found = polarities(problem.u), dict[tuple[int, bool], Pairs]()
     for accepting, value in (True, bound.acceptance), (False, bound.rejection):

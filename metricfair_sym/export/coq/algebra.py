@@ -12,9 +12,9 @@ from typing import NamedTuple
 from ...kernel.logic import literal
 from ...kernel.polynomials import Polynomial, Ring, value_of
 from ...kernel.terms import ONE, REAL, Term, apply, make, num
-from .logic import Known
+from .logic import Hypotheses
 from .numerals import mark, unmarked
-from .script import Fact, Script, call, fraction, integer, listed, nested, spell, type_name
+from .script import CoqFact, Script, call, fraction, integer, listed, nested, spell, type_name
 
 _CONSTRUCTORS = {"add": "Add", "sub": "Sub", "mul": "Mul", "neg": "Neg", "le": "Le", "lt": "Lt"}
 
@@ -118,7 +118,7 @@ class _Shape:
 class Algebra:
     def __init__(self, script: Script) -> None:
         self.script, self.ring = script, _Ring()
-        self._equations: dict[tuple[Term, Term], Fact] = {}
+        self._equations: dict[tuple[Term, Term], CoqFact] = {}
 
     def equal(self, left: Term, right: Term) -> str:
         """For terms that differ only by polynomial identities, at any depth."""
@@ -179,7 +179,10 @@ class Algebra:
         return call(lemma, sides, self.computed(marked, formula), proof)
 
     def arithmetic(
-        self, facts: Sequence[Term], summands: Sequence[tuple[Term, Term, list[int]]], known: Known
+        self,
+        facts: Sequence[Term],
+        summands: Sequence[tuple[Term, Term, list[int]]],
+        known: Hypotheses,
     ) -> str:
         shape, facts = _Shape(self), [literal(each) for each in facts]
         read = [shape.read(each) for each in facts]

@@ -4,7 +4,7 @@ from ...kernel.calculus import derivative
 from ...kernel.logic import literal
 from ...kernel.terms import REAL, ZERO, Term, apply, lam, make, subterms
 from .algebra import Algebra
-from .logic import Known, Logic
+from .logic import Hypotheses, Logic
 from .numerals import mark
 from .script import call, integer
 
@@ -28,7 +28,7 @@ def differentiable(algebra: Algebra, logic: Logic, function: Term, smooth: Term,
 
 
 class _Chain:
-    def __init__(self, algebra: Algebra, x: Term, known: Known) -> None:
+    def __init__(self, algebra: Algebra, x: Term, known: Hypotheses) -> None:
         self.algebra, self.script, self.x, self.known = algebra, algebra.script, x, known
         self._proofs = {x: call("slope_variable", self.script.term(x))}
 

@@ -10,7 +10,7 @@ from ...kernel.intervals import Enclosures, Interval
 from ...kernel.limits import Rejected
 from ...kernel.rules import interval
 from ...kernel.terms import Term, make, num
-from .logic import Known
+from .logic import Hypotheses
 from .script import Script, call, fraction, integer, listed, nested
 
 MAX_EXPONENT = 5_000
@@ -103,7 +103,7 @@ def enclosed(
     claim: Term,
     digits: int,
     ranges: Sequence[tuple[Term, Term, Term]],
-    known: Known,
+    known: Hypotheses,
 ) -> str:
     """The claim, where each term is known to be in its range."""
     boxes = _Boxes(_fewest_digits(claim, digits, ranges), ranges)

@@ -10,13 +10,13 @@ from typing import NamedTuple, TypeAlias
 from ...kernel.limits import Rejected
 from ...kernel.logic import Clause, clause, consequences, literal, negate
 from ...kernel.terms import Term
-from .script import Fact, Script, call, nested
+from .script import CoqFact, Script, call, nested
 
-Known: TypeAlias = Mapping[Term, str]  # a proof of each of some literals
+Hypotheses: TypeAlias = Mapping[Term, str]  # a proof of each of some literals
 
 
 class Proved(NamedTuple):
-    fact: Fact
+    fact: CoqFact
     clause: Clause
 
 
@@ -74,10 +74,10 @@ class Logic:
         absurd = self._clash(literal(inner), self.as_literal(inner, name), proof)
         return f"(fun {name} : {self.script.term(inner)} => {absurd})"
 
-    def recall(self, formula: Term, known: Known) -> str:
+    def recall(self, formula: Term, known: Hypotheses) -> str:
         return self.as_formula(formula, known[literal(formula)])
 
-    def contradict(self, formula: Term, proof: str, known: Known) -> str:
+    def contradict(self, formula: Term, proof: str, known: Hypotheses) -> str:
         """`False`, from a proof of a formula whose opposite is known."""
         proof = self.as_literal(formula, proof)
         return self._clash(literal(formula), proof, known[negate(formula)])
@@ -86,7 +86,7 @@ class Logic:
         """A formula, given how a proof of its opposite literal leads to `False`."""
         return self.as_formula(formula, self._by_contradiction(literal(formula), refute))
 
-    def cite(self, premise: Proved, known: Known) -> str:
+    def cite(self, premise: Proved, known: Hypotheses) -> str:
         return self.script.use(premise.fact, *[known[negate(each)] for each in premise.clause])
 
     # Connectives
@@ -118,7 +118,7 @@ class Logic:
             negate(formula), lambda name: refute(self.as_formula(formula, name))
         )
 
-    def _refute(self, reason: _Reason, known: Known) -> str:
+    def _refute(self, reason: _Reason, known: Hypotheses) -> str:
         """`False`, where the opposite of each literal of the clause is known."""
         if isinstance(reason.source, Proved):
             return self.cite(reason.source, known)
@@ -141,7 +141,7 @@ class Logic:
 
     # Unit propagation
 
-    def propagate(self, premises: Sequence[Proved], given: Known) -> str:
+    def propagate(self, premises: Sequence[Proved], given: Hypotheses) -> str:
         """`False`, by the units that the conflict depends on, in the order of their finding."""
         for formula, proof in given.items():
             if negate(formula) in given:
@@ -154,7 +154,7 @@ class Logic:
                 needed.add(unit)
                 pending += [negate(each) for each in reasons[unit].clause if each is not unit]
         known, text = dict(given), []
-        taken_apart: dict[Term, Known] = {}
+        taken_apart: dict[Term, Hypotheses] = {}
         for unit, reason in reasons.items():
             if unit not in needed:
                 continue
@@ -170,14 +170,14 @@ class Logic:
             text.append(f"let {known[unit]} := {proof} in ")
         return f"({''.join(text)}{self._refute(conflict, known)})"
 
-    def _derive(self, unit: Term, reason: _Reason, known: Known) -> str:
+    def _derive(self, unit: Term, reason: _Reason, known: Hypotheses) -> str:
         others = {negate(each): known[negate(each)] for each in reason.clause if each is not unit}
         return self._by_contradiction(
             unit, lambda name: self._refute(reason, others | {negate(unit): name})
         )
 
 
-def _clauses(premises: Sequence[Proved], given: Known) -> Iterator[_Reason]:
+def _clauses(premises: Sequence[Proved], given: Hypotheses) -> Iterator[_Reason]:
     yield from [_Reason(premise.clause, premise) for premise in premises]
     pending = [*given, *[each for premise in premises for each in premise.clause]]
     unfolded = set()
@@ -190,7 +190,7 @@ def _clauses(premises: Sequence[Proved], given: Known) -> Iterator[_Reason]:
                 pending += [negate(formula), *parts]
 
 
-def _conflict(premises: Sequence[Proved], given: Known) -> tuple[dict[Term, _Reason], _Reason]:
+def _conflict(premises: Sequence[Proved], given: Hypotheses) -> tuple[dict[Term, _Reason], _Reason]:
     """The reason for each unit that is found, and the clause that they make false."""
     clauses = list(_clauses(premises, given))
     left = [set(each.clause) for each in clauses]

@@ -9,7 +9,7 @@ from .names import identifier
 from .readable import label_of
 from .script import FUNCTIONS, type_name
 
-Names = Mapping[Term, str]
+Identifiers = Mapping[Term, str]
 
 _ATOM, _CALL, _SIGN, _PRODUCT, _COMPARISON, _NOT, _IFF, _LOOSEST = 0, 10, 35, 40, 70, 75, 95, 200
 PREMISE = 94
@@ -29,12 +29,12 @@ _INFIX = {
 }
 
 
-def show(term: Term, names: Names, room: int = _LOOSEST) -> str:
+def show(term: Term, names: Identifiers, room: int = _LOOSEST) -> str:
     text, level = _spell(term, names)
     return text if level <= room else f"({text})"
 
 
-def declared(variables: Sequence[Term], names: Names) -> str:
+def declared(variables: Sequence[Term], names: Identifiers) -> str:
     runs = groupby(variables, lambda each: each.type)
     return " ".join(
         f"({' '.join(names[each] for each in run)} : {_bare(type_name(type_))})"
@@ -51,7 +51,9 @@ def _bare(text: str) -> str:
     return inner if first.startswith("(") else f"{first} -> {_bare(rest)}"
 
 
-def opened(term: Term, names: Names, op: str, most: int = -1) -> tuple[str, Term, Names]:
+def opened(
+    term: Term, names: Identifiers, op: str, most: int = -1
+) -> tuple[str, Term, Identifiers]:
     """The binders of a run of `op`, what they enclose, and the names in scope there."""
     variables: list[Term] = []
     while term.op == op and len(variables) != most:
@@ -65,7 +67,7 @@ def opened(term: Term, names: Names, op: str, most: int = -1) -> tuple[str, Term
     return declared(variables, names), term, names
 
 
-def _spell(term: Term, names: Names) -> tuple[str, int]:
+def _spell(term: Term, names: Identifiers) -> tuple[str, int]:
     op, args = term.op, term.args
     match op:
         case "num":

@@ -30,7 +30,7 @@ _LABEL = "#name "
 _FOLDS = {"sum_of": "sum", "prod_of": "prod", "max_of": "maximum", "min_of": "maximum"}
 _SHORTHAND = ("ge", "gt", "ne", "iff", "sinh", "cosh", "tanh")
 
-Names = Mapping[str, Term]
+Variables = Mapping[str, Term]
 
 
 def label_of(term: Term) -> str | None:
@@ -97,7 +97,7 @@ class Reader:
             self._constants[definition], self.bodies[constant] = constant, (definition, value)
         return self._constants[definition]
 
-    def _member(self, value: Term, sort: Term, names: Names) -> Term:
+    def _member(self, value: Term, sort: Term, names: Variables) -> Term:
         match sort.op:
             case "nat":
                 return make("and", make("whole", value), make("le", ZERO, value))
@@ -115,7 +115,7 @@ class Reader:
                 return conjunction([inner, apply(self._constant(sort.args[0]), value)])
         return TRUE
 
-    def _binder(self, op: str, function: Term, names: Names) -> Term:
+    def _binder(self, op: str, function: Term, names: Variables) -> Term:
         (named, sort), variable = function.args[0].args, self._variable(function.args[0].type)
         body = self._value(function.args[1], {**names, named.data[0]: variable})
         if op in ("forall", "exists"):
@@ -125,13 +125,13 @@ class Reader:
             named.data[0], variable, make("neg", body) if op == "min_of" else body
         )
 
-    def _value(self, term: Term, names: Names) -> Term:
+    def _value(self, term: Term, names: Variables) -> Term:
         key = (term, *names.items())
         if key not in self._found:
             self._found[key] = self._read(term, names)
         return self._found[key]
 
-    def _read(self, term: Term, names: Names) -> Term:
+    def _read(self, term: Term, names: Variables) -> Term:
         op, args = term.op, term.args
         match op:
             case "var":

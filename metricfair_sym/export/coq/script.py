@@ -83,7 +83,7 @@ def spell(term: Term, args: Sequence[str]) -> str:
     return call(FUNCTIONS[term.op], *args)
 
 
-class Fact(NamedTuple):
+class CoqFact(NamedTuple):
     """Something that has been proved for all values of these variables."""
 
     name: str
@@ -149,20 +149,20 @@ class Script:
         variables = frozenset[Term]().union(*[self.free(each) for each in terms])
         return tuple(sorted(variables, key=lambda each: (each.data[0], str(each.type))))
 
-    def _define(self, letter: str, variables: Sequence[Term], rest: str) -> Fact:
+    def _define(self, letter: str, variables: Sequence[Term], rest: str) -> CoqFact:
         name = f"{letter}'{len(self.lines)}"
         self.lines.append(f"Definition {name}{self.binders(variables)} {rest}.")
-        return Fact(name, tuple(variables))
+        return CoqFact(name, tuple(variables))
 
-    def prove(self, formulas: Sequence[Term], proof: str) -> Fact:
+    def prove(self, formulas: Sequence[Term], proof: str) -> CoqFact:
         """Record a proof that the last formula follows from the others."""
         return self._record(" -> ".join([self.term(each) for each in formulas]), formulas, proof)
 
-    def equate(self, left: Term, right: Term, proof: str) -> Fact:
+    def equate(self, left: Term, right: Term, proof: str) -> CoqFact:
         equation = f"@eq {type_name(left.type)} {self.terms(left, right)}"
         return self._record(equation, [left, right], proof)
 
-    def _record(self, statement: str, terms: Sequence[Term], proof: str) -> Fact:
+    def _record(self, statement: str, terms: Sequence[Term], proof: str) -> CoqFact:
         """A variable that only the proof mentions may have any value, and is given one."""
         variables = self._in_order(terms)
         idle = set(_VARIABLE.findall(proof)) - {self.term(each) for each in variables}
@@ -181,5 +181,5 @@ class Script:
             self.lines.append(f"Lemma {name} {statement}. Proof. {tactic}. Qed.")
         return self._lemmas[statement]
 
-    def use(self, fact: Fact, *args: str) -> str:
+    def use(self, fact: CoqFact, *args: str) -> str:
         return call(fact.name, *[self.term(each) for each in fact.variables], *args)

@@ -12,23 +12,23 @@ from ...kernel.terms import FALSE, ZERO, Term, apply, make, substitute, var
 from .algebra import Algebra
 from .calculus import differentiable
 from .intervals import enclosed
-from .logic import Known, Logic, Proved
-from .script import Fact, Script, call, type_name
+from .logic import Hypotheses, Logic, Proved
+from .script import CoqFact, Script, call, type_name
 
 
 def implications(premises: Sequence[Term], conclusion: Term) -> Term:
     return reduce(lambda rest, each: make("implies", each, rest), reversed(premises), conclusion)
 
 
-class Steps:
+class StepWriter:
     """Each method that is named after a rule proves `False` from the denial of its clause."""
 
     def __init__(self, script: Script) -> None:
         self.script, self.logic, self.algebra = script, Logic(script), Algebra(script)
-        self.lemmas: dict[Term, Fact] = {}  # by statement
+        self.lemmas: dict[Term, CoqFact] = {}  # by statement
         self._proved: dict[frozenset[Term], Proved] = {}
 
-    def conclude(self, goal: Term, proof: Step) -> Fact:
+    def conclude(self, goal: Term, proof: Step) -> CoqFact:
         """A formula that follows from the clause of a proof by unit propagation."""
         for step in steps_of(proof):
             if frozenset(step.clause) not in self._proved:
@@ -47,7 +47,7 @@ class Steps:
         return Proved(self.script.prove([*known, FALSE], proof), step.clause)
 
     def _instance(
-        self, known: Known, proof: str, formulas: Sequence[Term], values: dict[Term, Term]
+        self, known: Hypotheses, proof: str, formulas: Sequence[Term], values: dict[Term, Term]
     ) -> str:
         """`proof` takes all formulas but the last to the last, as Coq puts these values in."""
         marked, algebra = self.script.marked, self.algebra
@@ -59,22 +59,22 @@ class Steps:
         ]
         return self.logic.contradict(last[1], algebra.to_kernel(*last, call(proof, *given)), known)
 
-    def _axiom(self, known: Known, name: str, values: Sequence[Term]) -> str:
+    def _axiom(self, known: Hypotheses, name: str, values: Sequence[Term]) -> str:
         variables, (*denied, conclusion) = AXIOMS[name]
         proof = call(f"axiom_{name}", self.script.terms(*values))
         formulas = [*map(negate, denied), conclusion]
         return self._instance(known, proof, formulas, dict(zip(variables, values, strict=True)))
 
-    def _lemma(self, known: Known, statement: Term, values: Sequence[Term]) -> str:
+    def _lemma(self, known: Hypotheses, statement: Term, values: Sequence[Term]) -> str:
         cited, fact = sequent(statement), self.lemmas[statement]
         at = dict(zip(cited.variables, values, strict=True))
         proof = call(fact.name, *[self.script.term(at[each]) for each in fact.variables])
         return self._instance(known, proof, [*cited.hypotheses, cited.conclusion], at)
 
-    def _logic(self, known: Known, _: Sequence[Term], premises: Sequence[Step]) -> str:
+    def _logic(self, known: Hypotheses, _: Sequence[Term], premises: Sequence[Step]) -> str:
         return self.logic.propagate([self._premise(each) for each in premises], known)
 
-    def _instantiate(self, known: Known, quantified: Term, value: Term) -> str:
+    def _instantiate(self, known: Hypotheses, quantified: Term, value: Term) -> str:
         script, predicate = self.script, quantified.args[0]
         variable = script.fresh(value.type, quantified)
         body = apply(predicate, variable)
@@ -84,7 +84,9 @@ class Steps:
         proof = call("@ex_intro", type_name(value.type), script.terms(predicate, value))
         return self._instance(known, proof, [body, quantified], {variable: value})
 
-    def _generalize(self, known: Known, premise: Step, quantified: Term, variable: Term) -> str:
+    def _generalize(
+        self, known: Hypotheses, premise: Step, quantified: Term, variable: Term
+    ) -> str:
         script, logic, proved = self.script, self.logic, self._premise(premise)
         body, point = apply(quantified.args[0], variable), script.term(variable)
         if quantified.op == "forall":
@@ -94,48 +96,51 @@ class Steps:
         proof = logic.cite(proved, {**known, literal(body): logic.as_literal(body, name)})
         return f"let ({point}, {name}) := {known[quantified]} in {proof}"
 
-    def _identity(self, known: Known, left: Term, right: Term) -> str:
+    def _identity(self, known: Hypotheses, left: Term, right: Term) -> str:
         return self.logic.contradict(
             make("eq", left, right), self.algebra.equal(left, right), known
         )
 
-    def _replace(self, known: Known, predicate: Term, left: Term, right: Term) -> str:
+    def _replace(self, known: Hypotheses, predicate: Term, left: Term, right: Term) -> str:
         P, a, b = var("P", predicate.type), var("a", left.type), var("b", left.type)
         proof = call("replace", type_name(left.type), self.script.terms(predicate, left, right))
         formulas = [make("eq", a, b), apply(P, a), apply(P, b)]
         return self._instance(known, proof, formulas, {P: predicate, a: left, b: right})
 
-    def _branch(self, known: Known, term: Term) -> str:
+    def _branch(self, known: Hypotheses, term: Term) -> str:
         (denial,) = known.values()
         return call(denial, call("branch", type_name(term.type), self.script.terms(*term.args)))
 
     def _arithmetic(
-        self, known: Known, facts: Sequence[Term], summands: Sequence[tuple[Term, Term, list[int]]]
+        self,
+        known: Hypotheses,
+        facts: Sequence[Term],
+        summands: Sequence[tuple[Term, Term, list[int]]],
     ) -> str:
         return self.algebra.arithmetic(facts, summands, known)
 
-    def _whole(self, known: Known, term: Term, parts: Sequence[Term]) -> str:
+    def _whole(self, known: Hypotheses, term: Term, parts: Sequence[Term]) -> str:
         proof = self.algebra.whole(term, {part: known[make("whole", part)] for part in parts})
         return self.logic.contradict(make("whole", term), proof, known)
 
     def _interval(
-        self, known: Known, claim: Term, digits: int, ranges: Sequence[tuple[Term, Term, Term]]
+        self, known: Hypotheses, claim: Term, digits: int, ranges: Sequence[tuple[Term, Term, Term]]
     ) -> str:
         proof = enclosed(self.script, claim, digits, ranges, known)
         return self.logic.contradict(claim, proof, known)
 
-    def _smooth(self, known: Known, lemma: str, function: Term, low: Term, high: Term) -> str:
+    def _smooth(self, known: Hypotheses, lemma: str, function: Term, low: Term, high: Term) -> str:
         smooth = smooth_between(function, low, high)
         proof = differentiable(self.algebra, self.logic, function, smooth, known[smooth])
         return call(lemma, self.script.terms(function, derivative(function)[0], low, high), proof)
 
-    def _mean_value(self, known: Known, function: Term, low: Term, high: Term) -> str:
+    def _mean_value(self, known: Hypotheses, function: Term, low: Term, high: Term) -> str:
         a, b = self._ends(function)
         formulas = [make("lt", a, b), has_mean_slope(function, a, b)]
         proof = self._smooth(known, "mean_value", function, low, high)
         return self._instance(known, proof, formulas, {a: low, b: high})
 
-    def _intermediate_value(self, known: Known, zero: Term) -> str:
+    def _intermediate_value(self, known: Hypotheses, zero: Term) -> str:
         low, high, function = zero.args
         a, b = self._ends(function)
         root = make("zero", a, b, function)

@@ -7,10 +7,10 @@ from ...kernel.meaning import scope_of, sequent
 from ...kernel.terms import FALSE, TRUE, Term, conjunction, make, substitute, subterms, var
 from ...kernel.theorems import Theorem, universe
 from .names import identifier
-from .printing import PREMISE, Names, declared, opened, show
+from .printing import PREMISE, Identifiers, declared, opened, show
 from .readable import Reader
 from .script import Script
-from .steps import Steps, implications
+from .steps import StepWriter, implications
 
 _MEANINGS = {
     "proved": "where the assumptions hold, the claim has a value and holds",
@@ -31,7 +31,7 @@ def _wrapped(*lines: str) -> str:
 
 class Theorems:
     def __init__(self, script: Script, theorems: Sequence[Theorem]) -> None:
-        self.script, self.steps, self.reader = script, Steps(script), Reader(script.marked)
+        self.script, self.steps, self.reader = script, StepWriter(script), Reader(script.marked)
         self.definitions: list[str] = []
         self._constants: dict[Term, str] = {}
         self._taken: set[str] = set()
@@ -53,7 +53,7 @@ class Theorems:
                 head = f"Definition {name} {binders}".rstrip()
                 self.definitions.append(_wrapped(f"{head} :=", f"  {show(body, names)}."))
 
-    def _scope(self, term: Term, variables: Sequence[Term] = ()) -> Names:
+    def _scope(self, term: Term, variables: Sequence[Term] = ()) -> Identifiers:
         """Names for these variables, and for the definitions that the term mentions."""
         names = {each: self._constants[each] for each in subterms(term) if each in self._constants}
         taken = set(names.values())

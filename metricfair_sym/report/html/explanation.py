@@ -13,7 +13,7 @@ from ...explain.origins import tally, unclaimed
 from ...files.paths import SHIPPED
 from ...kernel.terms import Term
 from .figure import lesson
-from .graph import Drawing, Edge, components, drawings
+from .graph import Arrow, Drawing, components, drawings
 from .page import render
 
 _Entry: TypeAlias = ExplainedResult | Reference
@@ -46,7 +46,7 @@ class _Index:
             if (each.name, each.statement) not in self._anchors
         }
         found = [
-            Edge(self.anchor(each), key, kind)
+            Arrow(self.anchor(each), key, kind)
             for key, result in self.results.items()
             for kind, sources in (("uses", result.depends_on), ("repairs", result.repairs))
             for each in sources
@@ -72,7 +72,7 @@ class _Index:
         """The anchor of a name, unless there is none or it could mean two results."""
         return self._named[name] if self._counts[name] == 1 else ""
 
-    def _drawn(self, edges: list[Edge]) -> list[Drawing]:
+    def _drawn(self, edges: list[Arrow]) -> list[Drawing]:
         keys = dict.fromkeys(key for edge in edges for key in edge[:2])
         return drawings({key: self.entries[key].name for key in keys}, edges)
 

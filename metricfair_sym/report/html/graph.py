@@ -18,13 +18,13 @@ _MAX_LABEL = 38
 _SWEEPS = 4
 
 
-class Edge(NamedTuple):
+class Arrow(NamedTuple):
     source: str
     target: str
     kind: str
 
 
-class Box(NamedTuple):
+class Node(NamedTuple):
     key: str
     label: str
     x: float
@@ -36,8 +36,8 @@ class Box(NamedTuple):
 class Drawing(NamedTuple):
     width: float
     height: float
-    boxes: list[Box]
-    paths: list[tuple[Edge, str]]
+    boxes: list[Node]
+    paths: list[tuple[Arrow, str]]
 
 
 def components(keys: Iterable[_Key], links: Iterable[tuple[_Key, _Key]]) -> list[list[_Key]]:
@@ -54,7 +54,7 @@ def components(keys: Iterable[_Key], links: Iterable[tuple[_Key, _Key]]) -> list
     return list(found.values())
 
 
-def _ranks(keys: Sequence[str], edges: Sequence[Edge]) -> dict[str, int]:
+def _ranks(keys: Sequence[str], edges: Sequence[Arrow]) -> dict[str, int]:
     """Each node is right after the last that it needs; one that needs none, just before its use."""
     needs: dict[str, list[str]] = {key: [] for key in keys}
     uses: dict[str, list[str]] = {key: [] for key in keys}
@@ -91,7 +91,7 @@ def _heights(routes: Sequence[list[_Slot]], ranks: Mapping[str, int]) -> dict[_S
     return {slot: round(y - top, 1) for slot, y in middles.items()}
 
 
-def _drawing(labels: Mapping[str, str], edges: Sequence[Edge]) -> Drawing:
+def _drawing(labels: Mapping[str, str], edges: Sequence[Arrow]) -> Drawing:
     ranks = _ranks(list(labels), edges)
     routes = [
         [*[(a, rank) for rank in range(ranks[a], ranks[b])], (b, ranks[b])] for a, b, _ in edges
@@ -109,14 +109,14 @@ def _drawing(labels: Mapping[str, str], edges: Sequence[Edge]) -> Drawing:
         return text + "h1"
 
     boxes = [
-        Box(key, labels[key], xs[rank], ys[key, rank] - _HEIGHT / 2, widths[rank], _HEIGHT)
+        Node(key, labels[key], xs[rank], ys[key, rank] - _HEIGHT / 2, widths[rank], _HEIGHT)
         for key, rank in ranks.items()
     ]
     size = xs[-1] - _GUTTER + _MARGIN, max(ys.values()) + _HEIGHT / 2 + _MARGIN
     return Drawing(*size, boxes, list(zip(edges, map(path, routes), strict=True)))
 
 
-def drawings(labels: Mapping[str, str], edges: Sequence[Edge]) -> list[Drawing]:
+def drawings(labels: Mapping[str, str], edges: Sequence[Arrow]) -> list[Drawing]:
     """One for each connected part that has an arrow. The edges must make no cycle."""
     short = {k: v if len(v) <= _MAX_LABEL else v[: _MAX_LABEL - 1] + "…" for k, v in labels.items()}
     parts = [part for part in components(labels, [edge[:2] for edge in edges]) if part[1:]]

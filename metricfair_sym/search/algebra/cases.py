@@ -5,27 +5,27 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TypeAlias
 
+from ...kernel.logic import negate
 from ...kernel.polynomials import Polynomial, Ring
 from ...kernel.rules import Step
 from ...kernel.terms import ZERO, make
 from ...tactics.arithmetic import Row, Summand
 from ...tactics.steps import rule
-from ...terms.literals import opposite
 from ...terms.polynomials import scaled, term_of
 
-Case: TypeAlias = Callable[[Row], Step | None]
-Plan: TypeAlias = Callable[[], Step | None]
-Planner: TypeAlias = Callable[[Row], Plan | None]
+Branch: TypeAlias = Callable[[Row], Step | None]
+Deferred: TypeAlias = Callable[[], Step | None]
+Planner: TypeAlias = Callable[[Row], Deferred | None]
 Refuter: TypeAlias = Callable[[list[Row]], Step | None]
 
 
 def _halves(ring: Ring, polynomial: Polynomial) -> tuple[Row, Row]:
     formula = make("lt", ZERO, term_of(ring, polynomial))
-    below = Row(ring, scaled(polynomial, -1), "le", 1, opposite(formula))
+    below = Row(ring, scaled(polynomial, -1), "le", 1, negate(formula))
     return Row(ring, polynomial, "lt", 1, formula), below
 
 
-def split(ring: Ring, polynomial: Polynomial, positive: Case, otherwise: Case) -> Step | None:
+def split(ring: Ring, polynomial: Polynomial, positive: Branch, otherwise: Branch) -> Step | None:
     """Refute `0 < p`, and then `0 <= -p`."""
     above, below = _halves(ring, polynomial)
     first = positive(above)
@@ -41,7 +41,7 @@ def split(ring: Ring, polynomial: Polynomial, positive: Case, otherwise: Case) -
 
 def plan_split(
     ring: Ring, polynomial: Polynomial, positive: Planner, otherwise: Planner
-) -> Plan | None:
+) -> Deferred | None:
     """As `split`, for a search that is much cheaper than the building of its proof."""
     above, below = _halves(ring, polynomial)
     if (first := positive(above)) is None or (second := otherwise(below)) is None:
@@ -49,7 +49,7 @@ def plan_split(
     return lambda: split(ring, polynomial, lambda _: first(), lambda _: second())
 
 
-def by_sign(ring: Ring, polynomial: Polynomial, case: Case) -> Step | None:
+def by_sign(ring: Ring, polynomial: Polynomial, case: Branch) -> Step | None:
     """Refute `0 < p`, `0 < -p` and `0 = p`."""
 
     def not_positive(below: Row) -> Step | None:

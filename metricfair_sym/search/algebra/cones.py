@@ -23,7 +23,7 @@ from ...terms.factoring import polynomial_ring
 from ...terms.polynomials import UNIT, degree, primitive, scaled
 
 
-def exact(number: Number) -> Any:
+def as_rational(number: Number) -> Any:
     return QQ(number.numerator, number.denominator)
 
 
@@ -37,7 +37,7 @@ def one(ring: Ring) -> Row:
 
 def linear_matrix(atoms: Sequence[int], rows: Sequence[Row]) -> Any:
     monomials = [*[(atom,) for atom in atoms], ()]
-    entries = [[exact(row.polynomial.get(m, 0)) for m in monomials] for row in rows]
+    entries = [[as_rational(row.polynomial.get(m, 0)) for m in monomials] for row in rows]
     return DomainMatrix(entries, (len(rows), len(monomials)), QQ)
 
 
@@ -78,7 +78,9 @@ class Cone:
         (denominator, values), (whole, size) = self._substitution, primitive(polynomial)
         top, forms = degree(polynomial), polynomial_ring(len(self.coordinates))
         terms = {(*map(m.count, self.atoms), top - len(m)): c for m, c in whole.items()}
-        return forms(dict(_horner(terms, values)) if terms else {}) * exact(size / denominator**top)
+        return forms(dict(_horner(terms, values)) if terms else {}) * as_rational(
+            size / denominator**top
+        )
 
     def is_strict(self, form: Any) -> bool:
         """Whether one of its terms cannot vanish."""

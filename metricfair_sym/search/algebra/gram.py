@@ -21,7 +21,7 @@ from ...kernel.polynomials import Monomial, Polynomial, combine, multiply
 from ...kernel.terms import Number
 from ...tactics.arithmetic import Row, Summand
 from ...terms.polynomials import primitive, scaled
-from .cones import exact, fraction
+from .cones import as_rational, fraction
 from .faces import Vectors, rational_part, rational_span, thresholds
 
 _MAX_REDUCTIONS = 8
@@ -29,7 +29,7 @@ _MAX_NEWTON = 20
 _ROOM = 1e-7  # the least eigenvalue that is not taken for zero
 
 
-class Block(NamedTuple):
+class GramBlock(NamedTuple):
     """A product of facts, times a sum of squares of combinations of the basis.
 
     With an equation among the facts, it is multiplied by any combination of the basis instead.
@@ -54,7 +54,7 @@ def _independent(matrix: Any) -> Any:
 class _Program:
     """The unknowns are the entries of each upper triangle, then the free coefficients."""
 
-    def __init__(self, blocks: Sequence[Block], free: Sequence[Block]) -> None:
+    def __init__(self, blocks: Sequence[GramBlock], free: Sequence[GramBlock]) -> None:
         self.blocks, self.free = blocks, free
         self.columns = [
             multiply(multiply(b.basis[i], scaled(b.basis[j], 1 if i == j else 2)), b.value)
@@ -136,7 +136,7 @@ class _Program:
         error = combine(zip(values, self.columns, strict=True))
         for n, column in enumerate([*[self.columns[each] for each in chosen], error]):
             for monomial, c in column.items():
-                rows.setdefault(self.places[monomial], {})[n] = exact(c)
+                rows.setdefault(self.places[monomial], {})[n] = as_rational(c)
         rank = len(chosen)
         solved, pivots = DomainMatrix(rows, (len(self.places), rank + 1), QQ).rref()
         if pivots != tuple(range(rank)):
@@ -181,10 +181,10 @@ def _squares(gram: Any) -> list[tuple[Number, list[int]]] | None:
     return found if all(weight >= 0 for weight, _ in found) else None
 
 
-def _faces(program: _Program, found: Any) -> Iterator[list[Block]]:
+def _faces(program: _Program, found: Any) -> Iterator[list[GramBlock]]:
     """Guesses at smaller bases that still hold a solution, the likeliest first."""
 
-    def restricted(spans: Sequence[Vectors | None]) -> list[Block]:
+    def restricted(spans: Sequence[Vectors | None]) -> list[GramBlock]:
         return [
             block._replace(basis=[combine(zip(v, block.basis, strict=True)) for v in span])
             for block, span in zip(program.blocks, spans, strict=True)
@@ -212,12 +212,14 @@ def _nonzero(factor: Any, zero: float) -> Vectors:
 
 
 def vanishing_squares(
-    blocks: list[Block], free: Sequence[Block], worthwhile: Callable[[Sequence[Block]], bool]
+    blocks: list[GramBlock],
+    free: Sequence[GramBlock],
+    worthwhile: Callable[[Sequence[GramBlock]], bool],
 ) -> list[Summand] | None:
     """Summands that add up to zero. Each choice of bases is tried only if it is `worthwhile`."""
-    tried: list[list[Block]] = []
+    tried: list[list[GramBlock]] = []
 
-    def attempt(blocks: list[Block]) -> list[Summand] | None:
+    def attempt(blocks: list[GramBlock]) -> list[Summand] | None:
         if len(tried) >= _MAX_REDUCTIONS or blocks in tried or not worthwhile(blocks):
             return None
         tried.append(blocks)

@@ -71,9 +71,11 @@ def _by_products(ring: Ring, rows: list[Row], budgets: Sequence[Budget]) -> Iter
 def _by_algebra(context: Context, ring: Ring, rows: list[Row], level: int) -> Step | None:
     if context.method == "products" or not 0 < len(rows) <= _MANY:
         return None
-    from .solver import LEVELS, Solver
+    from .solver import LEVELS, PolynomialSolver
 
-    return Solver(ring, LEVELS[min(level, len(LEVELS) - 1)], context.search.tick).refute(rows)
+    return PolynomialSolver(ring, LEVELS[min(level, len(LEVELS) - 1)], context.search.tick).refute(
+        rows
+    )
 
 
 def _algebraic(ring: Ring, rows: list[Row]) -> list[Row]:

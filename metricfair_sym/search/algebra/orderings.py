@@ -16,7 +16,7 @@ from ...kernel.polynomials import Ring, combine
 from ...kernel.rules import Step
 from ...tactics.arithmetic import Row, Summand, refutation
 from ...terms.polynomials import atoms_of, degree
-from .cases import Plan, plan_split
+from .cases import Deferred, plan_split
 from .cones import Cone, fraction, linear_matrix, one, sign_of
 
 _PIECE = 2000  # terms times degree, in a form that counts as one more piece
@@ -44,7 +44,7 @@ class Orderings:
         plan = self._within([*self.linear, one(self.ring)])
         return plan() if plan else None
 
-    def _within(self, bounds: list[Row]) -> Plan | None:
+    def _within(self, bounds: list[Row]) -> Deferred | None:
         """Choose the coordinates. An unknown that they leave free is split on by its sign."""
         size, rank = len(self.atoms) + 1, linear_matrix(self.atoms, bounds).rank()
         if size - rank > _MAX_FREE:
@@ -53,7 +53,7 @@ class Orderings:
             unknown = Row(self.ring, {(atom,): 1}, "le")
             if linear_matrix(self.atoms, [*bounds, unknown]).rank() > rank:
 
-                def case(row: Row) -> Plan | None:
+                def case(row: Row) -> Deferred | None:
                     return self._within([row, *bounds])
 
                 return plan_split(self.ring, unknown.polynomial, case, case)
@@ -67,7 +67,7 @@ class Orderings:
         best = min(cones, key=lambda c: sum(sign_of(c.form(row.polynomial)) < 1 for row in bounds))
         return self._piece(best, 0)
 
-    def _piece(self, cone: Cone, rounds: int) -> Plan | None:
+    def _piece(self, cone: Cone, rounds: int) -> Deferred | None:
         self.tick()
         self.pieces -= self.cost
         forms = {row: cone.form(row.polynomial) for row in [*self.linear, *self.curved]}
@@ -99,7 +99,7 @@ class Orderings:
         shown = cone.signed(row.polynomial, form)
         return refutation(self.ring, [Summand(-sign_of(form), (row,)), *shown.derived])
 
-    def _cut(self, cone: Cone, i: int, j: int, ratio: Fraction, rounds: int) -> Plan | None:
+    def _cut(self, cone: Cone, i: int, j: int, ratio: Fraction, rounds: int) -> Deferred | None:
         """The part where coordinate `i` exceeds `ratio` times coordinate `j`, and the rest."""
         first, second = cone.coordinates[i], cone.coordinates[j]
         return plan_split(
@@ -111,15 +111,15 @@ class Orderings:
 
     def _sort(
         self, cone: Cone, order: list[int], gaps: list[Row], left: list[int], rounds: int
-    ) -> Plan | None:
+    ) -> Deferred | None:
         """Insert each coordinate into a rising order. The gaps in it are the new coordinates."""
         if not left:
             for place, gap in zip(order[1:], gaps, strict=True):
                 cone = cone.replaced(place, gap)
             return self._piece(cone, rounds)
 
-        def compare(at: int, lower: list[Row]) -> Plan | None:
-            def insert(upper: list[Row]) -> Plan | None:
+        def compare(at: int, lower: list[Row]) -> Deferred | None:
+            def insert(upper: list[Row]) -> Deferred | None:
                 joined = [*gaps[: max(at - 1, 0)], *lower, *upper, *gaps[at:]]
                 longer = [*order[:at], left[0], *order[at:]]
                 return self._sort(cone, longer, joined, left[1:], rounds)

@@ -14,7 +14,7 @@ from ...kernel.polynomials import Polynomial, Ring, combine, multiply, value_of
 from ...kernel.rules import Step
 from ...tactics.arithmetic import Row, Summand, total
 from ...terms.polynomials import UNIT, atoms_of, coefficients, degree, direction, scaled
-from .cases import Case, Refuter, by_sign, split
+from .cases import Branch, Refuter, by_sign, split
 
 
 class Quadratic(NamedTuple):
@@ -162,7 +162,7 @@ class _Root:
 
         return self._split(scaled(a, -1), a_negative, a_nonnegative)
 
-    def _split(self, polynomial: Polynomial, positive: Case, otherwise: Case) -> Step | None:
+    def _split(self, polynomial: Polynomial, positive: Branch, otherwise: Branch) -> Step | None:
         value = value_of(polynomial)
         if value is None:
             return split(self.ring, polynomial, positive, otherwise)

@@ -62,7 +62,7 @@ def _unsigned_coefficient(rows: Sequence[Row]) -> Polynomial | None:
 
 
 @dataclass
-class Solver:
+class PolynomialSolver:
     ring: Ring
     level: Level
     tick: Callable[[], None]

@@ -13,22 +13,22 @@ from ...kernel.rules import Step
 from ...tactics.arithmetic import Row, Summand, refutation, relation_of
 from ...terms.polynomials import UNIT, atoms_of, degree, product, quotient, scaled
 from .cases import Refuter, by_sign, split
-from .gram import Block, vanishing_squares
+from .gram import GramBlock, vanishing_squares
 
 _MAX_MONOMIALS = 130  # in one basis, before it is pruned
 _MAX_PRODUCTS = 80
 
 
-def _block(factors: tuple[Row, ...], monomials: Sequence[Monomial]) -> Block:
+def _block(factors: tuple[Row, ...], monomials: Sequence[Monomial]) -> GramBlock:
     value = product(row.polynomial for row in factors)
     scale = max(abs(Fraction(c)) for c in value.values())
-    return Block(factors, scaled(value, 1 / scale), scale, [{m: 1} for m in monomials])
+    return GramBlock(factors, scaled(value, 1 / scale), scale, [{m: 1} for m in monomials])
 
 
-def _pruned(blocks: list[Block], free: Sequence[Block]) -> list[Block]:
+def _pruned(blocks: list[GramBlock], free: Sequence[GramBlock]) -> list[GramBlock]:
     """Without each monomial whose square nothing could cancel, as by the Newton polytope."""
 
-    def terms(block: Block, *parts: Polynomial) -> list[tuple[Monomial, int]]:
+    def terms(block: GramBlock, *parts: Polynomial) -> list[tuple[Monomial, int]]:
         shift = sum((next(iter(part)) for part in parts), ())
         return [(tuple(sorted(shift + m)), 1 if c > 0 else 2) for m, c in block.value.items()]
 
@@ -71,7 +71,7 @@ class Squares:
             for m, c in row.polynomial.items()
         )
 
-    def _blocks(self, top: int) -> list[Block]:
+    def _blocks(self, top: int) -> list[GramBlock]:
         inequalities = [r for r in self.rows if r.relation != "eq" and not self._idle(r)]
         leading = [max(row.polynomial, key=lambda m: (len(m), m[::-1])) for row in self.equations]
         choices = (
@@ -97,7 +97,7 @@ class Squares:
             _block((row,), self._monomials(top - degree(row.polynomial))) for row in self.equations
         ]
 
-        def worthwhile(blocks: Sequence[Block]) -> bool:
+        def worthwhile(blocks: Sequence[GramBlock]) -> bool:
             if not (any(block.factors for block in blocks) or (blocks and free)):
                 return False
             sizes = [len(block.basis) for block in blocks]

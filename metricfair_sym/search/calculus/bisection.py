@@ -7,22 +7,22 @@ from math import inf
 
 from ...kernel.intervals import Enclosures
 from ...kernel.limits import Rejected
+from ...kernel.logic import negate
 from ...kernel.rules import Step
 from ...kernel.terms import Term, make, num
 from ...tactics.arithmetic import linear
 from ...tactics.propositional import conclude
 from ...tactics.steps import rule
-from ...terms.literals import opposite
 from ...terms.parts import unknowns_in
 from ...terms.recognition import simplest_between
 from ..core.context import Context
 from .region import Region
 
-Box = dict[Term, tuple[Fraction, Fraction]]
+Cell = dict[Term, tuple[Fraction, Fraction]]
 _DIGITS = 24
 
 
-def holds_on(goal: Term, box: Box) -> bool:
+def holds_on(goal: Term, box: Cell) -> bool:
     try:
         enclosures = Enclosures(_DIGITS, box)
         most, least = enclosures.of(goal.args[0])[1], enclosures.of(goal.args[1])[0]
@@ -35,7 +35,7 @@ class _Bisection:
     def __init__(self, context: Context, goal: Term, boxes: int) -> None:
         self.context, self.goal, self.left = context, goal, boxes
 
-    def plan(self, box: Box, scale: dict[Term, Fraction]) -> object:
+    def plan(self, box: Cell, scale: dict[Term, Fraction]) -> object:
         """True for a box that is decided, a cut and the plans of both parts, or None."""
         self.context.search.tick()
         if holds_on(self.goal, box):
@@ -51,7 +51,7 @@ class _Bisection:
         second = first and self.plan(box | {x: (cut, high)}, scale)
         return second and (x, cut, first, second)
 
-    def proof(self, box: Box, plan: object) -> Step | None:
+    def proof(self, box: Cell, plan: object) -> Step | None:
         if not isinstance(plan, tuple):
             ranges = tuple((x, num(low), num(high)) for x, (low, high) in box.items())
             return rule("interval", self.goal, _DIGITS, ranges)
@@ -64,7 +64,7 @@ class _Bisection:
         return conclude([self.goal], [*filter(None, parts), either], _inside(box), splits=2)
 
 
-def _inside(box: Box) -> list[Term]:
+def _inside(box: Cell) -> list[Term]:
     return [make("le", *pair) for x, (a, b) in box.items() for pair in ((num(a), x), (x, num(b)))]
 
 
@@ -85,6 +85,6 @@ def by_bisection(context: Context, goal: Term, boxes: int) -> Step | None:
     if plan is None:
         return None
     within = [
-        context.aside().prove(each) for each in _inside(box) if opposite(each) not in context.facts
+        context.aside().prove(each) for each in _inside(box) if negate(each) not in context.facts
     ]
     return context.conclude(goal, bisection.proof(box, plan), *within)

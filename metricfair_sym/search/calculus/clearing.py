@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
+from ...kernel.logic import negate
 from ...kernel.polynomials import Polynomial, Ring, combine, multiply, power
 from ...kernel.rules import Step
 from ...kernel.terms import ONE, ZERO, Term, make
 from ...tactics.arithmetic import Row, Summand, arithmetic, linear, trichotomy
 from ...tactics.steps import axiom
-from ...terms.literals import opposite
 from ...terms.polynomials import UNIT, atoms_of, coefficients, scaled
 from ..core.context import Context
 from .quotients import exponential_powers, product_term
-from .region import Positive, Region, algebraic, sign_goal
+from .region import Region, SignProver, algebraic, sign_goal
 
 
 class _Clearing:
@@ -55,19 +55,19 @@ class _Clearing:
                 self.left = rest
 
 
-def _nonzero(context: Context, term: Term, positive: Positive) -> Step | None:
+def _nonzero(context: Context, term: Term, positive: SignProver) -> Step | None:
     zero = make("eq", term, ZERO)
-    if step := algebraic(context.aside(), opposite(zero), 0):
+    if step := algebraic(context.aside(), negate(zero), 0):
         return step
     sign = Region(context, term).sign(term)
     if sign is None:
-        return algebraic(context, opposite(zero))
+        return algebraic(context, negate(zero))
     signed = term if sign == 1 else make("neg", term)
     step = positive(context, signed, True)
-    return step and context.conclude(opposite(zero), step, linear(sign_goal(signed, True), zero))
+    return step and context.conclude(negate(zero), step, linear(sign_goal(signed, True), zero))
 
 
-def by_clearing(context: Context, equation: Term, positive: Positive) -> Step | None:
+def by_clearing(context: Context, equation: Term, positive: SignProver) -> Step | None:
     ring, (a, b) = Ring(), equation.args
     clearing = _Clearing(ring, ring.difference(b, a))
     clearing.clear()

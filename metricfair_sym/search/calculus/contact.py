@@ -7,10 +7,10 @@ from __future__ import annotations
 
 from fractions import Fraction
 
+from ...kernel.logic import negate
 from ...kernel.rules import Step
 from ...kernel.terms import ZERO, Term, make, num, occurs
 from ...tactics.arithmetic import linear
-from ...terms.literals import opposite
 from ...terms.parts import unknowns_in
 from ...terms.precise import seems_at
 from ..core.context import Context
@@ -50,4 +50,4 @@ def by_contact(context: Context, goal: Term) -> Step | None:
 
     strict, own = goal.op == "lt", [fact for fact in context.facts if occurs(x, fact)]
     step = positive(context.only(fact for fact in own if not is_curved(fact)), gap, strict)
-    return context.conclude(goal, step, linear(sign_goal(gap, strict), opposite(goal)))
+    return context.conclude(goal, step, linear(sign_goal(gap, strict), negate(goal)))

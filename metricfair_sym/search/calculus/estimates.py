@@ -7,17 +7,17 @@ from fractions import Fraction
 from functools import reduce
 from math import factorial, isqrt
 
+from ...kernel.logic import negate
 from ...kernel.polynomials import Polynomial, Ring, combine, multiply
 from ...kernel.rules import Step
 from ...kernel.terms import ONE, ZERO, Number, Term, make, num
 from ...tactics.arithmetic import Row, Summand, linear, refutation
 from ...terms.factoring import factored
-from ...terms.literals import opposite
 from ...terms.polynomials import atoms_of, coefficients, term_of
 from ..core.context import Context
 from .generalize import for_any_value
 from .quotients import product_term
-from .region import Positive, Region, sign_goal
+from .region import Region, SignProver, sign_goal
 
 # The coefficients of a numerator and a denominator in u, the lowest first.
 _Fraction = tuple[Sequence[Number], Sequence[Number]]
@@ -80,7 +80,7 @@ def _estimates(
 
 
 def _bounded(
-    context: Context, region: Region, atom: Term, gap: Term, positive: Positive
+    context: Context, region: Region, atom: Term, gap: Term, positive: SignProver
 ) -> Step | None:
     """`0 <= gap`, from no more than the side of 0 and 1 on which the atom's argument lies."""
     u, known = atom.args[0], {}
@@ -90,7 +90,7 @@ def _bounded(
         for strict in (True, False) if sign and (sign < 0 or end is not num(2)) else ():
             if proof := positive(context, make("sub", high, low), strict):
                 fact = make("lt" if strict else "le", low, high)
-                link = linear(sign_goal(make("sub", high, low), strict), opposite(fact))
+                link = linear(sign_goal(make("sub", high, low), strict), negate(fact))
                 known[fact] = context.conclude(fact, proof, link)
                 break
     goal = sign_goal(gap, False)
@@ -101,7 +101,7 @@ def _bounded(
 
 
 def by_estimate(
-    context: Context, ring: Ring, factor: Polynomial, strict: bool, positive: Positive
+    context: Context, ring: Ring, factor: Polynomial, strict: bool, positive: SignProver
 ) -> Step | None:
     """Put a rational bound in the place of one exponential or logarithm."""
     goal = sign_goal(term_of(ring, factor), strict)
@@ -111,7 +111,7 @@ def by_estimate(
         left = positive(context, rest, strict)
         scale = left and positive(context, weight, False)
         if near := scale and _bounded(context, region, atom, gap, positive):
-            formulas = opposite(goal), sign_goal(rest, strict)
+            formulas = negate(goal), sign_goal(rest, strict)
             rows = [Row.of(ring, each) for each in formulas]
             pair = tuple(Row.of(ring, sign_goal(each, False)) for each in (gap, weight))
             summands = [*[Summand(1, (row,)) for row in rows], Summand(1, pair)]
@@ -128,7 +128,7 @@ def _root(ring: Ring, polynomial: Polynomial) -> tuple[Fraction, Polynomial] | N
 
 
 def by_square(
-    context: Context, ring: Ring, factor: Polynomial, strict: bool, positive: Positive
+    context: Context, ring: Ring, factor: Polynomial, strict: bool, positive: SignProver
 ) -> Step | None:
     """Take from a quadratic the square that has the same first and last terms."""
     goal = sign_goal(term_of(ring, factor), strict)
@@ -144,7 +144,7 @@ def by_square(
             root = combine([(1, multiply(high[1], {(number,): 1})), (sign * times, low[1])])
             rest = term_of(ring, combine([(1, factor), (-high[0], multiply(root, root))]))
             if Region(context, goal).sign(rest) == 1 and (step := positive(context, rest, strict)):
-                rows = [Row.of(ring, each) for each in (opposite(goal), sign_goal(rest, strict))]
+                rows = [Row.of(ring, each) for each in (negate(goal), sign_goal(rest, strict))]
                 summands = [*[Summand(1, (row,)) for row in rows], Summand(high[0], (), root)]
                 return context.conclude(goal, refutation(ring, summands), step)
     return None

@@ -6,18 +6,19 @@ from collections.abc import Callable, Iterator
 from functools import reduce
 from typing import NamedTuple
 
+from ...kernel.logic import negate
 from ...kernel.polynomials import Polynomial, Ring, multiply
 from ...kernel.rules import Step
 from ...kernel.terms import ONE, ZERO, Term, make, num, occurs, subterms
 from ...tactics.arithmetic import Row, Summand, linear, refutation
 from ...tactics.steps import axiom
-from ...terms.literals import flatten, opposite
+from ...terms.literals import flatten
 from ...terms.polynomials import atoms_of, coefficients, content, expanded, scaled, term_of
 from ..core.context import Context
 from .clearing import by_clearing
 from .monotone import slope
 from .normal import cancelled
-from .region import CURVED, Positive, Region, algebraic, sign_goal
+from .region import CURVED, Region, SignProver, algebraic, sign_goal
 
 
 class Form(NamedTuple):
@@ -41,7 +42,7 @@ def _exponential(term: Term, x: Term) -> bool:
 
 class Forms:
     def __init__(
-        self, context: Context, ring: Ring, factor: Polynomial, strict: bool, positive: Positive
+        self, context: Context, ring: Ring, factor: Polynomial, strict: bool, positive: SignProver
     ) -> None:
         self.context, self.ring, self.factor = context, ring, factor
         self.strict, self.positive = strict, positive
@@ -87,7 +88,7 @@ class Forms:
             lower, one = make(op, make("exp", exponent), make("exp", ZERO)), make("exp", ZERO)
             links = (
                 linear(lower, make("eq", one, ONE), sign_goal(form, self.strict)),
-                linear(opposite(self.goal), opposite(make(op, exponent, ZERO))),
+                linear(negate(self.goal), negate(make(op, exponent, ZERO))),
             )
             return context.conclude(self.goal, step, *lemmas, *links)
 
@@ -103,7 +104,7 @@ class Forms:
         def back(step: Step) -> Step | None:
             ring, scale = Ring(), sign_goal(size, True)
             equation = make("eq", self.term, make("mul", size, isolated))
-            formulas = opposite(self.goal), sign_goal(isolated, self.strict), scale, equation
+            formulas = negate(self.goal), sign_goal(isolated, self.strict), scale, equation
             denial, own, positive, same = [Row.of(ring, each) for each in formulas]
             summands = [Summand(1, (denial,)), Summand(1, (own, positive)), Summand(-1, (same,))]
             known = (
@@ -138,7 +139,7 @@ class Forms:
             ring, meaning = Ring(), axiom("sqrt", inside)
             larger = [size, root] if sign > 0 else [other]
             denial, own = [
-                Row.of(ring, each) for each in (opposite(self.goal), sign_goal(form, self.strict))
+                Row.of(ring, each) for each in (negate(self.goal), sign_goal(form, self.strict))
             ]
             signs = [Row.of(ring, sign_goal(each, False)) for each in larger]
             square = Row.of(ring, flatten(meaning.clause[-1:])[-1])

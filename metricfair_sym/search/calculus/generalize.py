@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
+from ...kernel.logic import negate
 from ...kernel.rules import Step
 from ...kernel.terms import ONE, REAL, ZERO, Term, conjunction, lam, make, subterms
 from ...tactics.steps import generalized, instance
-from ...terms.literals import body_at, opposite, quantifier
+from ...terms.literals import body_at, quantifier
 from ...terms.parts import swap
 from ..core.context import Context
 
@@ -35,5 +36,5 @@ def for_any_value(
     if step is None:
         return None
     known: list[Step | None] = [generalized(step, general, t), instance(general, part)]
-    hypothesis = opposite(body_at(general, part).args[0])
-    return context.conclude(goal, *known, context.aside(1).prove(opposite(hypothesis)))
+    hypothesis = negate(body_at(general, part).args[0])
+    return context.conclude(goal, *known, context.aside(1).prove(negate(hypothesis)))

@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ...kernel.limits import Rejected
+from ...kernel.logic import negate
 from ...kernel.printing import show
 from ...kernel.rules import Step
 from ...kernel.terms import REAL, Term, make, subterms
 from ...tactics.arithmetic import linear, trichotomy
-from ...terms.literals import flatten, is_comparison, opposite
+from ...terms.literals import flatten, is_comparison
 from ...terms.parts import unknowns_in
 from ..core.context import Context
 from ..logic.rewrites import by_splitting, conditional_in
@@ -35,7 +36,7 @@ def _by_signs(context: Context, goal: Term, *start: Term) -> Step | None:
         remarks[REMARK] = earlier
     elif step:
         remarks.pop(REMARK, None)
-    return context.conclude(goal, step, linear(sign_goal(gap, strict), opposite(goal)))
+    return context.conclude(goal, step, linear(sign_goal(gap, strict), negate(goal)))
 
 
 def _off_the_edges(context: Context, goal: Term) -> Step | None:
@@ -104,8 +105,8 @@ def _comparison(context: Context, goal: Term) -> Step | None:
     for fact in [each for each in curved if is_comparison(each)][:3]:
         others = context.only(each for each in context.facts if each is not fact)
         denial = _distinct if fact.op == "eq" else _by_signs
-        for inner in others, others.assume(opposite(goal)):
-            if step := denial(inner, opposite(fact)):
+        for inner in others, others.assume(negate(goal)):
+            if step := denial(inner, negate(fact)):
                 return context.conclude(goal, step)
     return None if region.sampled or not is_curved(goal) else _by_signs(context, goal)
 
@@ -144,9 +145,9 @@ def _equation(context: Context, goal: Term) -> Step | None:
 
 
 def _distinct(context: Context, goal: Term) -> Step | None:
-    a, b = opposite(goal).args
+    a, b = negate(goal).args
     less = make("lt", *((a, b) if Region(context, goal).sign(make("sub", b, a)) == 1 else (b, a)))
-    return context.conclude(goal, _by_signs(context, less), linear(less, opposite(goal)))
+    return context.conclude(goal, _by_signs(context, less), linear(less, negate(goal)))
 
 
 def _differentiated(context: Context, goal: Term, arguments: Sequence[Term]) -> Step | None:

@@ -9,6 +9,7 @@ from fractions import Fraction
 import numpy
 
 from ...kernel.calculus import derivative
+from ...kernel.logic import negate
 from ...kernel.polynomials import Polynomial, Ring, combine
 from ...kernel.rules import Step
 from ...kernel.terms import ONE, REAL, ZERO, Number, Term, apply, lam, make, num, occurs, substitute
@@ -16,13 +17,13 @@ from ...tactics.arithmetic import Row, Summand, refutation, trichotomy
 from ...tactics.propositional import Known
 from ...tactics.steps import generalized, rewriting, rule, symmetry
 from ...terms.floats import Floats
-from ...terms.literals import body_at, flatten, opposite
+from ...terms.literals import body_at, flatten
 from ...terms.polynomials import magnitude
 from ...terms.recognition import simplest_between
 from ..core.context import Context
 from .bisection import holds_on
 from .quotients import quotient_of
-from .region import Positive, Region, common_sign, linear_zero, signs_at
+from .region import Region, SignProver, common_sign, linear_zero, signs_at
 
 
 def slope(term: Term, x: Term) -> Term:
@@ -86,7 +87,7 @@ def from_anchor(
     x: Term,
     anchor: Term,
     vanishes: bool,
-    positive: Positive,
+    positive: SignProver,
 ) -> Step | None:
     """`0 <= term`, as it holds at the anchor and the derivative points away from there."""
     goal, quick = (
@@ -101,14 +102,14 @@ def from_anchor(
     if steps[-1] is None:
         return None
     if start.op != goal.op:
-        steps.append(quick.prove(opposite(make("eq", x, anchor))))
+        steps.append(quick.prove(negate(make("eq", x, anchor))))
     else:
         steps += [*rewriting(goal, x, anchor), *symmetry(anchor, x)]
     for low, high in (anchor, x), (x, anchor):
         if steps[-1] is None:
             return None
         side = make("lt", low, high)
-        impossible = quick.prove(opposite(side))
+        impossible = quick.prove(negate(side))
         steps.append(
             impossible or _one_side(context.assume(side), goal, start, x, (low, high), positive)
         )
@@ -116,7 +117,12 @@ def from_anchor(
 
 
 def _one_side(
-    context: Context, goal: Term, start: Term, x: Term, ends: tuple[Term, Term], positive: Positive
+    context: Context,
+    goal: Term,
+    start: Term,
+    x: Term,
+    ends: tuple[Term, Term],
+    positive: SignProver,
 ) -> Step | None:
     function, rightward = lam(x, goal.args[1]), ends[1] is x
     theorem = rule("mean_value", function, *ends)
@@ -138,12 +144,12 @@ def _one_side(
     rate = rate if rightward else make("neg", rate)
     strict = goal.op == "lt" and start.op == "le"
     rising = positive(free, rate, strict)
-    smooth = rising and _smooth(context, opposite(rough), positive, quick)
+    smooth = rising and _smooth(context, negate(rough), positive, quick)
     if not smooth:
         return None
     ring = Ring()
     formulas = (
-        opposite(goal),
+        negate(goal),
         start,
         make("lt" if strict else "le", ZERO, rate),
         make("lt", *ends),
@@ -160,7 +166,7 @@ def _one_side(
     )
 
 
-def _smooth(context: Context, condition: Term, positive: Positive, quick: Context) -> Step | None:
+def _smooth(context: Context, condition: Term, positive: SignProver, quick: Context) -> Step | None:
     """Each divisor and each argument of a logarithm keeps its sign between the two points."""
     if step := quick.prove(condition):
         return step

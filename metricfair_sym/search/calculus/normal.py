@@ -25,7 +25,7 @@ from ..core.context import Context
 from ..logic.exponentials import LOGARITHMS
 from .clearing import by_clearing
 from .quotients import product_term, quotient_of
-from .region import Positive, Region, algebraic, is_real_power
+from .region import Region, SignProver, algebraic, is_real_power
 
 _MAX_REWRITES = 40
 _PRIMES = (2, 3, 5, 7)
@@ -48,7 +48,7 @@ def cancelled(term: Term) -> Term:
     return make("div", top, product_term(ring, below))
 
 
-def _with_argument(context: Context, atom: Term, argument: Term, positive: Positive) -> _Rewrite:
+def _with_argument(context: Context, atom: Term, argument: Term, positive: SignProver) -> _Rewrite:
     new, old = make(atom.op, argument), atom.args[0]
     hole = context.fresh(atom.type)[1]
     same = make("eq", atom, make(atom.op, hole))
@@ -92,7 +92,7 @@ def _size(term: Term) -> int:
 
 
 def _logarithm(
-    context: Context, region: Region, atom: Term, positive: Positive
+    context: Context, region: Region, atom: Term, positive: SignProver
 ) -> Iterator[_Rewrite]:
     inside = atom.args[0]
     op, args = inside.op, inside.args
@@ -124,7 +124,7 @@ def _exponential(context: Context, atom: Term) -> Iterator[_Rewrite]:
 
 
 def _rewrites(
-    context: Context, region: Region, term: Term, positive: Positive
+    context: Context, region: Region, term: Term, positive: SignProver
 ) -> Iterator[_Rewrite]:
     if found := Evaluator().rewrite(term):
         same = make("eq", found.old, found.new)
@@ -146,7 +146,7 @@ def _rewrites(
 
 
 def normalized(
-    context: Context, region: Region, goal: Term, positive: Positive
+    context: Context, region: Region, goal: Term, positive: SignProver
 ) -> tuple[Term, list[Step]]:
     """The goal in normal form, and steps by which that gives the goal."""
     steps: list[Step] = []

@@ -30,7 +30,7 @@ _OPAQUE = ("app", "lam")
 
 CURVED = ("exp", "log", "sqrt")
 
-Positive = Callable[[Context, Term, bool], Step | None]  # proves a `sign_goal`
+SignProver = Callable[[Context, Term, bool], Step | None]  # proves a `sign_goal`
 
 
 def sign_goal(term: Term, strict: bool) -> Term:

@@ -7,10 +7,11 @@ from math import inf
 
 import numpy
 
+from ...kernel.logic import negate
 from ...kernel.printing import show
 from ...kernel.terms import ZERO, Term, conjunction, make, subterms
 from ...terms.floats import Floats
-from ...terms.literals import is_comparison, opposite
+from ...terms.literals import is_comparison
 from ...terms.parts import unknowns_in
 from ..core.context import Context
 from ..counterexamples.points import solutions
@@ -31,7 +32,7 @@ def is_dead_end(context: Context, region: Region, goal: Term) -> bool:
     poles = [make("eq", each.args[0], ZERO) for each in subterms(goal) if each.op == "log"]
     return any(
         next(solutions(quick, conjunction([*region.facts, fault])), None) is not None
-        for fault in (*poles, opposite(goal))
+        for fault in (*poles, negate(goal))
     )
 
 

@@ -12,13 +12,13 @@ from fractions import Fraction
 from functools import partial
 
 from ...kernel.limits import Rejected
+from ...kernel.logic import negate
 from ...kernel.polynomials import Polynomial, Ring
 from ...kernel.rules import Step
 from ...kernel.terms import ONE, ZERO, Term, make, num, occurs, subterms
 from ...tactics.arithmetic import Row, Summand, refutation, trichotomy
 from ...tactics.propositional import Known
 from ...terms.factoring import Factors
-from ...terms.literals import opposite
 from ...terms.parts import unknowns_in
 from ...terms.polynomials import UNIT, degree, magnitude, scaled, term_of
 from ..core.context import Context
@@ -30,7 +30,7 @@ from .forms import Form, Forms, as_is
 from .monotone import anchors, from_anchor, slope, turning_points
 from .normal import normalized
 from .quotients import product_term, quotient_of
-from .region import CURVED, Positive, Region, algebraic, is_analytic, is_curved, sign_goal
+from .region import CURVED, Region, SignProver, algebraic, is_analytic, is_curved, sign_goal
 from .remarks import REMARK, is_dead_end, where_stuck
 
 FUEL = 12  # how many derivatives, cuts and changes of variable may be nested
@@ -38,7 +38,7 @@ _BOXES = (0, 150, 1500, 6000)
 _TRIES = 60  # for each level of effort
 
 
-Plan = tuple[Term, Form]  # a variable, and the form to differentiate in it
+Direction = tuple[Term, Form]  # a variable, and the form to differentiate in it
 _Start = tuple[Term, Form, Term, bool]  # with an anchor, and whether the form is 0 there
 
 
@@ -59,7 +59,7 @@ class Signs:
         self.barred: set[str] = set()  # the moves under way that may not be nested
         self.stuck = False
 
-    def _with(self, fuel: int) -> Positive:
+    def _with(self, fuel: int) -> SignProver:
         return lambda context, term, strict: self.positive(context, term, strict, fuel)
 
     def _method(self, fuel: int) -> Method:
@@ -161,9 +161,7 @@ class Signs:
         )
         summands = [
             Summand(size, tuple(row for row, n in proved for _ in range(n)), root),
-            Summand(
-                1, (Row.of(ring, opposite(goal)), *[row for row, n in below for _ in range(n)])
-            ),
+            Summand(1, (Row.of(ring, negate(goal)), *[row for row, n in below for _ in range(n)])),
             Summand(-1, (Row.of(ring, equation),), UNIT),
         ]
         informed = context.assume(*[row.formula for row, _ in below])
@@ -213,7 +211,7 @@ class Signs:
         )
 
     def _by_slope(
-        self, context: Context, region: Region, strict: bool, fuel: int, plans: Sequence[Plan]
+        self, context: Context, region: Region, strict: bool, fuel: int, plans: Sequence[Direction]
     ) -> Step | None:
         """Differentiate, from the points at which the term is 0 before any others."""
         given = [self.anchor] if self.anchor is not None and fuel == FUEL else None
@@ -244,7 +242,7 @@ class Signs:
         return None
 
     def _at_turns(
-        self, context: Context, region: Region, goal: Term, fuel: int, plans: Sequence[Plan]
+        self, context: Context, region: Region, goal: Term, fuel: int, plans: Sequence[Direction]
     ) -> Step | None:
         for x, form in plans if len(region.variables) == 1 else ():
             if points := turning_points(region, form.term, x):

@@ -7,13 +7,14 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from ...kernel.logic import negate
 from ...kernel.rules import Step
 from ...kernel.terms import INDIVIDUAL, Term, Type, var
 from ...tactics.propositional import Known, conclude
 from ...tactics.smt import Z3
 from ...tactics.steps import rule
 from ...terms.evaluate import Evaluator
-from ...terms.literals import flatten, opposite
+from ...terms.literals import flatten
 from .job import Cited
 
 
@@ -99,7 +100,7 @@ class Context:
     def discharge(self, steps: Sequence[Step]) -> Step | None:
         """The last literal of a lemma's instance, by proving the premises before it."""
         for step in steps:
-            premises = self.prove_all(map(opposite, reversed(step.clause[:-1])))
+            premises = self.prove_all(map(negate, reversed(step.clause[:-1])))
             if premises is not None:
                 return self.conclude(step.clause[-1], step, *premises)
         return None
@@ -107,13 +108,13 @@ class Context:
     def conclude(self, goal: Term, *known: Known | None, splits: int = 200) -> Step | None:
         """The goal from some steps, unless one of them is missing."""
         steps = [each for each in known if each is not None]
-        drawn = [each for each in self.reserve if any(opposite(each) in s.clause for s in steps)]
+        drawn = [each for each in self.reserve if any(negate(each) in s.clause for s in steps)]
         facts = [*self.facts, *drawn]
         return conclude([goal], steps, facts, splits=splits) if len(steps) == len(known) else None
 
     def recall(self, goal: Term) -> Step | None:
         for step in self.search.proofs.get(goal, ()):
-            if all(part is goal or opposite(part) in self.facts for part in step.clause):
+            if all(part is goal or negate(part) in self.facts for part in step.clause):
                 return step
         return None
 

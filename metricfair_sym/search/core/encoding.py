@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
+from ...kernel.logic import negate
 from ...kernel.polynomials import Monomial, Ring
 from ...kernel.terms import Term
 from ...tactics import smt
-from ...terms.literals import is_comparison, opposite, unfolded
+from ...terms.literals import is_comparison, unfolded
 
 
 def positive(formula: Term) -> Term:
     """The one of a literal and its opposite that has a name in Z3."""
-    return opposite(formula) if formula.op in ("not", "lt") else formula
+    return negate(formula) if formula.op in ("not", "lt") else formula
 
 
 class Encoding:
@@ -83,6 +84,4 @@ class Encoding:
 
     def true_literals(self, atoms: Sequence[Term]) -> set[Term]:
         values = self.z3.values([self.names[atom] for atom in atoms])
-        return {
-            a if value == "true" else opposite(a) for a, value in zip(atoms, values, strict=True)
-        }
+        return {a if value == "true" else negate(a) for a, value in zip(atoms, values, strict=True)}

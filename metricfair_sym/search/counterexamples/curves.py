@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ...kernel.terms import ONE, ZERO, Term, make, num, substitute
 from ...terms.precise import seems_at
 from ...terms.recognition import approximate, recognised
-from .equations import Point
+from .equations import Valuation
 
 _SAMPLES = [Fraction(10) ** n * k for n in range(-3, 3) for k in (1, 2, 5)]
 _SAMPLES = [Fraction(1, 10**13), Fraction(1, 10**6), *_SAMPLES, Fraction(10**4)]
@@ -18,10 +18,10 @@ _CUTS = [Fraction(1, n) for n in (100, 1000, 10, 1)]
 _MAX_SHAPES = 150
 
 
-class Piece(NamedTuple):
+class Arc(NamedTuple):
     """A point that fails for each `s` above `low`, up to `high` if there is one."""
 
-    point: Point
+    point: Valuation
     low: Fraction = Fraction(0)
     high: Fraction | None = None
 
@@ -56,7 +56,7 @@ def _limits(value: Term, special: Term) -> list[tuple[Term | None, int]]:
 
 def curves(
     near: Mapping[Term, Term], special: Term, rates: Sequence[tuple[Term, Term]]
-) -> Iterator[Point]:
+) -> Iterator[Valuation]:
     """Ways to tend to a limit that is close to a point, those with the least movement first."""
     options = [_limits(value, special) for value in near.values()]
     shapes = sorted(islice(product(*options), 5000), key=lambda c: sum(k != 0 for _, k in c))
@@ -72,10 +72,10 @@ def _moved(anchor: Term | None, side: int, small: Term, large: Term) -> Term:
     return (anchor or ZERO) if not side else step if side > 0 else make("neg", step)
 
 
-def covers(failure: Term, s: Term, candidates: Iterator[Point]) -> Iterator[list[Piece]]:
+def covers(failure: Term, s: Term, candidates: Iterator[Valuation]) -> Iterator[list[Arc]]:
     """Pieces on which the formula seems to hold for all `s > 0`: a curve, then where it stops."""
 
-    def holds(point: Point, samples: Sequence[Fraction]) -> bool:
+    def holds(point: Valuation, samples: Sequence[Fraction]) -> bool:
         there = substitute(failure, point)
         return all(seems_at(there, {s: each}) for each in samples)
 
@@ -86,7 +86,7 @@ def covers(failure: Term, s: Term, candidates: Iterator[Point]) -> Iterator[list
             stopped = {x: substitute(each, {s: num(cut)}) for x, each in point.items()}
             before, after = [e for e in _SAMPLES if e <= cut], [e for e in _SAMPLES if e >= cut]
             if holds(stopped, after) and holds(point, before):
-                yield [Piece(point, high=cut), Piece(stopped, low=cut)]
+                yield [Arc(point, high=cut), Arc(stopped, low=cut)]
                 break
         if holds(point, _SAMPLES):
-            yield [Piece(point)]
+            yield [Arc(point)]

@@ -17,12 +17,12 @@ from ...terms.literals import flatten, is_comparison
 from ...terms.polynomials import atoms_of, term_of
 from ..core.sampling import simple_points
 
-Point = dict[Term, Term]
+Valuation = dict[Term, Term]
 
 
-def solve_linear(formula: Term, kept: Term | None = None) -> tuple[Term, Point]:
+def solve_linear(formula: Term, kept: Term | None = None) -> tuple[Term, Valuation]:
     """Take out each variable, but for `kept`, that an equation gives in terms of the others."""
-    solved: Point = {}
+    solved: Valuation = {}
     while True:
         parts = flatten([formula])
         found = next(filter(None, (_linear_solution(part, kept) for part in parts)), None)
@@ -35,7 +35,7 @@ def solve_linear(formula: Term, kept: Term | None = None) -> tuple[Term, Point]:
         )
 
 
-def _linear_solution(formula: Term, kept: Term | None) -> Point | None:
+def _linear_solution(formula: Term, kept: Term | None) -> Valuation | None:
     if formula.op != "eq" or not is_comparison(formula) or formula.depth > 12:
         return None
     ring = Ring()
@@ -74,7 +74,7 @@ def _isolated(x: Term, side: Term, value: Term) -> Term | None:
     return _isolated(x, side.args[inside[0]], undone()) if undone else None
 
 
-def on_equations(formula: Term, variables: Sequence[Term]) -> Iterator[Point]:
+def on_equations(formula: Term, variables: Sequence[Term]) -> Iterator[Valuation]:
     """Points on an equation that is not linear: one variable solves it, and the rest are simple."""
     parts = flatten([formula])
     equations = [each for each in subterms(formula) if each.op == "eq" and is_comparison(each)]
@@ -103,7 +103,7 @@ def _root(value: Term, degree: Term) -> Term:
     return make("pow", value, make("div", ONE, degree))
 
 
-def settled_on(equation: Term, point: Point) -> Iterator[Point]:
+def settled_on(equation: Term, point: Valuation) -> Iterator[Valuation]:
     """A rational point that is almost on an equation, with one coordinate moved so that it is."""
     for x in [each for each in point if occurs(each, equation)][:3]:
         others, near = {y: v for y, v in point.items() if y is not x}, Fraction(point[x].data)

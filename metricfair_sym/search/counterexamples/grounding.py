@@ -7,6 +7,7 @@ from functools import lru_cache, reduce
 from itertools import combinations, count
 
 from ...kernel.limits import require
+from ...kernel.logic import negate
 from ...kernel.terms import (
     FALSE,
     FOLDS,
@@ -31,7 +32,6 @@ from ...terms.literals import (
     flatten,
     is_existential,
     is_universal,
-    opposite,
     quantifier,
     unfolded,
 )
@@ -127,7 +127,7 @@ class Grounding:
         for table in self.cells.values():
             for (first, a), (second, b) in combinations(table.items(), 2):
                 pairs = zip(first, second, strict=True)
-                differ = [opposite(make("eq", x, y)) for x, y in pairs if x is not y]
+                differ = [negate(make("eq", x, y)) for x, y in pairs if x is not y]
                 if _ELSEWHERE not in (*first, *second) and a.type == REAL:
                     yield self._formula(make("or", *differ, make("eq", a, b)))
 

@@ -11,17 +11,19 @@ from ...terms.literals import flatten
 from ...terms.precise import seems_at
 from ...terms.recognition import recognised
 from ..core.sampling import bounds, equations_in, simple_points
-from .equations import Point, settled_on
+from .equations import Valuation, settled_on
 
 _OFFSETS = [Fraction(10) ** n for n in (-2, -4, -7, -12, -20, 3, 8, 14, 40)]
 _EXPONENTS = [sign * 10**n for n in (2, 4, 7) for sign in (1, -1)]
 
 
-def point_of(variables: Sequence[Term], values: Sequence[Fraction]) -> Point:
+def point_of(variables: Sequence[Term], values: Sequence[Fraction]) -> Valuation:
     return dict(zip(variables, map(num, values), strict=True))
 
 
-def rounded(formula: Term, variables: Sequence[Term], values: Sequence[float]) -> Iterator[Point]:
+def rounded(
+    formula: Term, variables: Sequence[Term], values: Sequence[float]
+) -> Iterator[Valuation]:
     """Ever closer fractions. If the formula has one equation, one coordinate solves it."""
     equations = equations_in(formula, variables)
     for limit in 10, 1000, 10**6, 10**30:
@@ -30,7 +32,7 @@ def rounded(formula: Term, variables: Sequence[Term], values: Sequence[float]) -
         yield from settled_on(equations[0], point) if len(equations) == 1 else ()
 
 
-def closed_form(variables: Sequence[Term], values: Sequence[float]) -> Point:
+def closed_form(variables: Sequence[Term], values: Sequence[float]) -> Valuation:
     """An equality case, which may be irrational, from its digits."""
     found = [recognised(each, (1e-6,)) or [num(centre([each])[0])] for each in values]
     return {x: forms[0] for x, forms in zip(variables, found, strict=True)}
@@ -55,7 +57,7 @@ def centres(
     return list(dict.fromkeys([*first, *corners, *tight, *fine, *rest]))
 
 
-def beside(formula: Term, variables: Sequence[Term], at: Sequence[Fraction]) -> Iterator[Point]:
+def beside(formula: Term, variables: Sequence[Term], at: Sequence[Fraction]) -> Iterator[Valuation]:
     """Points too close to a place, or too far out, for floating point to see them hold."""
     moved = [each for n in (1, 2) for each in combinations(range(len(at)), n)][:6]
     for size, indices in product(_OFFSETS, moved):

@@ -18,14 +18,14 @@ from ...terms.precise import seems_at
 from ..core.context import Context
 from ..core.sampling import SIMPLE, climbed_points, complexity, simple_points
 from . import nearby
-from .equations import Point, on_equations, solve_linear
+from .equations import Valuation, on_equations, solve_linear
 from .models import z3_points
 
 _MAX_UNSURE = 6
 _POWERS = [Fraction(10) ** (sign * n) for n in (*range(2, 13), 15, 20, 30, 50) for sign in (1, -1)]
 
 
-def _holds(formula: Term, point: Point) -> bool | None:
+def _holds(formula: Term, point: Valuation) -> bool | None:
     """None where the point is too close to call, as it is on an equation between irrationals."""
     try:
         truth = Evaluator().truth(substitute(formula, point))
@@ -34,7 +34,7 @@ def _holds(formula: Term, point: Point) -> bool | None:
     return truth if truth is not None else None if _seems(formula, point) else False
 
 
-def _seems(formula: Term, point: Point) -> bool:
+def _seems(formula: Term, point: Valuation) -> bool:
     values = {x: Floats({}).value(value) for x, value in point.items()}
     return bool(Floats(values).margin(formula) >= 0)
 
@@ -47,7 +47,7 @@ def _roundings(value: float) -> list[Fraction]:
     )
 
 
-def _shrunk(formula: Term, point: Point) -> Point:
+def _shrunk(formula: Term, point: Valuation) -> Valuation:
     blind = not _seems(formula, point) or any(_size(each) > 10**4 for each in point.values())
     for x in [*point, *point][:60]:
         value = float(Floats({}).value(point[x]))
@@ -76,7 +76,7 @@ def _size(value: Term) -> int:
     return complexity(value.data) if value.op == "num" else 10**4
 
 
-def _guesses(context: Context, formula: Term, variables: Sequence[Term]) -> Iterator[Point]:
+def _guesses(context: Context, formula: Term, variables: Sequence[Term]) -> Iterator[Valuation]:
     effort = context.effort
     for values in islice(simple_points(formula, variables, 400 * 5 ** min(effort, 2)), 12):
         yield nearby.point_of(variables, values)
@@ -103,7 +103,7 @@ def _guesses(context: Context, formula: Term, variables: Sequence[Term]) -> Iter
         yield from islice(nearby.beside(formula, variables, centre), 2)
 
 
-def point_near(formula: Term, near: Mapping[Term, float]) -> Point | None:
+def point_near(formula: Term, near: Mapping[Term, float]) -> Valuation | None:
     """A simple point at which the formula holds, from a place where it does or almost does."""
     reduced, solved = solve_linear(formula)
     variables = unknowns_in(reduced)
@@ -117,12 +117,12 @@ def point_near(formula: Term, near: Mapping[Term, float]) -> Point | None:
     return None
 
 
-def _completed(formula: Term, point: Point, solved: Point) -> Point:
+def _completed(formula: Term, point: Valuation, solved: Valuation) -> Valuation:
     point = dict.fromkeys(unknowns_in(formula), ZERO) | point
     return point | {x: tidied(substitute(value, point)) for x, value in solved.items()}
 
 
-def solutions(context: Context, formula: Term) -> Iterator[Point]:
+def solutions(context: Context, formula: Term) -> Iterator[Valuation]:
     """Points at which the formula holds, or is too close to call."""
     reduced, solved = solve_linear(formula)
     variables, unsure = unknowns_in(reduced), 0

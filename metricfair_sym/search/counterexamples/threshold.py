@@ -19,7 +19,7 @@ _VALUES = sorted({*SIMPLE, *[k * each for each in _SCALES for k in (1, -1, 3, -3
 _CUTS = 8  # the pieces into which a range is cut at once
 
 
-class Edge(NamedTuple):
+class Threshold(NamedTuple):
     """The last value at which the claim is seen to fail, and the point at which it does."""
 
     value: float
@@ -66,7 +66,7 @@ class Survey:
             return []
         return [sign for sign, end in ((-1, 0), (1, -1)) if self._worst[end] >= 0]
 
-    def edge(self, side: int) -> Edge:
+    def edge(self, side: int) -> Threshold:
         """Each point fails up to some value of the name. This climbs to where that is furthest."""
         ordered = self.holding[::-side]
         outer = float(self.values[side * self.values > side * ordered[0]][::side][0])
@@ -83,7 +83,7 @@ class Survey:
         value = float(self._last_failure(points[:1], outer, inner, 20)[0])
         known = dict(zip(self.variables, map(float, points[0]), strict=True))
         floats = Floats(known | {self.name: value})
-        return Edge(value, known | {x: float(floats.value(v)) for x, v in self.solved.items()})
+        return Threshold(value, known | {x: float(floats.value(v)) for x, v in self.solved.items()})
 
     def _last_failure(self, points: Array, outer: float, inner: float, rounds: int) -> Array:
         start, step = numpy.full(points.shape[:-1], outer), inner - outer

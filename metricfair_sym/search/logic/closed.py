@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from ...kernel.logic import negate
 from ...kernel.polynomials import Ring
 from ...kernel.rules import Step
 from ...kernel.terms import FOLDS, INDIVIDUAL, REAL, Term, make
@@ -11,7 +12,7 @@ from ...tactics.arithmetic import equation_from, linear, linear_conflict
 from ...tactics.propositional import Known
 from ...tactics.steps import axiom, generalized, instance, rewriting, rule, symmetry
 from ...terms.evaluate import Evaluator, Rewrite, exact, separating_precision
-from ...terms.literals import binder, body_at, flatten, is_universal, opposite, quantifier, unfolded
+from ...terms.literals import binder, body_at, flatten, is_universal, quantifier, unfolded
 from ...terms.parts import swap
 from ..core.context import Context
 from .theory import extremum
@@ -84,7 +85,7 @@ def by_cases(context: Context, goal: Term) -> Step | None:
     if context.universe and x.type == INDIVIDUAL:
         steps.append(instance(context.universe[0], x))
     else:
-        guard = [part for part in flatten([opposite(body)]) if x in part.args][:3]
+        guard = [part for part in flatten([negate(body)]) if x in part.args][:3]
         one_of = make("or", *[make("eq", x, value) for value in values])
         steps.append(inner.only(guard).aside().prove(one_of))
     step = context.conclude(body, *steps, splits=len(values) + 1)
@@ -109,7 +110,7 @@ def _justified(context: Context, rewrite: Rewrite) -> list[Known | None]:
     last = axiom(f"{old.op}_last", *old.args)
     unfolding = last.clause[-1].args[1]
     same = rule("identity", unfolding, new)
-    steps = [context.prove(opposite(last.clause[0])), last, same]
+    steps = [context.prove(negate(last.clause[0])), last, same]
     return [*steps, *equation_from(make("eq", old, new), last.clause[-1], same.clause[0])]
 
 
@@ -124,7 +125,7 @@ def _atom(goal: Term) -> list[Known | None]:
     if left.type != REAL:
         return [*symmetry(left, right)]
     if exact(make("sub", left, right)) is not None:
-        return [linear_conflict(Ring(), [opposite(goal)])]
+        return [linear_conflict(Ring(), [negate(goal)])]
     if goal.op == "not" and not separating_precision(left, right):
         left, right = right, left
     less = make("le" if goal.op == "le" else "lt", left, right)

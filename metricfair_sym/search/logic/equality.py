@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import combinations, permutations
 
+from ...kernel.logic import negate
 from ...kernel.polynomials import Ring, value_of
 from ...kernel.rules import Step
 from ...kernel.terms import FOLDS, INDIVIDUAL, REAL, Term, apply, lam, make, var
 from ...tactics.propositional import Known, Promise
 from ...tactics.steps import rule, symmetry
-from ...terms.literals import opposite
 from ...terms.parts import spine
 
 
@@ -44,7 +44,7 @@ def congruence(a: Term, b: Term) -> Promise:
             found.append(rule("replace", lam(hole, make("eq", a, mixed)), mine[n], theirs[n]))
         return found
 
-    premises = [opposite(make("eq", mine[n], theirs[n])) for n in differing]
+    premises = [negate(make("eq", mine[n], theirs[n])) for n in differing]
     return Promise([*premises, make("eq", a, b)], steps)
 
 
@@ -52,11 +52,11 @@ def _equivalence(individuals: Sequence[Term]) -> Iterator[Known]:
     """That equality is reflexive, symmetric and transitive on these."""
 
     def symmetric(a: Term, b: Term) -> Promise:
-        return Promise([opposite(make("eq", a, b)), make("eq", b, a)], lambda: symmetry(a, b))
+        return Promise([negate(make("eq", a, b)), make("eq", b, a)], lambda: symmetry(a, b))
 
     def transitive(a: Term, b: Term, c: Term) -> Promise:
         hole = var("#hole", INDIVIDUAL)
-        parts = opposite(make("eq", a, b)), opposite(make("eq", b, c)), make("eq", a, c)
+        parts = negate(make("eq", a, b)), negate(make("eq", b, c)), make("eq", a, c)
         return Promise(parts, lambda: [rule("replace", lam(hole, make("eq", a, hole)), b, c)])
 
     yield from (rule("identity", each, each) for each in individuals)

@@ -6,11 +6,12 @@ from collections import defaultdict
 from itertools import permutations
 from typing import TYPE_CHECKING
 
+from ...kernel.logic import negate
 from ...kernel.polynomials import Monomial, Polynomial, combine, value_of
 from ...kernel.terms import ONE, ZERO, Number, Term, lam, make, var
 from ...tactics.propositional import Promise
 from ...tactics.steps import axiom, rule, symmetry
-from ...terms.literals import is_comparison, opposite
+from ...terms.literals import is_comparison
 from ...terms.parts import swap
 from ...terms.polynomials import atoms_of, content, degree, magnitude, term_of
 from .equality import congruence
@@ -94,7 +95,7 @@ class Exponentials:
             return
         facts = self.theory.context.facts
         formulas = [each for each in self.theory.formulas if is_comparison(each)]
-        for each in [each for each in formulas if each.op != "eq" or opposite(each) in facts]:
+        for each in [each for each in formulas if each.op != "eq" or negate(each) in facts]:
             for monomial in self.ring.difference(*each.args):
                 factors = [
                     self.ring.atoms[n].args[0] for n in monomial if self.ring.atoms[n].op == "exp"
@@ -175,7 +176,7 @@ class Exponentials:
                 self.theory.add_soft(congruence(*[make("exp", each) for each in pair]))
 
     def _compare(self, op: str, name: str, a: Term, b: Term) -> None:
-        parts = opposite(make(op, a, b)), make(op, make("exp", a), make("exp", b))
+        parts = negate(make(op, a, b)), make(op, make("exp", a), make("exp", b))
         self.theory.add_soft(Promise(parts, lambda: self.lemma(name, a, b)))
 
 
@@ -183,6 +184,6 @@ def _zero_power(atom: Term) -> Promise:
     base, exponent = atom.args
     x = var("#hole")
     vanishes = lam(x, make("eq", make("pow", x, exponent), ZERO))
-    parts = opposite(make("eq", base, ZERO)), make("le", exponent, ZERO), make("eq", atom, ZERO)
+    parts = negate(make("eq", base, ZERO)), make("le", exponent, ZERO), make("eq", atom, ZERO)
     moved = rule("replace", vanishes, ZERO, base)
     return Promise(parts, lambda: [axiom("power_of_zero", exponent), moved, *symmetry(base, ZERO)])

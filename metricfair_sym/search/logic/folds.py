@@ -7,17 +7,18 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import combinations, permutations
 
+from ...kernel.logic import negate
 from ...kernel.polynomials import Polynomial, Ring, combine, value_of
 from ...kernel.rules import Step
 from ...kernel.terms import FOLDS, ONE, REAL, ZERO, Term, apply, lam, make, occurs, subterms, var
 from ...terms.evaluate import Evaluator
-from ...terms.literals import is_comparison, opposite
+from ...terms.literals import is_comparison
 from ...terms.memo import memoized
 from ...terms.polynomials import atoms_of, term_of
 from ..core.context import Context
 from .instances import universals
 
-Range = tuple[Term, Term]
+IndexRange = tuple[Term, Term]
 _I, _J = var("#i"), var("#j")
 
 
@@ -53,7 +54,7 @@ def linked_folds(context: Context, goal: Term) -> list[Term]:
     return folds_in([goal, *facts])[:10]
 
 
-def _fold(op: str, ends: Range, body: Term) -> Term:
+def _fold(op: str, ends: IndexRange, body: Term) -> Term:
     return make(op, *ends, lam(_I, body))
 
 
@@ -119,7 +120,7 @@ class _Gathering:
     The result is that fold's term at `_I`, and `steps` are the lemma instances that show it.
     """
 
-    def __init__(self, context: Context, ends: Range) -> None:
+    def __init__(self, context: Context, ends: IndexRange) -> None:
         self.lemma, self.ends, self.ring = context.search.lemma, ends, Ring()
         self.steps: list[Step] = []
 
@@ -202,17 +203,17 @@ class _Gathering:
         return None
 
 
-def _length(ends: Range) -> Term:
+def _length(ends: IndexRange) -> Term:
     return make("add", make("sub", ends[1], ends[0]), ONE)
 
 
-def _ranges(goal: Term, op: str) -> list[Range]:
+def _ranges(goal: Term, op: str) -> list[IndexRange]:
     folds = [each for each in subterms(goal) if each.op == op and not each.args[0].loose]
     closed = [each.args[:2] for each in reversed(folds) if not each.args[1].loose]
     return [(low, high) for low, high in dict.fromkeys(closed)]
 
 
-def _weights(context: Context, ends: Range) -> Iterator[tuple[Term, Term, list[Step]]]:
+def _weights(context: Context, ends: IndexRange) -> Iterator[tuple[Term, Term, list[Step]]]:
     """Terms whose sum over a range is known: 1, and any for which a fact gives it."""
     for fact in context.facts:
         for fold, total in permutations(fact.args) if fact.op == "eq" else ():
@@ -221,10 +222,12 @@ def _weights(context: Context, ends: Range) -> Iterator[tuple[Term, Term, list[S
     yield ONE, _length(ends), context.search.lemma("sum_constant", *ends, ONE)
 
 
-Plan = tuple[list[Step], list[Step]]  # a lemma about terms, and the steps that lead to its fold
+TermwiseSteps = tuple[
+    list[Step], list[Step]
+]  # a lemma about terms, and the steps that lead to its fold
 
 
-def _sum_plans(context: Context, goal: Term) -> Iterator[Plan]:
+def _sum_plans(context: Context, goal: Term) -> Iterator[TermwiseSteps]:
     name = {"eq": "sum_zero", "le": "sum_nonnegative", "lt": "sum_positive"}[goal.op]
     for ends in _ranges(goal, "sum"):
         gathering = _Gathering(context, ends)
@@ -240,7 +243,7 @@ def _sum_plans(context: Context, goal: Term) -> Iterator[Plan]:
         yield context.search.lemma(name, *ends, lam(_I, item)), steps
 
 
-def _product_plans(context: Context, goal: Term) -> Iterator[Plan]:
+def _product_plans(context: Context, goal: Term) -> Iterator[TermwiseSteps]:
     name = {"eq": "prod_equal", "le": "prod_monotone"}.get(goal.op)
     for ends in _ranges(goal, "prod") if name else ():
         gathering = _Gathering(context, ends)
@@ -249,7 +252,7 @@ def _product_plans(context: Context, goal: Term) -> Iterator[Plan]:
             yield context.search.lemma(name, *ends, lam(_I, left), lam(_I, right)), gathering.steps
 
 
-def _maximum_plans(context: Context, goal: Term) -> Iterator[Plan]:
+def _maximum_plans(context: Context, goal: Term) -> Iterator[TermwiseSteps]:
     """A maximum is at most whatever bounds each of its terms."""
     ring = Ring()
     gap = ring.difference(goal.args[1], goal.args[0])
@@ -274,7 +277,7 @@ def termwise(context: Context, goal: Term) -> Iterator[tuple[dict[Term, Step], l
             inner = replace(inner, depth=min(context.depth, 1))
             if proof := inner.discharge(lemma):
                 found = {lemma[0].clause[-1]: proof}
-                for premise in [opposite(part) for step in steps for part in step.clause[:-1]]:
+                for premise in [negate(part) for step in steps for part in step.clause[:-1]]:
                     if universals(premise) and (shown := inner.aside(1).prove(premise)):
                         found[premise] = shown
                 yield found, steps

@@ -11,13 +11,13 @@ import re
 from collections.abc import Callable, Collection, Iterable
 from math import floor
 
-from ...kernel.logic import Clause
+from ...kernel.logic import Clause, negate
 from ...kernel.rules import Step
 from ...kernel.terms import REAL, Term, make, num
 from ...tactics import smt
 from ...tactics.arithmetic import linear_conflict, trichotomy
 from ...tactics.propositional import Known, conclude
-from ...terms.literals import is_comparison, is_existential, opposite, quantifier, unfolded
+from ...terms.literals import is_comparison, is_existential, quantifier, unfolded
 from ..algebra.nonlinear import refute_polynomials
 from ..core.context import Context
 from ..core.encoding import Encoding, positive
@@ -109,7 +109,7 @@ class Ground:
         while pending:
             undecided = []
             for parts, rank in pending:
-                left = [part for part in parts if opposite(part) not in ranks]
+                left = [part for part in parts if negate(part) not in ranks]
                 if len(left) > 1 and not any(part in ranks for part in left):
                     undecided.append((parts, rank))
                 elif len(left) == 1 and ranks.get(left[0], 9) > rank:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from ...kernel.logic import negate
 from ...kernel.rules import Step
 from ...kernel.terms import (
     FOLDS,
@@ -20,7 +21,7 @@ from ...kernel.terms import (
     subterms,
 )
 from ...tactics.steps import axiom, generalized, instance, rewriting, rule
-from ...terms.literals import binder, body_at, is_universal, opposite
+from ...terms.literals import binder, body_at, is_universal
 from ...terms.parts import swap
 from ..core.context import Context
 
@@ -28,7 +29,7 @@ from ..core.context import Context
 def induct(context: Context, predicate: Term, at: Term, given: Sequence[Term] = ()) -> Step | None:
     """The predicate at a natural number. `given` are facts that state its step for every number."""
     schema = axiom("induction", predicate, at)
-    base, step, natural = map(opposite, schema.clause[:3])
+    base, step, natural = map(negate, schema.clause[:3])
     inner, n = context.fresh(REAL)
     known = [
         instance(each, n) for each in given if is_universal(each) and binder(each).data == REAL
@@ -92,6 +93,6 @@ def _count_up(
     moved = [] if last is end else [rule("identity", end, last), *rewriting(claim, end, last)]
     rest = [
         context.only([]).aside().prove(make("le", last, end)),
-        inner.assume(opposite(started)).prove(goal),
+        inner.assume(negate(started)).prove(goal),
     ]
     return context.conclude(goal, counted, *moved, *rest)

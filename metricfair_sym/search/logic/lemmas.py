@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
+from ...kernel.logic import negate
 from ...kernel.printing import show
 from ...kernel.rules import Step
 from ...kernel.terms import Term
 from ...tactics.steps import rule
-from ...terms.literals import opposite, quantifier
+from ...terms.literals import quantifier
 from ..core.context import Context
 from ..core.job import Cited
 from .matching import fitting, related, shape_of
@@ -29,7 +30,7 @@ def _applied(context: Context, cited: Cited, values: tuple[Term, ...]) -> Step |
     """A lemma's conclusion at some values, if its assumptions can be shown there."""
     context = context.assume(*context.reserve)
     step, proofs = rule("lemma", cited.statement, values), []
-    for premise in map(opposite, reversed(step.clause[:-1])):
+    for premise in map(negate, reversed(step.clause[:-1])):
         if (proof := context.prove(premise)) is None:
             if cited in context.search.cited:
                 context.search.remarks.setdefault(

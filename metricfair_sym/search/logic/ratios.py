@@ -10,11 +10,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ...kernel.logic import negate
 from ...kernel.polynomials import Ring
 from ...kernel.rules import Step
 from ...kernel.terms import ONE, ZERO, Term, make, subterms, var
 from ...tactics.steps import instances_along
-from ...terms.literals import flatten, is_universal, opposite
+from ...terms.literals import flatten, is_universal
 from ...terms.parts import spine
 from ..core.context import Context
 from .matching import match, shape_of
@@ -65,7 +66,7 @@ class _Follower:
 
     def _leaf(self, a: Term, b: Term, value: Term) -> _Bound | None:
         for step in self.context.search.lemma(f"{self.kind}_bounds", a, b, value, value):
-            proofs = self.context.prove_all(map(opposite, step.clause[:-1]))
+            proofs = self.context.prove_all(map(negate, step.clause[:-1]))
             if proofs is not None:
                 return _Bound(value, proofs)
         return None
@@ -89,7 +90,7 @@ class _Follower:
             else:
                 values = [named[each.data[0][1:]] or ONE for each in shape.variables]
                 (step,) = self.context.search.lemma(name, *values)
-                weights = [opposite(part) for part in step.clause[:1] if "t" in named]
+                weights = [negate(part) for part in step.clause[:1] if "t" in named]
                 if (proofs := self.context.prove_all(weights)) is not None:
                     value = _invariant(self.kind, flatten(step.clause[-1:]))[2]
                     return _Bound(value, [*steps, *proofs, step])

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from ...kernel.logic import negate
 from ...kernel.rules import Step
 from ...kernel.terms import Term, occurs, subterms
 from ...tactics.propositional import Known
 from ...tactics.steps import rewriting, rule, symmetry
 from ...terms.evaluate import two_cases
-from ...terms.literals import opposite, quantifier
+from ...terms.literals import quantifier
 from ...terms.parts import swap
 from ..core.context import Context
 from .folds import folds_in
@@ -38,7 +39,7 @@ def by_splitting(context: Context, goal: Term) -> Step | None:
     steps: list[Known] = (
         [rule("branch", conditional)] if conditional.op == "if" else extremum(conditional)
     )
-    for condition, value in (test, yes), (opposite(test), no):
+    for condition, value in (test, yes), (negate(test), no):
         step = context.assume(condition).prove(swap(goal, conditional, value))
         if step is None:
             return None

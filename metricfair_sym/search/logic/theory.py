@@ -13,13 +13,14 @@ from math import ceil, floor
 
 from ...kernel.intervals import Enclosures
 from ...kernel.limits import Rejected
+from ...kernel.logic import negate
 from ...kernel.polynomials import Ring, combine, value_of
 from ...kernel.rules import Step
 from ...kernel.terms import FOLDS, ONE, REAL, ZERO, Number, Term, make, num
 from ...tactics.arithmetic import equation_from, trichotomy
 from ...tactics.propositional import Known, Promise
 from ...tactics.steps import axiom, rule
-from ...terms.literals import is_comparison, opposite
+from ...terms.literals import is_comparison
 from ...terms.polynomials import atoms_of, content, degree, scaled, term_of
 from ..core.context import Context
 from .equality import equalities, places
@@ -227,9 +228,9 @@ def extremum(atom: Term) -> list[Known]:
             return [*given, rule("branch", conditional), *equation_from(goal, *equations)]
 
         goal = make("eq", atom, value)
-        return Promise([opposite(condition), goal], steps)
+        return Promise([negate(condition), goal], steps)
 
-    return [case(test, conditional.args[1]), case(opposite(test), conditional.args[2])]
+    return [case(test, conditional.args[1]), case(negate(test), conditional.args[2])]
 
 
 def _enclosed(atom: Term, digits: int) -> list[Known]:

@@ -38,7 +38,7 @@ def call(name: str, *args: Term) -> Term:
     return make("call", compositions().definitions[name], *args)
 
 
-class Workshop:
+class Resources:
     """What the proofs about one composition share: the time, and the theorems at hand."""
 
     def __init__(self, seconds: float) -> None:
@@ -60,14 +60,14 @@ class Workshop:
         return finding
 
 
-class Ledger:
+class Derivation:
     """Facts that follow from some hypotheses, each with the step that gives it.
 
     The steps are joined by one `logic` step at the end, so a proof grows linearly.
     """
 
-    def __init__(self, workshop: Workshop, hypotheses: Iterable[Term]) -> None:
-        self.workshop = workshop
+    def __init__(self, resources: Resources, hypotheses: Iterable[Term]) -> None:
+        self.resources = resources
         self._sources: dict[Term, tuple[Term | None, Step | None]] = {}
         self._used: dict[tuple[str, tuple[Term, ...]], Term] = {}
         for each in hypotheses:
@@ -103,7 +103,7 @@ class Ledger:
 
     def instance(self, name: str, values: Sequence[Term]) -> Step:
         """A lemma for `derive`, with none of its assumptions established."""
-        self.workshop.tick()
+        self.resources.tick()
         lemma = compositions().lemmas.get(name) or library().lemmas[name]
         return rule("lemma", lemma.statement, values)
 
@@ -155,7 +155,7 @@ class Ledger:
     ) -> Theorem:
         model = model or Model()
         proof = self.step(literal(obligation(verdict, statement, model)[1]))
-        theorem = Theorem(name, verdict, statement, proof, self.workshop.citable, model)
+        theorem = Theorem(name, verdict, statement, proof, self.resources.citable, model)
         if verdict == "proved":
-            self.workshop.citable.own[statement] = theorem
+            self.resources.citable.own[statement] = theorem
         return theorem

@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
+from ..kernel.logic import negate
 from ..kernel.meaning import sequent
 from ..kernel.rules import Step
 from ..kernel.terms import (
@@ -26,14 +27,13 @@ from ..kernel.terms import (
     var,
 )
 from ..kernel.theorems import Theorem
-from ..search.counterexamples.curves import Piece, covers, curves, fading, vanishing
-from ..search.counterexamples.equations import Point, solve_linear
+from ..search.counterexamples.curves import Arc, covers, curves, fading, vanishing
+from ..search.counterexamples.equations import Valuation, solve_linear
 from ..tactics.arithmetic import linear
 from ..tactics.propositional import must_conclude
 from ..tactics.steps import instances_along, rule
-from ..terms.literals import opposite
 from ..terms.named import statement, unused_name
-from ..terms.parts import named
+from ..terms.parts import as_written
 from ..terms.recognition import approximate
 from .question import Question, declared
 
@@ -59,9 +59,11 @@ class _Side:
         self.outside = make("lt" if closed else "le", *(name, origin)[::side])
         self.universal = sequent(statement(declared([name]), [], question.holds)).claim
 
-    def cover(self, failure: Term, near: Iterator[Point]) -> _Cover | None:
+    def cover(self, failure: Term, near: Iterator[Valuation]) -> _Cover | None:
         question, s = self.question, self.s
-        if any(each.op in FOLDS for each in subterms(failure)):  # `named` cannot write one back
+        if any(
+            each.op in FOLDS for each in subterms(failure)
+        ):  # `as_written` cannot write one back
             return None
         wanted = implication(question.allowed, failure)
         there = substitute(wanted, {question.name: self.value})
@@ -69,7 +71,7 @@ class _Side:
         for pieces in islice(plans, _MAX_TRIES):
             lemmas: list[Theorem] = []
             for piece in pieces:
-                claim = named(substitute(there, piece.point))
+                claim = as_written(substitute(there, piece.point))
                 asked = statement(declared([s]), self._range(piece), claim)
                 result = question.ask(f"witness{len(lemmas) + 1}", asked, share=0.3)
                 if result.theorem is None or result.verdict != "proved":
@@ -79,7 +81,7 @@ class _Side:
                 return _Cover(self._steps(wanted, pieces, lemmas), lemmas)
         return None
 
-    def _curves(self, failure: Term, near: Iterator[Point]) -> Iterator[Point]:
+    def _curves(self, failure: Term, near: Iterator[Valuation]) -> Iterator[Valuation]:
         name, rates = self.question.name, (fading if self.closed else vanishing)(self.s)
         solved, seen = solve_linear(failure, name)[1], set()
         for point in near:
@@ -92,15 +94,15 @@ class _Side:
                     known = curve | {name: self.value}
                     yield curve | {x: substitute(each, known) for x, each in solved.items()}
 
-    def _range(self, piece: Piece) -> list[Term]:
+    def _range(self, piece: Arc) -> list[Term]:
         low = make("le" if self.closed and not piece.low else "lt", num(piece.low), self.s)
         return [low] if piece.high is None else [low, make("le", self.s, num(piece.high))]
 
-    def _steps(self, wanted: Term, pieces: list[Piece], lemmas: list[Theorem]) -> list[Step]:
+    def _steps(self, wanted: Term, pieces: list[Arc], lemmas: list[Theorem]) -> list[Step]:
         name, at = self.question.name, {self.s: self.distance}
         value = substitute(self.value, at)
         start = substitute(self._range(pieces[0])[0], at)
-        steps = [rule("identity", value, name), linear(opposite(start), opposite(self.outside))]
+        steps = [rule("identity", value, name), linear(negate(start), negate(self.outside))]
         for piece, lemma in zip(pieces, lemmas, strict=True):
             point = {x: substitute(each, at) for x, each in piece.point.items()}
             hole = var("#hole")
@@ -124,18 +126,18 @@ def _theorem(question: Question, name: str, goal: Term, parts: Sequence[_Cover])
 
 
 def nothing_beyond(
-    question: Question, value: Term, side: int, near: Sequence[Point]
+    question: Question, value: Term, side: int, near: Sequence[Valuation]
 ) -> Theorem | None:
     """The theorem that the claim holds for no value below (-1) or above (1) this one."""
     beyond = _Side(question, value, side, closed=False)
     ways = [(failure, iter(near)) for failure in question.failures]
     for failure, points in [*ways, (question.failures[0], _equality_case(question, value))]:
         if cover := beyond.cover(failure, points):
-            return _theorem(question, "nothing_beyond", named(beyond.outside), [cover])
+            return _theorem(question, "nothing_beyond", as_written(beyond.outside), [cover])
     return None
 
 
-def _equality_case(question: Question, value: Term) -> Iterator[Point]:
+def _equality_case(question: Question, value: Term) -> Iterator[Valuation]:
     """A point at which the claim is tight, and at which it matters what the value is."""
     claim, name = question.stated.claim, question.name
     folded = any(each.op in FOLDS for each in subterms(*question.failures))
@@ -145,12 +147,12 @@ def _equality_case(question: Question, value: Term) -> Iterator[Point]:
     there = [substitute(each, {name: value}) for each in (question.given, question.stated.defined)]
     other = substitute(equal, {name: num(round(approximate(value)) + 1)})
     premises = [*there, substitute(equal, {name: value})]
-    asked = statement(declared(question.others), map(named, premises), named(other))
+    asked = statement(declared(question.others), map(as_written, premises), as_written(other))
     found = question.ask("equality_case", asked, share=0.1)
     yield from [found.failure.point] if found.failure else []
 
 
-def no_value(question: Question, failure: Term, near: Sequence[Point]) -> Theorem | None:
+def no_value(question: Question, failure: Term, near: Sequence[Valuation]) -> Theorem | None:
     """The theorem that the claim holds for no value at all."""
     parts = []
     for side in 1, -1:
