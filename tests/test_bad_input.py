@@ -142,6 +142,7 @@ thread.join()
 """
 
 
+@pytest.mark.slow
 def test_a_deep_statement_does_not_overflow_the_stack(write):
     deep = "x = 1 or " + "-" * 2500 + "x > 0"
     write(f"exercise e fix x : real assume {deep} show {deep}")
@@ -203,6 +204,7 @@ WRITERS = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("arguments", WRITERS, ids=lambda each: f"{each[0]}{each[-1]}")
 @pytest.mark.parametrize(
     ("fault", "code"), [(OSError(28, "No space left on device"), 2), (KeyboardInterrupt(), 130)]
@@ -231,6 +233,7 @@ sys.exit(cli.main(sys.argv[1:]))
 """
 
 
+@pytest.mark.slow
 @posix
 @pytest.mark.parametrize(
     ("arguments", "send", "name", "code"),

@@ -23,6 +23,7 @@ def page_name(page):
     return page.name
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if SNIPPET.search(page.read_text("utf-8"))], ids=page_name
 )

@@ -73,6 +73,7 @@ def test_a_folder_does_not_hide_the_function_of_its_name(name):
     assert getattr(mf, name) is getattr(mf.api, name)
 
 
+@pytest.mark.slow
 def test_checking_stored_certificates_loads_no_solver():
     script = "import sys, metricfair_sym as mf; print(mf.check().exit_code, *sys.modules)"
     code, *loaded = python("-c", script).stdout.split()

@@ -33,6 +33,7 @@ def test_the_entry_point_names_the_plugin():
     assert import_module(PLUGIN).pytest_collect_file
 
 
+@pytest.mark.slow
 def test_each_result_is_a_test_and_a_failure_is_the_report(pytester, run):
     pytester.makefile(".proof", mine=TEXT)
     outcome = run("-v", "-m", "proof")
@@ -44,6 +45,7 @@ def test_each_result_is_a_test_and_a_failure_is_the_report(pytester, run):
     assert not list(pytester.path.glob("*.json"))
 
 
+@pytest.mark.slow
 def test_a_syntax_error_is_a_collection_error_with_its_place(pytester, run):
     pytester.makefile(".proof", broken="lemma a\nshow 1 >", user='import "broken"', fine=TEXT)
     outcome = run("--continue-on-collection-errors", "-k", "holds")
@@ -52,6 +54,7 @@ def test_a_syntax_error_is_a_collection_error_with_its_place(pytester, run):
     assert "Traceback" not in outcome.stdout.str()
 
 
+@pytest.mark.slow
 def test_stored_certificates_are_used_unless_fresh(pytester, run):
     mf.check(pytester.makefile(".proof", mine=TEXT), timeout=PATIENCE)
     pytester.makeconftest(

@@ -46,6 +46,7 @@ def test_each_source_has_a_certificate_and_no_other_ships():
     assert set(SHIPPED.rglob("*.json")) == set(CERTIFICATES)
 
 
+@pytest.mark.slow
 def test_the_kernel_alone_accepts_them_as_verify_does(command):
     done = python("-S", "-m", "metricfair_sym.kernel", "--json", *CERTIFICATES)
     assert (done.returncode, done.stderr) == (0, "")
@@ -54,6 +55,7 @@ def test_the_kernel_alone_accepts_them_as_verify_does(command):
     assert outcome.json == json.loads(done.stdout) | {"warnings": []}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("source", SOURCES, ids=lambda path: path.stem)
 def test_a_certificate_states_what_its_source_does(stored, source):
     written = {
@@ -65,11 +67,13 @@ def test_a_certificate_states_what_its_source_does(stored, source):
     assert {(r.name, r.verdict, r.statement) for r in read if "." not in r.name} == written
 
 
+@pytest.mark.slow
 def test_checking_the_paper_starts_no_search(command, searches):
     assert command("check").code == 0
     assert not searches
 
 
+@pytest.mark.slow
 def test_everything_is_found_afresh(stored, searches):
     fresh = mf.check(SOURCES, fresh=True, save=False, timeout=PATIENCE)
     assert len(searches) >= len(fresh)
@@ -77,6 +81,7 @@ def test_everything_is_found_afresh(stored, searches):
     assert fresh.exit_code == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "verdict"), [(name, v) for v, names in PAPER.items() for name in names.split()]
 )

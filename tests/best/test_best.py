@@ -21,6 +21,7 @@ def assert_bracketed(result, width=1e-6):
     assert 0 < (gap if result.direction == "least" else -gap) <= width
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("question", "direction", "value"),
     [
@@ -67,6 +68,7 @@ def test_a_strict_claim_that_is_tight_has_no_least_value():
     assert (result.refuted_at, result.best) == (sympy.Rational(1, 4), None)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("width", ["1/100", 1e-12])
 def test_a_constant_with_no_closed_form_is_bracketed(width):
     result = best("exp(x) <= 1 + 2*x", "0 <= x <= c", width=width)

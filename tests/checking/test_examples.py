@@ -17,6 +17,7 @@ def report(file):
     return mf.check(EXAMPLES / file, timeout=PATIENCE, save=False, fresh=True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("file", "name"),
     [(f, name) for f in FILES for name in RESULT.findall((EXAMPLES / f).read_text("utf-8"))],
@@ -26,6 +27,7 @@ def test_verdict(file, name):
     assert result.verdict == (result.expected or "proved"), result.to_json(located=True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("file", FILES)
 def test_one_certificate_holds_all_that_was_established(file):
     report(file).save_certificate("all.json")

@@ -143,6 +143,7 @@ def assert_certified(result):
     assert result.statement in [each.statement for each in verification.results]
 
 
+@pytest.mark.slow
 @in_each_notion
 @pytest.mark.parametrize("ranged", [False, True])
 @quick
@@ -159,6 +160,7 @@ def test_numeric_bounds(notion, ranged, formula, data):
     assert_certified(result)
 
 
+@pytest.mark.slow
 @in_each_notion
 @quick
 @given(formula=formulas("ABC"), data=st.data())
@@ -172,6 +174,7 @@ def test_symbolic_bounds(notion, formula, data):
     assert_certified(result)
 
 
+@pytest.mark.slow
 @in_each_notion
 @quick
 @given(formula=formulas("AB"), claimed=SIZES, data=st.data())
@@ -244,6 +247,7 @@ def test_the_bound_is_in_the_users_symbols():
     assert result.bound.subs({x: HALF, y: HALF}) == Fraction(3, 4)
 
 
+@pytest.mark.slow
 def test_json_needs_no_sympy():
     script = (
         "import sys, metricfair_sym as mf\n"

@@ -34,6 +34,7 @@ def test_a_bound_leaves_out_what_the_rest_of_it_exceeds(notion, ranges, bound):
     assert_certified(result)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("formula", "notion", "ranges"),
     [

@@ -66,6 +66,7 @@ def test_a_long_sum_has_its_like_terms_collected():
     assert result.to_json()["bound"] == "60*log(2)"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("notion", NOTIONS)
 @pytest.mark.parametrize("symbolic", [False, True])
 def test_the_certificate_is_valid_and_grows_linearly(notion, symbolic, tmp_path):

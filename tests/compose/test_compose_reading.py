@@ -46,6 +46,7 @@ def test_a_deep_formula_keeps_its_names_in_order():
     assert list(read(text).classifiers) == names
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("text", "cause"),
     [

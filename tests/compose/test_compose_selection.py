@@ -38,6 +38,7 @@ def heaviest(formula, weights, outcome):
     return max(sum(weights[x] for x in s) for s in minimal)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("notion", ["multiplicative", "two-sided"])
 @pytest.mark.parametrize(
     "formula",
@@ -58,6 +59,7 @@ def test_a_selected_witness_attains_the_heaviest_minimal_set(formula, notion, mo
         assert result.bound.subs(at) == max(heaviest(formula, weights, each) for each in outcomes)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("formula", [and_or(40, 2, 1), f"atleast(5, {', '.join(names(10))})"])
 def test_many_cases_are_not_listed_and_the_certificate_is_valid(formula, tmp_path):
     result = mf.compose(formula, notion="multiplicative", timeout=60)
@@ -71,6 +73,7 @@ def test_many_cases_are_not_listed_and_the_certificate_is_valid(formula, tmp_pat
     assert mf.verify(tmp_path / "certificate.json").valid
 
 
+@pytest.mark.slow
 def test_a_large_bound_is_a_tight_claim_and_the_sum_of_all_has_slack():
     formula = and_or(40, 0, 1)
     bound = mf.compose(formula, notion="multiplicative").to_json()["bound"]

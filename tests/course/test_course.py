@@ -328,6 +328,7 @@ def test_a_sheet_without_limits_is_warned_of(command, write):
 # The sheet that ships
 
 
+@pytest.mark.slow
 def test_the_solutions_get_full_marks_and_the_sheet_none(command, write):
     assert command("course", "sheet.proof").code == 0
     assert command("course", "sheet.proof").code == 2
@@ -364,6 +365,7 @@ def test_other_stepwise_answers_get_the_mark(write, name, steps):
     assert (row[name].status, row[name].changed) == ("ok", [])
 
 
+@pytest.mark.slow
 def test_no_exercise_of_the_course_falls_to_one_step(write):
     write(PROOF.sub(TRIVIAL, SOLUTIONS), "in/padded.proof")
     write(PROOF.sub("proof qed", SOLUTIONS), "in/empty.proof")

@@ -96,6 +96,7 @@ def test_only_a_proved_result_has_unused_assumptions(explain):
     assert (result.verdict, result.assumptions[0].used) == ("refuted", None)
 
 
+@pytest.mark.slow
 def test_the_printed_argument_shows_its_slips_and_its_repair(paper):
     printed = paper["theorem_10_or_printed"]
     faulty = [step for step in steps(printed) if step.counterexample]
@@ -132,6 +133,7 @@ def test_induction_is_laid_out_in_stages(explain):
     assert openings == ["Base case, ", "Induction step. ", "By induction on "]
 
 
+@pytest.mark.slow
 def test_each_identity_that_can_be_stated_is_true(paper):
     theorems = [each.theorem for each in paper.evidence()]
     proofs = {step for each in theorems for step in steps_of(each.proof)}

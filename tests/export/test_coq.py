@@ -69,6 +69,7 @@ def of_steps(steps):
     return to_coq([Evidence(theorem, True)])
 
 
+@pytest.mark.slow
 @needs_coq
 def test_the_whole_paper():
     text = accept(exported())
@@ -76,11 +77,13 @@ def test_the_whole_paper():
     assert "Theorem theorem_10_or :" in text
 
 
+@pytest.mark.slow
 @needs_coq
 def test_every_construct_and_a_proof_by_calculus():
     accept(exported(EXAMPLES / "constructs.proof", ROOT / "proofs" / "examples" / "pinsker.proof"))
 
 
+@pytest.mark.slow
 @needs_coq
 def test_compositions_and_best_constants():
     mf.compose("A & B", notion="additive", claim="max(d_A, d_B)", certificate="0.json")
@@ -126,6 +129,7 @@ lemma empty
 """
 
 
+@pytest.mark.slow
 @needs_coq
 def test_each_verdict_with_awkward_names(write):
     text = accept(exported(write(AWKWARD)))
@@ -144,6 +148,7 @@ def test_every_letter_that_a_name_may_have():
     accept(to_coq([Evidence(theorem, True)]))
 
 
+@pytest.mark.slow
 @needs_coq
 @pytest.mark.parametrize(
     ("old", "new"), [("  2 * a * b <=", "  3 * a * b <="), ("(Qmake (2) (1))", "(Qmake (3) (1))")]
@@ -217,6 +222,7 @@ def random_steps(chance):
                 yield "interval", (make("le", *sides), digits, [(x, low, high)])
 
 
+@pytest.mark.slow
 @needs_coq
 def test_random_steps_that_the_kernel_accepts():
     chance, steps = random.Random(1), []

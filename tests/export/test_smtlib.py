@@ -34,6 +34,7 @@ def test_the_obligations_of_a_claim(command, claim, assume):
         assert set(answers(file.read())) == {"unsat"}
 
 
+@pytest.mark.slow
 def test_the_obligations_of_theorem_10():
     text = mf.export(ROOT / "proofs" / "paper" / "theorem_10.cert.json", to="smtlib")
     assert set(answers(text)) == {"unsat"}

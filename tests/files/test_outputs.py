@@ -76,6 +76,7 @@ def test_another_file_is_refused_before_any_search(command, searches, line):
     assert searches == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("line", OUTPUTS)
 def test_an_empty_file_or_an_earlier_output_is_replaced(command, line):
     released = (RELEASED / OUTPUTS[line]).read_bytes()

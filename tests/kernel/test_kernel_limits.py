@@ -33,6 +33,7 @@ def expand(term):
     return step("identity", term, term)
 
 
+@pytest.mark.slow
 def test_the_deepest_term_is_checked_and_a_deeper_one_is_refused():
     deep = nested(lambda inner: t("sub", inner, y), MAX_DEPTH - 3)
     with allowance():

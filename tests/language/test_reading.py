@@ -250,6 +250,7 @@ def spelled(term, choose, tightness=0):
     return text if binds >= tightness else f"({text})"
 
 
+@pytest.mark.slow
 @quickly(500)
 @given(st.sampled_from(list(_RELATIONS)), _terms, _terms, st.randoms(use_true_random=False))
 def test_a_random_term_in_each_notation(relation, left, right, random):

@@ -13,6 +13,7 @@ from metricfair_sym.language.modules import SHIPPED, Loader
 from metricfair_sym.language.source import Source
 
 
+@pytest.mark.slow
 @quickly(300)
 @given(claims)
 def test_a_random_claim(claim):

@@ -67,6 +67,7 @@ def groups(rows, **options):
     return mf.groups("people.csv", **columns, html="page.html", **options)
 
 
+@pytest.mark.slow
 def test_the_largest_distance_fails_for_and_and_holds_for_or(visit):
     compose("A", "additive")
     conjunction, disjunction = visit().locator("#lesson figure").all()
@@ -91,6 +92,7 @@ def test_a_key_moves_a_slider_and_the_drawing(visit):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("formula", "notion", "ranges"),
     [
@@ -122,6 +124,7 @@ def test_a_refuted_claim_is_drawn_at_its_counterexample(visit):
     assert "The claim is too small" in figure.inner_text()
 
 
+@pytest.mark.slow
 def test_a_large_formula_has_its_bound_and_witness_drawn(visit):
     compose(" & ".join(f"A{at}" for at in range(400)), "multiplicative")
     figure = visit().locator("#drawing figure")
@@ -135,6 +138,7 @@ def test_rounding_is_not_passed_off_as_a_finding(visit):
     assert "too extreme" in visit().locator("#drawing .outcome").inner_text()
 
 
+@pytest.mark.slow
 def test_only_free_symbols_have_sliders_and_only_within_their_range(visit):
     compose("A", "additive", distances={"A": "2*eps"}, claim="root(x^2 - 2, 1, 2)")
     figure = visit().locator("#drawing figure")
@@ -181,6 +185,7 @@ def test_which_assumptions_matter(visit, write):
     assert "never used" not in needed.inner_text()
 
 
+@pytest.mark.slow
 def test_a_printed_proof_stands_beside_its_repair(visit):
     explanation = mf.explain(name="theorem_10_or_printed", html="page.html")
     page = visit()
@@ -206,6 +211,7 @@ def test_a_printed_proof_stands_beside_its_repair(visit):
     assert printed.locator(".why").last.is_visible()
 
 
+@pytest.mark.slow
 def test_the_whole_paper(visit):
     explanation = mf.explain(html="page.html")
     page = visit()

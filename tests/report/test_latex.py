@@ -31,6 +31,7 @@ def compiles_within_the_page():
     assert all(float(each) < 20 for each in re.findall(r"Overfull \\hbox \(([\d.]+)pt", log))
 
 
+@pytest.mark.slow
 @needs_pdflatex
 def test_the_whole_paper_compiles():
     explanation, source = document()
@@ -56,6 +57,7 @@ def test_commands_in_text_are_escaped():
     assert text(r"\input{x} 5% & é") == r"\texttt{\char92}input\{x\} 5\% \& \'{e}"
 
 
+@pytest.mark.slow
 @needs_pdflatex
 def test_odd_text_and_long_formulas_compile(write):
     long = " + ".join(f"x^{2 * n}" for n in range(1, 25))

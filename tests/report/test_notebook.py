@@ -23,6 +23,7 @@ def sanitised(fragment):
     return html.unescape(kept).replace("\xa0", " ")
 
 
+@pytest.mark.slow
 def test_the_example_notebook_runs_and_each_cell_renders(monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(ROOT))
     notebook = nbformat.read(ROOT / "docs" / "example.ipynb", as_version=4)

@@ -28,6 +28,7 @@ def paper():
     return {each.name: each for each in report if not each.lemma.module.in_library}
 
 
+@pytest.mark.slow
 def test_each_result_is_listed_once_with_its_verdict(paper):
     listed = [
         pair

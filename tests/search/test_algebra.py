@@ -48,11 +48,13 @@ def verdict(name, position):
     return prove(claim.format(values[position]), *filter(None, assumptions.split(";"))).verdict
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", SHARP)
 def test_a_sharp_claim_is_proved(name):
     assert verdict(name, 0) == "proved"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", SHARP)
 def test_a_sharper_claim_is_refuted(name):
     assert verdict(name, 1) == "refuted"
@@ -82,6 +84,7 @@ def test_one_unknown_is_decided(seed):
     assert (Line(ring, x, rows, lambda: None).refute() is None) == possible
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(25))
 def test_rows_that_hold_at_a_point_are_not_refuted(seed):
     draw, ring = random.Random(seed), Ring()
@@ -95,6 +98,7 @@ def test_rows_that_hold_at_a_point_are_not_refuted(seed):
     assert PolynomialSolver(ring, LEVELS[1]._replace(work=600), lambda: None).refute(rows) is None
 
 
+@pytest.mark.slow
 def test_a_sum_of_squares_gives_the_same_certificate_on_every_run(tmp_path):
     claim = "x^4 + y^4 + z^4 + 1 >= 4*x*y*z + (x^2 - y^2)^2/2"
     paths = [tmp_path / f"{n}.json" for n in range(2)]

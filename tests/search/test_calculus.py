@@ -50,6 +50,7 @@ FALSE = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", TRUE)
 def test_a_true_inequality_is_proved_and_the_kernel_agrees(kind):
     claim, assumption = TRUE[kind]
@@ -111,6 +112,7 @@ def test_a_goal_that_fails_on_an_edge_is_a_dead_end(goal, dead):
         assert is_dead_end(context, Region(context, stated.claim), stated.claim) == dead
 
 
+@pytest.mark.slow
 def test_a_stuck_search_says_where():
     # The Kearns-Saul inequality is true, but its gap has two minima in each variable.
     reader = ClaimReader()

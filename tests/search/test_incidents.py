@@ -36,6 +36,7 @@ def test_a_malformed_question_to_z3_is_not_taken_for_a_hard_one():
         smt.Z3().run("(assert (< undeclared 1))")
 
 
+@pytest.mark.slow
 def test_an_incident_in_another_process_fails_a_test(pytester, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", os.pathsep.join([str(ROOT), str(ROOT / "tests")]))
     script = (

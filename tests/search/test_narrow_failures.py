@@ -21,6 +21,7 @@ def test_the_point_is_exact(question, values):
     assert prove(*question).to_json()["counterexample"] == values
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "question",
     [

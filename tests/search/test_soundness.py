@@ -52,12 +52,14 @@ def assert_judged_rightly(claim, assumptions):
     assert_real(result.verdict, assumptions, claim, values)
 
 
+@pytest.mark.slow
 @quickly(250)
 @given(claims, st.lists(comparisons, max_size=2))
 def test_a_verdict_on_a_random_claim_is_real(claim, assumptions):
     assert_judged_rightly(claim, assumptions)
 
 
+@pytest.mark.slow
 @quickly(100)
 @given(claims.filter(lambda claim: sum(truth(claim, at) == "true" for at in POINTS) > 60))
 def test_a_verdict_on_a_claim_that_nearly_always_holds_is_real(claim):
@@ -78,6 +80,7 @@ def slots(data):
             yield data, key
 
 
+@pytest.mark.slow
 @quickly(1500)
 @given(st.sampled_from(SEEDS), st.randoms(use_true_random=False))
 def test_no_mutated_certificate_establishes_something_false(seed, random):

@@ -17,6 +17,7 @@ worker.serve()
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("fault", "timeout", "reason"),
     [("time.sleep(3600)", 0.2, "the time ran out"), ("os._exit(9)", PATIENCE, "ended abruptly")],
