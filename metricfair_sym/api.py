@@ -11,7 +11,6 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
-from .display import Displayed
 from .errors import InputError, refusing_excess
 from .files.outputs import (
     CERTIFICATE,
@@ -41,15 +40,6 @@ if TYPE_CHECKING:
     from .groups.result import Groups
 
 Paths: TypeAlias = str | PathLike[str] | Iterable[str | PathLike[str]]
-
-
-def _for_a_notebook(result: object) -> str:
-    from .report.notebook import fragment
-
-    return fragment(result)
-
-
-Displayed.typeset = _for_a_notebook
 
 
 def paths_of(given: Iterable[Paths]) -> list[Path]:

@@ -26,6 +26,8 @@ LAYERS = [
     {"__init__", "__main__"},
 ]
 SOURCES = sorted(PACKAGE.rglob("*.py"))
+# The one exception: Jupyter asks a result for its HTML, which only `report` can make.
+NOTEBOOK_HOOK = PACKAGE / "display.py", ["report", "notebook", "fragment"]
 
 
 def imports(path):
@@ -40,7 +42,8 @@ def imports(path):
 
 
 def own_imports(path):
-    return [name[1:] for name in imports(path) if name[0] == PACKAGE.name]
+    own = [name[1:] for name in imports(path) if name[0] == PACKAGE.name]
+    return [name for name in own if (path, name) != NOTEBOOK_HOOK]
 
 
 def folder_of(name):

@@ -8,6 +8,7 @@ from typing import Any, Literal, TypeAlias
 
 from ..checking.results import FAILED, Certified, Result, worst_exit_code
 from ..checking.store import Evidence
+from ..display import NoTruthValue
 
 Status: TypeAlias = Literal["ok", "hole", "limit", "wrong", "open", "timeout", "missing", "error"]
 
@@ -95,7 +96,7 @@ class StudentMarks:
 
 
 @dataclass(eq=False, repr=False)
-class Marks(Certified):
+class Marks(Certified, NoTruthValue):
     """A row for each submission. It is indexed by student.
 
     `unmarked` has every other file and folder that was handed in, with the reason.
@@ -113,8 +114,7 @@ class Marks(Certified):
     def __getitem__(self, student: str) -> StudentMarks:
         return {row.student: row for row in self.rows}[student]
 
-    def __bool__(self) -> bool:
-        raise TypeError("marks have no truth value; read their `exit_code` or their `rows`")
+    _instead = "read its `exit_code` or its `rows`"
 
     @property
     def exit_code(self) -> int:

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple, TypeAlias
 from ..checking.counterexample import Counterexample
 from ..checking.results import Certified, Report, Verdict
 from ..checking.store import Evidence
-from ..display import Displayed
+from ..display import Displayed, NoTruthValue
 from ..kernel.terms import Term
 from ..language.plan import Origin
 
@@ -152,7 +152,7 @@ class ExplainedResult(Displayed):
 
 
 @dataclass(eq=False, repr=False)
-class Explanation(Certified, Displayed):
+class Explanation(Certified, Displayed, NoTruthValue):
     """Some results, explained in order. It is also indexed by name."""
 
     results: list[ExplainedResult]
@@ -169,8 +169,7 @@ class Explanation(Certified, Displayed):
     def __getitem__(self, key: int | str) -> ExplainedResult:
         return self.results[key] if isinstance(key, int) else {r.name: r for r in self.results}[key]
 
-    def __bool__(self) -> bool:
-        raise TypeError("an explanation has no truth value; read its `exit_code` or its `results`")
+    _instead = "read its `exit_code` or its `results`"
 
     @property
     def exit_code(self) -> int:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from ..display import Displayed
+from ..display import Displayed, NoTruthValue
 from ..errors import InputError
 from ..files.outputs import CERTIFICATE, CLASSIFIER, Destination, write
 from .attaining import classifier_csv
@@ -176,7 +176,7 @@ class Offence(NamedTuple):
 
 
 @dataclass(eq=False, repr=False)
-class Groups(Displayed):
+class Groups(Displayed, NoTruthValue):
     """`notes` say whatever needs care: zero scores, lone groups, spellings taken as one."""
 
     people: People
@@ -184,8 +184,7 @@ class Groups(Displayed):
     offences: list[Offence]
     notes: list[str]
 
-    def __bool__(self) -> bool:
-        raise TypeError("a result has no truth value; see the `fairness` of each of its `strata`")
+    _instead = "see the `fairness` of each of its `strata`"
 
     @property
     def pairs(self) -> list[Pair]:
