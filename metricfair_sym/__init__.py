@@ -9,15 +9,27 @@ from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .api import best, check, compose, explain, export, groups, mark, prove, verify
-    from .best.result import Best
-    from .checking.results import Report, Result, StepResult
-    from .compose.model.result import Composition
-    from .course.marks import Marks
-    from .errors import InputError, MetricFairError, OutputError
-    from .explain.model import Explanation
-    from .groups.result import Groups
-    from .kernel.verify import Verification
+    from .api import best as best
+    from .api import check as check
+    from .api import compose as compose
+    from .api import explain as explain
+    from .api import export as export
+    from .api import groups as groups
+    from .api import mark as mark
+    from .api import prove as prove
+    from .api import verify as verify
+    from .best.result import Best as Best
+    from .checking.results import Report as Report
+    from .checking.results import Result as Result
+    from .checking.results import StepResult as StepResult
+    from .compose.model.result import Composition as Composition
+    from .course.marks import Marks as Marks
+    from .errors import InputError as InputError
+    from .errors import MetricFairError as MetricFairError
+    from .errors import OutputError as OutputError
+    from .explain.model import Explanation as Explanation
+    from .groups.result import Groups as Groups
+    from .kernel.verify import Verification as Verification
 
 _HOMES = {
     "api": ("best", "check", "compose", "explain", "export", "groups", "mark", "prove", "verify"),
@@ -30,29 +42,9 @@ _HOMES = {
     "kernel.verify": ("Verification",),
     "groups.result": ("Groups",),
 }
-__all__ = [
-    "Best",
-    "Composition",
-    "Explanation",
-    "Groups",
-    "InputError",
-    "Marks",
-    "MetricFairError",
-    "OutputError",
-    "Report",
-    "Result",
-    "StepResult",
-    "Verification",
-    "best",
-    "check",
-    "compose",
-    "explain",
-    "export",
-    "groups",
-    "mark",
-    "prove",
-    "verify",
-]
+_NAMES = sorted(name for names in _HOMES.values() for name in names)
+if not TYPE_CHECKING:  # a type checker reads the imports above
+    __all__ = _NAMES
 
 
 def __getattr__(name: str) -> Any:
@@ -63,14 +55,14 @@ def __getattr__(name: str) -> Any:
 
 
 def __dir__() -> list[str]:
-    return __all__
+    return _NAMES
 
 
 class _Package(ModuleType):
     """A command's folder has the name of its function. Importing the folder must not hide that."""
 
     def __setattr__(self, name: str, value: Any) -> None:
-        if not (name in __all__ and isinstance(value, ModuleType)):
+        if not (name in _NAMES and isinstance(value, ModuleType)):
             super().__setattr__(name, value)
 
 

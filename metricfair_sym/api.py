@@ -1,15 +1,16 @@
 """The functions that `metricfair_sym` offers.
 
 A file that one of them writes replaces only an empty file or an earlier output of the same kind,
-unless `force` is true.
+unless `force` is true. Each imports its own machinery when it is called, to keep start-up quick.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from .errors import InputError, refusing_excess
 from .files.outputs import (
@@ -40,6 +41,14 @@ if TYPE_CHECKING:
     from .groups.result import Groups
 
 Paths: TypeAlias = str | PathLike[str] | Iterable[str | PathLike[str]]
+
+
+def _deferred(function: str, *arguments: object) -> Callable[[], Any]:
+    """A call of `module:function`, whose module is loaded only if the call is made."""
+    return lambda: resolve_name(f"{__package__}.{function}")(*arguments)
+
+
+_EXAMPLES = _deferred("compose.examples:small_examples")
 
 
 def paths_of(given: Iterable[Paths]) -> list[Path]:
@@ -213,15 +222,10 @@ def decide_pipeline(
 
     outputs = Outputs({CERTIFICATE: certificate, PAGE: html}, force=force, inputs=inputs)
     require_timeout(timeout)
-    result: Composition = decide(pipeline, timeout)
+    result = decide(pipeline, timeout)
     if pipeline.doubtful and result.verdict in FAILED:
         raise reading_question(pipeline.doubtful)
-
-    def page() -> str:
-        from .report.html.composition import composition_page
-
-        return composition_page(result)
-
+    page = _deferred("report.html.composition:composition_page", result, _EXAMPLES)
     outputs.write(result, {CERTIFICATE: result.valid_certificate, PAGE: page})
     return result
 
@@ -260,12 +264,7 @@ def groups(
     outputs = Outputs(wanted, force=force, inputs=[table, matrix])
     ruler = choose_ruler(features, metric, weights, scale, matrix)
     result = compare(read_people(table, Columns(group, score, given, id), ruler, labels))
-
-    def page() -> str:
-        from .report.html.groups import groups_page
-
-        return groups_page(result)
-
+    page = _deferred("report.html.groups:groups_page", result)
     outputs.write(
         result, {CLASSIFIER: result.classifier, CERTIFICATE: result.certificate, PAGE: page}
     )
@@ -296,17 +295,8 @@ def explain(
     wanted = {PAGE: html, LATEX: latex, CERTIFICATE: certificate}
     outputs = Outputs(wanted, force=force, inputs=proof_files(files))
     result = explain_files(files, names, necessity=necessity, timeout=timeout, progress=progress)
-
-    def page() -> str:
-        from .report.html.explanation import explanation_page
-
-        return explanation_page(result)
-
-    def document() -> str:
-        from .report.latex import explanation_document
-
-        return explanation_document(result)
-
+    page = _deferred("report.html.explanation:explanation_page", result, _EXAMPLES)
+    document = _deferred("report.latex:explanation_document", result)
     outputs.write(result, {PAGE: page, LATEX: document, CERTIFICATE: result.valid_certificate})
     return result
 

@@ -15,7 +15,7 @@ PACKAGE = ROOT / "metricfair_sym"
 LAYERS = [
     {"kernel"},
     {"errors", "display"},
-    {"terms", "files"},
+    {"terms", "files", "notions"},
     {"tactics", "language"},
     {"search"},
     {"checking"},

@@ -5,7 +5,7 @@ from __future__ import annotations
 from .. import api
 from ..report import terminal
 from ..report.best import best_lines
-from .common import Commands, Options, command, emit, warn_if_uncertified
+from .common import Commands, Options, command, emit, search_options, warn_if_uncertified
 
 
 def _best(options: Options) -> int:
@@ -16,9 +16,7 @@ def _best(options: Options) -> int:
             assume=options.assume,
             direction=options.direction,
             width=options.width,
-            timeout=options.timeout,
-            certificate=options.certificate,
-            force=options.force,
+            **search_options(options),
         )
     warn_if_uncertified(options, result)
     emit(options, result.to_json, best_lines(result))

@@ -11,7 +11,16 @@ from ..errors import InputError
 from ..files.outputs import CERTIFICATE
 from ..report import terminal
 from ..report.marks import marks_lines
-from .common import Commands, Options, command, complain, emit, warn, warn_if_uncertified
+from .common import (
+    Commands,
+    Options,
+    command,
+    complain,
+    emit,
+    search_options,
+    warn,
+    warn_if_uncertified,
+)
 
 if TYPE_CHECKING:
     from ..checking.results import Report
@@ -22,11 +31,9 @@ def _mark(options: Options) -> int:
         marks = api.mark(
             options.paths,
             against=options.against,
-            timeout=options.timeout,
             csv=options.csv,
-            certificate=options.certificate,
-            force=options.force,
             progress=progress,
+            **search_options(options),
         )
     for warning in marks.warnings:
         warn(warning)
@@ -79,11 +86,9 @@ def _check(options: Options) -> int:
         report = api.check(
             options.paths,
             fresh=options.fresh,
-            timeout=options.timeout,
             save=not options.no_save,
-            certificate=options.certificate,
-            force=options.force,
             progress=progress,
+            **search_options(options),
         )
     _show(options, report)
     return report.exit_code

@@ -41,6 +41,11 @@ def warn_if_uncertified(options: Options, result: Certified) -> None:
         warn(f"nothing was established, so nothing is written to {one_line(options.certificate)}")
 
 
+def search_options(options: Options) -> dict[str, Any]:
+    """The keywords that every function of the API takes if it searches."""
+    return {"timeout": options.timeout, "certificate": options.certificate, "force": options.force}
+
+
 def complain(error: InputError, *, as_json: bool) -> None:
     print(error if error.place else f"metricfair: {error}", file=sys.stderr)
     if as_json:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from .. import api
 from ..errors import printable
 from ..report import terminal
-from .common import Commands, Options, command, emit, warn_if_uncertified
+from .common import Commands, Options, command, emit, search_options, warn_if_uncertified
 
 
 def _explain(options: Options) -> int:
@@ -17,12 +17,10 @@ def _explain(options: Options) -> int:
             options.paths,
             name=options.name,
             necessity=options.necessity,
-            timeout=options.timeout,
             html=options.html,
             latex=options.latex,
-            certificate=options.certificate,
-            force=options.force,
             progress=progress,
+            **search_options(options),
         )
     written = [f"wrote {printable(each)}" for each in (options.html, options.latex) if each]
     lines = [*written, explanation.summary()] if written else explanation_lines(explanation)

@@ -4,18 +4,12 @@ from __future__ import annotations
 
 from .. import api
 from ..report import terminal
-from .common import Commands, Options, command, emit, warn_if_uncertified
+from .common import Commands, Options, command, emit, search_options, warn_if_uncertified
 
 
 def _prove(options: Options) -> int:
     with terminal.progress_bar("searching"):
-        result = api.prove(
-            options.claim,
-            assume=options.assume,
-            timeout=options.timeout,
-            certificate=options.certificate,
-            force=options.force,
-        )
+        result = api.prove(options.claim, assume=options.assume, **search_options(options))
     warn_if_uncertified(options, result)
     emit(options, result.to_json, terminal.claim_lines(result))
     return result.exit_code

@@ -18,7 +18,7 @@ from .model.result import Composition
 from .proving.derivation import OutOfReach
 from .proving.distances import MAX_SPLITS
 from .proving.envelopes import without_cases
-from .proving.gates import Gates, negation
+from .proving.gates import Gates
 from .proving.problem import Problem
 from .proving.side_conditions import Proof, Setting
 from .tightness.witnesses import exceeds
@@ -33,14 +33,16 @@ def decide_claimed_bound(
     problem.setting.resources.deadline = time.monotonic() + seconds
     result.verdict, result.theorem = "unknown", None
     try:
-        _Guess(problem, result, problem.pipeline.claim, solve).decide()
+        _ClaimedBound(problem, result, problem.pipeline.claim, solve).decide()
     except (OutOfReach, Rejected) as error:
         result.message = "; ".join(
             filter(None, [f"the claim is not settled: {error}", result.message])
         )
 
 
-class _Guess:
+class _ClaimedBound:
+    """Proves or refutes the user's bound, and says whether it is tight."""
+
     def __init__(
         self, problem: Problem, result: Composition, written: Term, solve: BoundFinder
     ) -> None:
@@ -79,10 +81,8 @@ class _Guess:
         problem, result, proof = self.problem, self.result, self.problem.proof()
         for each in comparison, result.theorems[0]:
             proof.take(rule("lemma", each.statement, sequent(each.statement).variables))
-        sides = [(problem.u, problem.v), (negation(problem.u), negation(problem.v))]
-        for side in sides[: 1 + (problem.notion == "two-sided")]:
-            kind = "add" if problem.notion == "additive" else "mult"
-            proof.use(f"{kind}_weaken", *side, bound, self.claim)
+        for side in problem.sides(problem.u, problem.v):
+            proof.use(problem.notion.scale.weaken, *side, bound, self.claim)
         self._state(proof.theorem("claim", problem.statement(self.written)))
         reverse = self._compare(self.written, bound)
         if reverse and reverse.verdict == "refuted":

@@ -36,6 +36,8 @@ def _length(term: Term) -> int:
 
 
 class _Search:
+    """Tries the methods in turn until one gives a bound that is shown to be tight."""
+
     def __init__(self, pipeline: Pipeline, seconds: float) -> None:
         self.problem, self.result = Problem(pipeline, seconds), Composition(pipeline)
         self.seconds = seconds
@@ -67,7 +69,7 @@ class _Search:
     @property
     def _has_closed_form(self) -> bool:
         problem = self.problem
-        return problem.monotone and problem.notion != "additive" and not problem.ranged
+        return problem.monotone and not problem.notion.on_gaps and not problem.ranged
 
     def _methods(self) -> Iterator[Callable[[], None]]:
         problem = self.problem
@@ -75,17 +77,17 @@ class _Search:
         early = (
             len(problem.names) <= (3 if problem.setting.symbols else 6)
             and not problem.simple
-            and (problem.notion == "additive" or not problem.monotone)
+            and (problem.notion.on_gaps or not problem.monotone)
         )
         if early:
             yield self._by_corners
         if not problem.ranged and (problem.simple or problem.monotone):
             yield self._by_gates
-        if problem.notion == "multiplicative" and not (problem.ranged or problem.monotone):
+        if not (problem.notion.survives_negation or problem.ranged or problem.monotone):
             yield self._by_reversal
         if not (problem.ranged or problem.simple or problem.monotone):
             yield self._by_gates
-        if problem.repeated and problem.notion != "additive" and not problem.ranged:
+        if problem.repeated and not problem.notion.on_gaps and not problem.ranged:
             yield lambda: self._by_gates(exact=True)
         if not early:
             yield self._by_corners
@@ -115,9 +117,7 @@ class _Search:
         if problem.repeated[_FEW_DRAWS:] and affordable < problem.unfolded <= MAX_UNFOLDED:
             raise OutOfReach(f"{TOO_MANY_DRAWS}, which needs a longer timeout")
         walk = (
-            Gaps(problem, proof)
-            if problem.notion == "additive"
-            else Ratios(problem, proof, exact=exact)
+            Gaps(problem, proof) if problem.notion.on_gaps else Ratios(problem, proof, exact=exact)
         )
         bound = walk.bound()
         self._bounded(bound.distance, proof)
@@ -127,20 +127,20 @@ class _Search:
         self._depends_on(names)
         if problem.ranged:
             return
-        size, additive = len(problem.names), problem.notion == "additive"
+        size, on_gaps = len(problem.names), problem.notion.on_gaps
         count = max(len(each.cases) for each in bound[1:3] if each) if bound.distance.mask else 1
         if bound.distance.mask and size > _MAX_LISTED and problem.simple:
             cases, witness = list[Case](), reached(problem, bound.distance)
-        elif count > MAX_CASES and additive:
+        elif count > MAX_CASES and on_gaps:
             raise OutOfReach("its additive witness has too many cases")
-        elif count > 1 and count * size > _MAX_LISTED_PAIRS and not additive:
+        elif count > 1 and count * size > _MAX_LISTED_PAIRS and not on_gaps:
             cases, witness = [], selected(problem, bound.distance)
         else:
             cases = cases_of(problem, proof, bound)
             if not problem.simple:
-                from .tightness.screening import require_promising
+                from .tightness.screening import screen_witness
 
-                require_promising(problem, cases)
+                screen_witness(problem, cases)
             witness = attained(problem, bound.distance, cases, factored=problem.simple)
         result.theorems.append(witness)
         result.cases, result.tight = cases, True

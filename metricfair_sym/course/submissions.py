@@ -81,6 +81,8 @@ class Submission:
 
 
 class _Answers(File):
+    """A submission, read in the scope of its sheet."""
+
     def __init__(self, sheet: Sheet, source: Source) -> None:
         super().__init__(sheet.file.loader, source, None)  # with no path, no certificate is read
         self.sheet, self.submission = sheet, Submission()

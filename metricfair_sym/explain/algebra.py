@@ -48,7 +48,7 @@ class Product(NamedTuple):
         return reduce(lambda a, b: tidy("mul", a, b), factors, num(self.weight))
 
 
-def total(products: Iterable[Product]) -> Term:
+def summed(products: Iterable[Product]) -> Term:
     return reduce(lambda a, b: tidy("add", a, b), [each.term() for each in products], ZERO)
 
 
@@ -91,7 +91,7 @@ def identity_of(step: Step, conclusion: Term | None) -> Identity:
     once = holding and all(each.facts.count(denial) == 1 for each in holding)
     if not (once and denial and denial.op in ("le", "lt")):
         return Identity(False, (), products, equations)
-    constant = value_of(Ring().polynomial(total(each.without(denial) for each in holding)))
+    constant = value_of(Ring().polynomial(summed(each.without(denial) for each in holding)))
     unit = constant if constant and constant > 0 else holding[0].weight
     scale = [each.without(denial)._replace(weight=each.weight / unit) for each in holding]
     rest = [each._replace(weight=each.weight / unit) for each in products if each not in holding]
@@ -102,7 +102,7 @@ def _collected(products: list[Product]) -> list[Product]:
     """`g*x + g*(1 - x)` is `g`."""
     for fact in products[0].facts if products[1:] else ():
         if all(each.facts.count(fact) == 1 for each in products):
-            others = total(each.without(fact) for each in products)
+            others = summed(each.without(fact) for each in products)
             if (size := value_of(Ring().polynomial(others))) and size > 0:
                 return [Product(Fraction(size), ONE, (fact,))]
     return products

@@ -23,7 +23,7 @@ from .usage import Citations, facts_used, reference
 from .wording import Wording
 
 
-def explain(report: Report, related: Sequence[Result] = ()) -> Explanation:
+def explain_report(report: Report, related: Sequence[Result] = ()) -> Explanation:
     """`related` are further results, which these repair or are repaired by."""
     known = {result.lemma: result for result in (*report, *related)}
     prose = {module: Prose(module) for module in {lemma.module for lemma in known}}
@@ -104,7 +104,7 @@ def explain_files(
     related = [each for lemma in lemmas for each in lemma.repairs]
     related += [each for m in modules for each in m.results if set(each.repairs) & set(lemmas)]
     results = run.results([*lemmas, *related], progress)
-    explanation = explain(Report(results[: len(lemmas)]), results[len(lemmas) :])
+    explanation = explain_report(Report(results[: len(lemmas)]), results[len(lemmas) :])
     if necessity:
         _try_without(explanation, run, progress)
     return explanation

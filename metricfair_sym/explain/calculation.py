@@ -9,7 +9,7 @@ from ..kernel.logic import negate
 from ..kernel.printing import show
 from ..kernel.rules import Step
 from ..kernel.terms import ONE, Term, make
-from .algebra import Identity, Rescaling, gap, identity_of, is_trichotomy, rescaling, total
+from .algebra import Identity, Rescaling, gap, identity_of, is_trichotomy, rescaling, summed
 from .model import Reason, Sentence, joined
 from .passage import Passage, say
 from .replay import premises
@@ -26,6 +26,8 @@ def _brief(grounds: Iterable[Sentence]) -> bool:
 
 
 class Calculator(ABC):
+    """Puts `arithmetic` steps into sentences. A subclass says why the facts that they use hold."""
+
     def __init__(self, word: Wording, goal: Term | None) -> None:
         self.word, self.goal = word, goal
         self._latest = goal  # what the latest sentence concluded
@@ -128,7 +130,7 @@ class Calculator(ABC):
         self, fact: Term | None, found: Identity, facts: Sequence[Term], equations: Sequence[Term]
     ) -> Reason:
         self._latest, count = fact, len(found.products)
-        sum_: Sentence = (self.word(total(found.products)),)
+        sum_: Sentence = (self.word(summed(found.products)),)
         if count > MAX_PRODUCTS:
             sum_ = (f"a sum of {count} products",)
         grounds = [self._listed([each]) for each in dict.fromkeys(facts)]
@@ -140,7 +142,7 @@ class Calculator(ABC):
         if fact and found.solved:
             strict = fact.op == "lt" and any(each.strict for each in found.products)
             sign = "positive" if strict else "nonnegative"
-            scale = (" times ", self.word(total(found.scale))) if found.scale else ()
+            scale = (" times ", self.word(summed(found.scale))) if found.scale else ()
             head: Sentence = () if fact is self.goal else (self.word(fact), ": ")
             subject = *using, "the difference of the sides", *scale, " is ", *sum_
             sentence = *head, *subject, f", which is {sign}", *because, "."

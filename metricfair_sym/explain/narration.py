@@ -115,7 +115,7 @@ def result_notes(result: ExplainedResult) -> Iterator[Reason]:
         yield Reason((verb, *_results([other]), f", which is {other.verdict}."))
 
 
-def needs(result: ExplainedResult) -> Iterator[tuple[Reason, Counterexample | None]]:
+def necessity_notes(result: ExplainedResult) -> Iterator[tuple[Reason, Counterexample | None]]:
     for each in result.assumptions:
         if each.necessity:
             sentence = "The assumption ", each.formula, " ", *each.necessity.sentence

@@ -28,7 +28,7 @@ _OPENINGS = {
 }
 
 
-def declared(declarations: Sequence[Term]) -> Sentence:
+def declarations_in_words(declarations: Sequence[Term]) -> Sentence:
     """`u, v : individual and k : nat`."""
     runs = groupby(declarations, lambda each: each.args[1])
     return joined(
@@ -74,6 +74,8 @@ def _worst(steps: Iterable[ExplainedStep]) -> Verdict:
 
 
 class Outline:
+    """Arranges one result's written steps as a tree, and finds those that nothing rests on."""
+
     def __init__(self, result: Result, citations: Citations, prose: Prose) -> None:
         self.citations, self.prose = citations, prose
         self.parts = {part.claim.fact: part for part in result.parts if part.claim}
@@ -127,11 +129,11 @@ class Outline:
     def _opening(self, block: Block) -> Sentence:
         supposed = joined([(each.formula,) for each in block.supposed])
         if block.obtained:
-            return "Choose ", *declared(block.fixed), " with ", *supposed
+            return "Choose ", *declarations_in_words(block.fixed), " with ", *supposed
         if block.fixed:
             return (
                 "Fix ",
-                *declared(block.fixed),
+                *declarations_in_words(block.fixed),
                 *((", and suppose ", *supposed) if supposed else ()),
             )
         return ("Suppose ", *supposed) if supposed else ()

@@ -64,8 +64,8 @@ class Passage:
         return cut, *self.sentences[extra:]
 
 
-def size(told: Sequence[Reason]) -> int:
-    return sum(1 + size(each.details) for each in told)
+def count_reasons(told: Sequence[Reason]) -> int:
+    return sum(1 + count_reasons(each.details) for each in told)
 
 
 def pruned(told: Sequence[Reason], depth: int) -> tuple[Reason, ...]:

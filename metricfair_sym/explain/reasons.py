@@ -21,8 +21,8 @@ from ..terms.literals import body_at, flatten, unfolded
 from .algebra import is_expansion
 from .calculation import DEFINING, Calculator
 from .model import Name, Reason, Sentence
-from .passage import Passage, pruned, say, size, summary
-from .replay import Trail, before, below, fork, forward, premises
+from .passage import Passage, count_reasons, pruned, say, summary
+from .replay import Trail, before, below, fork, premises, propagate_forward
 from .usage import Citations
 from .wording import Wording
 
@@ -46,6 +46,8 @@ _FAMILIES = {"power": "a power", "sum": "a sum", "prod": "a product", "maximum":
 
 
 class _Narrator(Calculator):
+    """Puts the steps of one certificate into sentences, each fact before its first use."""
+
     def __init__(self, word: Wording, citations: Citations, goal: Term | None) -> None:
         super().__init__(word, goal)
         self.citations, self.left = citations, MAX_ARGUMENTS
@@ -72,7 +74,7 @@ class _Narrator(Calculator):
             here.add(summary(proof))
             return
         steps = below(proof)
-        here.trail, conflict = forward(here.trail, goal, steps)
+        here.trail, conflict = propagate_forward(here.trail, goal, steps)
         if goal and goal in here.trail:
             self.tell(here, goal)
         elif conflict:
@@ -249,5 +251,5 @@ def _narrated(theorem: Theorem, scope: Premises, citations: Citations) -> Sequen
     named = narrator.name_functions(steps)
     whole = told = narrator.complete(passage, goal, theorem.proof)
     for depth in reversed(range(MAX_NESTING)):
-        told = pruned(whole, depth) if size(told) > MAX_IN_ALL else told
+        told = pruned(whole, depth) if count_reasons(told) > MAX_IN_ALL else told
     return [*named, *told]

@@ -31,7 +31,7 @@ class Replay(NamedTuple):
     conflict: Cause | None
 
 
-def forward(known: Trail, goal: Term | None, steps: list[Step]) -> Replay:
+def propagate_forward(known: Trail, goal: Term | None, steps: list[Step]) -> Replay:
     """What follows by unit propagation. Intermediate clauses are used only if the rest fail."""
     solver, trail = Propagator(None, 0), dict(known)
     for each in [*known, *([negate(goal)] if goal else [])]:

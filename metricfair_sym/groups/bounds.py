@@ -7,12 +7,12 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import Any, Literal, NamedTuple
 
-Notion = Literal["additive", "multiplicative", "two-sided"]
+from ..notions import ADDITIVE, MULTIPLICATIVE, TWO_SIDED, Notion
+
 Quantity = Literal["mean_gap", "geometric_ratio"]
-NOTIONS: tuple[Notion, ...] = ("additive", "multiplicative", "two-sided")
 
 
-def as_float(value: Fraction | float) -> float:
+def saturated_float(value: Fraction | float) -> float:
     try:
         return float(value)
     except OverflowError:
@@ -44,11 +44,11 @@ class GroupTheorem(NamedTuple):
 
 
 THEOREMS = (
-    GroupTheorem("theorem_12_emd", "Theorem 12", "additive", "mean_gap", "EMD", str, float),
+    GroupTheorem("theorem_12_emd", "Theorem 12", ADDITIVE, "mean_gap", "EMD", str, float),
     GroupTheorem(
         "theorem_9_emd",
         "Theorem 9",
-        "multiplicative",
+        MULTIPLICATIVE,
         "geometric_ratio",
         "exp(EMD)",
         lambda emd: f"exp({emd})",
@@ -57,7 +57,7 @@ THEOREMS = (
     GroupTheorem(
         "corollary_13_one_sided_emd",
         "Corollary 13, one-sided",
-        "multiplicative",
+        MULTIPLICATIVE,
         "mean_gap",
         "1 - exp(-EMD)",
         lambda emd: f"1 - exp({-emd})",
@@ -66,7 +66,7 @@ THEOREMS = (
     GroupTheorem(
         "corollary_13_sharp_emd",
         "Corollary 13, sharp",
-        "two-sided",
+        TWO_SIDED,
         "mean_gap",
         "tanh(EMD/2)",
         lambda emd: f"tanh({emd / 2})",
@@ -92,7 +92,7 @@ class Bound(NamedTuple):
         """The premise that fails."""
         if not self.fair:
             return f"{self.theorem.premise} fairness fails"
-        if not self.symmetric and self.theorem.premise != "additive":
+        if not (self.symmetric or self.theorem.premise.on_gaps):
             return "the matrix is not symmetric"
         return None
 
@@ -106,12 +106,12 @@ class Bound(NamedTuple):
 
     @property
     def limit_float(self) -> float | None:
-        return self.theorem.value(as_float(self.emd)) if self.guaranteed else None
+        return self.theorem.value(saturated_float(self.emd)) if self.guaranteed else None
 
     def to_json(self) -> dict[str, Any]:
         return {
             "name": self.theorem.name,
-            "premise": self.theorem.premise,
+            "premise": self.theorem.premise.name,
             "quantity": self.theorem.quantity,
             "formula": self.theorem.formula,
             "guaranteed": self.guaranteed,

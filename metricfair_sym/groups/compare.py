@@ -10,7 +10,8 @@ from fractions import Fraction
 from itertools import combinations
 
 from ..errors import InputError
-from .bounds import NOTIONS, Notion, as_float
+from ..notions import ADDITIVE, NOTIONS, Notion
+from .bounds import saturated_float
 from .cells import as_ratio
 from .lipschitz import ROUNDING_SLACK, audit, nearly_fair
 from .people import People
@@ -59,14 +60,14 @@ def _fairness(people: People, rows: Sequence[int], notion: Notion) -> Fairness:
     )
     distance = people.space.distance(*found.pair)
     p, q = Fraction(first.score), Fraction(second.score)
-    if not distance or (notion != "additive" and q in (0, 1)):
+    if not distance or (not notion.on_gaps and q in (0, 1)):
         exact = "inf"
-    elif notion == "additive":
+    elif notion.on_gaps:
         exact = str(found.scaling)
     else:  # the row with the lower score comes first where it is rejection that is too likely
         ratio = p / q if p > q else (1 - p) / (1 - q)
         exact = f"log({ratio})/({distance})"
-    return Fairness(False, (first, second), distance, exact, as_float(found.scaling))
+    return Fairness(False, (first, second), distance, exact, saturated_float(found.scaling))
 
 
 def _stratum(people: People, given: str | None, members: dict[str, list[int]]) -> Stratum:
@@ -75,10 +76,11 @@ def _stratum(people: People, given: str | None, members: dict[str, list[int]]) -
     ordered = [sorted(two, key=lambda each: -each.mean) for two in combinations(groups, 2)]
     flows = [(a, b, transport(people.space, a.rows, b.rows)) for a, b in ordered]
     symmetric = all(fault.kind != "symmetry" for fault in people.space.faults())
-    fairness = dict.fromkeys(NOTIONS, _fairness(people, rows, "additive"))
+    fairness = dict.fromkeys(NOTIONS, _fairness(people, rows, ADDITIVE))
     # Different scores at distance 0 fail every notion alike.
-    if not (symmetric and fairness["additive"].distance == 0):
-        fairness |= {each: _fairness(people, rows, each) for each in NOTIONS if each != "additive"}
+    if not (symmetric and fairness[ADDITIVE.name].distance == 0):
+        others = [each for each in NOTIONS.values() if each is not ADDITIVE]
+        fairness |= {each.name: _fairness(people, rows, each) for each in others}
     pairs = [Pair(a, b, given, flow, fairness, symmetric) for a, b, flow in flows]
     return Stratum(given, groups, fairness, pairs)
 
@@ -124,7 +126,7 @@ def _quoted(names: Sequence[str]) -> str:
 
 
 def _fails_by_rounding(people: People, stratum: Stratum, notion: Notion) -> bool:
-    worst = stratum.fairness[notion].worst
+    worst = stratum.fairness[notion.name].worst
     if not worst:
         return False
     # The worst pair alone nearly always settles it.
@@ -147,9 +149,9 @@ def _notes(people: People, strata: list[Stratum]) -> Iterator[str]:
     for stratum in strata:
         present = [each.name for each in stratum.groups]
         where = f"Given {columns.given} = {stratum.given}"
-        for notion in NOTIONS:
+        for notion in NOTIONS.values():
             if _fails_by_rounding(people, stratum, notion):
-                subject = f"{where}, {notion}" if columns.given else notion.capitalize()
+                subject = f"{where}, {notion}" if columns.given else notion.name.capitalize()
                 yield f"{subject} fairness {_ROUNDING}"
         if len(present) == 1:
             yield f"{where}, the only group is {_quoted(present)}, so there is no pair to compare."

@@ -12,9 +12,10 @@ import numpy as np
 
 from ..errors import InputError
 from ..kernel.limits import MAX_PRECISION
+from ..notions import Notion
 from .cells import as_ratio
 from .space import BLOCK, MAX_COMPARISONS, Features, Matrix, Space, require_within
-from .whole import WholeArray, exact_array, read_whole, shrunk, size, times
+from .whole import WholeArray, exact_array, largest_magnitude, read_whole, shrunk, times
 
 _ACCURACY = Fraction(1, 10**9)
 ROUNDING_SLACK = 1e-12
@@ -51,28 +52,28 @@ class _Spread(NamedTuple):
         return _Spread(self.points, high, low, self.low_rows, self.high_rows)
 
 
-def audit(space: Space, rows: Sequence[int], scores: Sequence[str], notion: str) -> Audit:
+def audit(space: Space, rows: Sequence[int], scores: Sequence[str], notion: Notion) -> Audit:
     """`scores[k]`, in [0, 1], is the score of `rows[k]`."""
     if len(scores) != len(rows):
         raise ValueError("there must be one score for each of the rows")
     space.require_nonnegative()
     numerators, denominator = read_whole(scores)
     if len(set(numerators.values())) < 2:
-        return Audit(True, None, Fraction(0) if notion == "additive" else 0.0)
+        return Audit(True, None, Fraction(0) if notion.on_gaps else 0.0)
     spread = _spread(space.at(rows), np.asarray(rows), exact_array([numerators[s] for s in scores]))
     sides = [spread]
     # Only where the distance is symmetric does an additive bound on p give that on 1 - p.
-    if notion == "two-sided" or (notion == "additive" and isinstance(space, Matrix)):
+    if notion.two_sided or (notion.on_gaps and isinstance(space, Matrix)):
         sides.append(spread.subtracted_from(denominator))
     audits = [
         _at_distance_zero(space, side)
-        or (_additive(space, side, denominator) if notion == "additive" else _ratios(space, side))
+        or (_additive(space, side, denominator) if notion.on_gaps else _ratios(space, side))
         for side in sides
     ]
     return max(audits, key=lambda each: (not each.fair, each.scaling))
 
 
-def nearly_fair(space: Space, rows: Sequence[int], scores: Sequence[str], notion: str) -> bool:
+def nearly_fair(space: Space, rows: Sequence[int], scores: Sequence[str], notion: Notion) -> bool:
     """Whether each pair of rows is fair once its scores may move by `ROUNDING_SLACK`.
 
     This is worked in floats, and decides no verdict.
@@ -80,13 +81,13 @@ def nearly_fair(space: Space, rows: Sequence[int], scores: Sequence[str], notion
     floats = np.array([above / below for above, below in map(as_ratio, scores)])
     spread = _spread(space.at(rows), np.asarray(rows), floats)
     high, low, slack = spread.high, spread.low, ROUNDING_SLACK
-    if notion == "additive":
+    if notion.on_gaps:
         sides = [(high - slack, low + slack), (-low - slack, -high + slack)]
     elif not low.all():
         return False
     else:
         sides = [(np.log(high) - slack, np.log(low) + slack)]
-    if notion == "two-sided":
+    if notion.two_sided:
         sides.append((np.log(np.maximum(1 - low - slack, slack)), np.log(1 - high + slack)))
     unit = 10**15
     for side in sides:
@@ -176,7 +177,7 @@ def _steepest(
     space: Space, points: WholeArray, high: WholeArray, low: WholeArray
 ) -> tuple[Fraction, int, int]:
     """The exact greatest `(high[i] - low[j]) / length` over positive lengths, with i and j."""
-    bound = max(size(high), size(low))
+    bound = max(largest_magnitude(high), largest_magnitude(low))
     rough_high, rough_low = shrunk(high, bound), shrunk(low, bound)
     best = Fraction(0), 0, 0
 

@@ -11,7 +11,7 @@ from ..display import Displayed, NoTruthValue
 from ..errors import InputError
 from ..files.outputs import CERTIFICATE, CLASSIFIER, Destination, write
 from .attaining import classifier_csv
-from .bounds import THEOREMS, Bound, Notion, as_float, exponential, finite
+from .bounds import THEOREMS, Bound, exponential, finite, saturated_float
 from .people import People
 from .transport import Transport
 
@@ -83,7 +83,7 @@ class Pair:
     second: Group
     given: str | None
     transport: Transport
-    fairness: dict[Notion, Fairness]
+    fairness: dict[str, Fairness]  # by the name of the notion
     symmetric: bool
 
     @property
@@ -100,7 +100,7 @@ class Pair:
 
     @property
     def emd_float(self) -> float:
-        return as_float(self.emd)
+        return saturated_float(self.emd)
 
     @property
     def mean_gap(self) -> Fraction:
@@ -122,7 +122,7 @@ class Pair:
         }
         fair = {notion: each.fair for notion, each in self.fairness.items()}
         return [
-            Bound(each, self.emd, fair[each.premise], self.symmetric, observed[each.quantity])
+            Bound(each, self.emd, fair[each.premise.name], self.symmetric, observed[each.quantity])
             for each in THEOREMS
         ]
 
@@ -156,7 +156,7 @@ class Stratum(NamedTuple):
 
     given: str | None
     groups: list[Group]
-    fairness: dict[Notion, Fairness]
+    fairness: dict[str, Fairness]  # by the name of the notion
     pairs: list[Pair]
 
     def to_json(self) -> dict[str, Any]:

@@ -18,9 +18,9 @@ from .whole import (
     WholeArray,
     common_denominator,
     exact_array,
+    largest_magnitude,
     read_whole,
     shrunk,
-    size,
 )
 
 MAX_COMPARISONS = 1_000_000_000
@@ -102,7 +102,7 @@ class Space(ABC):
     ) -> tuple[WholeArray, WholeArray]:
         """For each start, the exact least of `length + toll`, and which end gives it."""
         require_within(len(starts) * len(ends), MAX_COMPARISONS)
-        bound = max(self.bound, size(tolls))
+        bound = max(self.bound, largest_magnitude(tolls))
         rough_tolls = shrunk(tolls, bound)
         chosen = np.zeros(len(starts), np.intp)
         for block in blocks(len(starts), len(ends)):
@@ -196,7 +196,7 @@ class Matrix(Space):
         values, self.denominator = read_whole(chain.from_iterable(entries))
         self.entries = exact_array([[values[text] for text in row] for row in entries])
         self.points = np.arange(len(entries))
-        self.bound = size(self.entries)
+        self.bound = largest_magnitude(self.entries)
         self._rough = shrunk(self.entries, self.bound)
         self.error = 4 * ROUNDING
 

@@ -44,18 +44,18 @@ def read_whole(texts: Iterable[str]) -> tuple[dict[str, int], int]:
     return {text: top * (common // bottom) for text, (top, bottom) in ratios.items()}, common
 
 
-def size(values: WholeArray) -> int:
+def largest_magnitude(values: WholeArray) -> int:
     return max(int(values.max(initial=1)), -int(values.min(initial=0)))
 
 
 def exact_array(values: object) -> WholeArray:
     """Machine integers where they have room, and otherwise Python's."""
     array = np.array(values, dtype=object)
-    return array.astype(np.int64) if size(array) < MACHINE else array
+    return array.astype(np.int64) if largest_magnitude(array) < MACHINE else array
 
 
 def times(values: WholeArray, factor: int) -> WholeArray:
-    fits = size(values) * max(abs(factor), 1) < MACHINE
+    fits = largest_magnitude(values) * max(abs(factor), 1) < MACHINE
     return np.asarray(values.astype(np.int64 if fits else object, copy=False) * factor)
 
 

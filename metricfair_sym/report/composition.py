@@ -7,8 +7,8 @@ from fractions import Fraction
 
 from ..compose.model.result import Case, Composition
 from ..compose.model.values import as_float, as_text, shortened
-from ..errors import printable
 from ..kernel.terms import Term
+from .columns import aligned
 from .terminal import indented, paint, painted_verdict
 
 _MAX_BOUND = 600
@@ -34,7 +34,7 @@ def _listed(items: Sequence[str]) -> str:
     return ", ".join(items[:_MAX_ROWS]) + more
 
 
-def telling_first(case: Case) -> list[str]:
+def differing_first(case: Case) -> list[str]:
     """The classifiers that tell the two individuals apart come first in a long table."""
     names = list(case.pairs)
     if len(names) > _MAX_ROWS:
@@ -43,13 +43,11 @@ def telling_first(case: Case) -> list[str]:
 
 
 def _table(case: Case) -> Iterator[str]:
-    names = telling_first(case)
+    names = differing_first(case)
     rows = [["classifier", "at u", "at v"]]
     for name in names[:_MAX_ROWS]:
         rows.append([name, *[shortened(as_text(each), _MAX_CELL) for each in case.pairs[name]]])
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        yield printable("    " + "  ".join(map(str.ljust, row, widths)).rstrip())
+    yield from aligned(rows, 4)
     if len(names) > _MAX_ROWS:
         yield f"    and {len(names) - _MAX_ROWS:,} more; --json has them all"
 
@@ -78,7 +76,7 @@ def _bound_lines(result: Composition) -> Iterator[str]:
         yield f"it depends on {_listed(result.depends_on)}"
 
 
-def claim_lines(result: Composition) -> Iterator[str]:
+def claimed_bound_lines(result: Composition) -> Iterator[str]:
     if result.pipeline.claim is None:
         return
     outcome: str = "not decided" if result.verdict == "unknown" else result.verdict
@@ -116,6 +114,6 @@ def _statement_lines(result: Composition) -> Iterator[str]:
 def composition_lines(result: Composition) -> Iterator[str]:
     yield painted_verdict(result.verdict)
     message = [result.message] if result.message else []
-    yield from indented([*claim_lines(result), *_bound_lines(result), *message], 2)
+    yield from indented([*claimed_bound_lines(result), *_bound_lines(result), *message], 2)
     yield from _witness_lines(result)
     yield from _statement_lines(result)

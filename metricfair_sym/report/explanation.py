@@ -18,14 +18,14 @@ from ..explain.model import (
 )
 from ..explain.narration import (
     meaning,
-    needs,
+    necessity_notes,
     new_definitions,
     result_notes,
     step_notes,
     steps_title,
 )
 from ..explain.origins import tally
-from ..explain.outline import declared
+from ..explain.outline import declarations_in_words
 from ..kernel.limits import allowance
 from ..kernel.printing import show, show_definition
 from ..kernel.terms import Term
@@ -97,7 +97,7 @@ def _step_lines(step: ExplainedStep, by: int) -> Iterator[str]:
 
 def _statement_lines(result: ExplainedResult, shown: set[Term]) -> Iterator[str]:
     if result.variables:
-        yield from _wrapped(("fix    ", *declared(result.variables)), 2)
+        yield from _wrapped(("fix    ", *declarations_in_words(result.variables)), 2)
     for each in result.assumptions:
         yield from _wrapped(("assume ", f"({each.label}) " if each.label else "", each.formula), 2)
     for condition in result.conditions:
@@ -128,7 +128,7 @@ def _result_lines(result: ExplainedResult, shown: set[Term]) -> Iterator[str]:
         yield from ("", f"  {steps_title(result)}")
     for step in result.steps:
         yield from _step_lines(step, 7)
-    notes, needed = list(result_notes(result)), list(needs(result))
+    notes, needed = list(result_notes(result)), list(necessity_notes(result))
     yield from [""] if notes or needed else []
     for note in notes:
         yield from _wrapped(note.sentence, 2)

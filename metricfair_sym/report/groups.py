@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from decimal import ROUND_CEILING, Context
 from fractions import Fraction
 
-from ..errors import printable
-from ..groups.bounds import Bound, as_float, exponential
+from ..groups.bounds import Bound, exponential, saturated_float
 from ..groups.people import People
 from ..groups.result import CHECKED, Fairness, Groups, Offender, Pair, Stratum
+from .columns import aligned
 from .terminal import indented, paint
 
 _UPWARD = Context(prec=6, rounding=ROUND_CEILING)
@@ -22,7 +22,7 @@ def decimal_text(value: float | None) -> str:
 
 
 def exact_text(value: Fraction) -> str:
-    rounded = decimal_text(as_float(value))
+    rounded = decimal_text(saturated_float(value))
     return rounded if rounded == str(value) else f"{value} ({rounded})"
 
 
@@ -33,13 +33,6 @@ def ratio_text(pair: Pair) -> str:
         return decimal_text(None)
     ratio = exponential(larger.mean_log - smaller.mean_log)
     return f"{decimal_text(ratio)} ({larger.name} over {smaller.name})"
-
-
-def _aligned(rows: Sequence[Sequence[str]], by: int) -> Iterator[str]:
-    cells = [[printable(cell).replace("\n", " ") for cell in row] for row in rows]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    for row in cells:
-        yield " " * by + "  ".join(map(str.ljust, row, widths)).rstrip()
 
 
 def distance_text(people: People) -> str:
@@ -64,7 +57,7 @@ def fairness_remarks(found: Fairness) -> list[str]:
         # Rounded up, so that the figure shown is enough.
         factor = _UPWARD.create_decimal(repr(found.scaling_float))
         remedy = f"the least scaling of the distance that makes it hold is {float(factor):.6g}"
-    return [f"worst at {pair}, at distance {decimal_text(as_float(found.distance))}", remedy]
+    return [f"worst at {pair}, at distance {decimal_text(saturated_float(found.distance))}", remedy]
 
 
 def _fairness_lines(notion: str, found: Fairness) -> Iterator[str]:
@@ -77,7 +70,7 @@ def bound_cells(bound: Bound) -> list[str]:
     theorem, limit = bound.theorem, bound.limit_float
     quantity = _QUANTITIES[theorem.quantity]
     if limit is None:
-        most = decimal_text(theorem.value(as_float(bound.emd)))
+        most = decimal_text(theorem.value(saturated_float(bound.emd)))
         ideal = f" (if it held, {quantity} <= {most})"
         return [theorem.title, f"no guarantee, as {bound.obstacle}{ideal * bound.symmetric}"]
     if bound.observed is None:
@@ -95,7 +88,7 @@ def _pair_lines(pair: Pair) -> Iterator[str]:
         ["gap of the means", exact_text(pair.mean_gap)],
         ["ratio of the geometric means", ratio_text(pair)],
     ]
-    yield from _aligned([*figures, *map(bound_cells, pair.bounds)], 4)
+    yield from aligned([*figures, *map(bound_cells, pair.bounds)], 4)
 
 
 def _stratum_lines(stratum: Stratum, column: str | None) -> Iterator[str]:
@@ -109,7 +102,7 @@ def _stratum_lines(stratum: Stratum, column: str | None) -> Iterator[str]:
         ]
         for each in stratum.groups
     ]
-    yield from _aligned([["group", "rows", "mean", "geometric mean"], *rows], 2)
+    yield from aligned([["group", "rows", "mean", "geometric mean"], *rows], 2)
     yield ""
     for notion, found in stratum.fairness.items():
         yield from _fairness_lines(notion, found)

@@ -11,14 +11,14 @@ from ..errors import printable
 from ..explain.model import ExplainedResult, ExplainedStep, Explanation, Name, Reason, Sentence
 from ..explain.narration import (
     meaning,
-    needs,
+    necessity_notes,
     new_definitions,
     result_notes,
     step_notes,
     steps_title,
 )
 from ..explain.origins import unclaimed
-from ..explain.outline import declared
+from ..explain.outline import declarations_in_words
 from ..kernel.terms import Term
 from .terminal import counterexample_lines, indented
 from .typeset import latex
@@ -207,7 +207,7 @@ def _statement(result: ExplainedResult) -> Iterator[str]:
     if result.origin:
         yield rf"\textup{{\small {text(str(result.origin))}.}}\par"
     if result.variables:
-        yield f"Let {_sentence(declared(result.variables))}."
+        yield f"Let {_sentence(declarations_in_words(result.variables))}."
     for each in result.assumptions:
         label = rf" \textup{{({_code(each.label)})}}" if each.label else ""
         yield _entry(0, "", f"Assume{label} {_formula(each.formula)}.")
@@ -231,7 +231,7 @@ def _result(result: ExplainedResult, shown: set[Term]) -> Iterator[str]:
         yield from [_entry(0, "", text(steps_title(result)))] if result.steps else []
         yield from argument
     yield from _reasons(result_notes(result), 0)
-    for note, failure in needs(result):
+    for note, failure in necessity_notes(result):
         yield from (*_reasons([note], 0), *_failure(failure, 1))
 
 

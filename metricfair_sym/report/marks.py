@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from ..errors import one_line
 from ..files.spreadsheet import csv_text
+from .columns import padded
 from .terminal import indented, paint
 
 if TYPE_CHECKING:
@@ -23,7 +24,7 @@ def marks_lines(marks: Marks) -> Iterator[str]:
     count = len(marks.exercises)
     table = [["student", *map(str, range(1, count + 1)), "total"]]
     table += [[one_line(r.student), *map(_cell, r.marks), f"{r.total}/{count}"] for r in marks]
-    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+    heading, *body = padded(table)
     for row in marks:
         if remarks := list(row.remarks()):
             yield paint(one_line(row.student), "heading")
@@ -31,11 +32,10 @@ def marks_lines(marks: Marks) -> Iterator[str]:
             yield ""
     yield from indented([", ".join(f"{n}={name}" for n, name in enumerate(marks.exercises, 1))], 0)
     yield ""
-    yield paint("  ".join(map(str.ljust, table[0], widths)).rstrip(), "heading")
-    for row, cells in zip(marks, table[1:], strict=True):
-        name, *middle, _ = map(str.ljust, cells, widths)
+    yield paint("  ".join(heading).rstrip(), "heading")
+    for row, (name, *middle, total) in zip(marks, body, strict=True):
         roles = [_ROLES.get(each.status, "open") for each in row.marks]
-        yield "  ".join([name, *map(paint, middle, roles), cells[-1]])
+        yield "  ".join([name, *map(paint, middle, roles), total.rstrip()])
     yield ""
     if any(each.changed for row in marks for each in row.marks):
         yield "* The wording was changed. The answer is marked against the sheet's."

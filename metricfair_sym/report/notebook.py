@@ -12,7 +12,7 @@ from ..checking.results import Report, Result
 from ..compose.model.result import Composition
 from ..errors import printable
 from ..explain.model import ExplainedResult, ExplainedStep, Explanation, Name, Reason, Sentence
-from ..explain.narration import meaning, needs, result_notes, step_notes, steps_title
+from ..explain.narration import meaning, necessity_notes, result_notes, step_notes, steps_title
 from ..groups.result import Groups
 from ..kernel.terms import Term
 from .best import best_lines
@@ -144,7 +144,7 @@ def _explained(result: ExplainedResult) -> str:
             f"<p>{steps_title(result)}</p>" if result.steps else "",
             *map(_step, result.steps),
             _reasons(result_notes(result)),
-            *[_reasons([note]) + _failure(failure) for note, failure in needs(result)],
+            *[_reasons([note]) + _failure(failure) for note, failure in necessity_notes(result)],
         ]
     )
 

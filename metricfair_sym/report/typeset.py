@@ -8,12 +8,13 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
 from math import inf
 
 from ..kernel.limits import allowance
 from ..kernel.printing import named, numeral
 from ..kernel.terms import Number, Term, make, subterms
+from ..terms.nests import operands
 from .boxes import (
     COLON,
     COMMA,
@@ -65,18 +66,6 @@ def _number(value: Number) -> tuple[Boxes, int]:
     return (MINUS + row, _SUM) if value < 0 else (row, binds)
 
 
-def _run(term: Term) -> list[Term]:
-    """The arguments of a nested maximum or minimum, up to one more than can be shown."""
-    pending, found = [term], list[Term]()
-    while pending and len(found) <= _MAX_PARTS:
-        part = pending.pop()
-        if part.op == term.op:
-            pending += reversed(part.args)
-        else:
-            found.append(part)
-    return found
-
-
 def _chained(parts: Sequence[Term]) -> bool:
     """Whether a few comparisons run one way, each from where the last ended."""
     ops = {each.op for each in parts}
@@ -86,6 +75,8 @@ def _chained(parts: Sequence[Term]) -> bool:
 
 
 class _Layout:
+    """Lays out one term as boxes, with dots for what is too long or too deep to show."""
+
     def __init__(self, term: Term) -> None:
         self.left, self.depth = _MAX_PARTS, 0
         self.names = {part.data[0] for part in subterms(term) if part.op == "var"}
@@ -145,7 +136,9 @@ class _Layout:
             case "abs":
                 return fenced(self.row(args[0]), "||"), _ATOM
             case "min" | "max":
-                return self._called(word_row(op, "upright"), _run(term))
+                # One more than can be shown, so that the dots appear.
+                parts = list(islice(operands(term, op), _MAX_PARTS + 1))
+                return self._called(word_row(op, "upright"), parts)
             case "neg":
                 return MINUS + self.row(args[0], _PRODUCT), _SUM
             case "not" if args[0].op == "eq":

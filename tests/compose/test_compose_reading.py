@@ -98,7 +98,7 @@ def test_a_claim_may_name_a_given_distance():
 
 
 def test_the_notion_has_other_spellings():
-    assert read(notion="Two_Sided").notion == "two-sided"
+    assert read(notion="Two_Sided").notion.name == "two-sided"
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from support import HOSTILE, PATIENCE, ROOT, hostile_proof
 
 import metricfair_sym as mf
 from metricfair_sym.explain import reasons
-from metricfair_sym.explain.algebra import gap, identity_of, total
+from metricfair_sym.explain.algebra import gap, identity_of, summed
 from metricfair_sym.kernel.limits import allowance
 from metricfair_sym.kernel.polynomials import Ring
 from metricfair_sym.kernel.rules import steps_of
@@ -143,9 +143,9 @@ def test_each_identity_that_can_be_stated_is_true(paper):
             for conclusion in (*step.clause, None):
                 found, ring = identity_of(step, conclusion), Ring()
                 if not found.equations:
-                    scale = total(found.scale) if found.scale else ONE
+                    scale = summed(found.scale) if found.scale else ONE
                     left = make("mul", scale, gap(conclusion)) if found.solved else ZERO
-                    assert ring.key(left) == ring.key(total(found.products))
+                    assert ring.key(left) == ring.key(summed(found.products))
                     checked += 1
     assert checked > 1000
 

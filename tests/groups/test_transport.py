@@ -20,6 +20,7 @@ from metricfair_sym.groups.certificate import certificate_text
 from metricfair_sym.groups.lipschitz import audit, logarithms
 from metricfair_sym.groups.space import Space
 from metricfair_sym.groups.transport import transport
+from metricfair_sym.notions import NOTIONS
 
 seeded = settings(max_examples=120, derandomize=True, deadline=None)
 SMALL = ["0", "1", "2", "3", "0.5", "1/3"]
@@ -142,7 +143,7 @@ def test_the_audit_agrees_with_brute_force(case, notion, data):
         for i, j in permutations(rows, 2)
     }
     worst = max(need.values(), default=0)
-    found = audit(points, rows, list(scores.values()), notion)
+    found = audit(points, rows, list(scores.values()), NOTIONS[notion])
     assert found.fair == (worst <= 1)
     assert found.scaling == (worst if notion == "additive" else pytest.approx(float(worst), 1e-8))
     if worst:
@@ -154,7 +155,7 @@ def test_the_audit_agrees_with_brute_force(case, notion, data):
 def test_a_ratio_that_floats_cannot_tell_from_e(last, fair):
     points = Space.of_features([["0", "1"]], [Fraction(1)], "l1", False)
     scores = ["1", f"0.36787944117144232159552377016146086{last}"]
-    found = audit(points, [0, 1], scores, "multiplicative")
+    found = audit(points, [0, 1], scores, NOTIONS["multiplicative"])
     assert (found.fair, found.scaling <= 1, found.pair) == (fair, fair, (0, 1))
 
 
@@ -174,7 +175,7 @@ def test_the_audit_finds_the_worst_pair_across_blocks(notion):
         needed(notion, Fraction("0.9"), Fraction(scores[j]), points.distance(odd, j))
         for j in range(500)
     ]
-    assert audit(points, range(500), scores, notion).pair == (odd, need.index(max(need)))
+    assert audit(points, range(500), scores, NOTIONS[notion]).pair == (odd, need.index(max(need)))
 
 
 @pytest.mark.parametrize("metric", ["l1", "linf"])

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ...kernel.terms import ONE, ZERO, Term
 from ..proving.derivation import OutOfReach
-from ..proving.distances import Value, at_most, larger, tidied, total, union
+from ..proving.distances import Value, at_most, distance_sum, larger, simplified_bound, union
 from ..proving.gates import Gates, defined, gate, negation
 from ..proving.problem import Problem
 from ..proving.side_conditions import HOLE, Proof
@@ -43,11 +43,10 @@ class Ratios(_Walk):
 
     def bound(self) -> GateBound:
         problem, proof = self.problem, self.proof
-        sides = [(problem.u, problem.v), (negation(problem.u), negation(problem.v))]
-        sides = sides[: 1 + (problem.notion == "two-sided")]
+        sides = problem.sides(problem.u, problem.v)
         values = [self._of_any(*each, whole=True) for each in sides]
         top = larger(proof, values[0], values[-1])
-        distance = tidied(proof, top.term)
+        distance = simplified_bound(proof, top.term)
         for side, value in zip(sides, values, strict=True):
             proof.use("mult_weaken", *side, value.term, top.term)
             proof.use("mult_weaken", *side, top.term, distance)
@@ -79,7 +78,7 @@ class Ratios(_Walk):
             return self._of_any(u, v)  # a choice whose branches came to 0 and 1
         if kind == "negation":
             value = self.leaves[us[0]]
-            if self.problem.notion != "two-sided":
+            if not self.problem.notion.survives_negation:
                 if value.term is not ZERO:
                     raise OutOfReach("it negates a classifier")
                 proof.use("mult_negation_at_zero", *us, *vs)
@@ -87,16 +86,16 @@ class Ratios(_Walk):
         values = [self.of(a, b) for a, b in zip(us, vs, strict=True)]
         given = [x for a, b, value in zip(us, vs, values, strict=True) for x in (a, b, value.term)]
         if kind != "choice":
-            value = total(*values) if kind == "both" else larger(proof, *values)
+            value = distance_sum(*values) if kind == "both" else larger(proof, *values)
             proof.use(f"mult_{kind}", *given, value.term)
         elif self.gates.in_order(us[2], us[1]) and self.gates.in_order(vs[2], vs[1]):
-            together = total(values[0], values[1])
+            together = distance_sum(values[0], values[1])
             value = larger(proof, together, values[2])
             proof.use("mult_choose", *given, together.term, value.term)
         else:
             rejected = self._of_any(negation(us[0]), negation(vs[0]))
             test, branch = larger(proof, values[0], rejected), larger(proof, *values[1:])
-            value = total(test, branch)
+            value = distance_sum(test, branch)
             proof.use("mult_any_choice", *given, rejected.term, branch.term, test.term, value.term)
         return value
 
@@ -111,7 +110,7 @@ class Gaps(_Walk):
     def bound(self) -> GateBound:
         u, v = self.problem.u, self.problem.v
         top, (s, t) = self._gap(u, v), self._of(u, v)
-        distance = tidied(self.proof, top.term)
+        distance = simplified_bound(self.proof, top.term)
         self.proof.use("add_weaken", u, v, top.term, distance)
         return GateBound(distance, t, s, top.support)
 

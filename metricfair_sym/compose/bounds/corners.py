@@ -11,17 +11,18 @@ import numpy
 from ...kernel.polynomials import Monomial, Polynomial, Ring, multiply
 from ...kernel.printing import show
 from ...kernel.terms import ONE, ZERO, Term, make, num, subterms
+from ...terms.floats import Array
 from ...terms.polynomials import content, expanded, scaled, term_of
 from ..model.result import Case
 from ..proving.derivation import OutOfReach
 from ..proving.distances import largest
-from ..proving.gates import Gates, negation
+from ..proving.gates import Gates
 from ..proving.identities import Reduction
 from ..proving.problem import Problem
 from ..proving.side_conditions import HOLE, Proof
 from .covering import Candidate, Cover, Half
 from .polygons import Vertex, polygon
-from .truth_tables import Array, entries, mean, means, samples, truth_table, weights
+from .truth_tables import entries, mean, means, samples, truth_table, weights
 
 MAX_CLASSIFIERS = 12
 MAX_CHOICES = 2_000_000  # of corners, times the samples of the symbols
@@ -34,16 +35,21 @@ def _chances(table: Array, points: list[Vertex]) -> list[Term]:
 
 
 class Corners:
+    """Finds the worst choice of one corner from each classifier's polygon, and certifies its bound.
+
+    Choices are ranked in floats, at samples of the symbols. Only the candidates become terms.
+    """
+
     def __init__(self, problem: Problem, proof: Proof) -> None:
         if len(problem.names) > MAX_CLASSIFIERS:
             raise OutOfReach(f"corners are tried for at most {MAX_CLASSIFIERS} classifiers")
-        self.problem, self.proof, self.additive = problem, proof, problem.notion == "additive"
+        self.problem, self.proof, self.on_gaps = problem, proof, problem.notion.on_gaps
         self.shapes = [polygon(problem, proof, name) for name in problem.names]
         self.floats = samples(problem.setting)
         symbols = problem.setting.symbols
         self.count = len(self.floats.value(symbols[0])) if symbols else 1
         table = truth_table(problem.u, problem.variables[::2])
-        self.tables = [table, 1 - table][: 1 + (problem.notion == "two-sided")]
+        self.tables = problem.notion.sides(table, 1 - table)
         self.choices = [self._choices(each) for each in self.tables]
         if prod(map(len, self.choices[0])) * self.count > MAX_CHOICES:
             kind = "symbolic" if symbols else "numeric"
@@ -79,7 +85,7 @@ class Corners:
         spread = numpy.repeat(table[None, :, None], self.count, axis=2)
         u, v = [means(spread, each)[0] for each in self._weights(choices)]
         with numpy.errstate(all="ignore"):
-            return u - v if self.additive else numpy.where(u > 0, u / v, 0)
+            return u - v if self.on_gaps else numpy.where(u > 0, u / v, 0)
 
     @cached_property
     def scores(self) -> list[Array]:
@@ -135,16 +141,16 @@ class Corners:
         ]
         # Within ranges, samples can miss the few distances at which a corner is the worst.
         trusted = above and self.count > 1 and not self.problem.ranged
-        if trusted or not (self.additive or score.any()):
+        if trusted or not (self.on_gaps or score.any()):
             return
         table, points = self._corner(index, every)
         u, v = _chances(table, points)
         if any(each.exceeds(self.proof, u, v) for each in above):
             return
-        distance = expanded(make("sub", u, v)) if self.additive else self._log_ratio(u, v)
+        distance = expanded(make("sub", u, v)) if self.on_gaps else self._log_ratio(u, v)
         if self.count == 1:
             self.candidates, self.cases = [], []
-        self.candidates.append(Candidate(u, v, distance, score, self.additive))
+        self.candidates.append(Candidate(u, v, distance, score, self.on_gaps))
         self.cases.append(Case(distance, self._pairs(points)))
         self._origins[distance] = table, points
 
@@ -152,7 +158,7 @@ class Corners:
         """Leave out each candidate that the others exceed between them, and sort the rest."""
         sizes = [len(list(subterms(each.distance))) for each in self.candidates]
         kept = sorted(range(len(sizes)), key=lambda at: (sizes[at], show(self.cases[at][0] or ONE)))
-        for at in () if self.additive else kept[::-1]:
+        for at in () if self.on_gaps else kept[::-1]:
             others, mine = [self.candidates[n] for n in kept if n != at], self.candidates[at]
             if halves := self._halves(*self._origins[mine.distance], others):
                 self.candidates[at] = mine._replace(halves=halves)
@@ -231,22 +237,22 @@ class Corners:
     def certify(self, distance: Term) -> None:
         """Establish that the composition is fair at this distance."""
         problem, proof, gates = self.problem, self.proof, Gates(self.proof)
-        sides = [(problem.u, problem.v), (negation(problem.u), negation(problem.v))]
+        sides = problem.sides(problem.u, problem.v)
         for side, term in enumerate(sides[0]):
             # The mean of the table is far shorter than a formula in which many names repeat.
             short = mean(entries(self.tables[0]), problem.variables[side::2])
             gates.probability(short)
             proof.transport(make("le", ZERO, HOLE), short, term)
             proof.transport(make("le", HOLE, ONE), short, term)
-        for (u, v), table, choices in zip(sides, self.tables, self.choices, strict=False):
+        for (u, v), table, choices in zip(sides, self.tables, self.choices, strict=True):
             gates.probability(u)
             gates.probability(v)
-            if self.additive and distance is ONE:
+            if self.on_gaps and distance is ONE:
                 proof.use("add_at_one", u, v)
                 continue
             chances = self._weights(choices)
             cover = Cover(problem, self.shapes, self.floats, self.candidates, distance, chances)
             cover.both_ways(proof, table, u, v)
-            if not self.additive:
+            if not self.on_gaps:
                 cover.nonnegative(proof)
-            proof.use("gap_both_ways" if self.additive else "ratio_both_ways", u, v, distance)
+            proof.use(problem.notion.scale.both_ways, u, v, distance)

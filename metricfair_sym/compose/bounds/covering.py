@@ -18,14 +18,14 @@ from ...kernel.logic import negate
 from ...kernel.rules import Step
 from ...kernel.terms import ONE, ZERO, Term, make, num
 from ...tactics.steps import rule
-from ...terms.floats import Floats
+from ...terms.floats import Array, Floats
 from ...terms.polynomials import expanded
 from ..proving.derivation import OutOfReach
 from ..proving.gates import choose, parts
 from ..proving.problem import Problem
 from ..proving.side_conditions import HOLE, Proof
 from .polygons import Polygon, Vertex, facts
-from .truth_tables import Array, entries, mean, means, mixed, values, weights
+from .truth_tables import entries, mean, means, mixed, values, weights
 
 _MARGIN = 1e-10  # that each classifier may use up
 _OUTWARD = numpy.array([1 + 1e-11, 1 - 1e-11])[:, None, None]
@@ -41,11 +41,11 @@ class Candidate(NamedTuple):
     v: Term
     distance: Term
     score: Array
-    additive: bool
+    on_gaps: bool
     halves: tuple[Half, ...] = ()
 
     def comparison(self, u: Term, v: Term) -> Term:
-        if self.additive:
+        if self.on_gaps:
             return make("le", make("sub", u, v), self.distance)
         return make("le", make("mul", u, self.v), make("mul", self.u, v))
 
@@ -72,6 +72,11 @@ class _State:
 
 
 class Cover:
+    """Proves `u <= factor*v + offset` for all fair probabilities, from its truth at the corners.
+
+    The chance of acceptance is affine in each classifier's pair, so they are taken one at a time.
+    """
+
     def __init__(
         self,
         problem: Problem,
@@ -83,8 +88,8 @@ class Cover:
     ) -> None:
         self.problem, self.shapes, self.floats, self.chances = problem, shapes, floats, chances
         self.candidates, self.distance = candidates, distance
-        additive, self.pairs = problem.notion == "additive", list(problem.pairs.values())
-        self.factor, self.offset = (ONE, distance) if additive else (make("exp", distance), ZERO)
+        self.pairs = list(problem.pairs.values())
+        self.factor, self.offset = problem.notion.condition(distance)
         self.count = chances[0][0].shape[-1] if shapes else 1
         self.k, self.c = values(floats, [self.factor, self.offset], self.count)
         self.assumed = [
@@ -208,7 +213,7 @@ class Cover:
         if not above:
             raise OutOfReach("its corners are too close to compare")
         best = next((each for each in above if each.exceeds(proof, u, v)), above[0])
-        if best.additive:
+        if best.on_gaps:
             proof.use("smaller_gap", u, v, best.distance, self.distance)
         else:
             self._below(proof, u, v, best)

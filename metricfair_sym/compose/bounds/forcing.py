@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ...kernel.terms import ONE, ZERO, Term
 from ..proving.derivation import OutOfReach
-from ..proving.distances import Value, larger, total
+from ..proving.distances import Value, distance_sum, larger
 from ..proving.gates import parts
 from ..proving.side_conditions import Proof
 
@@ -87,7 +87,7 @@ class Forcing:
             values = [each.value for each in way.states if each.value]
             if len(values) < len(way.states):
                 continue
-            state.weights[way] = weight = total(*values) if way.test else values[0]
+            state.weights[way] = weight = distance_sum(*values) if way.test else values[0]
             before = state.value
             state.value = larger(self.proof, before, weight) if before else weight
             if not before or state.distance is not before.term:

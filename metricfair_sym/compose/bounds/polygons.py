@@ -96,13 +96,13 @@ def _within_range(problem: Problem, proof: Proof, name: str) -> Term:
     (a, b), distance = problem.pairs[name], problem.distances[name]
     _, low, high = problem.classifiers[name]
     boxes = problem.setting.boxes
-    if problem.notion == "additive":
+    if problem.notion.on_gaps:
         proof.use("gap_in_range", a, b, distance, num(low), num(high), num(high - low))
         distance = make("min", distance, num(high - low))
         boxes[distance] = 0, high - low
         return distance
-    sides = [(a, b, low, high)] if problem.notion == "multiplicative" or low < _HALF else []
-    if problem.notion == "two-sided" and high > _HALF:
+    sides = [(a, b, low, high)] if not problem.notion.two_sided or low < _HALF else []
+    if problem.notion.two_sided and high > _HALF:
         if sides and low + high != 1:
             raise OutOfReach(
                 f"the range of {name} is uneven about 1/2, so it needs a numeric distance"
@@ -130,7 +130,7 @@ def _lines(
     """Each sloping edge, and the value of `b` at which the next one takes over."""
     (a, b), classifier = problem.pairs[name], problem.classifiers[name]
     high = num(classifier.high)
-    if problem.notion == "additive":
+    if problem.notion.on_gaps:
         proof.use("edge_of_gap", a, b, distance)
         return [(ONE, distance, expanded(make("sub", high, distance)))]
     grown = normal(proof, make("exp", distance))
@@ -142,7 +142,7 @@ def _lines(
     for term, box in (grown, (1, None)), (decayed, (0, 1)), (apex, (0, _HALF)):
         problem.setting.boxes.setdefault(term, box)
     if (
-        problem.notion == "multiplicative"
+        not problem.notion.two_sided
         or distance is ZERO
         or classifier.high <= _HALF
         or (high is not ONE and not apex.mask and at_most(proof, high, make("sub", ONE, apex)))

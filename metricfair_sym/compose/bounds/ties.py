@@ -10,9 +10,10 @@ import numpy
 
 from ...kernel.terms import Term, make
 from ...terms.evaluate import enclosure
+from ...terms.floats import Array
 from .corners import Corners
 from .polygons import Vertex
-from .truth_tables import Array, entries, mean
+from .truth_tables import entries, mean
 
 _BLOCK = 200_000  # scores at a time
 _CLOSE, _ROUNDING = 1e-9, 1e-12  # for a tie that is then checked, and for one that is not
@@ -48,7 +49,7 @@ def _moving(choices: list[list[Vertex]]) -> Array:
     return sets
 
 
-def _exceeds(first: Corner, second: Corner, *, additive: bool) -> bool:
+def _exceeds(first: Corner, second: Corner, *, on_gaps: bool) -> bool:
     """Whether one needs a larger distance than the other, by more digits than floats have."""
     sides: list[Term] = [
         mean(entries(table), [each[side] for each in points])
@@ -56,7 +57,7 @@ def _exceeds(first: Corner, second: Corner, *, additive: bool) -> bool:
         for side in (0, 1)
     ]
     u, v, x, y = sides
-    join = "add" if additive else "mul"
+    join = "add" if on_gaps else "mul"
     ends = enclosure(make("sub", make(join, u, y), make(join, x, v)), _DIGITS)
     return ends is not None and ends[0] > 0
 
@@ -90,10 +91,10 @@ def attaining(corners: Corners, *, infinite: bool = False) -> set[str]:
             ranked = sorted(found[members], key=lambda each: -each[0])[:_MAX_CHECKED]
             ties = False
             for _, corner in ranked:
-                if best is None or _exceeds(corner, best, additive=corners.additive):
+                if best is None or _exceeds(corner, best, on_gaps=corners.on_gaps):
                     best, minimal, where, ties = corner, {}, tied[members], True
                 elif where.any() and not ties:
-                    ties = not _exceeds(best, corner, additive=corners.additive)
+                    ties = not _exceeds(best, corner, on_gaps=corners.on_gaps)
             where = where & ties
         if where.any():
             minimal[members] = where

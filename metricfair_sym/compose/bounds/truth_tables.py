@@ -3,18 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 import numpy
 
 from ...kernel.terms import ONE, ZERO, Term, make
-from ...terms.floats import Floats
+from ...terms.floats import Array, Floats
 from ...terms.polynomials import expanded
 from ..proving.derivation import OutOfReach
 from ..proving.gates import choose
 from ..proving.side_conditions import Setting
 
-Array = Any
 _SAMPLES = 48
 
 

@@ -5,11 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple
 
 from ...kernel.terms import Term
-
-Notion: TypeAlias = Literal["additive", "multiplicative", "two-sided"]
+from ...notions import Notion
 
 
 @dataclass(frozen=True, eq=False)

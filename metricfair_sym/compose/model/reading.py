@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from fractions import Fraction
 from os import PathLike
 from pathlib import Path
-from typing import Any, TypeAlias, cast, get_args
+from typing import Any, TypeAlias
 
 from ...errors import InputError
 from ...files.tables import read_table
@@ -17,10 +17,11 @@ from ...kernel.polynomials import Ring
 from ...kernel.terms import REAL, ZERO, Term, make, subterms, var
 from ...language.claims import ClaimReader
 from ...language.expressions import suggestion
+from ...notions import NOTIONS, Notion
 from ...terms.evaluate import Evaluator, exact
 from ...terms.named import free_variables, replace
 from .formulas import classifier_name, read_formula
-from .pipeline import Classifier, Notion, Pipeline
+from .pipeline import Classifier, Pipeline
 
 MAX_DISTANCE_WORK = 1_000_000
 
@@ -35,10 +36,11 @@ _NO_NUMBER = re.compile(
 
 def _notion(given: object) -> Notion:
     notion = re.sub(r"[_ ]", "-", str(given).strip().lower())
-    if notion not in get_args(Notion):
-        cause = f"the notion is `additive`, `multiplicative` or `two-sided`, not `{given}`"
-        raise InputError(cause + suggestion(notion, get_args(Notion)))
-    return cast(Notion, notion)
+    if notion not in NOTIONS:
+        *others, last = (f"`{name}`" for name in NOTIONS)
+        cause = f"the notion is {', '.join(others)} or {last}, not `{given}`"
+        raise InputError(cause + suggestion(notion, NOTIONS))
+    return NOTIONS[notion]
 
 
 def _entries(given: Any, what: str) -> Iterator[tuple[object, object]]:
@@ -90,6 +92,8 @@ def _is_negative(value: Term) -> bool | None:
 
 
 class _Reader:
+    """Gathers and checks the distance and the range of each named classifier."""
+
     def __init__(self, names: Iterable[str]) -> None:
         self.names = dict.fromkeys(names)
         self.terms = ClaimReader()

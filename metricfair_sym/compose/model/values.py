@@ -10,19 +10,14 @@ from ...kernel.meaning import scope_of
 from ...kernel.printing import show
 from ...kernel.terms import Term, make, transform, var
 from ...terms.evaluate import PRECISIONS, enclosure
+from ...terms.nests import operands
 
 
 def _flat(term: Term, _: int) -> Term | None:
     """A run of `max` or `min` as a variable whose name is its text, which `show` prints as is."""
     if term.op not in ("max", "min") or term.loose:
         return None
-    pending, texts = [term], []
-    while pending:
-        part = pending.pop()
-        if part.op == term.op:
-            pending += reversed(part.args)
-        else:
-            texts.append(show(transform(part, _flat)))
+    texts = [show(transform(part, _flat)) for part in operands(term, term.op)]
     return var(f"{term.op}({', '.join(texts)})")
 
 

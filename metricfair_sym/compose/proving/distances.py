@@ -7,8 +7,9 @@ from functools import reduce
 from typing import NamedTuple
 
 from ...kernel.terms import ONE, ZERO, Term, make, num, subterms
+from ...terms.nests import operands
 from ...terms.polynomials import expanded
-from .side_conditions import Proof, operands
+from .side_conditions import Proof
 from .support import Support
 
 MAX_CASES = 200
@@ -49,7 +50,7 @@ def _worked_out(term: Term) -> Term:
     return term if term.mask or term.depth > _SMALL else expanded(term)
 
 
-def total(first: Value, second: Value) -> Value:
+def distance_sum(first: Value, second: Value) -> Value:
     a, b = first.term, second.term
     term = b if a is ZERO else a if b is ZERO else _worked_out(make("add", a, b))
     return _joined(term, first, second)
@@ -62,7 +63,7 @@ def complement(proof: Proof, term: Term) -> Term:
     return num(1 - term.data) if term.op == "num" else make("sub", ONE, term)
 
 
-def product(proof: Proof, x: Term, y: Term) -> Term:
+def plain_product(proof: Proof, x: Term, y: Term) -> Term:
     """Not multiplied out, as each factor would double its length."""
     if x.op == y.op == "num":
         return num(x.data * y.data)
@@ -75,7 +76,7 @@ def product(proof: Proof, x: Term, y: Term) -> Term:
 def union(proof: Proof, first: Value, second: Value) -> tuple[Term, Term, Value]:
     """The two complements, and 1 less their product."""
     x, y = complement(proof, first.term), complement(proof, second.term)
-    z = product(proof, x, y)
+    z = plain_product(proof, x, y)
     term = complement(proof, z)
     if not x.op == y.op == "num" and z is not make("mul", x, y):
         proof.use("complement_equal", term, z, make("mul", x, y))
@@ -127,16 +128,17 @@ def _collected(proof: Proof, term: Term) -> Term:
     return short if proof.holds(make("le", term, short)) else term
 
 
-def tidied(proof: Proof, term: Term) -> Term:
+def simplified_bound(proof: Proof, term: Term) -> Term:
     """A sum of constants with like terms collected, or a maximum without the terms that others
     exceed, if it is short."""
     if not term.mask and term.op == "add" and term.depth > 2:
         return _collected(proof, term)
-    kept = operands(term)
+    rivals = list(dict.fromkeys(operands(term, "max")))
+    kept = list(rivals)
     if len(kept) > MAX_CASES // 4 or term.depth > _SMALL:
         return term
     for each in kept[::-1]:
         if True in [at_most(proof, each, other) for other in kept if other is not each]:
             kept.remove(each)
     short = largest(kept)
-    return short if kept != operands(term) and proof.holds(make("le", term, short)) else term
+    return short if kept != rivals and proof.holds(make("le", term, short)) else term

@@ -8,7 +8,7 @@ from ...kernel.meaning import sequent
 from ...kernel.terms import ONE, ZERO, Term, make, substitute
 from ...terms.named import statement
 from .derivation import OutOfReach, call, compositions
-from .distances import complement, product
+from .distances import complement, plain_product
 from .identities import normal
 from .side_conditions import Proof
 
@@ -171,8 +171,10 @@ class FactoredGates(Gates):
             return super()._mixture(term)
         if kind == "either":
             x, y = [complement(proof, each) for each in values]
-            steps = [x, y, z := product(proof, x, y), complement(proof, z)]
+            steps = [x, y, z := plain_product(proof, x, y), complement(proof, z)]
         else:
-            steps = [product(proof, *values) if kind == "both" else complement(proof, *values)]
+            steps = [
+                plain_product(proof, *values) if kind == "both" else complement(proof, *values)
+            ]
         proof.use(f"value_of_{kind}", *inputs, *values, *steps)
         return steps[-1]

@@ -15,12 +15,11 @@ from ...terms.named import bind, free_variables
 from ..model.pipeline import Formula, Pipeline
 from ..model.result import Pairs
 from .derivation import OutOfReach, call, compositions
-from .gates import defined
+from .gates import defined, negation
 from .side_conditions import Proof, Setting
 
 MAX_UNFOLDED = 200_000  # uses of names, once each outcome of the shared draws is written out
 TOO_MANY_DRAWS = "each repeated name doubles the work"
-_PREFIXES = {"additive": "add", "multiplicative": "mult", "two-sided": "two_sided"}
 _GATES = {"and": "both", "or": "either", "xor": "just_one"}
 
 
@@ -79,21 +78,17 @@ class Problem:
     """`u` and `v` are the chances of acceptance, as core terms in the variables of `pairs`."""
 
     def __init__(self, pipeline: Pipeline, seconds: float) -> None:
-        self.pipeline, self.notion, self.classifiers = (
-            pipeline,
-            pipeline.notion,
-            pipeline.classifiers,
-        )
-        self.names, self.prefix = list(self.classifiers), _PREFIXES[self.notion]
+        self.pipeline, self.notion = pipeline, pipeline.notion
+        self.classifiers, self.names = pipeline.classifiers, list(pipeline.classifiers)
         written = {name: each.distance for name, each in self.classifiers.items()}
         symbols = list({x: None for each in written.values() for x in free_variables(each)})
         scope = scope_of(make("fix", *_reals(symbols)))
         self.distances = {name: scope.meaning(each).value for name, each in written.items()}
         symbolic = list(dict.fromkeys(each for each in self.distances.values() if each.mask))
         assumed = [make("lt", ZERO, each) for each in dict.fromkeys([*symbols, *symbolic])]
-        assumed += [make("le", each, ONE) for each in symbolic if self.notion == "additive"]
+        assumed += [make("le", each, ONE) for each in symbolic if self.notion.on_gaps]
         self.setting = Setting(symbols, assumed, seconds)
-        for each in symbolic if self.notion == "additive" else ():
+        for each in symbolic if self.notion.on_gaps else ():
             ring = Ring()
             [(monomial, slope), *others] = ring.polynomial(each).items() or [((), 0)]
             if not others and len(monomial) == 1 and slope > 0:
@@ -158,22 +153,26 @@ class Problem:
         u, v = substitute(both, dict(zip(self.variables, values, strict=True))).args
         return u, v
 
+    def sides(self, u: Term, v: Term) -> list[tuple[Term, Term]]:
+        """The pairs that the notion compares, given the chances of acceptance."""
+        return [(u, v), (negation(u), negation(v))] if self.notion.two_sided else [(u, v)]
+
     def conditions(self, pairs: Pairs) -> list[Term]:
         """That each classifier is fair at its pair, and within its range."""
         found = []
         for name, pair in pairs.items():
-            found.append(call(f"{self.prefix}_pair", *pair, self.distances[name]))
+            found.append(call(self.notion.named("pair"), *pair, self.distances[name]))
             _, low, high = classifier = self.classifiers[name]
             for each in pair if classifier.ranged else ():
                 found.append(make("and", make("le", num(low), each), make("le", each, num(high))))
         return found
 
     def fair(self, distance: Term) -> Term:
-        return defined(f"{self.prefix}_pair", self.u, self.v, distance)
+        return defined(self.notion.named("pair"), self.u, self.v, distance)
 
     def statement(self, distance: Term) -> Term:
         """That the composition is fair at this distance."""
-        claim = call(f"{self.prefix}_pair", *self.acceptances(self.pairs), distance)
+        claim = call(self.notion.named("pair"), *self.acceptances(self.pairs), distance)
         return self.setting.statement(claim, self.variables, self.assumptions)
 
     def proof(self) -> Proof:

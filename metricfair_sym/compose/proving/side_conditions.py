@@ -80,18 +80,6 @@ class Setting:
         return Proof(self, sequent(self.statement(TRUE, variables, assumptions)).hypotheses)
 
 
-def operands(term: Term) -> list[Term]:
-    """The terms that a nest of `max` is the largest of."""
-    found, pending = [], [term]
-    while pending:
-        each = pending.pop()
-        if each.op == "max":
-            pending += reversed(each.args)
-        else:
-            found.append(each)
-    return list(dict.fromkeys(found))
-
-
 def _contains(nest: Term, term: Term) -> bool:
     pending = [nest]
     for each in pending:

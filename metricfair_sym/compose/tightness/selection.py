@@ -273,7 +273,7 @@ def _numbered(problem: Problem, u: Term, v: Term) -> Pairs:
 def _statement(problem: Problem, distance: Term) -> Term:
     functions = [problem.fresh(name, (REAL, REAL)) for name in "uv"]
     pairs = _numbered(problem, *functions)
-    needed = call(f"{problem.prefix}_needs", *problem.acceptances(pairs), distance)
+    needed = call(problem.notion.named("needs"), *problem.acceptances(pairs), distance)
     declarations = [make("declare", each, plain_sort(each.type)) for each in functions]
     claim = bind("exists", declarations, make("and", *problem.conditions(pairs), needed))
     return problem.setting.statement(claim)
@@ -307,8 +307,8 @@ def selected(problem: Problem, distance: Term) -> Theorem:
             f"its symbolic witness is past the limit of {MAX_SELECTED} classifiers; "
             "give numeric distances"
         )
-    proof, sides = problem.setting.proof(), [problem.u, negation(problem.u)]
-    shapes = map(Gates(proof).positive, sides[: 1 + (problem.notion == "two-sided")])
+    proof = problem.setting.proof()
+    shapes = map(Gates(proof).positive, problem.notion.sides(problem.u, negation(problem.u)))
     planned = [_plan(problem, proof, each) for each in shapes]
     weights = [root.distance for _, root in planned]
     top = largest(weights)

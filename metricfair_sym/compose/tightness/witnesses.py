@@ -12,8 +12,8 @@ from ...kernel.theorems import Theorem
 from ..bounds.closed_forms import GateBound, gap_gate
 from ..model.result import Case, Pairs
 from ..proving.derivation import OutOfReach, call
-from ..proving.distances import Value, at_most, complement, largest, product, total
-from ..proving.gates import FactoredGates, Gates, defined, gate, negation, parts, polarities
+from ..proving.distances import Value, at_most, complement, distance_sum, largest, plain_product
+from ..proving.gates import FactoredGates, Gates, defined, gate, parts, polarities
 from ..proving.identities import normal
 from ..proving.problem import Problem
 from ..proving.side_conditions import HOLE, Proof
@@ -34,7 +34,7 @@ def cases_of(problem: Problem, proof: Proof, bound: GateBound) -> list[Case]:
                 if positive.get(u, True) != accepting:
                     pair = complement(proof, pair[0]), complement(proof, pair[1])
                 pairs[name] = pair
-            found.setdefault((chosen, accepting or problem.notion == "additive"), pairs)
+            found.setdefault((chosen, accepting or problem.notion.on_gaps), pairs)
     if not bound.distance.mask:
         return [Case(bound.distance, pairs) for pairs in list(found.values())[:1]]
     sets = [chosen for chosen, _ in found]
@@ -47,10 +47,10 @@ def cases_of(problem: Problem, proof: Proof, bound: GateBound) -> list[Case]:
 
 def _extreme(problem: Problem, proof: Proof, name: str) -> tuple[Term, Term]:
     distance = problem.distances[name]
-    if problem.notion == "additive":
+    if problem.notion.on_gaps:
         capped = distance if distance.mask or at_most(proof, distance, ONE) else ONE
         return ONE, complement(proof, capped)
-    top = ONE if problem.notion == "multiplicative" else HALF
+    top = HALF if problem.notion.two_sided else ONE
     return top, normal(proof, make("mul", top, make("exp", make("neg", distance))))
 
 
@@ -59,38 +59,37 @@ def _weight(problem: Problem, proof: Proof, chosen: int) -> Term:
     for at, distance in enumerate(problem.distances.values()):
         if chosen >> at & 1:
             each = Value(distance)
-            additive = problem.notion == "additive"
             weight = (
                 gap_gate(proof, "both", [(each, weight), (each, each)])[0][1]
-                if additive
-                else total(weight, each)
+                if problem.notion.on_gaps
+                else distance_sum(weight, each)
             )
     return weight.term
 
 
-def _sides(problem: Problem, u: Term, v: Term) -> list[tuple[Term, Term]]:
-    return [(u, v), *([(negation(u), negation(v))] if problem.notion == "two-sided" else [])]
-
-
 def needs(problem: Problem, gates: Gates, u: Term, v: Term, weight: Term, distance: Term) -> Term:
     """The fact that these probabilities need `distance`, provided that it is at most `weight`."""
-    proof, condition = gates.proof, make("le", distance, weight)
-    for a, b in _sides(problem, u, v):
+    proof, scale, condition = gates.proof, problem.notion.scale, make("le", distance, weight)
+    for a, b in problem.sides(u, v):
         x, y = gates.value(a), gates.value(b)
-        if problem.notion == "additive":
-            name, facts = "gap_needed", [make("le", weight, make("abs", make("sub", x, y)))]
+        if problem.notion.on_gaps:
+            facts = [make("le", weight, make("abs", make("sub", x, y)))]
             if x in (ZERO, ONE) and y.op != "num":
                 proof.use("gap_at_an_end", y)
                 proof.use("gap_at_an_end", weight)
         else:
-            name, facts = "ratio_needed", list(defined("mult_needs", x, y, weight).args)
+            facts = list(defined(scale.needs, x, y, weight).args)
             if weight.op == "log" and weight.args[0].op == "div":
                 n, m = weight.args[0].args
                 if proof.holds(make("eq", make("mul", x, m), make("mul", n, y))):
                     proof.use("exp_of_log_ratio", x, y, n, m)
         if False not in [proof.holds(each) for each in facts]:
-            goal = make("implies", condition, defined(f"{problem.prefix}_needs", u, v, distance))
-            proof.derive(goal, [proof.use_if([condition], name, a, b, x, y, weight, distance)])
+            goal = make(
+                "implies", condition, defined(problem.notion.named("needs"), u, v, distance)
+            )
+            proof.derive(
+                goal, [proof.use_if([condition], scale.needed, a, b, x, y, weight, distance)]
+            )
             return goal
     raise OutOfReach("no probabilities were found that attain the bound")
 
@@ -117,9 +116,9 @@ def _multiply_ratios(problem: Problem, gates: FactoredGates, case: Case) -> None
         if len(found) < 2:
             return found[0] if found else None
         (x1, y1, d1), (x2, y2, d2) = found
-        if (x, y) != (product(proof, x1, x2), product(proof, y1, y2)):
+        if (x, y) != (plain_product(proof, x1, x2), plain_product(proof, y1, y2)):
             return None
-        d = total(Value(d1), Value(d2)).term
+        d = distance_sum(Value(d1), Value(d2)).term
         proof.use("ratio_of_products", *found[0], *found[1], x, y, d)
         return x, y, d
 
@@ -127,7 +126,7 @@ def _multiply_ratios(problem: Problem, gates: FactoredGates, case: Case) -> None
         d = problem.distances[name]
         if a is b:
             proof.use("fair_at_the_ends", d)
-        elif problem.notion == "multiplicative":
+        elif not problem.notion.two_sided:
             proof.use("extreme_ratio", b if a is ONE else complement(proof, b), d)
         else:
             shrunk = normal(proof, make("exp", make("neg", d)))
@@ -148,13 +147,13 @@ def attained(
     """
     proof, options, facts = problem.setting.proof(), [], []
     gates = Gates(proof)
-    if factored and problem.notion == "additive":
+    if factored and problem.notion.on_gaps:
         gates = FactoredGates(proof)
     elif factored and not (distance.mask or distance is ZERO):
         _multiply_ratios(problem, gates := FactoredGates(proof), cases[0])
     weights = [case.distance or ZERO for case in cases]
     for (_, pairs), weight in zip(cases, weights, strict=True):
-        needed = [call(f"{problem.prefix}_needs", *problem.acceptances(pairs), distance)]
+        needed = [call(problem.notion.named("needs"), *problem.acceptances(pairs), distance)]
         options.append(make("and", *problem.conditions(pairs), *needed[distance is ZERO :]))
         if distance is not ZERO:
             facts.append(needs(problem, gates, *problem.at(pairs), weight, distance))
@@ -198,15 +197,15 @@ def exceeds(
     if needed is None:
         apart(gates, u, v)
         facts = [proof.use("ratio_unbounded", u, v, claim)]
-    elif needed is ZERO and problem.notion != "additive":
+    elif needed is ZERO and not problem.notion.on_gaps:
         proof.need(negative := make("lt", claim, ZERO))
         facts = [negative]
     else:
         proof.need(same := make("le", needed, needed))
         facts = [same, needs(problem, gates, u, v, needed, needed)]
-        kind, name = ("add", "gap") if problem.notion == "additive" else ("mult", "ratio")
-        for a, b in _sides(problem, u, v):
-            condition = defined(f"{kind}_needs", a, b, needed)
+        scale = problem.notion.scale
+        for a, b in problem.sides(u, v):
+            condition = defined(scale.needs, a, b, needed)
             conditions = condition.args if condition.op == "and" else [condition]
-            steps.append(proof.use_if(conditions, f"{name}_exceeds", a, b, needed, claim))
-    proof.derive(negate(defined(f"{problem.prefix}_pair", u, v, claim)), steps, facts)
+            steps.append(proof.use_if(conditions, scale.exceeds, a, b, needed, claim))
+    proof.derive(negate(defined(problem.notion.named("pair"), u, v, claim)), steps, facts)

@@ -13,8 +13,8 @@ from ...kernel.logic import literal
 from ...kernel.polynomials import Polynomial, Ring, value_of
 from ...kernel.terms import ONE, REAL, Term, apply, make, num
 from .logic import Hypotheses
-from .numerals import mark, unmarked
-from .script import CoqFact, Script, call, fraction, integer, listed, nested, spell, type_name
+from .numerals import unmarked, with_mark
+from .script import CoqFact, Script, app, coq_fraction, coq_list, integer, nested, spell, type_name
 
 _CONSTRUCTORS = {"add": "Add", "sub": "Sub", "mul": "Mul", "neg": "Neg", "le": "Le", "lt": "Lt"}
 
@@ -57,16 +57,16 @@ class _Shape:
 
     def _read(self, term: Term) -> _Expression:
         if term.op == "num":
-            return _Expression(spell(term, []), f"(Num {fraction(term.data)})")
+            return _Expression(spell(term, []), f"(Num {coq_fraction(term.data)})")
         if term.op == "pow" and _is_natural(term.args[1]):
             base, exponent = self.read(term.args[0]), integer(term.args[1].data)
-            return _Expression(call("power", base.text, exponent), call("Pow", base.data, exponent))
+            return _Expression(app("power", base.text, exponent), app("Pow", base.data, exponent))
         if term.op == "not":
             text, data = self.read(term.args[0])
-            return _Expression(call("not", text), "(Ne" + data.removeprefix("(Eq"))
+            return _Expression(app("not", text), "(Ne" + data.removeprefix("(Eq"))
         if term.op in _CONSTRUCTORS or term.op == "eq":
             args = [self.read(arg) for arg in term.args]
-            data = call(_CONSTRUCTORS.get(term.op, "Eq"), *[arg.data for arg in args])
+            data = app(_CONSTRUCTORS.get(term.op, "Eq"), *[arg.data for arg in args])
             return _Expression(spell(term, [arg.text for arg in args]), data)
         simpler = self._simpler(term)
         other = self.read(simpler[0]) if simpler else None
@@ -87,17 +87,17 @@ class _Shape:
             if term.op == "div" and value:
                 inverse = num(1 / Fraction(value))
                 proof = algebra.equal(make("mul", b, inverse), ONE)
-                return make("mul", a, inverse), call(
+                return make("mul", a, inverse), app(
                     "div_constant", script.terms(a, b, inverse), proof
                 )
             if term.op == "div" and a is not ONE:
-                return make("mul", a, make("div", ONE, b)), call("div_split", script.terms(a, b))
+                return make("mul", a, make("div", ONE, b)), app("div_split", script.terms(a, b))
             if term.op == "pow" and value is not None and value.denominator == 1:
                 if b.op != "num":
                     other = make("pow", a, num(value))
                     return other, algebra.congruent(term, other, algebra.equal)
-                other = make("pow", make("div", ONE, mark(a)), num(-value))
-                return other, call("power_negative", script.term(a), integer(-b.data))
+                other = make("pow", make("div", ONE, with_mark(a)), num(-value))
+                return other, app("power_negative", script.term(a), integer(-b.data))
         if self.ring.atom(term) not in self._atoms:
             return None
         other = self._atoms[self.ring.atom(term)][1]
@@ -105,17 +105,19 @@ class _Shape:
 
     def prove(self, statement: Sequence[str], tactic: str, *data: str) -> str:
         binders = f"({' '.join(self._variables)} : R) " if self._variables else ""
-        atoms = listed([name for name, _ in self._atoms.values()]) if self._atoms else "(@nil R)"
+        atoms = coq_list([name for name, _ in self._atoms.values()]) if self._atoms else "(@nil R)"
         name = self.script.lemma(
             "algebra",
             f"{binders}: {' -> '.join([*self._equations, *statement])}",
             "intros ->; " * len(self._equations) + " ".join([tactic, atoms, *data]),
         )
         values = [self.script.term(each) for each in self._variables.values()]
-        return call(name, *values, *self._equations.values())
+        return app(name, *values, *self._equations.values())
 
 
 class Algebra:
+    """Writes Coq proof terms for polynomial identities and for the kernel's `arithmetic` steps."""
+
     def __init__(self, script: Script) -> None:
         self.script, self.ring = script, _Ring()
         self._equations: dict[tuple[Term, Term], CoqFact] = {}
@@ -134,7 +136,7 @@ class Algebra:
     def _equation(self, left: Term, right: Term, prove: Callable[[Term, Term], str]) -> str:
         script, left, right = self.script, unmarked(left), unmarked(right)
         if left is right:
-            return call("@eq_refl", type_name(left.type), script.term(left))
+            return app("@eq_refl", type_name(left.type), script.term(left))
         if (left, right) not in self._equations:
             self._equations[left, right] = script.equate(left, right, prove(left, right))
         return script.use(self._equations[left, right])
@@ -153,15 +155,15 @@ class Algebra:
             variable = script.fresh(left.data, left, right)
             inside = equal(apply(left, variable), apply(right, variable))
             everywhere = f"(fun{script.binders([variable])} => {inside})"
-            return call("functional_extensionality", script.terms(left, right), everywhere)
+            return app("functional_extensionality", script.terms(left, right), everywhere)
         proof, args = self.equal(left, left), [script.term(each) for each in left.args]
         for position, (old, new) in enumerate(zip(left.args, right.args, strict=True)):
             if args[position] != script.term(new):
                 args[position] = "z"
                 motive = f"(fun z => @eq {type_name(left.type)} {script.term(left)} "
                 motive += f"{spell(left, args)})"
-                head = call("@eq_ind", type_name(old.type), script.term(old), motive)
-                proof = call(head, proof, script.term(new), equal(old, new))
+                head = app("@eq_ind", type_name(old.type), script.term(old), motive)
+                proof = app(head, proof, script.term(new), equal(old, new))
                 args[position] = script.term(new)
         return proof
 
@@ -176,7 +178,7 @@ class Algebra:
         if self.script.marked(formula) is marked:
             return proof
         sides = self.script.terms(marked, formula)
-        return call(lemma, sides, self.computed(marked, formula), proof)
+        return app(lemma, sides, self.computed(marked, formula), proof)
 
     def arithmetic(
         self,
@@ -191,14 +193,14 @@ class Algebra:
             factors = [f"(Given {index})" for index in indices]
             if multiplier is not ONE:
                 kind = "Multiplier" if any(facts[i].op == "eq" for i in indices) else "Square"
-                factors.append(call(kind, shape.read(multiplier).data))
+                factors.append(app(kind, shape.read(multiplier).data))
             if weight is not ONE or not factors:
-                factors.append(call("Weight", fraction(weight.data)))
+                factors.append(app("Weight", coq_fraction(weight.data)))
             products.append(nested("Times", factors))
         statement, witness = [*[each.text for each in read], "False"], nested("Plus", products)
-        data = listed([each.data for each in read]) if read else "(@nil fact)"
+        data = coq_list([each.data for each in read]) if read else "(@nil fact)"
         lemma = shape.prove(statement, "by_arithmetic", data, witness)
-        return call(lemma, *[known[each] for each in facts])
+        return app(lemma, *[known[each] for each in facts])
 
     def whole(self, term: Term, parts: Mapping[Term, str]) -> str:
         """That a term is whole, from proofs that these parts are."""
@@ -206,13 +208,13 @@ class Algebra:
         atoms = {ring.key(part): (part, proof) for part, proof in parts.items()}
 
         def number(value: int) -> tuple[Term, str]:
-            return num(value), call("whole_num", integer(value))
+            return num(value), app("whole_num", integer(value))
 
         def join(op: str, items: Sequence[tuple[Term, str]]) -> tuple[Term, str]:
             return reduce(
                 lambda a, b: (
                     make(op, a[0], b[0]),
-                    call(f"whole_{op}", script.terms(a[0], b[0]), a[1], b[1]),
+                    app(f"whole_{op}", script.terms(a[0], b[0]), a[1], b[1]),
                 ),
                 items,
             )
@@ -223,4 +225,4 @@ class Algebra:
         ]
         total, proof = join("add", products or [number(0)])
         equation = self.equal(total, term)
-        return call("@eq_ind R", script.term(total), "whole", proof, script.term(term), equation)
+        return app("@eq_ind R", script.term(total), "whole", proof, script.term(term), equation)

@@ -5,8 +5,8 @@ from ...kernel.logic import literal
 from ...kernel.terms import REAL, ZERO, Term, apply, lam, make, subterms
 from .algebra import Algebra
 from .logic import Hypotheses, Logic
-from .numerals import mark
-from .script import call, integer
+from .numerals import with_mark
+from .script import app, integer
 
 
 def differentiable(algebra: Algebra, logic: Logic, function: Term, smooth: Term, proof: str) -> str:
@@ -28,12 +28,14 @@ def differentiable(algebra: Algebra, logic: Logic, function: Term, smooth: Term,
 
 
 class _Chain:
+    """Proves the derivative in `x` of a term from those of its parts, by the chain rule."""
+
     def __init__(self, algebra: Algebra, x: Term, known: Hypotheses) -> None:
         self.algebra, self.script, self.x, self.known = algebra, algebra.script, x, known
-        self._proofs = {x: call("slope_variable", self.script.term(x))}
+        self._proofs = {x: app("slope_variable", self.script.term(x))}
 
     def proof(self, term: Term) -> str:
-        return self._proofs.get(term) or call("slope_constant", self.script.terms(term, self.x))
+        return self._proofs.get(term) or app("slope_constant", self.script.terms(term, self.x))
 
     def _slope(self, term: Term) -> Term:
         return apply(derivative(lam(self.x, term))[0], self.x)
@@ -51,13 +53,13 @@ class _Chain:
             conditions = [make("lt", ZERO, a)]
         elif term.op == "div":
             conditions = [_nonzero(b)]
-        proof = call(lemma, *first, *second, *[self.known[each] for each in conditions])
+        proof = app(lemma, *first, *second, *[self.known[each] for each in conditions])
         if term.op == "neg" and self._slope(term).op == "num":
-            written, slope = make("neg", mark(self._slope(a))), self._slope(term)
+            written, slope = make("neg", with_mark(self._slope(a))), self._slope(term)
             sides = script.terms(lam(x, term), x, written, slope)
-            proof = call("slope_same", sides, proof, self.algebra.equal(written, slope))
+            proof = app("slope_same", sides, proof, self.algebra.equal(written, slope))
         self._proofs[term] = script.hypothesis()
-        statement = call("slope", script.terms(lam(x, term), x, self._slope(term)))
+        statement = app("slope", script.terms(lam(x, term), x, self._slope(term)))
         return f"let {self._proofs[term]} : {statement} := {proof} in "
 
 

@@ -11,7 +11,7 @@ from ...kernel.limits import Rejected
 from ...kernel.rules import interval
 from ...kernel.terms import Term, make, num
 from .logic import Hypotheses
-from .script import Script, call, fraction, integer, listed, nested
+from .script import Script, app, coq_fraction, coq_list, integer, nested
 
 MAX_EXPONENT = 5_000
 
@@ -28,7 +28,7 @@ def _exact(value: Decimal) -> Fraction:
 
 
 def _pair(ends: Sequence[Fraction]) -> str:
-    return f"({fraction(ends[0])}, {fraction(ends[1])})"
+    return f"({coq_fraction(ends[0])}, {coq_fraction(ends[1])})"
 
 
 class _Boxes:
@@ -63,28 +63,28 @@ class _Boxes:
         if term in self.given:
             return f"(BGiven {self.given[term]})"
         if term.op == "num":
-            return f"(BNum {fraction(term.data)})"
+            return f"(BNum {coq_fraction(term.data)})"
         args, first, last = [self.box(arg) for arg in term.args], term.args[0], term.args[-1]
         match term.op:
             case "exp":
-                return call("BExp", self._exp(first, term), *args)
+                return app("BExp", self._exp(first, term), *args)
             case "log":
-                return call("BLog", self._log(first), *args)
+                return app("BLog", self._log(first), *args)
             case "sqrt":
-                return call("BSqrt", self._hint(term), *args)
+                return app("BSqrt", self._hint(term), *args)
             case "pow" if last.op == "num" and last.data.denominator == 1:
                 size = abs(last.data)
                 halves = [num(size >> shift) for shift in range(size.bit_length() - 1)]
-                hints = listed([self._hint(make("pow", first, each)) for each in halves])
-                return call("BWholePower", hints, args[0], integer(last.data))
+                hints = coq_list([self._hint(make("pow", first, each)) for each in halves])
+                return app("BWholePower", hints, args[0], integer(last.data))
             case "pow":
                 exponent = make("mul", last, make("log", first))
-                return call("BPower", self._log(first), self._exp(exponent, term), *args)
+                return app("BPower", self._log(first), self._exp(exponent, term), *args)
             case "add" | "sub" | "mul" | "div":
                 join = "BAdd" if term.op in ("add", "sub") else "BMul"
                 undo = {"sub": ["BNeg"], "div": ["BInv"]}.get(term.op, [])
-                return call("BWiden", self._hint(term), call(join, args[0], call(*undo, args[1])))
-        return call(_PLAIN[term.op], *args)
+                return app("BWiden", self._hint(term), app(join, args[0], app(*undo, args[1])))
+        return app(_PLAIN[term.op], *args)
 
 
 def _fewest_digits(claim: Term, digits: int, ranges: Sequence[tuple[Term, Term, Term]]) -> int:
@@ -108,12 +108,12 @@ def enclosed(
     """The claim, where each term is known to be in its range."""
     boxes = _Boxes(_fewest_digits(claim, digits, ranges), ranges)
     strict = "true" if claim.op == "lt" else "false"
-    ends = listed([_pair([low.data, high.data]) for _, low, high in ranges])
+    ends = coq_list([_pair([low.data, high.data]) for _, low, high in ranges])
     sides = f"{strict} {ends} {boxes.box(claim.args[0])} {boxes.box(claim.args[1])}"
     check = script.lemma("intervals", f": ordered {sides} = true", "by_computation")
     bounds = [
-        call("conj", known[make("le", low, term)], known[make("le", term, high)])
+        app("conj", known[make("le", low, term)], known[make("le", term, high)])
         for term, low, high in ranges
     ]
-    atoms = listed([script.term(term) for term, _, _ in ranges])
-    return call("interval _ _ _ _", check, atoms, nested("conj", [*bounds, "I"]))
+    atoms = coq_list([script.term(term) for term, _, _ in ranges])
+    return app("interval _ _ _ _", check, atoms, nested("conj", [*bounds, "I"]))

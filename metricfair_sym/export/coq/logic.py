@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeAlias
 from ...kernel.limits import Rejected
 from ...kernel.logic import Clause, clause, consequences, literal, negate
 from ...kernel.terms import Term
-from .script import CoqFact, Script, call, nested
+from .script import CoqFact, Script, app, nested
 
 Hypotheses: TypeAlias = Mapping[Term, str]  # a proof of each of some literals
 
@@ -38,6 +38,8 @@ def _splits(formula: Term) -> bool:
 
 
 class Logic:
+    """Writes Coq proof terms for propositional steps, by unit propagation and cases."""
+
     def __init__(self, script: Script) -> None:
         self.script = script
 
@@ -47,8 +49,8 @@ class Logic:
         """`False`, from proofs of a literal and of its opposite."""
         if formula.op in ("le", "lt"):
             lemma = "Rle_not_lt" if formula.op == "le" else "Rlt_not_le"
-            return call(lemma, self.script.terms(*reversed(formula.args)), proof, opposite)
-        return call(proof, opposite) if formula.op == "not" else call(opposite, proof)
+            return app(lemma, self.script.terms(*reversed(formula.args)), proof, opposite)
+        return app(proof, opposite) if formula.op == "not" else app(opposite, proof)
 
     def _by_contradiction(self, goal: Term, refute: Callable[[str], str]) -> str:
         """A literal, given how a proof of its opposite leads to `False`."""
@@ -64,7 +66,7 @@ class Logic:
             return proof
         inner = formula.args[0]
         return self._by_contradiction(
-            literal(formula), lambda name: call(proof, self.as_formula(inner, name))
+            literal(formula), lambda name: app(proof, self.as_formula(inner, name))
         )
 
     def as_formula(self, formula: Term, proof: str) -> str:
@@ -96,8 +98,8 @@ class Logic:
         script, (positive, gate) = self.script, _gate(formula)
         if gate.op == "implies":
             sides = script.terms(*gate.args)
-            first = self.as_literal(gate.args[0], call("not_imply_elim", sides, proof))
-            second = self._denied(gate.args[1], lambda h: call("not_imply_elim2", sides, proof, h))
+            first = self.as_literal(gate.args[0], app("not_imply_elim", sides, proof))
+            second = self._denied(gate.args[1], lambda h: app("not_imply_elim2", sides, proof, h))
             return "", {literal(gate.args[0]): first, negate(gate.args[1]): second}
         text, parts = [], {}
         for position, part in enumerate(gate.args, 1):
@@ -129,9 +131,9 @@ class Logic:
             return f"({text}{self.contradict(part, parts[part], known)})"
         if gate.op == "implies":
             premise, conclusion = gate.args
-            return self.contradict(conclusion, call(proof, self.recall(premise, known)), known)
+            return self.contradict(conclusion, app(proof, self.recall(premise, known)), known)
         if gate.op == "and":
-            return call(proof, nested("conj", [self.recall(a, known) for a in gate.args] or ["I"]))
+            return app(proof, nested("conj", [self.recall(a, known) for a in gate.args] or ["I"]))
         name, last = self.script.hypothesis(), max(len(gate.args) - 1, 0)
         cases = [self.contradict(part, name, known) for part in gate.args] or [name]
         opened = [

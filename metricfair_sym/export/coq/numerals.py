@@ -9,7 +9,7 @@ from ...kernel.terms import REAL, Term, make, var
 _MARK = var("#mark", (REAL, REAL))
 
 
-def mark(term: Term) -> Term:
+def with_mark(term: Term) -> Term:
     return make("app", _MARK, term)
 
 
@@ -32,6 +32,6 @@ class Marker:
         if term not in self._done:
             args = [self._marked(arg) for arg in term.args]
             if term.op in ("neg", "div"):
-                args[-1] = mark(args[-1])
+                args[-1] = with_mark(args[-1])
             self._done[term] = make(term.op, *args, data=term.data)
         return self._done[term]

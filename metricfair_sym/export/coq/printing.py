@@ -29,12 +29,12 @@ _INFIX = {
 }
 
 
-def show(term: Term, names: Identifiers, room: int = _LOOSEST) -> str:
+def coq_text(term: Term, names: Identifiers, room: int = _LOOSEST) -> str:
     text, level = _spell(term, names)
     return text if level <= room else f"({text})"
 
 
-def declared(variables: Sequence[Term], names: Identifiers) -> str:
+def coq_binders(variables: Sequence[Term], names: Identifiers) -> str:
     runs = groupby(variables, lambda each: each.type)
     return " ".join(
         f"({' '.join(names[each] for each in run)} : {_bare(type_name(type_))})"
@@ -64,7 +64,7 @@ def opened(
         names = {**names, variable: identifier(wanted, names.values())}
         variables.append(variable)
         term = term.args[1] if label_of(term) else term
-    return declared(variables, names), term, names
+    return coq_binders(variables, names), term, names
 
 
 def _spell(term: Term, names: Identifiers) -> tuple[str, int]:
@@ -78,29 +78,32 @@ def _spell(term: Term, names: Identifiers) -> tuple[str, int]:
         case "app" if label_of(term):
             return _spell(args[1], names)
         case "app":
-            return f"{show(args[0], names, _CALL)} {show(args[1], names, _ATOM)}", _CALL
+            return f"{coq_text(args[0], names, _CALL)} {coq_text(args[1], names, _ATOM)}", _CALL
         case "and" | "or" if len(args) < 2:
             return _spell(args[0], names) if args else ("True" if op == "and" else "False", _ATOM)
         case "and" if len(args) == 2 and _converse(*args):
-            return " <-> ".join([show(each, names, PREMISE) for each in args[0].args]), _IFF
+            return " <-> ".join([coq_text(each, names, PREMISE) for each in args[0].args]), _IFF
         case _ if op in _INFIX:
             sign, level, left, right = _INFIX[op]
-            sides = [show(args[0], names, left), *[show(arg, names, right) for arg in args[1:]]]
+            sides = [
+                coq_text(args[0], names, left),
+                *[coq_text(arg, names, right) for arg in args[1:]],
+            ]
             return f" {sign} ".join(sides), level
         case "neg":
-            return "- " + show(args[0], names, _CALL), _SIGN
+            return "- " + coq_text(args[0], names, _CALL), _SIGN
         case "not" if args[0].op == "eq":
-            return " <> ".join([show(each, names, 69) for each in args[0].args]), _COMPARISON
+            return " <> ".join([coq_text(each, names, 69) for each in args[0].args]), _COMPARISON
         case "not":
-            return "~ " + show(args[0], names, _CALL), _NOT
+            return "~ " + coq_text(args[0], names, _CALL), _NOT
         case "if":
-            test, yes, no = [show(each, names) for each in args]
+            test, yes, no = [coq_text(each, names) for each in args]
             return f"If {test} then {yes} else {no}", _LOOSEST
         case "lam" | "forall" | "exists":
             binders, body, inner = opened(term, names, op)
             head = f"fun {binders} =>" if op == "lam" else f"{op} {binders},"
-            return f"{head} {show(body, inner)}", _LOOSEST
-    return " ".join([FUNCTIONS[op], *[show(arg, names, _ATOM) for arg in args]]), _CALL
+            return f"{head} {coq_text(body, inner)}", _LOOSEST
+    return " ".join([FUNCTIONS[op], *[coq_text(arg, names, _ATOM) for arg in args]]), _CALL
 
 
 def _converse(first: Term, second: Term) -> bool:

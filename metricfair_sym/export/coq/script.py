@@ -40,11 +40,11 @@ def _some(type_: Type) -> str:
     return f"(fun _ : {type_name(type_[0])} => {_some(type_[1])})"
 
 
-def call(*parts: str) -> str:
+def app(*parts: str) -> str:
     return f"({' '.join(parts)})" if len(parts) > 1 else parts[0]
 
 
-def listed(items: Sequence[str]) -> str:
+def coq_list(items: Sequence[str]) -> str:
     return f"({' :: '.join([*items, 'nil'])})"
 
 
@@ -58,7 +58,7 @@ def integer(value: int) -> str:
     return f"({value})" if abs(value) < 10**30 else f"({value:#x})"
 
 
-def fraction(value: Number) -> str:
+def coq_fraction(value: Number) -> str:
     return f"(Qmake {integer(value.numerator)} {integer(value.denominator)})"
 
 
@@ -68,19 +68,19 @@ def spell(term: Term, args: Sequence[str]) -> str:
         case "num":
             return f"({numeral(term.data)})"
         case "app":
-            return call(*args)
+            return app(*args)
         case "implies":
             return f"({args[0]} -> {args[1]})"
         case "and" | "or":
             return nested(term.op, args or ["True" if term.op == "and" else "False"])
         case "eq":
-            return call("@eq", type_name(term.args[0].type), *args)
+            return app("@eq", type_name(term.args[0].type), *args)
         case "if":
-            return call("ite", type_name(term.type), *args)
+            return app("ite", type_name(term.type), *args)
         case "forall" | "exists":
             quantifier = "@all" if term.op == "forall" else "@ex"
-            return call(quantifier, type_name(term.args[0].data), *args)
-    return call(FUNCTIONS[term.op], *args)
+            return app(quantifier, type_name(term.args[0].data), *args)
+    return app(FUNCTIONS[term.op], *args)
 
 
 class CoqFact(NamedTuple):
@@ -91,6 +91,8 @@ class CoqFact(NamedTuple):
 
 
 class Script:
+    """Collects the lines that only Coq reads, giving a name to each shared term and lemma."""
+
     def __init__(self) -> None:
         self.lines: list[str] = []
         self.parts = {"basics"}  # of the prelude
@@ -182,4 +184,4 @@ class Script:
         return self._lemmas[statement]
 
     def use(self, fact: CoqFact, *args: str) -> str:
-        return call(fact.name, *[self.term(each) for each in fact.variables], *args)
+        return app(fact.name, *[self.term(each) for each in fact.variables], *args)

@@ -13,7 +13,7 @@ from .algebra import Algebra
 from .calculus import differentiable
 from .intervals import enclosed
 from .logic import Hypotheses, Logic, Proved
-from .script import CoqFact, Script, call, type_name
+from .script import CoqFact, Script, app, type_name
 
 
 def implications(premises: Sequence[Term], conclusion: Term) -> Term:
@@ -57,18 +57,18 @@ class StepWriter:
         given = [
             algebra.from_kernel(w, each, self.logic.recall(each, known)) for w, each in premises
         ]
-        return self.logic.contradict(last[1], algebra.to_kernel(*last, call(proof, *given)), known)
+        return self.logic.contradict(last[1], algebra.to_kernel(*last, app(proof, *given)), known)
 
     def _axiom(self, known: Hypotheses, name: str, values: Sequence[Term]) -> str:
         variables, (*denied, conclusion) = AXIOMS[name]
-        proof = call(f"axiom_{name}", self.script.terms(*values))
+        proof = app(f"axiom_{name}", self.script.terms(*values))
         formulas = [*map(negate, denied), conclusion]
         return self._instance(known, proof, formulas, dict(zip(variables, values, strict=True)))
 
     def _lemma(self, known: Hypotheses, statement: Term, values: Sequence[Term]) -> str:
         cited, fact = sequent(statement), self.lemmas[statement]
         at = dict(zip(cited.variables, values, strict=True))
-        proof = call(fact.name, *[self.script.term(at[each]) for each in fact.variables])
+        proof = app(fact.name, *[self.script.term(at[each]) for each in fact.variables])
         return self._instance(known, proof, [*cited.hypotheses, cited.conclusion], at)
 
     def _logic(self, known: Hypotheses, _: Sequence[Term], premises: Sequence[Step]) -> str:
@@ -79,9 +79,9 @@ class StepWriter:
         variable = script.fresh(value.type, quantified)
         body = apply(predicate, variable)
         if quantified.op == "forall":
-            proof = call(known[quantified], script.term(value))
+            proof = app(known[quantified], script.term(value))
             return self._instance(known, proof, [body], {variable: value})
-        proof = call("@ex_intro", type_name(value.type), script.terms(predicate, value))
+        proof = app("@ex_intro", type_name(value.type), script.terms(predicate, value))
         return self._instance(known, proof, [body, quantified], {variable: value})
 
     def _generalize(
@@ -91,7 +91,7 @@ class StepWriter:
         body, point = apply(quantified.args[0], variable), script.term(variable)
         if quantified.op == "forall":
             proof = logic.establish(body, lambda h: logic.cite(proved, {**known, negate(body): h}))
-            return call(known[negate(quantified)], f"(fun {point} => {proof})")
+            return app(known[negate(quantified)], f"(fun {point} => {proof})")
         name = script.hypothesis()
         proof = logic.cite(proved, {**known, literal(body): logic.as_literal(body, name)})
         return f"let ({point}, {name}) := {known[quantified]} in {proof}"
@@ -103,13 +103,13 @@ class StepWriter:
 
     def _replace(self, known: Hypotheses, predicate: Term, left: Term, right: Term) -> str:
         P, a, b = var("P", predicate.type), var("a", left.type), var("b", left.type)
-        proof = call("replace", type_name(left.type), self.script.terms(predicate, left, right))
+        proof = app("replace", type_name(left.type), self.script.terms(predicate, left, right))
         formulas = [make("eq", a, b), apply(P, a), apply(P, b)]
         return self._instance(known, proof, formulas, {P: predicate, a: left, b: right})
 
     def _branch(self, known: Hypotheses, term: Term) -> str:
         (denial,) = known.values()
-        return call(denial, call("branch", type_name(term.type), self.script.terms(*term.args)))
+        return app(denial, app("branch", type_name(term.type), self.script.terms(*term.args)))
 
     def _arithmetic(
         self,
@@ -132,7 +132,7 @@ class StepWriter:
     def _smooth(self, known: Hypotheses, lemma: str, function: Term, low: Term, high: Term) -> str:
         smooth = smooth_between(function, low, high)
         proof = differentiable(self.algebra, self.logic, function, smooth, known[smooth])
-        return call(lemma, self.script.terms(function, derivative(function)[0], low, high), proof)
+        return app(lemma, self.script.terms(function, derivative(function)[0], low, high), proof)
 
     def _mean_value(self, known: Hypotheses, function: Term, low: Term, high: Term) -> str:
         a, b = self._ends(function)

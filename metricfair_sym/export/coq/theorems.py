@@ -7,7 +7,7 @@ from ...kernel.meaning import scope_of, sequent
 from ...kernel.terms import FALSE, TRUE, Term, conjunction, make, substitute, subterms, var
 from ...kernel.theorems import Theorem, universe
 from .names import identifier
-from .printing import PREMISE, Identifiers, declared, opened, show
+from .printing import PREMISE, Identifiers, coq_binders, coq_text, opened
 from .readable import Reader
 from .script import Script
 from .steps import StepWriter, implications
@@ -30,6 +30,8 @@ def _wrapped(*lines: str) -> str:
 
 
 class Theorems:
+    """Writes a certificate's definitions and theorems under Coq names that do not clash."""
+
     def __init__(self, script: Script, theorems: Sequence[Theorem]) -> None:
         self.script, self.steps, self.reader = script, StepWriter(script), Reader(script.marked)
         self.definitions: list[str] = []
@@ -51,7 +53,7 @@ class Theorems:
                 binders, body, names = opened(value, self._scope(value), "lam", parameters)
                 name = self._constants[constant] = self._global(definition.data)
                 head = f"Definition {name} {binders}".rstrip()
-                self.definitions.append(_wrapped(f"{head} :=", f"  {show(body, names)}."))
+                self.definitions.append(_wrapped(f"{head} :=", f"  {coq_text(body, names)}."))
 
     def _scope(self, term: Term, variables: Sequence[Term] = ()) -> Identifiers:
         """Names for these variables, and for the definitions that the term mentions."""
@@ -97,9 +99,9 @@ class Theorems:
         variables = sequent(theorem.statement).variables
         formula = implications(premises, shown)
         names = self._scope(formula, variables)
-        lines = [f"forall {declared(variables, names)},"] if variables else []
-        lines += [f"{show(each, names, PREMISE)} ->" for each in premises]
-        lines.append(f"{show(shown, names)}.")
+        lines = [f"forall {coq_binders(variables, names)},"] if variables else []
+        lines += [f"{coq_text(each, names, PREMISE)} ->" for each in premises]
+        lines.append(f"{coq_text(shown, names)}.")
         written = self.reader.unfolded(formula)
         return lines, self._prove(theorem, variables, written, self.reader.in_kernel(formula))
 
@@ -111,13 +113,15 @@ class Theorems:
         apart = {u: var(f"#{u.data[0]}", u.type) for u in people if values.get(u, u) is not u}
         listed = [apart.get(each, each) for each in people]
         names = self._scope(formula, list(dict.fromkeys([*variables, *listed])))
-        lines = [f"forall {declared(listed, names)},"] if listed else []
-        lines += [f"{show(each, names, PREMISE)} ->" for each in universe(listed)]
+        lines = [f"forall {coq_binders(listed, names)},"] if listed else []
+        lines += [f"{coq_text(each, names, PREMISE)} ->" for each in universe(listed)]
         for variable, value in values.items():
             if value is not variable:
-                lines.append(f"let {names[variable]} := {show(substitute(value, apart), names)} in")
-        lines += [f"{show(each, names, 79)} /\\" for each in formula.args[:-1]]
-        lines.append(f"{show(formula.args[-1], names, 79)}.")
+                lines.append(
+                    f"let {names[variable]} := {coq_text(substitute(value, apart), names)} in"
+                )
+        lines += [f"{coq_text(each, names, 79)} /\\" for each in formula.args[:-1]]
+        lines.append(f"{coq_text(formula.args[-1], names, 79)}.")
         marked = {variable: self.script.marked(value) for variable, value in values.items()}
         written = substitute(self.reader.unfolded(formula), marked)
         goal = substitute(self.reader.in_kernel(formula), values)

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from ...compose.model.pipeline import Formula
 from ...compose.model.result import Composition
 from ...kernel.terms import var
-from ..composition import claim_lines, telling_first
-from .figure import figure_of, lesson
+from ..composition import claimed_bound_lines, differing_first
+from .figure import figure_of
 from .page import render
 
 _MAX_PARTS = 60
@@ -37,17 +39,18 @@ def _formula_text(formula: Formula) -> str:
     return text(formula, inner=False)
 
 
-def composition_page(result: Composition) -> str:
+def composition_page(result: Composition, examples: Callable[[], list[Composition]] = list) -> str:
+    """`examples` gives the small compositions that are drawn below the result."""
     return render(
         "composition.html",
         result=result,
         formula=_formula_text(result.pipeline.formula),
-        claim_lines=list(claim_lines(result)),
+        claim_lines=list(claimed_bound_lines(result)),
         cases=[each for each in result.cases if each.pairs][
             : 1 if result.verdict == "refuted" else None
         ],
-        telling_first=telling_first,
+        differing_first=differing_first,
         symbol=var,
         figure=figure_of(result),
-        lesson=lesson(),
+        lesson=[figure_of(each) for each in examples()],
     )

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import groupby, pairwise
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
+from ...compose.model.result import Composition
 from ...explain.model import ExplainedResult, Explanation, Name, Piece, Reference, Sentence
 from ...explain.origins import tally, unclaimed
 from ...files.paths import SHIPPED
 from ...kernel.terms import Term
-from .figure import lesson
+from .figure import figure_of
 from .graph import Arrow, Drawing, components, drawings
 from .page import render
 
@@ -134,11 +135,14 @@ def _pieces(sentence: Sentence) -> Iterator[tuple[str, Piece, str]]:
             taken = ""
 
 
-def explanation_page(explanation: Explanation) -> str:
+def explanation_page(
+    explanation: Explanation, examples: Callable[[], list[Composition]] = list
+) -> str:
+    """`examples` is called only if the page has results about gates, which they illustrate."""
     index = _Index([*explanation, *explanation.related])
     sections = [(name, list(rows)) for name, rows in groupby(index.rows(), _heading)]
-    # The small examples illustrate results about compositions.
     defined = {each.data for result in explanation for each in result.definitions}
+    about_gates = defined & {"AND", "OR", "AND_all", "OR_all"}
     return render(
         "explanation.html",
         explanation=explanation,
@@ -151,5 +155,5 @@ def explanation_page(explanation: Explanation) -> str:
         unclaimed=unclaimed,
         any_unclaimed=any(map(unclaimed, index.entries.values())),
         tally=tally(explanation),
-        lesson=lesson() if defined & {"AND", "OR", "AND_all", "OR_all"} else None,
+        lesson=[figure_of(each) for each in examples()] if about_gates else None,
     )

@@ -3,13 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cache
 from math import inf
 from typing import Any, NamedTuple
 
-from ...compose.decide import decide
 from ...compose.model.pipeline import Formula
-from ...compose.model.reading import read_pipeline
 from ...compose.model.result import Composition
 from ...compose.model.values import as_float
 from ...kernel.limits import allowance
@@ -19,7 +16,6 @@ from ...kernel.terms import REAL, Term, make, subterms
 _MAX_SLIDERS = 8
 _MAX_PAIRS = 20_000  # in all the cases of a witness
 _SAMPLES = (0.3, 0.2, 0.4, 0.25)
-_LESSON = (("A & B", "additive"), ("A | B", "multiplicative"))
 
 
 class Slider(NamedTuple):
@@ -102,7 +98,7 @@ def figure_of(result: Composition) -> Figure:
         distances = [each.distance for each in pipeline.classifiers.values()]
         cases = result.cases[: max(1, _MAX_PAIRS // max(1, len(names)))]
         data = {
-            "notion": pipeline.notion,
+            "notion": {"onGaps": pipeline.notion.on_gaps, "twoSided": pipeline.notion.two_sided},
             "gates": _gates(pipeline.formula, names),
             "classifiers": [
                 [program.add(each.distance), float(each.low), float(each.high)]
@@ -121,16 +117,10 @@ def figure_of(result: Composition) -> Figure:
             ],
             "terms": program.lines,
         }
-    top = 1 if pipeline.notion == "additive" else 2
+    top = 1 if pipeline.notion.on_gaps else 2
     sliders = [
         Slider(symbol, at, start, min(0.01, start), max(top, start))
         for at, (symbol, start) in enumerate(starts.items())
     ]
     sampled = len(sliders) > _MAX_SLIDERS
     return Figure(result, data, [] if sampled else sliders, sampled)
-
-
-@cache
-def lesson() -> list[Figure]:
-    """Additive AND and multiplicative OR of two classifiers, certified like any other."""
-    return [figure_of(decide(read_pipeline(*each), timeout=10)) for each in _LESSON]

@@ -24,7 +24,7 @@ class Arrow(NamedTuple):
     kind: str
 
 
-class Node(NamedTuple):
+class GraphNode(NamedTuple):
     key: str
     label: str
     x: float
@@ -36,7 +36,7 @@ class Node(NamedTuple):
 class Drawing(NamedTuple):
     width: float
     height: float
-    boxes: list[Node]
+    boxes: list[GraphNode]
     paths: list[tuple[Arrow, str]]
 
 
@@ -109,7 +109,7 @@ def _drawing(labels: Mapping[str, str], edges: Sequence[Arrow]) -> Drawing:
         return text + "h1"
 
     boxes = [
-        Node(key, labels[key], xs[rank], ys[key, rank] - _HEIGHT / 2, widths[rank], _HEIGHT)
+        GraphNode(key, labels[key], xs[rank], ys[key, rank] - _HEIGHT / 2, widths[rank], _HEIGHT)
         for key, rank in ranks.items()
     ]
     size = xs[-1] - _GUTTER + _MARGIN, max(ys.values()) + _HEIGHT / 2 + _MARGIN

@@ -45,7 +45,7 @@ function scene(data, circuit) {
   const distances = data.classifiers.map(([at]) => values[at]);
   const bound = data.infinite ? Infinity : (values[data.bound] ?? NaN);
   const nothing = (obstacle) => ({ corners: [], bound: NaN, guess: NaN, obstacle });
-  if (!data.assumed.every((at) => values[at] > 0 && (data.notion !== "additive" || values[at] <= 1))) {
+  if (!data.assumed.every((at) => values[at] > 0 && (!data.notion.onGaps || values[at] <= 1))) {
     return nothing("These values put a distance outside the range that the result assumes.");
   }
   const rounded = nothing("These distances are too extreme to be drawn in floating point.");

@@ -11,8 +11,8 @@ const SWEEPS = 3;
 function needed(notion, [p, q]) {
   const ratio = (a, b) =>
     Math.abs(a - b) < NOISE ? 0 : Math.abs(Math.log(Math.max(a, 0) / Math.max(b, 0)));
-  if (notion === "additive") return Math.abs(p - q);
-  return notion === "multiplicative" ? ratio(p, q) : Math.max(ratio(p, q), ratio(1 - p, 1 - q));
+  if (notion.onGaps) return Math.abs(p - q);
+  return notion.twoSided ? Math.max(ratio(p, q), ratio(1 - p, 1 - q)) : ratio(p, q);
 }
 
 // The part of a convex polygon where an affine function is at most 0.
@@ -28,8 +28,8 @@ function clipped(polygon, excess) {
 // The polygon of the points that are fair at a distance.
 function allowed(notion, distance, low = 0, high = 1) {
   const shrink = Math.exp(-distance);
-  const limits = [notion === "additive" ? (p, q) => p - q - distance : (p, q) => shrink * p - q];
-  if (notion === "two-sided") limits.push((p, q) => shrink * (1 - q) - (1 - p));
+  const limits = [notion.onGaps ? (p, q) => p - q - distance : (p, q) => shrink * p - q];
+  if (notion.twoSided) limits.push((p, q) => shrink * (1 - q) - (1 - p));
   const square = [[low, low], [high, low], [high, high], [low, high]];
   return limits.flatMap((limit) => [limit, (p, q) => limit(q, p)]).reduce(clipped, square);
 }
