@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -23,6 +23,19 @@ class Name(NamedTuple):
 
 Piece: TypeAlias = str | Term | Name  # a `str` is plain text, which each output must escape
 Sentence: TypeAlias = tuple[Piece, ...]
+
+
+def spelled(
+    sentence: Sentence,
+    formula: Callable[[Term], str],
+    name: Callable[[str], str],
+    words: Callable[[str], str] = str,
+) -> str:
+    """A sentence in one output's markup, given how that writes each kind of piece."""
+    return "".join(
+        formula(e) if isinstance(e, Term) else name(e.text) if isinstance(e, Name) else words(e)
+        for e in sentence
+    )
 
 
 def joined(items: Iterable[Sentence], last: str = " and ") -> Sentence:

@@ -7,15 +7,7 @@ from math import inf
 
 from ..checking.counterexample import Counterexample
 from ..errors import printable
-from ..explain.model import (
-    ExplainedResult,
-    ExplainedStep,
-    Explanation,
-    Name,
-    Piece,
-    Reason,
-    Sentence,
-)
+from ..explain.model import ExplainedResult, ExplainedStep, Explanation, Reason, Sentence, spelled
 from ..explain.narration import (
     meaning,
     necessity_notes,
@@ -40,14 +32,8 @@ def exact_formula(term: Term) -> str:
         return show(term)
 
 
-def _piece(piece: Piece) -> str:
-    if isinstance(piece, Name):
-        return f"`{piece.text}`"
-    return piece if isinstance(piece, str) else exact_formula(piece)
-
-
 def plain(sentence: Sentence) -> str:
-    return "".join(map(_piece, sentence))
+    return spelled(sentence, exact_formula, "`{}`".format)
 
 
 def _wrapped(sentence: Sentence, by: int) -> Iterator[str]:
@@ -57,8 +43,7 @@ def _wrapped(sentence: Sentence, by: int) -> Iterator[str]:
         text = exact_formula(term)
         return unbroken(text) if len(text) <= _MAX_FORMULA else text[:_MAX_FORMULA] + " ..."
 
-    text = "".join(formula(each) if isinstance(each, Term) else _piece(each) for each in sentence)
-    return indented([text], min(by, _MAX_INDENT))
+    return indented([spelled(sentence, formula, "`{}`".format)], min(by, _MAX_INDENT))
 
 
 def _reason_lines(reasons: Iterable[Reason], by: int) -> Iterator[str]:
@@ -104,10 +89,10 @@ def _statement_lines(result: ExplainedResult, shown: set[Term]) -> Iterator[str]
         yield from _wrapped(("and so ", condition, ", for the assumptions to have a value"), 2)
     yield from _wrapped(("show   ", result.claim), 2)
     with allowance(inf):
-        spelled = [
+        defined = [
             show_definition(each).removeprefix("def ") for each in new_definitions(result, shown)
         ]
-    yield from (paint(line, "faint") for line in indented([f"where  {e}" for e in spelled], 2))
+    yield from (paint(line, "faint") for line in indented([f"where  {e}" for e in defined], 2))
 
 
 def _result_lines(result: ExplainedResult, shown: set[Term]) -> Iterator[str]:

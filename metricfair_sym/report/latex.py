@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from ..checking.counterexample import Counterexample
 from ..errors import printable
-from ..explain.model import ExplainedResult, ExplainedStep, Explanation, Name, Reason, Sentence
+from ..explain.model import ExplainedResult, ExplainedStep, Explanation, Reason, Sentence, spelled
 from ..explain.narration import (
     meaning,
     necessity_notes,
@@ -144,14 +144,7 @@ def _code(words: str) -> str:
 
 
 def _sentence(sentence: Sentence) -> str:
-    return "".join(
-        _formula(piece)
-        if isinstance(piece, Term)
-        else _code(piece.text)
-        if isinstance(piece, Name)
-        else _message(piece)
-        for piece in sentence
-    )
+    return spelled(sentence, _formula, _code, _message)
 
 
 def _message(words: str) -> str:

@@ -11,7 +11,7 @@ from ..checking.counterexample import Counterexample
 from ..checking.results import Report, Result
 from ..compose.model.result import Composition
 from ..errors import printable
-from ..explain.model import ExplainedResult, ExplainedStep, Explanation, Name, Reason, Sentence
+from ..explain.model import ExplainedResult, ExplainedStep, Explanation, Reason, Sentence, spelled
 from ..explain.narration import meaning, necessity_notes, result_notes, step_notes, steps_title
 from ..groups.result import Groups
 from ..kernel.terms import Term
@@ -51,14 +51,7 @@ def _folded(summary: str, body: str, *, unfolded: bool = False) -> str:
 
 
 def _sentence(sentence: Sentence) -> str:
-    return "".join(
-        _math(piece)
-        if isinstance(piece, Term)
-        else f"<code>{_text(piece.text)}</code>"
-        if isinstance(piece, Name)
-        else _text(piece)
-        for piece in sentence
-    )
+    return spelled(sentence, _math, lambda name: f"<code>{_text(name)}</code>", _text)
 
 
 def _reasons(reasons: Iterable[Reason]) -> str:

@@ -59,7 +59,7 @@ def test_the_kernel_prints_to_a_narrow_code_page(command, write):
 
 def test_a_worker_reads_no_job_from_descriptor_0():
     script = (
-        "import os; from metricfair_sym.search.worker import _private_pipes;"
+        "import os; from metricfair_sym.search.workers.worker import _private_pipes;"
         "jobs, replies = _private_pipes(); print('noise', flush=True);"
         "replies.write(b'[' + os.read(0, 9) + b']' + jobs.read()); replies.flush()"
     )

@@ -205,7 +205,9 @@ def test_the_guess_leaves_no_exact_pivot_to_do(monkeypatch, metric, stretch):
     draw = random.Random(0)
     columns = [[str(draw.randrange(1_000 * by)) for _ in range(400)] for by in (1, stretch, 1)]
     points = Space.of_features(columns, [Fraction(1)] * 3, metric, False)
-    monkeypatch.setattr(simplex.Plan, "_pivot", lambda *_: pytest.fail("a pivot was needed"))
+    monkeypatch.setattr(
+        simplex.SpanningTree, "_pivot", lambda *_: pytest.fail("a pivot was needed")
+    )
     certificate_text([("pair", transport(points, range(171), range(171, 400)))])
 
 
@@ -228,7 +230,7 @@ def test_the_certificate_does_not_show_the_order_of_the_rows():
 def test_repeated_rows_load_neither_pot_nor_scipy():
     script = """
 import sys
-from metricfair_sym.parity.transport import Space, transport
+from metricfair_sym.groups.transport import Space, transport
 columns = [[str(row % m) for row in range(2000)] for m in (5, 7, 11)]
 transport(Space.of_features(columns, [1] * 3, "l1", False), range(900), range(900, 2000))
 print(*sys.modules)
