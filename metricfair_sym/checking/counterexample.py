@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from fractions import Fraction
 from functools import cached_property
 from itertools import islice, product
 from math import ceil, floor, isfinite
@@ -13,15 +12,16 @@ from typing import Any
 from ..kernel.limits import Rejected, allowance
 from ..kernel.logic import negate
 from ..kernel.meaning import scope_of, sequent
-from ..kernel.polynomials import Ring, combine, multiply
+from ..kernel.polynomials import Ring
 from ..kernel.printing import show
 from ..kernel.terms import INDIVIDUAL, REAL, ZERO, Term, apply, make, num, substitute, subterms
 from ..kernel.theorems import Model, Theorem
-from ..terms.evaluate import Evaluator, enclosure, exact, tidied
+from ..terms.constants import estimate
+from ..terms.evaluate import Evaluator, exact, tidied
 from ..terms.literals import body_at, quantifier, unfolded
 from ..terms.named import name_of
 from ..terms.parts import as_written
-from ..terms.polynomials import atoms_of, degree, magnitude, term_of
+from ..terms.polynomials import atoms_of, magnitude, pseudo_divide, term_of
 
 _MAX_ROWS = 60
 _MAX_INDICES = 8  # a longer range is shown as its exceptions and a default
@@ -39,13 +39,8 @@ def _reduced(constant: Term) -> Term:
             equation = ring.polynomial(apply(root.args[2], root))
         else:
             continue
-        if atoms_of(equation) != [atom]:
-            continue
-        leading = (atom,) * degree(equation)
-        while high := next((m for m in value if m.count(atom) >= len(leading)), None):
-            start = high.index(atom)
-            multiple = multiply({high[:start] + high[start + len(leading) :]: 1}, equation)
-            value = combine([(1, value), (Fraction(-value[high], equation[leading]), multiple)])
+        if atoms_of(equation) == [atom]:
+            value = pseudo_divide(value, equation, atom).remainder
     return term_of(ring, value)
 
 
@@ -53,11 +48,9 @@ def _about(constant: Term) -> str:
     """A decimal to go beside a number that is not written as a fraction."""
     if constant.op == "num" or constant.type != REAL:
         return ""
-    if bounds := enclosure(constant, 40):
-        return f" (about {bounds[0]:.12g})"
-    from ..terms.floats import Floats
-
-    value = float(Floats({}).value(constant))
+    value = estimate(constant, [40])
+    if not isinstance(value, float):
+        return f" (about {value:.12g})"
     return f" (about {value:.6g})" if isfinite(value) else ""
 
 
@@ -127,6 +120,8 @@ class Valuation:
 
 
 class Counterexample(Valuation):
+    """The model of a refuted or undefined statement, as text, a table, JSON or SymPy values."""
+
     def __init__(self, theorem: Theorem) -> None:
         super().__init__(theorem.statement, theorem.model)
         self.theorem = theorem

@@ -12,6 +12,7 @@ from itertools import count
 from math import inf
 from typing import NamedTuple, TypeAlias
 
+from ..kernel.logic import negate
 from ..kernel.terms import (
     REAL,
     TRUE,
@@ -142,12 +143,6 @@ def _match(pattern: Term, term: Term, values: dict[Term, Term | None]) -> bool:
     return False not in [_match(a, b, values) for a, b in zip(pattern.args, term.args, strict=True)]
 
 
-def _denial(formula: Term) -> Term:
-    if formula.op in ("le", "lt"):
-        return make("lt" if formula.op == "le" else "le", *formula.args[::-1])
-    return formula.args[0] if formula.op == "not" else make("not", formula)
-
-
 class Facts:
     """Core formulas that are taken to hold."""
 
@@ -267,7 +262,7 @@ class Facts:
             return TRUE
         if op == "or" and args:
             others = args[1] if len(args) == 2 else make("or", *args[1:])
-            true = self._holds(args[0], hops) or self._given(_denial(args[0]))._holds(others, hops)
+            true = self._holds(args[0], hops) or self._given(negate(args[0]))._holds(others, hops)
         elif formula.mask:
             true = self._compares(formula, hops)
         else:

@@ -1,4 +1,4 @@
-"""Putting kernel steps together by propositional reasoning. No solver is loaded here."""
+"""Putting kernel steps together by DPLL(T). No outside solver is loaded here."""
 
 from __future__ import annotations
 
@@ -32,7 +32,10 @@ Cause: TypeAlias = tuple[Clause, Known | None]  # no source for the clause of a 
 
 
 class Propagator:
-    """Backtracking search with unit propagation, which turns each conflict into a `logic` step."""
+    """DPLL(T): unit propagation and case splits, with a theory solver that may add clauses.
+
+    Each conflict becomes a `logic` step, whose clause is learned.
+    """
 
     def __init__(self, theory: TheorySolver | None, splits: int) -> None:
         self.theory, self.splits = theory, splits

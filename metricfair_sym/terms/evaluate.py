@@ -81,6 +81,8 @@ def two_cases(term: Term) -> tuple[Term, Term, Term]:
 
 
 class Evaluator:
+    """Simplifies closed terms and decides closed formulas, exactly or by interval arithmetic."""
+
     def __init__(self, individuals: Sequence[Term] = ()) -> None:
         self.individuals = tuple(individuals)
         self._truths: dict[Term, bool | None] = {}

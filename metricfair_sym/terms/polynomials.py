@@ -6,10 +6,11 @@ from collections.abc import Iterable
 from fractions import Fraction
 from functools import reduce
 from itertools import groupby
-from math import gcd, lcm
+from math import gcd, inf, lcm
+from typing import NamedTuple
 
-from ..kernel.polynomials import Monomial, Polynomial, Ring, constant, multiply
-from ..kernel.terms import ZERO, Number, Term, make, num
+from ..kernel.polynomials import Monomial, Polynomial, Ring, combine, constant, multiply
+from ..kernel.terms import ZERO, Number, Term, make, num, occurs
 
 
 def magnitude(number: Number) -> Number:
@@ -94,3 +95,45 @@ def coefficients(polynomial: Polynomial, atom: int) -> list[Polynomial]:
         parts += [{} for _ in range(power + 1 - len(parts))]
         parts[power][tuple(each for each in monomial if each != atom)] = coefficient
     return parts
+
+
+def linear_zero(ring: Ring, polynomial: Polynomial, atom: Term, x: Term) -> Term | None:
+    """Where a polynomial vanishes, if it is linear in the atom and has `x` nowhere else."""
+    parts = [term_of(ring, each) for each in coefficients(polynomial, ring.atom(atom))]
+    if len(parts) != 2 or occurs(x, *parts):
+        return None
+    return term_of(ring, ring.polynomial(make("neg", make("div", *parts))))
+
+
+class Division(NamedTuple):
+    """`factor^times * dividend = quotient*divisor + remainder`."""
+
+    quotient: Polynomial
+    remainder: Polynomial
+    times: int
+
+
+def pseudo_divide(
+    dividend: Polynomial,
+    divisor: Polynomial,
+    atom: int,
+    factor: Polynomial = UNIT,
+    max_terms: float = inf,
+) -> Division:
+    """Divide as polynomials in one atom, with no fractions in the others.
+
+    `factor` is a constant multiple of the divisor's leading coefficient. Dividing by `d*(1/d) - 1`
+    in the atom `1/d` clears that denominator, and the quotient certifies the result.
+    It stops early at a remainder with more than `max_terms` terms.
+    """
+    *lower, leading = coefficients(divisor, atom)
+    ratio = Fraction(factor[first := next(iter(factor))], leading[first])
+    multiple: Polynomial = {}
+    left, times = dividend, 0
+    while len(parts := coefficients(left, atom)) > len(lower):
+        step = multiply(parts[-1], {(atom,) * (len(parts) - 1 - len(lower)): ratio})
+        left = combine([(1, multiply(factor, left)), (-1, multiply(step, divisor))])
+        multiple, times = combine([(1, multiply(factor, multiple)), (1, step)]), times + 1
+        if len(left) > max_terms:
+            break
+    return Division(multiple, left, times)

@@ -11,8 +11,8 @@ import numpy
 
 from ..kernel.polynomials import Polynomial, Ring
 from ..kernel.terms import ONE, Term, lam, make, num, var
-from .evaluate import enclosure, tidied
-from .floats import Floats
+from .constants import estimate
+from .evaluate import tidied
 from .polynomials import term_of
 
 _CHANCE = 0.02  # the most that a form's rarity times the range's length may be
@@ -35,10 +35,7 @@ def simplest_between(low: Fraction, high: Fraction) -> Fraction:
 
 def approximate(constant: Term) -> Fraction:
     """A number itself, or 60 of its digits; of a `root`, as many as a float has."""
-    if constant.op == "num":
-        return Fraction(constant.data)
-    ends = enclosure(constant, 60)
-    return Fraction(ends[0] if ends else float(Floats({}).value(constant)))
+    return Fraction(estimate(constant, [60]))
 
 
 @cache

@@ -9,7 +9,7 @@ from ...kernel.limits import Rejected, allowance
 from ...kernel.meaning import scope_of
 from ...kernel.printing import show
 from ...kernel.terms import Term, make, transform, var
-from ...terms.evaluate import PRECISIONS, enclosure
+from ...terms.constants import estimate
 from ...terms.nests import operands
 
 
@@ -31,27 +31,10 @@ def shortened(text: str, length: int) -> str:
     return text if len(text) <= length else f"{text[:length]}... ({len(text):,} characters)"
 
 
-def _nearest(constant: Term) -> float:
-    if constant.op == "num":
-        return float(constant.data)
-    middle = None
-    for digits in PRECISIONS:
-        if ends := enclosure(constant, digits):
-            low, high = float(ends[0]), float(ends[1])
-            middle = 0.0 if low <= 0 <= high else low / 2 + high / 2
-            if high - low <= 1e-16 * abs(middle):
-                break
-    if middle is not None:
-        return middle
-    from ...terms.floats import Floats
-
-    return float(Floats({}).value(constant))
-
-
 def as_float(term: Term) -> float | None:
     """None if it has a symbol, or is past the range of floats."""
     value = nan
     with allowance(inf), suppress(Rejected, OverflowError):
         constant = term if term.core else scope_of(make("fix")).meaning(term).value
-        value = nan if constant.mask else _nearest(constant)
+        value = nan if constant.mask else float(estimate(constant))
     return value if isfinite(value) else None

@@ -25,8 +25,8 @@ _Range = tuple[Term, Term, Term]
 class Constants:
     """Proves a range for each long constant once, from the ranges of its arguments."""
 
-    def __init__(self, ledger: Derivation) -> None:
-        self.ledger = ledger
+    def __init__(self, derivation: Derivation) -> None:
+        self.derivation = derivation
         self._ranges: dict[Term, _Range] = {}
 
     def compare(self, inequality: Term) -> bool | None:
@@ -36,7 +36,7 @@ class Constants:
             left, right = map(_enclosures(ranges).of, inequality.args)
             if right[1] < left[0]:
                 return False
-            self.ledger.take(rule("interval", inequality, _DIGITS, ranges))
+            self.derivation.take(rule("interval", inequality, _DIGITS, ranges))
             return True
         return None
 
@@ -48,7 +48,7 @@ class Constants:
             ranges = self._of_arguments(term)
             low, high = [num(Fraction(end)) for end in _enclosures(ranges).of(term)]
             for fact in make("le", low, term), make("le", term, high):
-                self.ledger.take(rule("interval", fact, _DIGITS, ranges))
+                self.derivation.take(rule("interval", fact, _DIGITS, ranges))
             self._ranges[term] = term, low, high
         return self._ranges[term]
 

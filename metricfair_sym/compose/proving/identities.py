@@ -2,25 +2,32 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections import Counter
 from fractions import Fraction
 from itertools import combinations
 
 from ...kernel.meaning import conjuncts
-from ...kernel.polynomials import Monomial, Polynomial, Ring, combine, multiply, value_of
+from ...kernel.polynomials import Monomial, Polynomial, Ring, combine, multiply, power, value_of
 from ...kernel.terms import ONE, ZERO, Term, make
 from ...tactics.steps import axiom
-from ...terms.polynomials import atoms_of, quotient, term_of
+from ...terms.exponents import exp_of
+from ...terms.polynomials import atoms_of, pseudo_divide, quotient, term_of
 from .derivation import Derivation
 
 _Rule = tuple[Monomial, Term]  # an equation, and its monomial that is to be replaced
 
 
+def _is_logistic(atom: Term) -> bool:
+    """Whether it is `1/(1 + exp(d))`."""
+    divisor = atom.args[1] if atom.op == "div" else ZERO
+    return divisor.op == "add" and divisor.args[0] is ONE and divisor.args[1].op == "exp"
+
+
 class Reduction:
     """Each polynomial given is its reduced form plus `multipliers` times their equations."""
 
-    def __init__(self, ledger: Derivation, ring: Ring) -> None:
-        self.ledger, self.ring = ledger, ring
+    def __init__(self, derivation: Derivation, ring: Ring) -> None:
+        self.derivation, self.ring = derivation, ring
         self.multipliers: dict[Term, Polynomial] = {}
 
     def denominators(self, *polynomials: Polynomial) -> list[Term]:
@@ -29,21 +36,33 @@ class Reduction:
         return [
             self.ring.atoms[atom].args[1]
             for atom in atoms_of(dict.fromkeys(monomials, 1))
-            if self._growth_under(atom) is not None
+            if _is_logistic(self.ring.atoms[atom])
             for _ in range(max(monomial.count(atom) for monomial in monomials))
         ]
 
     def cleared(self, polynomial: Polynomial, denominators: list[Term]) -> Polynomial:
         """The normal form of the polynomial times the denominators."""
-        for each in denominators:
+        for each, count in Counter(denominators).items():
+            self.derivation.resources.tick()
             factor = self.ring.polynomial(each)
-            self.multipliers = {e: multiply(m, factor) for e, m in self.multipliers.items()}
-            polynomial = self._reduced(multiply(polynomial, factor), self._inverse)
-        return self._reduced(polynomial, self._exponential)
+            whole = power(factor, count)
+            self.multipliers = {e: multiply(m, whole) for e, m in self.multipliers.items()}
+            inverse = make("div", ONE, each)
+            if not _is_logistic(inverse) or self.ring.atom(inverse) not in atoms_of(polynomial):
+                polynomial = multiply(polynomial, whole)
+                continue
+            equation = self.derivation.take(axiom("inverse", each))
+            zero = self.ring.difference(equation.args[1], equation.args[0])
+            multiple, left, times = pseudo_divide(polynomial, zero, self.ring.atom(inverse), factor)
+            spare = power(factor, count - times)
+            earlier = self.multipliers.get(equation, {})
+            self.multipliers[equation] = combine([(1, earlier), (1, multiply(multiple, spare))])
+            polynomial = multiply(left, spare)
+        return self._reduced(polynomial)
 
-    def _reduced(self, value: Polynomial, find: Callable[[Monomial], _Rule | None]) -> Polynomial:
-        while found := [(m, c, rule) for m, c in value.items() if (rule := find(m))]:
-            self.ledger.resources.tick()
+    def _reduced(self, value: Polynomial) -> Polynomial:
+        while found := [(m, c, rule) for m, c in value.items() if (rule := self._exponential(m))]:
+            self.derivation.resources.tick()
             parts: list[tuple[Fraction | int, Polynomial]] = [(1, value)]
             for monomial, coefficient, (leading, equation) in found:
                 zero = self.ring.difference(equation.args[1], equation.args[0])
@@ -57,26 +76,12 @@ class Reduction:
             value = combine(parts)
         return value
 
-    def _growth_under(self, atom: int) -> int | None:
-        term = self.ring.atoms[atom]
-        if term.op == "div" and term.args[1].op == "add" and term.args[1].args[0] is ONE:
-            growth = term.args[1].args[1]
-            return self.ring.atom(growth) if growth.op == "exp" else None
-        return None
-
-    def _inverse(self, monomial: Monomial) -> _Rule | None:
-        for atom in monomial:
-            if (growth := self._growth_under(atom)) is not None and growth in monomial:
-                step = axiom("inverse", self.ring.atoms[atom].args[1])
-                return tuple(sorted((atom, growth))), self.ledger.take(step)
-        return None
-
     def _exponential(self, monomial: Monomial) -> _Rule | None:
         ring, powers = self.ring, [a for a in monomial if self.ring.atoms[a].op == "exp"]
         for atom in powers:
             exponent = ring.polynomial(ring.atoms[atom].args[0])
             if not exponent:
-                return (atom,), self.ledger.use("exp_zero")
+                return (atom,), self.derivation.use("exp_zero")
             for part, count in exponent.items():
                 log = ring.atoms[part[0]] if len(part) == 1 else ZERO
                 if (
@@ -89,18 +94,16 @@ class Reduction:
                     )
                     ring.atom(make("exp", rest))
                     lower = rest if count > 0 else ring.atoms[atom].args[0]
-                    fact = self.ledger.use("exp_with_log", lower, log.args[0])
+                    fact = self.derivation.use("exp_with_log", lower, log.args[0])
                     return (atom,), conjuncts(fact)[-1]
         for pair in combinations(powers, 2):
             x, y = [ring.atoms[atom].args[0] for atom in pair]
-            ring.atom(
-                make("exp", term_of(ring, ring.polynomial(make("add", x, y))))
-            )  # its spelling
-            return pair, self.ledger.take(axiom("exp_of_sum", x, y))
+            ring.atom(exp_of(ring, ring.polynomial(make("add", x, y))))  # fixes its spelling
+            return pair, self.derivation.take(axiom("exp_of_sum", x, y))
         return None
 
 
-def normal(ledger: Derivation, term: Term) -> Term:
+def normal(derivation: Derivation, term: Term) -> Term:
     """Expanded, with at most one exponential in each monomial."""
     ring = Ring()
-    return term_of(ring, Reduction(ledger, ring).cleared(ring.polynomial(term), []))
+    return term_of(ring, Reduction(derivation, ring).cleared(ring.polynomial(term), []))

@@ -29,12 +29,12 @@ from ...kernel.terms import (
 from ...tactics.arithmetic import Row, Summand, arithmetic, trichotomy
 from ...tactics.steps import axiom, rewriting, rule
 from ...terms.evaluate import PRECISIONS, Evaluator
+from ...terms.exponents import in_powers_of
 from ...terms.named import statement
 from ...terms.parts import context_of, swap
 from ...terms.polynomials import UNIT, atoms_of, scaled
 from .derivation import Derivation, OutOfReach, Resources
 from .enclosing import Constants, as_product
-from .growths import in_growths
 from .identities import Reduction
 
 _WORK = 3_000_000  # for one comparison
@@ -88,6 +88,12 @@ def _contains(nest: Term, term: Term) -> bool:
 
 
 class Proof(Derivation):
+    """A derivation that proves the side conditions of the lemmas it uses.
+
+    It tries intervals, case splits on `max` and `abs`, and Handelman certificates (positive sums
+    of products of gaps to known bounds). Only what these leave goes to the general search.
+    """
+
     def __init__(self, setting: Setting, hypotheses: Sequence[Term]) -> None:
         super().__init__(setting.resources, hypotheses)
         self.setting = setting
@@ -245,7 +251,7 @@ class Proof(Derivation):
         boxes = self.setting.boxes.items()
         growths = [term for term, box in boxes if term.mask and term.op == "exp" and box[0] == 1]
         if growths:
-            lifts, product = in_growths(ring, reduced, growths)
+            lifts, product = in_powers_of(ring, reduced, growths)
             reduction, factors = Reduction(self, ring), [*denominators, *lifts]
             left = reduction.cleared(gap, factors)
             reduction.cleared(combine([(1, left), (-1, product)]), [])

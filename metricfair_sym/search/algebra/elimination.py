@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from fractions import Fraction
 
-from ...kernel.polynomials import Polynomial, Ring, combine, multiply, value_of
+from ...kernel.polynomials import Polynomial, Ring, value_of
 from ...tactics.arithmetic import Row, Summand, relation_of
 from ...terms.polynomials import (
     UNIT,
@@ -15,6 +15,7 @@ from ...terms.polynomials import (
     direction,
     primitive,
     product,
+    pseudo_divide,
     quotient,
     scaled,
 )
@@ -111,27 +112,17 @@ class System:
 
     def _substitute(self, equation: Row, atom: int, positive: tuple[Row, ...]) -> bool:
         """Remove an atom from every row, by multiples of the equation and of `positive`."""
-        coefficient = coefficients(equation.polynomial, atom)[1]
         factor = product(row.polynomial for row in positive)
-        ratio = Fraction(factor[first := next(iter(factor))], coefficient[first])
         changed = []
         for row in self.rows:
-            parts = coefficients(row.polynomial, atom)
-            if row is equation or len(parts) < 2:
+            if row is equation or atom not in atoms_of(row.polynomial):
                 changed += [] if row is equation else [row]
                 continue
-            multiple: Polynomial = {}
-            left, times = row.polynomial, 0
-            while len(parts) > 1:
-                lower: Polynomial = {(atom,) * (len(parts) - 2): ratio}
-                step = multiply(parts[-1], lower)
-                left = combine(
-                    [(1, multiply(factor, left)), (-1, multiply(step, equation.polynomial))]
-                )
-                multiple = combine([(1, multiply(factor, multiple)), (1, step)])
-                parts, times = coefficients(left, atom), times + 1
-                if len(left) > _MAX_TERMS:
-                    return False
+            multiple, left, times = pseudo_divide(
+                row.polynomial, equation.polynomial, atom, factor, _MAX_TERMS
+            )
+            if len(left) > _MAX_TERMS:
+                return False
             reduced, size = primitive(left)
             summands = [
                 Summand(1 / size, (row, *positive * times)),

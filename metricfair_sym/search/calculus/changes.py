@@ -16,7 +16,7 @@ from ...tactics.steps import generalized, instance, rewriting, rule
 from ...terms.floats import Floats
 from ...terms.literals import body_at, is_comparison
 from ...terms.parts import unknowns_in
-from ...terms.polynomials import coefficients, expanded, term_of
+from ...terms.polynomials import expanded, linear_zero
 from ..core.context import Context
 from .quotients import product_term, quotient_of
 from .region import Region, algebraic
@@ -50,9 +50,8 @@ def solutions(context: Context, goal: Term) -> Iterator[tuple[Term, Term]]:
             ring = Ring()
             gap = product_term(ring, quotient_of(ring, make("sub", *fact.args)).above)
             for x in reversed(unknowns_in(goal)):
-                parts = [term_of(ring, p) for p in coefficients(ring.polynomial(gap), ring.atom(x))]
-                if len(parts) == 2 and not occurs(x, *parts):
-                    yield x, expanded(make("neg", make("div", *parts)))
+                if value := linear_zero(ring, ring.polynomial(gap), x, x):
+                    yield x, expanded(value)
 
 
 def by_solving(context: Context, goal: Term, method: Method) -> Step | None:

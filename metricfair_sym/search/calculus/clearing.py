@@ -8,9 +8,10 @@ from ...kernel.rules import Step
 from ...kernel.terms import ONE, ZERO, Term, make
 from ...tactics.arithmetic import Row, Summand, arithmetic, linear, trichotomy
 from ...tactics.steps import axiom
-from ...terms.polynomials import UNIT, atoms_of, coefficients, scaled
+from ...terms.exponents import exponential_powers
+from ...terms.polynomials import UNIT, atoms_of, pseudo_divide, scaled
 from ..core.context import Context
-from .quotients import exponential_powers, product_term
+from .quotients import product_term
 from .region import Region, SignProver, algebraic, sign_goal
 
 
@@ -30,29 +31,28 @@ class _Clearing:
         while inverses := self._atoms("div"):
             atom = max(inverses, key=lambda each: each.depth)
             divisor, inverse = self.ring.polynomial(atom.args[1]), self.ring.polynomial(atom)
-            cleared, *higher = coefficients(self.left, self.ring.atom(atom))
-            times: Polynomial = {}
-            for n, part in enumerate(higher):
-                times = combine([(1, times), (1, multiply(cleared, power(inverse, n)))])
-                cleared = combine([(1, multiply(cleared, divisor)), (1, part)])
-            equation = make("eq", make("mul", atom.args[1], atom), ONE)
-            self.used.append((equation, multiply(self.scale, times)))
+            one = make("mul", atom.args[1], atom)
+            multiple, cleared, times = pseudo_divide(
+                self.left, self.ring.difference(ONE, one), self.ring.atom(atom), divisor
+            )
+            # Undo the factor `divisor^times`, as 1 - one^times = (1 - one)*(1 + one + ...).
+            series = combine((1, power(self.ring.polynomial(one), n)) for n in range(times))
+            undo = power(inverse, times)
+            multiple = combine([(1, multiply(undo, multiple)), (1, multiply(series, self.left))])
+            self.used.append((make("eq", one, ONE), multiply(self.scale, multiple)))
             self.divisors.append(atom.args[1])
-            self.left, self.scale = cleared, multiply(self.scale, power(inverse, len(higher)))
+            self.left, self.scale = cleared, multiply(self.scale, undo)
 
     def split_exponentials(self) -> None:
         ring = self.ring
         for atom, powers in exponential_powers(ring, self._atoms("exp")).items():
             if powers != {ring.atom(atom): 1}:
                 value = product_term(ring, [({(a,): 1}, n) for a, n in powers.items()])
-                *lower, rest = coefficients(self.left, ring.atom(atom)) or [{}]
-                times: Polynomial = {}
-                for part in reversed(lower):
-                    times = combine([(1, multiply(times, ring.polynomial(atom))), (1, rest)])
-                    rest = combine([(1, multiply(rest, ring.polynomial(value))), (1, part)])
+                multiple, self.left, _ = pseudo_divide(
+                    self.left, ring.difference(atom, value), ring.atom(atom)
+                )
                 self.products.append(make("eq", value, atom))
-                self.used.append((self.products[-1], multiply(self.scale, times)))
-                self.left = rest
+                self.used.append((self.products[-1], multiply(self.scale, multiple)))
 
 
 def _nonzero(context: Context, term: Term, positive: SignProver) -> Step | None:

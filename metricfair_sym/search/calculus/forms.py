@@ -41,6 +41,8 @@ def _exponential(term: Term, x: Term) -> bool:
 
 
 class Forms:
+    """Rewrites a factor into expressions of the same sign, each with a proof that leads back."""
+
     def __init__(
         self, context: Context, ring: Ring, factor: Polynomial, strict: bool, positive: SignProver
     ) -> None:

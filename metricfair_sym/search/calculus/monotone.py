@@ -18,12 +18,12 @@ from ...tactics.propositional import Known
 from ...tactics.steps import generalized, rewriting, rule, symmetry
 from ...terms.floats import Floats
 from ...terms.literals import body_at, flatten
-from ...terms.polynomials import magnitude
+from ...terms.polynomials import linear_zero, magnitude
 from ...terms.recognition import simplest_between
 from ..core.context import Context
 from .bisection import holds_on
 from .quotients import quotient_of
-from .region import Region, SignProver, common_sign, linear_zero, signs_at
+from .region import Region, SignProver, common_sign, signs_at
 
 
 def slope(term: Term, x: Term) -> Term:

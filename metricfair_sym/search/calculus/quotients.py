@@ -5,16 +5,16 @@ Exponentials of related arguments become powers of one atom, so that they can ca
 
 from __future__ import annotations
 
-from collections import defaultdict
 from functools import reduce
 from typing import Any, NamedTuple
 
 from ...kernel.limits import require
-from ...kernel.polynomials import Monomial, Polynomial, Ring
+from ...kernel.polynomials import Ring
 from ...kernel.terms import ONE, Number, Term, make, num
 from ...terms.evaluate import Evaluator
+from ...terms.exponents import exponential_powers
 from ...terms.factoring import Factors, _number, from_element, polynomial_ring
-from ...terms.polynomials import atoms_of, content, term_of
+from ...terms.polynomials import atoms_of, term_of
 
 _MAX_POWER = 40
 _MAX_TERMS = 400
@@ -38,26 +38,6 @@ def _leaves(ring: Ring, term: Term) -> list[Term]:
     """The atoms of a term, with those of its denominators."""
     atoms = [ring.atoms[each] for each in atoms_of(ring.polynomial(term))]
     return [leaf for a in atoms for leaf in (_leaves(ring, a.args[1]) if a.op == "div" else [a])]
-
-
-def exponential_powers(ring: Ring, exponentials: list[Term]) -> dict[Term, dict[int, int]]:
-    """Each exponential as a product of powers of atoms."""
-    arguments = {each: ring.polynomial(each.args[0]) for each in exponentials}
-    seen: defaultdict[Monomial, list[Number]] = defaultdict(list)
-    for argument in arguments.values():
-        for monomial, coefficient in argument.items():
-            seen[monomial].append(coefficient)
-    found = {}
-    for atom, argument in arguments.items():
-        units = {m: content(seen[m]) for m in argument if len(seen[m]) > 1}
-        units = {m: u for m, u in units.items() if all(abs(c / u) <= 12 for c in seen[m])}
-        rest = {m: c for m, c in argument.items() if m not in units}
-        parts: list[tuple[Polynomial, int]] = [
-            ({m: unit}, int(argument[m] / unit)) for m, unit in units.items()
-        ]
-        parts += [(rest, 1)] if rest else []
-        found[atom] = {ring.atom(make("exp", term_of(ring, dict(p)))): n for p, n in parts}
-    return found
 
 
 def quotient_of(ring: Ring, term: Term) -> Quotient:

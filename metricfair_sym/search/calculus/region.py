@@ -13,14 +13,14 @@ from math import inf
 
 import numpy
 
-from ...kernel.polynomials import Polynomial, Ring
+from ...kernel.polynomials import Ring
 from ...kernel.rules import Step
-from ...kernel.terms import ZERO, Term, conjunction, make, occurs, subterms
+from ...kernel.terms import ZERO, Term, conjunction, make, subterms
 from ...terms.evaluate import exact
 from ...terms.floats import Array, Floats
 from ...terms.literals import is_comparison
 from ...terms.parts import unknowns_in
-from ...terms.polynomials import coefficients, degree, term_of
+from ...terms.polynomials import degree, linear_zero
 from ..core.context import Context
 from ..core.sampling import bounds, spread_points
 
@@ -97,6 +97,8 @@ def common_sign(signs: Array) -> int | None:
 
 
 class Region:
+    """The facts that bear on a term's variables, with a bounding box and sample points."""
+
     def __init__(self, context: Context, term: Term) -> None:
         self.variables = unknowns_in(term)
         plain = [fact for fact in context.facts if fact.op != "whole" and is_plain(fact)]
@@ -140,11 +142,3 @@ class Region:
             if is_comparison(atom):
                 found.append(linear_zero(ring, ring.difference(*atom.args), x, x))
         return [each for each in found if each]
-
-
-def linear_zero(ring: Ring, polynomial: Polynomial, atom: Term, x: Term) -> Term | None:
-    """Where a polynomial vanishes, if it is linear in the atom and has `x` nowhere else."""
-    parts = [term_of(ring, each) for each in coefficients(polynomial, ring.atom(atom))]
-    if len(parts) != 2 or occurs(x, *parts):
-        return None
-    return term_of(ring, ring.polynomial(make("neg", make("div", *parts))))

@@ -14,7 +14,7 @@ from ...kernel.terms import ONE, Term, conjunction, lam, make, num, occurs, subs
 from ...terms.evaluate import tidied
 from ...terms.floats import Floats
 from ...terms.literals import flatten, is_comparison
-from ...terms.polynomials import atoms_of, term_of
+from ...terms.polynomials import atoms_of, linear_zero
 from ..core.sampling import simple_points
 
 Valuation = dict[Term, Term]
@@ -41,10 +41,10 @@ def _linear_solution(formula: Term, kept: Term | None) -> Valuation | None:
     ring = Ring()
     gap = ring.difference(*formula.args)
     for atom in atoms_of(gap):
-        x, rest = ring.atoms[atom], {m: c for m, c in gap.items() if m != (atom,)}
-        free = x.op == "var" and x is not kept
-        if free and len(rest) < len(gap) and not occurs(x, term_of(ring, rest)):
-            return {x: term_of(ring, {m: Fraction(-c, gap[atom,]) for m, c in rest.items()})}
+        x = ring.atoms[atom]
+        plain = x.op == "var" and x is not kept and [m for m in gap if atom in m] == [(atom,)]
+        if plain and (value := linear_zero(ring, gap, x, x)):
+            return {x: value}
     return None
 
 

@@ -81,6 +81,11 @@ def counted(formula: Term) -> set[Term]:
 
 
 class Grounding:
+    """Finite model finding: expands quantifiers over a few individuals and short ranges.
+
+    Each function becomes a table with an unknown in each cell.
+    """
+
     def __init__(self, individuals: Sequence[Term], size: int, odometer: Odometer) -> None:
         self.individuals, self.size, self.odometer = individuals, size, odometer
         self.evaluator = Evaluator(individuals)

@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from itertools import permutations
 from typing import TYPE_CHECKING
 
 from ...kernel.logic import negate
-from ...kernel.polynomials import Monomial, Polynomial, combine, value_of
-from ...kernel.terms import ONE, ZERO, Number, Term, lam, make, var
+from ...kernel.polynomials import Polynomial, combine, value_of
+from ...kernel.terms import ONE, ZERO, Term, lam, make, var
 from ...tactics.propositional import Promise
 from ...tactics.steps import axiom, rule, symmetry
+from ...terms.exponents import common_units, exp_of
 from ...terms.literals import is_comparison
 from ...terms.parts import swap
-from ...terms.polynomials import atoms_of, content, degree, magnitude, term_of
+from ...terms.polynomials import atoms_of, degree, term_of
 from .equality import congruence
 
 if TYPE_CHECKING:
@@ -26,12 +26,16 @@ LOGARITHMS = {
     "pow": "log_of_power",
     "sqrt": "log_of_root",
 }
-_MAX_MULTIPLE = 12
 _MAX_ORDERED = 14
 _MAX_PAIRED = 6
 
 
 class Exponentials:
+    """Instantiates the axioms and lemmas of exp, log and powers at the atoms of one problem.
+
+    The solver for polynomials can then treat each such atom as an unknown.
+    """
+
     def __init__(self, theory: Theory) -> None:
         self.theory, self.ring, self.lemma = theory, theory.ring, theory.search.lemma
         self.effort = theory.context.effort
@@ -102,7 +106,7 @@ class Exponentials:
                 ]
                 if len(factors) > 1 and len(self.ordered) < _MAX_ORDERED:
                     total = combine([(1, self.ring.polynomial(factor)) for factor in factors])
-                    self.theory.notice_term(make("exp", term_of(self.ring, total)))
+                    self.theory.notice_term(exp_of(self.ring, total))
         for atom in self.ordered:  # it grows on the way
             inside = [
                 self.ring.atoms[each] for each in atoms_of(self.ring.polynomial(atom.args[0]))
@@ -117,22 +121,14 @@ class Exponentials:
             varying = [monomial for monomial in gap if monomial]
             plain = len(gap) <= 2 and all(abs(c) == 1 for c in gap.values()) and () not in gap
             if varying and not plain and exponents.issuperset(varying) and len(self.signed) < 12:
-                self.theory.notice_term(make("exp", term_of(self.ring, gap)))
+                self.theory.notice_term(exp_of(self.ring, gap))
         self._factor()
         self._role = self.ordered
 
     def _factor(self) -> None:
         """Write each exponential as a product of powers of `exp(g*m)`, one per monomial `m`."""
         arguments = self._arguments()
-        coefficients: defaultdict[Monomial, list[Number]] = defaultdict(list)
-        for argument in arguments:
-            for monomial, coefficient in argument.items():
-                coefficients[monomial].append(coefficient)
-        units = {
-            monomial: content(seen) * (1 if max(seen) > 0 else -1)
-            for monomial, seen in coefficients.items()
-            if len(seen) > 1 and max(map(magnitude, seen)) <= _MAX_MULTIPLE * content(seen)
-        }
+        units = common_units(arguments)
         for argument in arguments:
             while monomial_left := [m for m in argument if m in units]:
                 unit: Polynomial = {monomial_left[0]: units[monomial_left[0]]}
@@ -141,7 +137,7 @@ class Exponentials:
                 ):
                     break
                 self._role = self.signed
-                self.theory.notice_term(make("exp", term_of(self.ring, unit)))
+                self.theory.notice_term(exp_of(self.ring, unit))
                 self._curved.append(term_of(self.ring, unit))
                 downward = argument[monomial_left[0]] / units[monomial_left[0]] > 0
                 rest = combine([(1, argument), (-1 if downward else 1, unit)])
