@@ -32,10 +32,10 @@ from ..search.counterexamples.equations import Valuation, solve_linear
 from ..tactics.arithmetic import linear
 from ..tactics.propositional import must_conclude
 from ..tactics.steps import instances_along, rule
-from ..terms.named import statement, unused_name
+from ..terms.named import declared, statement, unused_name
 from ..terms.parts import as_written
 from ..terms.recognition import approximate
-from .question import Question, declared
+from .question import Question
 
 _MAX_TRIES = 6
 

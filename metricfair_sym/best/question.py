@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Sequence
 from dataclasses import replace
 
 from ..checking.results import Result
@@ -17,13 +16,10 @@ from ..language.claims import ClaimReader
 from ..language.constants import reading_question
 from ..language.plan import Example
 from ..terms import named
+from ..terms.named import declared
 
 MAX_PARTS = 1_000  # the numerical survey grows with them, and no time limit stops it
 _RESULTS = 3  # the two ends of the bracket, and that nothing beyond it will do
-
-
-def declared(variables: Sequence[Term]) -> list[Term]:
-    return [make("declare", each, make(REAL)) for each in variables]
 
 
 def _parts(formula: Term) -> list[Term]:

@@ -19,7 +19,7 @@ from ..kernel.theorems import Model, Theorem
 from ..terms.constants import estimate
 from ..terms.evaluate import Evaluator, exact, tidied
 from ..terms.literals import body_at, quantifier, unfolded
-from ..terms.named import name_of
+from ..terms.named import declared, name_of
 from ..terms.parts import as_written
 from ..terms.polynomials import atoms_of, magnitude, pseudo_divide, term_of
 
@@ -74,8 +74,8 @@ class Valuation:
     @cached_property
     def point(self) -> dict[Term, Term]:
         """Each variable's value, as a core term."""
-        people = [make("declare", each, make(INDIVIDUAL)) for each in self.individuals]
-        scope, variables = scope_of(make("fix", *people)), sequent(self.statement).variables
+        scope = scope_of(make("fix", *declared(self.individuals)))
+        variables = sequent(self.statement).variables
         return {
             x: scope.meaning(v).value for x, v in zip(variables, self.values.values(), strict=True)
         }

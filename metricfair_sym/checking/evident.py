@@ -26,6 +26,7 @@ from ..kernel.terms import (
     var,
 )
 from ..terms.evaluate import Evaluator
+from ..terms.parts import spine
 
 Endpoint: TypeAlias = int | Fraction | float  # the only floats are the infinities
 
@@ -127,9 +128,8 @@ class _Fact(NamedTuple):
 
 def _head(term: Term) -> Term | str:
     """What a term has in common with every pattern that it matches."""
-    while term.op == "app":
-        term = term.args[0]
-    return term.op if term.args else term
+    head = spine(term)[0]
+    return head.op if head.args else head
 
 
 def _match(pattern: Term, term: Term, values: dict[Term, Term | None]) -> bool:

@@ -12,9 +12,9 @@ from ..kernel.logic import negate
 from ..kernel.meaning import scope_of
 from ..kernel.printing import show
 from ..kernel.terms import FALSE, INDIVIDUAL, REAL, TRUE, ZERO, Term, apply, make, num, var
-from ..kernel.theorems import Model, plain_sort
+from ..kernel.theorems import Model
 from ..language.plan import Lemma
-from ..terms.named import bind, name_of, replace, unused_name
+from ..terms.named import bind, declared, name_of, replace, unused_name
 from .counterexample import Valuation
 
 _PROBES = (num(0), num(-1), num(Fraction(1, 2)), num(1))
@@ -45,10 +45,6 @@ def _opened(value: Term) -> tuple[list[Term], Term]:
     return arguments, value
 
 
-def _declared(variables: list[Term]) -> list[Term]:
-    return [make("declare", each, plain_sort(each.type)) for each in variables]
-
-
 class Given:
     """Values that are meant to meet the assumptions of a lemma and to break `claim`."""
 
@@ -68,13 +64,13 @@ class Given:
         """A function by its own formula everywhere, and with a default where that has no value."""
         arguments, body = _opened(value)
         people = self.model.individuals
-        plain = bind("fun", _declared(arguments), body)
-        defined = scope_of(make("fix", *_declared([*people]))).meaning(plain).defined
+        plain = bind("fun", declared(arguments), body)
+        defined = scope_of(make("fix", *declared(people))).meaning(plain).defined
         defaults = {REAL: (ZERO,), INDIVIDUAL: people}.get(str(body.type), (FALSE,))
         if defined is TRUE or not arguments or not defaults:
             return [plain]
         filled = make("if", make("defined", body), body, defaults[0])
-        filled = bind("fun", _declared(arguments), filled)
+        filled = bind("fun", declared(arguments), filled)
         points = product(*[_PROBES if each.type == REAL else people for each in arguments])
         conditions = (_at(defined, point) for point in islice(points, _MAX_PROBES))
         return [filled] if False in map(self._truth, conditions) else [plain, filled]
@@ -97,7 +93,7 @@ class Given:
     def _demands(self) -> Iterator[_Demand]:
         declarations, assumptions, _ = self.lemma.statement.args
         scope = scope_of(declarations)
-        people = scope_of(make("fix", *_declared([*self.model.individuals])))
+        people = scope_of(make("fix", *declared(self.model.individuals)))
         for declaration, value in zip(declarations.args, self.model.values, strict=True):
             variable, sort = declaration.args
             subject = f"the value of `{name_of(declaration)}`"

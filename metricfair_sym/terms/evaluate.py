@@ -16,10 +16,11 @@ from ..kernel.limits import MAX_BITS, Rejected
 from ..kernel.logic import negate
 from ..kernel.polynomials import Ring, value_of
 from ..kernel.terms import FOLDS, INDIVIDUAL, ONE, REAL, ZERO, Number, Term, apply, make, num
+from .exponents import whole_logs
 from .literals import binder, body_at, is_universal, quantifier, unfolded
 from .memo import memoized
 from .parts import swap
-from .polynomials import magnitude, term_of
+from .polynomials import term_of
 
 PRECISIONS = (20, 80, 400)
 MAX_RANGE = 300
@@ -170,13 +171,13 @@ def _special_value(term: Term) -> Number | None:
     """The value of `exp(0)`, `exp(2*log(3))`, `log(1)`, `sqrt(4)` and their like."""
     if term.op == "exp":
         ring, value = Ring(), Fraction(1)
-        for monomial, power in ring.polynomial(term.args[0]).items():
-            atom = ring.atoms[monomial[0]] if len(monomial) == 1 else ZERO
-            base = exact(atom.args[0]) if atom.op == "log" else None
-            if base is None or base <= 0 or power.denominator != 1 or magnitude(power) > 12:
+        logs = whole_logs(ring, argument := ring.polynomial(term.args[0]))
+        for log, power in logs.items():
+            base = exact(log.args[0])
+            if base is None or base <= 0 or abs(power) > 12:
                 return None
-            value *= Fraction(base) ** int(power)
-        return value
+            value *= Fraction(base) ** power
+        return value if len(logs) == len(argument) else None
     base = exact(term.args[0])
     if term.op == "sqrt" and base is not None and base >= 0:
         root = Fraction(isqrt(base.numerator), isqrt(base.denominator))

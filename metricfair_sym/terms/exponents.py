@@ -33,6 +33,12 @@ def exp_of(ring: Ring, exponent: Polynomial) -> Term:
     return make("exp", term_of(ring, exponent))
 
 
+def whole_logs(ring: Ring, exponent: Polynomial) -> dict[Term, int]:
+    """The logarithms of which an exponent has a whole multiple: `exp(2*log(x))` is `x^2`."""
+    single = [(ring.atoms[m[0]], c) for m, c in exponent.items() if len(m) == 1]
+    return {atom: int(c) for atom, c in single if atom.op == "log" and c.denominator == 1}
+
+
 def _split(
     exponent: Polynomial, units: Mapping[int, Polynomial]
 ) -> tuple[dict[int, int], Polynomial]:

@@ -4,10 +4,16 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 
 from ..kernel.terms import INDIVIDUAL, REAL, Term, Type, make, var
+from ..kernel.theorems import plain_sort
 
 
 def name_of(declaration: Term) -> str:
     return str(declaration.args[0].data[0])
+
+
+def declared(variables: Iterable[Term]) -> list[Term]:
+    """A declaration of each variable, with the whole of its type as its sort."""
+    return [make("declare", each, plain_sort(each.type)) for each in variables]
 
 
 def describe(type_: Type) -> str:

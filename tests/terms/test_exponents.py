@@ -2,7 +2,12 @@
 
 from metricfair_sym.kernel.polynomials import Ring
 from metricfair_sym.kernel.terms import ONE, make, num, var
-from metricfair_sym.terms.exponents import common_units, exponential_powers, in_powers_of
+from metricfair_sym.terms.exponents import (
+    common_units,
+    exponential_powers,
+    in_powers_of,
+    whole_logs,
+)
 
 x = var("x")
 
@@ -28,3 +33,10 @@ def test_negative_powers_are_cleared():
     lifts, product = in_powers_of(ring, ring.difference(exp(2), exp(-1)), [unit])
     assert lifts == [unit]
     assert product == ring.difference(make("pow", unit, num(3)), ONE)
+
+
+def test_only_whole_multiples_of_logarithms_come_out():
+    ring, log = Ring(), make("log", x)
+    half = make("div", make("log", num(3)), num(2))
+    exponent = make("add", make("mul", num(-2), log), make("add", half, x))
+    assert whole_logs(ring, ring.polynomial(exponent)) == {log: -2}

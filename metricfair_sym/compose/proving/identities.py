@@ -10,7 +10,7 @@ from ...kernel.meaning import conjuncts
 from ...kernel.polynomials import Monomial, Polynomial, Ring, combine, multiply, power, value_of
 from ...kernel.terms import ONE, ZERO, Term, make
 from ...tactics.steps import axiom
-from ...terms.exponents import exp_of
+from ...terms.exponents import exp_of, whole_logs
 from ...terms.polynomials import atoms_of, pseudo_divide, quotient, term_of
 from .derivation import Derivation
 
@@ -66,10 +66,8 @@ class Reduction:
             parts: list[tuple[Fraction | int, Polynomial]] = [(1, value)]
             for monomial, coefficient, (leading, equation) in found:
                 zero = self.ring.difference(equation.args[1], equation.args[0])
-                rest, weight = (
-                    quotient(monomial, leading) or (),
-                    coefficient / Fraction(zero[leading]),
-                )
+                rest = quotient(monomial, leading) or ()
+                weight = coefficient / Fraction(zero[leading])
                 parts.append((-weight, multiply({rest: 1}, zero)))
                 multiplier = self.multipliers.setdefault(equation, {})
                 multiplier[rest] = multiplier.get(rest, 0) + weight
@@ -82,16 +80,12 @@ class Reduction:
             exponent = ring.polynomial(ring.atoms[atom].args[0])
             if not exponent:
                 return (atom,), self.derivation.use("exp_zero")
-            for part, count in exponent.items():
-                log = ring.atoms[part[0]] if len(part) == 1 else ZERO
-                if (
-                    log.op == "log"
-                    and count.denominator == 1
-                    and (count > 0 or value_of(ring.polynomial(log.args[0])))
-                ):
-                    rest = term_of(
-                        ring, combine([(1, exponent), (-1 if count > 0 else 1, {part: 1})])
+            for log, count in whole_logs(ring, exponent).items():
+                if count > 0 or value_of(ring.polynomial(log.args[0])):
+                    nearer = combine(
+                        [(1, exponent), (-1 if count > 0 else 1, ring.polynomial(log))]
                     )
+                    rest = term_of(ring, nearer)
                     ring.atom(make("exp", rest))
                     lower = rest if count > 0 else ring.atoms[atom].args[0]
                     fact = self.derivation.use("exp_with_log", lower, log.args[0])

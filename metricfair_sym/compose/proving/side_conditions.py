@@ -30,7 +30,7 @@ from ...tactics.arithmetic import Row, Summand, arithmetic, trichotomy
 from ...tactics.steps import axiom, rewriting, rule
 from ...terms.evaluate import PRECISIONS, Evaluator
 from ...terms.exponents import in_powers_of
-from ...terms.named import statement
+from ...terms.named import declared, statement
 from ...terms.parts import context_of, swap
 from ...terms.polynomials import UNIT, atoms_of, scaled
 from .derivation import Derivation, OutOfReach, Resources
@@ -57,7 +57,7 @@ class Setting:
     def statement(
         self, claim: Term, variables: Sequence[Term] = (), assumptions: Sequence[Term] = ()
     ) -> Term:
-        declarations = [make("declare", each, make("real")) for each in (*self.symbols, *variables)]
+        declarations = declared([*self.symbols, *variables])
         return statement(declarations, [*self.assumptions, *assumptions], claim)
 
     def require_possible(self) -> None:

@@ -12,16 +12,18 @@ from typing import NamedTuple
 
 from ...kernel.polynomials import Ring
 from ...kernel.rules import Step
-from ...kernel.terms import ONE, ZERO, Term, lam, make, num, subterms
+from ...kernel.terms import ONE, ZERO, Term, make, num, subterms
 from ...tactics.arithmetic import equation_from
 from ...tactics.propositional import Known
-from ...tactics.steps import axiom, rewriting, rule
+from ...tactics.steps import axiom, rewriting
 from ...terms.evaluate import Evaluator, exact
+from ...terms.exponents import whole_logs
 from ...terms.factoring import Factors
 from ...terms.literals import flatten
 from ...terms.parts import swap
 from ...terms.polynomials import expanded, magnitude, scaled, term_of
 from ..core.context import Context
+from ..logic.equality import congruence
 from ..logic.exponentials import LOGARITHMS
 from .clearing import by_clearing
 from .quotients import product_term, quotient_of
@@ -50,15 +52,8 @@ def cancelled(term: Term) -> Term:
 
 def _with_argument(context: Context, atom: Term, argument: Term, positive: SignProver) -> _Rewrite:
     new, old = make(atom.op, argument), atom.args[0]
-    hole = context.fresh(atom.type)[1]
-    same = make("eq", atom, make(atom.op, hole))
-    moved = rule("replace", lam(hole, same), old, argument)
-    steps = [
-        by_clearing(context, make("eq", old, argument), positive),
-        moved,
-        rule("identity", atom, atom),
-    ]
-    return _Rewrite(atom, new, [*steps])
+    same = by_clearing(context, make("eq", old, argument), positive)
+    return _Rewrite(atom, new, [same, congruence(atom, new)])
 
 
 def _factored(region: Region, argument: Term) -> Term | None:
@@ -110,9 +105,8 @@ def _exponential(context: Context, atom: Term) -> Iterator[_Rewrite]:
     inside, ring = atom.args[0], Ring()
     if inside.op == "log":
         yield _Rewrite(atom, inside.args[0], [axiom("exp_of_log", *inside.args)], inside.args)
-    for monomial, times in ring.polynomial(inside).items():
-        log = ring.atoms[monomial[0]] if len(monomial) == 1 else ZERO
-        if log.op == "log" and times.denominator == 1 and magnitude(times) <= 6:
+    for log, times in whole_logs(ring, ring.polynomial(inside)).items():
+        if abs(times) <= 6:
             rest = expanded(make("sub" if times > 0 else "add", inside, log))
             new = make("mul" if times > 0 else "div", make("exp", rest), make("exp", log))
             same = make("eq", atom, new)
