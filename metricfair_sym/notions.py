@@ -14,7 +14,7 @@ from .kernel.terms import ONE, ZERO, Term, make
 _Side = TypeVar("_Side")
 # What the library has for each notion: that a pair is fair, and that it needs a distance; the set
 # of fair pairs, that a set needs a distance, and the lemma on how far one classifier's set reaches.
-Entry = Literal["pair", "needs", "pairs", "tight", "pairs_reach"]
+Suffix = Literal["pair", "needs", "pairs", "tight", "pairs_reach"]
 
 
 class Scale(NamedTuple):
@@ -52,8 +52,8 @@ class Notion(NamedTuple):
         """Whether NOT of a fair classifier is fair at the same distance."""
         return self.on_gaps or self.two_sided
 
-    def named(self, entry: Entry) -> str:
-        return f"{self.prefix}_{entry}"
+    def named(self, suffix: Suffix) -> str:
+        return f"{self.prefix}_{suffix}"
 
     def condition(self, distance: Term) -> tuple[Term, Term]:
         """The slope and the offset."""

@@ -9,7 +9,7 @@ from metricfair_sym.compose.proving.derivation import compositions
 from metricfair_sym.kernel.printing import show
 from metricfair_sym.kernel.terms import var
 from metricfair_sym.language.modules import library
-from metricfair_sym.notions import NOTIONS, Entry
+from metricfair_sym.notions import NOTIONS, Suffix
 
 for_each_notion = pytest.mark.parametrize("notion", NOTIONS.values(), ids=str)
 
@@ -18,7 +18,7 @@ for_each_notion = pytest.mark.parametrize("notion", NOTIONS.values(), ids=str)
 def test_each_name_is_in_the_library(notion):
     known = {*compositions().definitions, *compositions().lemmas}
     known |= {*library().definitions, *library().lemmas}
-    assert {*notion.scale, notion.is_reached, *map(notion.named, get_args(Entry))} <= known
+    assert {*notion.scale, notion.is_reached, *map(notion.named, get_args(Suffix))} <= known
 
 
 @for_each_notion
