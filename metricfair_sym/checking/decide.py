@@ -11,10 +11,12 @@ from ..kernel.certificate import Certificate, Entry
 from ..kernel.limits import Rejected, allowance
 from ..kernel.terms import Term
 from ..kernel.theorems import Theorem
+from ..language.modules import library as whole_library
 from ..language.plan import Lemma
 from ..language.sheet_limits import Limits
+from ..methods import PROVING, REFUTING, STORED, Method
 from ..search.core.incidents import record
-from ..search.core.job import Answer, Job
+from ..search.core.job import Answer, Job, Stopped
 from .memory import Recall, Searcher
 from .store import Evidence, Store
 
@@ -22,6 +24,8 @@ Namer = Callable[[str], str]  # a theorem's name, given its verdict
 
 
 class Finding(NamedTuple):
+    """What deciding a statement came to: the kernel's theorem, if any, and the search's answer."""
+
     theorem: Theorem | None
     answer: Answer
 
@@ -35,21 +39,28 @@ class Finding(NamedTuple):
             else "unknown"
         )
 
+    def _tried(self, methods: Sequence[Method]) -> str:
+        names = [each.name for each in methods if each.weight and each.name in self.answer.tried]
+        return (
+            f" by {' or '.join(filter(None, [', '.join(names[:-1]), names[-1]]))}" if names else ""
+        )
+
+    @property
+    def why_stopped(self) -> str:
+        return f" ({self.answer.stopped.value})" if self.answer.stopped else ""
+
     @property
     def advice(self) -> str:
         """Why there is no certificate, and what might help."""
         if self.answer.plausible:
             reason = "Z3 finds that it holds, but no certificate was found"
         else:
-            reason = (
-                "no proof was found by case splits, instances of the facts or products of them, "
-                "and no counterexample by sampling, Z3 or small models"
-            )
-        stopped = f" ({self.answer.stopped})" if self.answer.stopped else ""
-        longer = ", or a longer --timeout," if stopped == " (the time ran out)" else ""
+            proving, refuting = self._tried(PROVING), self._tried(REFUTING)
+            reason = f"no proof was found{proving}, and no counterexample{refuting}"
+        longer = ", or a longer --timeout," if self.answer.stopped is Stopped.TIME else ""
         help_ = f"An intermediate step or a case split{longer} might help."
         return " ".join(
-            [f"{reason}{stopped}.", *[f"{each}." for each in self.answer.remarks], help_]
+            [f"{reason}{self.why_stopped}.", *[f"{each}." for each in self.answer.remarks], help_]
         )
 
 
@@ -106,16 +117,18 @@ class Decider:
             for certificate, entry in self.store.entries(statement, kept) if self.store else ():
                 with suppress(Rejected):
                     theorem = self._accept(certificate, entry, name, kept)
-                    return Finding(theorem, Answer(first_tier=kept == note))
+                    return Finding(theorem, Answer(first_tier=kept == note, found_by=STORED))
         library = {key: lemma.statement for key, lemma in self.library.items()}
-        job = Job(statement, self.seconds * share, asked.pop("library", library), **asked)
+        library = asked.pop("library", library)
+        withheld = frozenset(whole_library().lemmas.keys() - library.keys())
+        job = Job(statement, self.seconds * share, library, withheld=withheld, **asked)
         if self.limits and job.model is None:
             # The effort keeps one step from starving the rest, so the clock need not.
             job = replace(job, seconds=self.seconds, effort=min(job.effort, self.limits.effort))
         answer, spent = self.recall(job, self._in_time) if self.recall else self._in_time(job)
-        self.timed_out |= answer.stopped == "the time ran out"
+        self.timed_out |= answer.stopped is Stopped.TIME
         self.seconds -= spent
-        if answer.stopped == "the search ended abruptly":
+        if answer.stopped is Stopped.CRASH:
             record("fault", f"a worker ended abruptly on {name('unknown')}")
         if answer.certificate is None:
             return Finding(None, answer)
@@ -130,15 +143,14 @@ class Decider:
                 certificate, certificate.entries[0]._replace(statement=statement), name, note
             )
         except Rejected as error:
-            refusal = f"the kernel did not accept what was found: {error}"
-            record("fault", refusal)
-            return Finding(None, Answer(stopped=refusal))
+            record("fault", f"{Stopped.REFUSED.value}: {error}")
+            return Finding(None, Answer(stopped=Stopped.REFUSED, remarks=[f"It says: {error}"]))
         if self.store:
             self.store.searched = True
         return Finding(theorem, answer)
 
     def _in_time(self, job: Job) -> tuple[Answer, float]:
-        return self.search(job) if self.seconds > 0 else (Answer(stopped="the time ran out"), 0)
+        return self.search(job) if self.seconds > 0 else (Answer(stopped=Stopped.TIME), 0)
 
     def _accept(self, certificate: Certificate, entry: Entry, name: Namer, note: str) -> Theorem:
         with allowance():

@@ -13,6 +13,7 @@ from ..kernel.rules import Step
 from ..kernel.terms import FALSE, Term, make
 from ..kernel.theorems import Theorem
 from ..language.plan import Block, Example, Lemma
+from ..methods import most_substantial
 from ..search.core.incidents import record
 from ..search.core.job import Cited
 from ..tactics.propositional import must_conclude
@@ -38,16 +39,17 @@ def _is_empty(proof: Block) -> bool:
 
 def _unsettled(given: Given, found: Finding) -> str:
     """Why values with no plain fault have no certificate."""
-    stopped = f" ({found.answer.stopped})" if found.answer.stopped else ""
     if parts := given.undecided():
         reason = f"the search did not settle {listed(parts)}"
     else:
         reason = "they seem right, but no certificate was found"
     advice = "A `proof ... qed` after the values might help"
-    return ". ".join([reason + stopped, *found.answer.remarks, advice])
+    return ". ".join([reason + found.why_stopped, *found.answer.remarks, advice])
 
 
 class Judge:
+    """Gives one result its verdict: by its written proof, its given values or a search."""
+
     def __init__(
         self, lemma: Lemma, decider: Decider, result_of: Callable[[Lemma], Result]
     ) -> None:
@@ -69,6 +71,7 @@ class Judge:
                 self._assumptions(result.theorem)
         except Rejected as error:
             result.verdict, result.message, result.theorem = "unknown", str(error), None
+        result.found_by = result.found_by if result.theorem else None
         result.timed_out |= self.decider.timed_out
         if result.timed_out and not result.theorem:
             record("timeout", f"the time ran out on {lemma.name}")
@@ -86,6 +89,7 @@ class Judge:
     def _adopt(self, finding: Finding) -> None:
         result = self.result
         result.verdict, result.theorem = finding.verdict, finding.theorem
+        result.found_by = finding.answer.found_by
         result.message = "" if finding.theorem else finding.advice
         if finding.theorem and finding.verdict in FAILED:
             result.failure, result.satisfiable = Counterexample(finding.theorem), True
@@ -105,6 +109,7 @@ class Judge:
             return
         if proof is not None:
             result.verdict = "proved"
+            result.found_by = most_substantial(part.found_by for part in walk.parts)
             result.theorem = self._theorem(
                 "proved", must_conclude([stated.conclusion], [proof], stated.hypotheses)
             )
@@ -176,6 +181,7 @@ class Judge:
         else:
             found = self._ask(contradiction, "instance", ".instance", share=0.5, effort=2)
         if isinstance(found, Finding) and found.verdict == "proved":
+            result.found_by = found.answer.found_by
             self._vacuous(rule("lemma", contradiction, stated.variables))
         elif isinstance(found, Finding) and found.verdict == "refuted":
             result.satisfiable = True

@@ -11,10 +11,10 @@ from dataclasses import fields
 from functools import partial
 
 from ..language.plan import Citation, Lemma
-from ..search.core.job import Answer, Job
+from ..search.core.job import Answer, Job, Stopped
 
 MAX_ANSWERS = 20_000
-_ACCIDENTS = ("the search ended abruptly", "it was interrupted", "the memory ran out")
+_ACCIDENTS = (Stopped.CRASH, Stopped.INTERRUPTED, Stopped.MEMORY)
 
 Searcher = Callable[[Job], tuple[Answer, float]]  # an answer, and the seconds that it took
 Recall = Callable[[Job, Searcher], tuple[Answer, float]]

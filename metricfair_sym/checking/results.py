@@ -91,6 +91,7 @@ class StepResult(Judged):
     hole: Hole | None = None
     beyond: Sequence[str] = ()  # what it does that its sheet does not allow
     proof: Step | None = field(default=None, repr=False)  # if logic alone gives it
+    found_by: str | None = None
 
     @property
     def line(self) -> int:
@@ -98,7 +99,11 @@ class StepResult(Judged):
 
     def to_json(self) -> dict[str, Any]:
         head = {"line": self.line, "verdict": self.verdict, **self._failure_json()}
-        head |= {"text": self.place.text.strip(), "message": self.message}
+        head |= {
+            "text": self.place.text.strip(),
+            "message": self.message,
+            "found_by": self.found_by,
+        }
         return head | ({"beyond": list(self.beyond)} if self.beyond else {})
 
 
@@ -122,6 +127,7 @@ class Result(Judged, Certified, Displayed):
         default_factory=list
     )  # every claim of the proof, written or not
     timed_out: bool = False  # some search was stopped by the clock
+    found_by: str | None = None  # the method behind the certificate
 
     @property
     def holes(self) -> list[Hole]:
@@ -172,6 +178,7 @@ class Result(Judged, Certified, Displayed):
             "message": self.message,
             "satisfiable": self.satisfiable,
             "conditions": self.conditions,
+            "found_by": self.found_by,
         }
         if not located:
             return data

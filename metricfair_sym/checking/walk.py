@@ -14,7 +14,8 @@ from ..kernel.terms import FALSE, Term, make
 from ..kernel.theorems import Theorem
 from ..language.plan import Block, Citation, Claim, Fact, Lemma, Premises
 from ..language.sheet_limits import Limits
-from ..search.core.job import Cited
+from ..methods import most_substantial
+from ..search.core.job import Answer, Cited
 from ..tactics.propositional import conclude
 from ..tactics.steps import rule
 from ..terms.literals import flatten
@@ -47,6 +48,8 @@ def listed(things: Iterable[object]) -> str:
 
 
 class Walk:
+    """One pass over a written proof, which decides each step and tracks what each rests on."""
+
     def __init__(
         self, lemma: Lemma, decider: Decider, root: Block, result_of: Callable[[Lemma], Result]
     ) -> None:
@@ -77,6 +80,7 @@ class Walk:
         if all(item.fact in self.proofs for item in block.body):
             try:
                 self.proofs[block.fact] = assemble(block, self.proofs)
+                result.found_by = most_substantial(part.found_by for part in self.parts[first:])
             except Rejected as error:
                 result = StepResult(block.fact.place, "unknown", str(error))
                 self.parts.append(result)
@@ -159,7 +163,7 @@ class Walk:
             firm = self._hypotheses(claim, self._firm(self._facts(claim.scope)))
             if step := conclude([reading.conclusion(fact)], [], firm, splits=2 * len(lead)):
                 self.proofs[fact] = step
-                return StepResult(place, "proved", proof=step)
+                return StepResult(place, "proved", proof=step, found_by="logic")
         lemmas = [each.source for each in claim.by or () if isinstance(each.source, Lemma)]
         if barred := [f"`{each.name}`" for each in lemmas if not self._may_cite(each)]:
             return _beyond(claim, [f"it cites {listed(barred)}, which no `cite` line lists"])
@@ -179,15 +183,13 @@ class Walk:
         if finding.theorem is None:
             return StepResult(place, finding.verdict, finding.advice)
         if self.lemma.limits:
-            return self._within(
-                self.lemma.limits, claim, finding.theorem, finding.answer.first_tier
-            )
-        return self._proved(claim, finding.theorem, finding.answer.first_tier)
+            return self._within(self.lemma.limits, claim, finding.theorem, finding.answer)
+        return self._proved(claim, finding.theorem, finding.answer)
 
     def _may_cite(self, cited: Lemma) -> bool:
         return self.lemma.lists(cited) or self.lemma.is_beside(cited)
 
-    def _within(self, limits: Limits, claim: Claim, theorem: Theorem, as_asked: bool) -> StepResult:
+    def _within(self, limits: Limits, claim: Claim, theorem: Theorem, answer: Answer) -> StepResult:
         """The verdict on a step of a sheet, whose certificate must keep to the limits."""
         library = {k: v.statement for k, v in self.lemma.library.items() if self.lemma.lists(v)}
         sources = [each.source for each in (*(claim.by or ()), *claim.lead)]
@@ -200,7 +202,7 @@ class Walk:
             return list(excesses(limits, claim, found, facts, permitted))
 
         over = excess(theorem)
-        if over and as_asked:
+        if over and answer.first_tier:
             # The search may have gone a longer way than the author: through a lemma or a sort,
             # or round a step that is in doubt.
             sorts = CoreFacts(claim.scope.declarations).sorts
@@ -209,8 +211,8 @@ class Walk:
             again = self._prove(claim, claim.fact.formula, library=library, lead=bare, effort=0)
             found = again.theorem if again.verdict == "proved" and again.answer.first_tier else None
             if found and len(less := excess(found)) < len(over):
-                theorem, over = found, less
-        result = self._proved(claim, theorem, as_asked)
+                theorem, answer, over = found, again.answer, less
+        result = self._proved(claim, theorem, answer)
         if result.verdict != "proved" or not over:
             return result
         del self.proofs[claim.fact]
@@ -295,13 +297,13 @@ class Walk:
             self.blame[claim.fact] = tuple(dict.fromkeys(causes))
         return bool(causes)
 
-    def _proved(self, claim: Claim, theorem: Theorem, as_asked: bool) -> StepResult:
+    def _proved(self, claim: Claim, theorem: Theorem, answer: Answer) -> StepResult:
         place = claim.fact.place
         if self._in_doubt(claim, theorem):
             causes = _not_proved(self.blame[claim.fact])
             hedge = "as far as the search can tell, " if claim.by is None else ""
             return StepResult(place, "unknown", f"{hedge}it follows only from {causes}")
-        if not as_asked and claim.by is not None:
+        if not answer.first_tier and claim.by is not None:
             missing = self._used_beyond(claim, theorem.proof.premises[-1], self._named(claim))
             if missing:
                 message = "it holds, but was not shown from what `by` names; it also uses "
@@ -309,7 +311,7 @@ class Walk:
         self.proofs[claim.fact] = rule(
             "lemma", theorem.statement, sequent(theorem.statement).variables
         )
-        return StepResult(place, "proved", theorem=theorem)
+        return StepResult(place, "proved", theorem=theorem, found_by=answer.found_by)
 
     def _failed(self, claim: Claim, finding: Finding) -> StepResult:
         fact, theorem = claim.fact, finding.theorem
@@ -335,7 +337,9 @@ class Walk:
             ):
                 self.dropped.add(fact)
         failure = Counterexample(theorem) if theorem else None
-        return StepResult(fact.place, verdict, message, failure, claim, theorem)
+        return StepResult(
+            fact.place, verdict, message, failure, claim, theorem, found_by=finding.answer.found_by
+        )
 
     def _mend(self, claim: Claim) -> str:
         formula = claim.fact.formula

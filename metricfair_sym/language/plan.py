@@ -123,6 +123,8 @@ class Origin(NamedTuple):
 
 @dataclass(eq=False, repr=False)
 class Lemma:
+    """A result as a file states it, with its proof or values if it has any. It may be false."""
+
     name: str
     statement: Term
     place: Place

@@ -9,6 +9,7 @@ from ..errors import InputError, Place
 from ..kernel.meaning import scope_of
 from ..kernel.printing import show
 from ..kernel.terms import FALSE, ONE, REAL, TRUE, ZERO, Term, make
+from ..methods import NAMEABLE
 from ..terms.named import bind, describe, implied_by, mentions, replace, unfold
 from .expressions import Expressions, suggestion
 from .hints import missing_import
@@ -16,7 +17,6 @@ from .plan import Block, Citation, Claim, Directive, Fact, Lemma, Premises
 from .source import Node
 from .spelling import plain_name
 
-METHODS = ("differentiate", "bisect", "squares", "products")
 MAX_NESTING = 500
 
 Body = list[Claim | Block]
@@ -133,8 +133,8 @@ class Planner:
         return Claim(fact, kind, self.scope, cited)
 
     def _method(self, name: Node, variable: Node, anchor: Node) -> Directive:
-        if name not in METHODS:
-            raise self.source.error(name, f"the methods are {', '.join(METHODS)}")
+        if name not in NAMEABLE:
+            raise self.source.error(name, f"the methods are {', '.join(NAMEABLE)}")
         if (variable or anchor) and (name != "differentiate" or not variable):
             raise self.source.error(name, "the form is `method differentiate in x from 0`")
         arguments = [self._variable(variable).args[0]] if variable else []

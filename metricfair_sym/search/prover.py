@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial, reduce
 
-from ..kernel.limits import Rejected
 from ..kernel.logic import literal, negate
+from ..kernel.printing import show
 from ..kernel.rules import Step
 from ..kernel.terms import FALSE, ONE, REAL, Term, make, subterms
+from ..methods import METHODS
 from ..tactics.propositional import Known
 from ..tactics.steps import axiom, generalized, instance
 from ..terms.evaluate import is_closed
@@ -23,22 +24,17 @@ from ..terms.literals import (
     quantifier,
     unfolded,
 )
-from .calculus.contact import by_contact
-from .calculus.methods import by_calculus
-from .calculus.region import is_analytic
-from .calculus.ties import by_normal_form
 from .core.context import Context
 from .counterexamples.finite import witnesses
 from .logic import folds, lemmas
-from .logic.closed import by_cases, by_evaluation, by_simplifying, evaluator_of, simplifies
+from .logic.closed import by_evaluation, evaluator_of
 from .logic.ground import Ground
-from .logic.induction import by_induction
 from .logic.instances import instantiate, universals
-from .logic.ratios import by_structure
-from .logic.rewrites import by_splitting, by_substituting, conditional_in
 from .logic.theory import Theory
 
-Method = Callable[[Context, Term], Step | None]
+_FULL_EFFORT = 3
+
+Prover = Callable[[Context, Term], Step | None]
 
 
 def prove(context: Context, goal: Term) -> Step | None:
@@ -60,56 +56,53 @@ def _attempt(context: Context, goal: Term) -> Step | None:
     if goal in context.facts:
         return context.only([goal]).conclude(goal)
     if context.evaluating and is_closed(goal) and (step := by_evaluation(context, goal)):
-        return step
+        return context.search.credit("evaluation", step)
     if step := context.conclude(goal, splits=0):
         return step
     if fact := _unopened(context):
         return _with_witness(context, fact, goal, prove)
-    for method in _methods(context, goal):
-        try:
-            if step := method(context, goal):
-                return step
-        except Rejected:  # too large for the kernel, or a guess that it does not accept
-            continue
-    return None
+    return context.solve("goal", goal)
 
 
-def _methods(context: Context, goal: Term) -> Iterator[Method]:
-    denial = unfolded(negate(goal))
-    if len(flatten([goal])) != 1:
-        yield _each_part
-        return
-    yield lemmas.backward
-    if denial:
-        yield _last_case
-    elif is_universal(goal):
-        if context.universe and evaluator_of(context).domain(goal) is not None:
-            yield by_cases
-        yield _for_any
-    elif simplifies(context, goal):
-        yield by_simplifying
-    else:
-        if is_existential(goal) and is_closed(goal):
-            yield _found_witness
-        if is_existential(goal):
-            yield _large_enough
-        yield by_structure
-        direct: list[Method] = (
-            [by_splitting] if conditional_in(goal) else [by_substituting, _directly]
-        )
-        if context.calculus and context.effort >= 1 and not context.side:
-            direct.insert(0 if is_analytic(goal) else len(direct), by_calculus)
-            direct[:0] = by_contact, by_normal_form
-        yield from direct
-        if context.depth > 1 and not context.side:
-            yield by_induction
+def by_name(context: Context, goal: Term, name: str, arguments: Sequence[Term]) -> Step | None:
+    """Prove a goal by the method that a step names, with all the effort that it can use."""
+    context, search = replace(context, effort=_FULL_EFFORT), context.search
+    has_own_row = any(row.method == name for row in search.schedule["named"])
+    if not has_own_row and all(row.method != name for row in search.schedule["goal"]):
+        return replace(context, method=name, calculus=False).prove(goal)  # one for polynomials
+    if (name, goal, context.key) in search.failures:
+        return None
+    steps = []
+    for part in flatten([goal]):
+        if not has_own_row:
+            step = context.solve("goal", part, only=name)
+        elif part.op in ("le", "lt"):
+            step = context.solve("named", (part, arguments), only=name)
+        else:
+            step = context.prove(part)
+        if step is None:
+            search.failures.add((name, goal, context.key))
+            needs = METHODS[name].needs and f": it needs {METHODS[name].needs}"
+            search.remarks[name] = f"`{name}` did not prove {show(part)}{needs}"
+            return None
+        steps.append(step)
+    return context.conclude(goal, *steps)
+
+
+def has_cases(context: Context, goal: Term) -> bool:
+    return bool(unfolded(negate(goal)))
+
+
+def has_few_values(context: Context, goal: Term) -> bool:
+    listed = is_universal(goal) and context.universe is not None
+    return listed and evaluator_of(context).domain(goal) is not None
 
 
 def _unopened(context: Context) -> Term | None:
     return next((f for f in context.facts if is_existential(f) and f not in context.opened), None)
 
 
-def _with_witness(context: Context, fact: Term, goal: Term, then: Method) -> Step | None:
+def _with_witness(context: Context, fact: Term, goal: Term, then: Prover) -> Step | None:
     """Name the thing that a fact says exists."""
     inner, witness = replace(context, opened=context.opened | {fact}).fresh(binder(fact).data)
     body = body_at(fact, witness)
@@ -119,7 +112,7 @@ def _with_witness(context: Context, fact: Term, goal: Term, then: Method) -> Ste
     return generalized(step, fact, witness)
 
 
-def _each_part(context: Context, goal: Term) -> Step | None:
+def each_part(context: Context, goal: Term) -> Step | None:
     """A conjunction. A later part may use the earlier ones, which often say that it has a value."""
     steps, inner = [], context
     for part in flatten([goal]):
@@ -130,7 +123,7 @@ def _each_part(context: Context, goal: Term) -> Step | None:
     return context.conclude(goal, *steps)
 
 
-def _last_case(context: Context, goal: Term) -> Step | None:
+def last_case(context: Context, goal: Term) -> Step | None:
     """An implication or a disjunction: the last part, if the others fail."""
     if (parts := flatten([goal])) != [goal]:
         return context.conclude(goal, context.prove(parts[0]))
@@ -138,20 +131,20 @@ def _last_case(context: Context, goal: Term) -> Step | None:
     return context.conclude(goal, context.assume(*map(negate, others)).prove(last))
 
 
-def _for_any(context: Context, goal: Term) -> Step | None:
+def for_any(context: Context, goal: Term) -> Step | None:
     inner, variable = context.fresh(binder(goal).data)
     step = inner.prove(body_at(goal, variable))
     return step and generalized(step, goal, variable)
 
 
-def _found_witness(context: Context, goal: Term) -> Step | None:
-    for value in witnesses(context, goal):
+def found_witness(context: Context, goal: Term) -> Step | None:
+    for value in witnesses(context, goal) if is_closed(goal) else ():
         if step := context.prove(body_at(goal, value)):
             return context.conclude(goal, step, instance(goal, value))
     return None
 
 
-def _large_enough(context: Context, goal: Term) -> Step | None:
+def large_enough(context: Context, goal: Term) -> Step | None:
     """A whole number above a bound."""
     own, parts = make("bound", data=(0, REAL)), subterms(binder(goal))
     below = [
@@ -162,7 +155,7 @@ def _large_enough(context: Context, goal: Term) -> Step | None:
     if make("whole", own) not in parts or all(each.op == "num" for each in below):
         return None
     step = axiom("archimedes", make("add", reduce(lambda a, b: make("max", a, b), below), ONE))
-    return context.conclude(goal, step, _directly(context.assume(*step.clause), goal))
+    return context.conclude(goal, step, directly(context.assume(*step.clause), goal))
 
 
 def _idle(context: Context, fact: Term) -> bool:
@@ -183,7 +176,7 @@ def _detached(context: Context) -> dict[Term, Step]:
     return found
 
 
-def _directly(context: Context, goal: Term) -> Step | None:
+def directly(context: Context, goal: Term) -> Step | None:
     """By the ground solver, with more and more facts about the lemmas and the folds at hand."""
     context = context.only(fact for fact in context.facts if not _idle(context, fact))
     own = folds.folds_in([goal])
@@ -199,9 +192,10 @@ def _directly(context: Context, goal: Term) -> Step | None:
     linear = [*folds.linearity(context, about), *folds.pieces(context, about)]
 
     def termwise() -> Step | None:
+        context.search.tried.update(["termwise"] if own else [])
         for facts, steps in folds.termwise(context.assume(*found), goal) if own else ():
             if step := _ground(context, goal, found | facts, steps, quantified=False):
-                return step
+                return context.search.credit("termwise", step)
         return None
 
     if goal.op == "eq" and (step := termwise()):  # an equation seldom needs signs

@@ -14,19 +14,20 @@ from ..kernel.meaning import scope_of, sequent
 from ..kernel.rules import Step
 from ..kernel.terms import FALSE, FOLDS, TRUE, Term, apply, make, subterms
 from ..kernel.theorems import Model, obligation
+from ..methods import GIVEN, NAMEABLE
 from ..tactics.propositional import conclude
 from ..tactics.smt import Z3
 from ..tactics.steps import instance, instances_along, rule
 from ..tactics.writer import Writer
 from ..terms.literals import body_at, flatten
 from ..terms.parts import as_written
-from .calculus.methods import NAMED, by_name
 from .core.context import Context, OutOfTime, Search
 from .core.incidents import record
-from .core.job import Answer, Job
+from .core.job import Answer, Job, Stopped
 from .counterexamples.finite import assignments
 from .logic.induction import induct
-from .prover import prove
+from .prover import by_name, prove
+from .schedule import SCHEDULE
 
 _EFFORT_WITHOUT_DOUBTS = 2
 
@@ -39,10 +40,20 @@ def _at_witnesses(context: Context, goal: Term, witnesses: Sequence[Term]) -> St
 
 
 class Strategy:
+    """Answers one job, by a pass of the schedule and a hunt for a counterexample at each effort."""
+
     def __init__(self, job: Job, report: Callable[[Answer], None]) -> None:
         self.job, self.report, self.answer = job, report, Answer()
         self.stated = sequent(job.statement)
-        self.search = Search(job.library, time.monotonic() + job.seconds, Z3(), prove, job.cited)
+        self.search = Search(
+            job.library,
+            time.monotonic() + job.seconds,
+            Z3(),
+            prove,
+            SCHEDULE,
+            job.cited,
+            job.withheld,
+        )
         self.tiers = list(dict.fromkeys([*job.tiers, self.stated.hypotheses]))
         scope = scope_of(job.statement.args[0])
         conditions = [scope.meaning(each).defined for each in job.statement.args[1].args]
@@ -62,16 +73,20 @@ class Strategy:
                 self.answer.hard = True
                 self._report()
         except OutOfTime:
-            self.answer.stopped = "the time ran out"
+            self.answer.stopped = Stopped.TIME
         finally:
             self.search.z3.close()
             self.search.adviser.close()
-        self.answer.remarks = list(self.search.remarks.values())
+        self._take_notes()
         return self.answer
+
+    def _take_notes(self) -> None:
+        self.answer.remarks = list(self.search.remarks.values())
+        self.answer.tried = frozenset(self.search.tried)
 
     def _report(self) -> None:
         """Send what is known so far, as the worker may be stopped before it ends."""
-        self.answer.remarks = list(self.search.remarks.values())
+        self._take_notes()
         self.report(self.answer)
 
     def _tried(self, stage: Callable[[Context], bool], effort: int) -> bool:
@@ -81,11 +96,12 @@ class Strategy:
         except (OutOfTime, MemoryError):
             raise
         except Rejected as error:
-            self.answer.stopped = str(error)
+            self.answer.stopped = Stopped.SIZE
+            self.search.remarks["a limit"] = f"The kernel says: {error}"
         except Exception as error:
             traceback.print_exc()
             record("fault", traceback.format_exc())
-            self.answer.stopped = "the search was incomplete"
+            self.answer.stopped = Stopped.FAULT
             self.search.remarks["a fault"] = (
                 f"One method failed with {type(error).__name__}, "
                 "which is a fault in metricfair-sym and says nothing of the claim"
@@ -108,10 +124,10 @@ class Strategy:
             return [self._counterexample, self._proof]
         return [self._proof, self._counterexample]
 
-    def _found(self, verdict: str, proof: Step, model: Model | None = None) -> None:
+    def _found(self, verdict: str, proof: Step, by: str | None, model: Model | None = None) -> None:
         writer = Writer()
         writer.add("found", verdict, self.job.statement, proof, model or Model())
-        self.answer.certificate = writer.text()
+        self.answer.certificate, self.answer.found_by = writer.text(), by
         self._report()
 
     # Proofs
@@ -143,6 +159,7 @@ class Strategy:
         self._found(
             "proved",
             rule("logic", used.clause if used else tuple(parts), (self.defined, self.claim)),
+            self.search.found_by(self.defined if stated.claim is TRUE else self.claim),
         )
         # The facts that a step names are worth a longer search. So, for a while, is doing without
         # a step that is in doubt, unless this is the goal that those steps lead up to.
@@ -163,14 +180,15 @@ class Strategy:
         if goal is TRUE:
             return context.prove(goal)
         if name == "witness" and goal is self.stated.claim:
-            return _at_witnesses(context, goal, arguments)
-        if name in NAMED and goal is self.stated.claim:
+            return self.search.credit("witness", _at_witnesses(context, goal, arguments))
+        if name in NAMEABLE and goal is self.stated.claim:
             return by_name(context, goal, name, arguments)
         if name == "induction":
             predicate, at = arguments
             counted = induct(
                 context, predicate, at, flatten(fact for fact, _ in self.job.instances)
             )
+            self.search.credit("induction", counted)
             return context.conclude(
                 goal, counted, counted and context.assume(apply(predicate, at)).prove(goal)
             )
@@ -221,6 +239,7 @@ class Strategy:
 
     def _certify(self, context: Context, verdict: str, models: Iterator[Model]) -> bool:
         for model in models:
+            found_by = GIVEN if self.job.model else self.search.guessed_by
             try:
                 hypotheses, goal = obligation(verdict, self.job.statement, model)
             except Rejected:
@@ -237,6 +256,6 @@ class Strategy:
             for effort in efforts:
                 step = replace(inner, effort=effort).prove(goal)
                 if step := context.only(hypotheses).conclude(goal, step, *proofs):
-                    self._found(verdict, step, model)
+                    self._found(verdict, step, found_by, model)
                     return True
         return False

@@ -14,7 +14,7 @@ from support import PATIENCE, ROOT, verdicts
 import metricfair_sym as mf
 from metricfair_sym.checking.watch import Watch
 from metricfair_sym.kernel.printing import show_statement
-from metricfair_sym.search.core.job import Answer
+from metricfair_sym.search.core.job import Answer, Stopped
 from metricfair_sym.search.workers.pool import CORES, POOL
 
 TEXT = """
@@ -65,7 +65,11 @@ def stuck(monkeypatch, searches):
 
         def stopped(job):
             answer = run(job)
-            return (Answer(stopped=reason), job.seconds) if variables([job]) == {"w"} else answer
+            return (
+                (Answer(stopped=Stopped(reason)), job.seconds)
+                if variables([job]) == {"w"}
+                else answer
+            )
 
         monkeypatch.setattr(POOL, "run", stopped)
 

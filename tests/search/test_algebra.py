@@ -10,6 +10,8 @@ from metricfair_sym.kernel.polynomials import Ring, combine, constant, multiply
 from metricfair_sym.kernel.terms import ZERO, make, var
 from metricfair_sym.search.algebra.solver import LEVELS, PolynomialSolver
 from metricfair_sym.search.algebra.univariate import Line
+from metricfair_sym.search.core.context import Context, Search
+from metricfair_sym.search.schedule import SCHEDULE
 from metricfair_sym.tactics.arithmetic import Row
 from metricfair_sym.terms.polynomials import term_of
 
@@ -60,6 +62,12 @@ def test_a_sharper_claim_is_refuted(name):
     assert verdict(name, 1) == "refuted"
 
 
+def ticking(tick):
+    search = Search({}, 0, None, None, SCHEDULE)
+    search.tick = tick
+    return Context(search)
+
+
 def given(ring, polynomial, relation):
     return Row.of(ring, make(relation, ZERO, term_of(ring, polynomial)))
 
@@ -95,7 +103,10 @@ def test_rows_that_hold_at_a_point_are_not_refuted(seed):
         polynomial = {m: draw.choice([-2, -1, 1, 2]) for m in draw.sample(monomials, 3)}
         shift = (relation == "lt") - sum(polynomial.values())  # it holds at x = y = 1
         rows.append(given(ring, combine([(1, polynomial), (1, constant(shift))]), relation))
-    assert PolynomialSolver(ring, LEVELS[1]._replace(work=600), lambda: None).refute(rows) is None
+    assert (
+        PolynomialSolver(ring, LEVELS[1]._replace(work=600), ticking(lambda: None)).refute(rows)
+        is None
+    )
 
 
 @pytest.mark.slow
@@ -113,5 +124,5 @@ def test_the_orderings_of_many_unknowns_are_not_all_visited():
     total = {(x,): 1 for x in xs}
     denied = combine([(1, multiply(total, total)), (-7, {(x, x): 1 for x in xs})])
     rows = [*[given(ring, {(x,): 1}, "le") for x in xs], given(ring, denied, "lt")]
-    PolynomialSolver(ring, LEVELS[0], lambda: ticks.append(1)).refute(rows)
+    PolynomialSolver(ring, LEVELS[0], ticking(lambda: ticks.append(1))).refute(rows)
     assert len(ticks) < 500  # there are 5,040

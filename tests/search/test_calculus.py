@@ -10,7 +10,7 @@ import metricfair_sym as mf
 from metricfair_sym.kernel.limits import allowance
 from metricfair_sym.kernel.meaning import sequent
 from metricfair_sym.language.claims import ClaimReader
-from metricfair_sym.search import prover
+from metricfair_sym.search import prover, schedule
 from metricfair_sym.search.calculus.region import Region
 from metricfair_sym.search.calculus.remarks import is_dead_end
 from metricfair_sym.search.core.context import Context, Search
@@ -106,7 +106,7 @@ def test_a_goal_that_fails_on_an_edge_is_a_dead_end(goal, dead):
     with allowance(inf):
         stated, search = (
             sequent(lemma.statement),
-            Search({}, time.monotonic() + PATIENCE, smt.Z3(), prover.prove),
+            Search({}, time.monotonic() + PATIENCE, smt.Z3(), prover.prove, schedule.SCHEDULE),
         )
         context = Context(search).assume(*stated.hypotheses)
         assert is_dead_end(context, Region(context, stated.claim), stated.claim) == dead

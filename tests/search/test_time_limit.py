@@ -46,7 +46,7 @@ def test_the_limit_is_for_a_whole_result_and_not_for_each_step(write, monkeypatc
 
     def spend_it_all(job):
         granted.append(job.seconds)
-        return pool.Answer(stopped="the time ran out"), job.seconds
+        return pool.Answer(stopped=pool.Stopped.TIME), job.seconds
 
     monkeypatch.setattr(pool.POOL, "run", spend_it_all)
     path = write("lemma a fix x : real show x^2 >= 0 proof have x^4 >= 0 have x^6 >= 0 qed")

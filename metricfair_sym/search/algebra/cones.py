@@ -62,6 +62,8 @@ def _horner(terms: dict[tuple[int, ...], Any], values: Sequence[Any]) -> Any:
 
 @dataclass(frozen=True)
 class Cone:
+    """A region given by linear rows that serve as its nonnegative coordinates."""
+
     atoms: Sequence[int]
     coordinates: tuple[Row, ...]
 

@@ -1,9 +1,11 @@
-"""Refuting a set of polynomial comparisons: the methods, from the cheapest."""
+"""Refuting a set of polynomial comparisons: which of them each method is given."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
+from functools import cached_property
 from itertools import islice
+from typing import Literal
 
 from ...kernel.polynomials import Ring
 from ...kernel.rules import Step
@@ -15,12 +17,9 @@ from ..core.encoding import Encoding
 from .elimination import System
 from .monomials import refute_by_monomials
 from .products import Budget, is_bound, refute_by_products
+from .solver import LEVELS, PolynomialSolver
 
-_FEW = 16
 _MANY = 40
-_CROWD = 6  # the unknowns from which their orderings cost more than products of the facts
-_HIGH = 8  # the degree from which monomials are compared first
-_VERY_HIGH = 20  # and from which products of the facts are so many that they come last
 _ADVICE = (20_000, 100_000, 400_000, 400_000)
 _BUDGETS = (
     (Budget(1, 1, 600), Budget(2, 2, 2500)),
@@ -58,24 +57,16 @@ def _advice(context: Context, ring: Ring, rows: list[Row]) -> list[Row] | None:
     return [row for name, row in names.items() if name in core] if answer != "unknown" else None
 
 
-def _by_products(ring: Ring, rows: list[Row], budgets: Sequence[Budget]) -> Iterator[Step | None]:
+def _programs(context: Context, ring: Ring, rows: list[Row], effort: int) -> Iterator[Step | None]:
+    """What each linear program over products comes to, from the smallest."""
     system = System(ring, rows)
     system.eliminate()
     near = _near_goal(system.rows)
-    for budget in budgets:
+    for budget in [each for level in _BUDGETS[: effort + 1] for each in level]:
         for selection in [near, system.rows] if 0 < len(near) < len(system.rows) else [system.rows]:
+            context.search.tick()
             summands = refute_by_products(ring, selection, budget)
             yield refutation(ring, summands) if summands else None
-
-
-def _by_algebra(context: Context, ring: Ring, rows: list[Row], level: int) -> Step | None:
-    if context.method == "products" or not 0 < len(rows) <= _MANY:
-        return None
-    from .solver import LEVELS, PolynomialSolver
-
-    return PolynomialSolver(ring, LEVELS[min(level, len(LEVELS) - 1)], context.search.tick).refute(
-        rows
-    )
 
 
 def _algebraic(ring: Ring, rows: list[Row]) -> list[Row]:
@@ -96,57 +87,70 @@ def _with_signs(core: list[Row], rows: list[Row]) -> list[Row]:
     return [*core, *signs]
 
 
-def _searches(context: Context, ring: Ring, rows: list[Row]) -> Iterator[Step | None]:
-    effort = context.effort
-    budgets = [each for level in _BUDGETS[: effort + 1] for each in level]
-    own = _by_products(ring, rows, budgets)
-    top = max(degree(row.polynomial) for row in rows)
-    if context.method is None and top >= _HIGH:
-        yield refute_by_monomials(ring, rows)
-    if context.method is None and top >= _VERY_HIGH:
-        yield _by_algebra(context, ring, rows, effort)
-        if effort < 2:
-            return
-    if len(rows) <= _FEW:
-        yield from islice(own, 2)
-    core = _advice(context, ring, rows)
-    if core == []:
-        return
-    if context.method == "squares":
-        yield _by_algebra(context, ring, _with_signs(core or rows, rows), effort + 1)
-        return
-    if core:  # there is a refutation to find, so it is worth more effort
-        chosen = _with_signs(core, rows)
-        products = _by_products(ring, chosen, [*budgets, *_BUDGETS[1] * (effort == 0)])
-        yield from islice(products, 2 * (len(core) < len(rows)))
-        if len(chosen) > _FEW:  # many facts are mostly identities, which products join best
-            yield from products
-        yield _by_algebra(context, ring, chosen, 0)
-        yield from islice(products, 6)
-        yield _by_algebra(context, ring, chosen, effort + 1)
-        yield from products
-    plain = _algebraic(ring, rows)
-    if len({atom for row in plain for atom in atoms_of(row.polynomial)}) >= _CROWD:
-        yield from islice(own, 4)
-    if not core and any(row.rank == 0 for row in plain):
-        # With a variable exponent about, what is missing is more often a fact about exp.
-        alone = all(
-            ring.atoms[atom].op != "pow" or ring.atoms[atom].args[1].mask == 0
-            for row in rows
-            for atom in atoms_of(row.polynomial)
-        )
-        if alone or effort >= 2:
-            yield _by_algebra(context, ring, plain, effort if context.side else effort + 1)
-    yield from own
-    if effort >= 2 and not (core and len(chosen) == len(rows)):
-        yield _by_algebra(context, ring, rows, effort - 1)
+class Comparisons:
+    """Rows to refute, with the parts of them that the schedule picks from. Each is found once."""
+
+    def __init__(self, context: Context, ring: Ring, rows: list[Row]) -> None:
+        self.context, self.ring, self.rows = context, ring, rows
+        self.degree = max(degree(row.polynomial) for row in rows)
+        self.plain = _algebraic(ring, rows)
+        self.unknowns = len({atom for row in self.plain for atom in atoms_of(row.polynomial)})
+        self.programs: dict[str, Iterator[Step | None]] = {}  # those yet to run, for each part
+
+    @cached_property
+    def core(self) -> list[Row] | None:
+        return _advice(self.context, self.ring, self.rows)
+
+    @cached_property
+    def chosen(self) -> list[Row]:
+        return _with_signs(self.core or self.rows, self.rows)
+
+    @property
+    def all_chosen(self) -> bool:
+        return bool(self.core) and len(self.chosen) == len(self.rows)
+
+    @property
+    def seems_algebraic(self) -> bool:
+        """With a variable exponent about, what is missing is more often a fact about exp."""
+        if self.core or all(row.rank for row in self.plain):
+            return False
+        atoms = [self.ring.atoms[atom] for row in self.rows for atom in atoms_of(row.polynomial)]
+        return self.context.effort >= 2 or not any(t.op == "pow" and t.args[1].mask for t in atoms)
+
+
+Part = Literal["rows", "chosen", "plain"]
+Refuter = Callable[[Context, Comparisons], Step | None]
+
+
+def by_monomials(context: Context, problem: Comparisons) -> Step | None:
+    return refute_by_monomials(problem.ring, problem.rows)
+
+
+def by_products(part: Part, count: int | None = None) -> Refuter:
+    """Run the next `count` linear programs over a part of the rows, or all that are left."""
+
+    def run(context: Context, problem: Comparisons) -> Step | None:
+        effort = max(context.effort, int(part == "chosen"))
+        fresh = _programs(context, problem.ring, getattr(problem, part), effort)
+        return next(filter(None, islice(problem.programs.setdefault(part, fresh), count)), None)
+
+    return run
+
+
+def by_algebra(part: Part, boost: int | None) -> Refuter:
+    """Hand a part to the schedule for a case, `boost` levels above the effort or at the lowest."""
+
+    def run(context: Context, problem: Comparisons) -> Step | None:
+        rows = getattr(problem, part)
+        if context.method == "products" or not 0 < len(rows) <= _MANY:
+            return None
+        level = 0 if boost is None else min(context.effort + boost, len(LEVELS) - 1)
+        return PolynomialSolver(problem.ring, LEVELS[level], context).refute(rows)
+
+    return run
 
 
 def refute_polynomials(context: Context, ring: Ring, ranks: Mapping[Term, int]) -> Step | None:
     """A clause that denies some of these comparisons, which are consistent as linear ones."""
     rows = _connected([Row.of(ring, each, rank) for each, rank in ranks.items()])
-    for step in _searches(context, ring, rows) if rows else ():
-        if step:
-            return step
-        context.search.tick()
-    return None
+    return context.solve("comparisons", Comparisons(context, ring, rows)) if rows else None

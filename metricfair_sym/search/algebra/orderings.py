@@ -27,6 +27,8 @@ _OVERRUN = 4  # times the pieces allowed, in one sorting, which goes on while it
 
 
 class Orderings:
+    """Refutes rows by splitting their region into cones, until the coefficients show each sign."""
+
     def __init__(
         self, ring: Ring, rows: Sequence[Row], pieces: int, tick: Callable[[], None]
     ) -> None:

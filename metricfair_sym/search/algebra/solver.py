@@ -1,22 +1,23 @@
-"""The order of the algebraic methods. Each case of a split comes back here."""
+"""The algebraic methods, on rows whose equations are solved. Each case of a split comes back."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from ...kernel.polynomials import Polynomial, Ring
 from ...kernel.rules import Step
 from ...tactics.arithmetic import Row, refutation
 from ...terms.polynomials import atoms_of, coefficients, degree
+from ..core.context import Context
 from .cases import by_sign
 from .elimination import System
 from .factors import divided, unsigned_factor
 from .orderings import Orderings
 from .products import Budget, refute_by_products
-from .roots import quadratic_among, without_root
+from .roots import Quadratic, quadratic_among, without_root
 from .univariate import Line
 
 _MAX_DEPTH = 8
@@ -63,9 +64,11 @@ def _unsigned_coefficient(rows: Sequence[Row]) -> Polynomial | None:
 
 @dataclass
 class PolynomialSolver:
+    """Simplifies each case of a refutation, and keeps all of them within one budget."""
+
     ring: Ring
     level: Level
-    tick: Callable[[], None]
+    context: Context
     cases: int = 0
     work: int = 0
 
@@ -79,51 +82,68 @@ class PolynomialSolver:
             return None
         system = System(self.ring, [p for r in system.rows[:] for p in divided(r, system.positive)])
         if depth and (found := refute_by_products(self.ring, system.rows, Budget(1, 1, 300))):
-            return refutation(self.ring, found)
+            return self.context.search.credit("products", refutation(self.ring, found))
         system.eliminate()
-        for step in self._attempts(_binding(system.rows), depth):
-            if step:
-                return step
-            self.tick()
-        return None
+        return self.context.solve("case", PolynomialCase(self, _binding(system.rows), depth))
 
-    def _attempts(self, rows: list[Row], depth: int) -> Iterator[Step | None]:
-        ring, again = self.ring, partial(self.refute, depth=depth + 1)
-        atoms = sorted({atom for row in rows for atom in atoms_of(row.polynomial)})
-        if all(degree(row.polynomial) < 2 for row in rows):
-            found = refute_by_products(ring, rows, Budget(1, 1, 300))
-            yield refutation(ring, found) if found else None
-            return
-        for atom in atoms:
-            own = [row for row in rows if atoms_of(row.polynomial) == [atom]]
-            if any(degree(row.polynomial) > 1 for row in own):
-                yield Line(ring, atom, own, self.tick).refute()
-        if len(atoms) == 1:
-            return
-        root = quadratic_among(rows)
-        if root and root.is_constant:
-            yield without_root(root, rows, again)
-            return
-        yield Orderings(ring, rows, self.level.pieces, self.tick).refute()
-        for extra in self.level.degrees[:2]:
-            yield self._squares(rows, extra, depth)
-        if root:
-            yield without_root(root, rows, again)
-        for extra in self.level.degrees[2:]:
-            yield self._squares(rows, extra, depth)
-        if not root and (unsigned := _unsigned_coefficient(rows) or unsigned_factor(rows)):
-            yield by_sign(ring, unsigned, lambda row: again([*rows, row]))
-
-    def _squares(self, rows: list[Row], extra: int, depth: int) -> Step | None:
-        from .squares import Squares
-
-        again = partial(self.refute, depth=depth + 1)
-        return Squares(self.ring, rows, self._afford).refute(extra, again)
-
-    def _afford(self, work: int) -> bool:
+    def afford(self, work: int) -> bool:
         """No one program may take more than half of what is left."""
-        self.tick()
+        self.context.search.tick()
         if 2 * work > self.level.work - self.work:
             return False
         self.work += work
         return True
+
+
+class PolynomialCase:
+    """The rows of one case. `again` refutes a case within it."""
+
+    def __init__(self, solver: PolynomialSolver, rows: list[Row], depth: int) -> None:
+        self.ring, self.level, self.afford = solver.ring, solver.level, solver.afford
+        self.rows, self.again = rows, partial(solver.refute, depth=depth + 1)
+        self.atoms = sorted({atom for row in rows for atom in atoms_of(row.polynomial)})
+        self.is_linear = all(degree(row.polynomial) < 2 for row in rows)
+        alone = {x: [row for row in rows if atoms_of(row.polynomial) == [x]] for x in self.atoms}
+        self.lines = [
+            (x, own) for x, own in alone.items() if any(degree(r.polynomial) > 1 for r in own)
+        ]
+
+    @cached_property
+    def root(self) -> Quadratic | None:
+        return quadratic_among(self.rows)
+
+
+def by_products(context: Context, case: PolynomialCase) -> Step | None:
+    found = refute_by_products(case.ring, case.rows, Budget(1, 1, 300))
+    return refutation(case.ring, found) if found else None
+
+
+def on_a_line(context: Context, case: PolynomialCase) -> Step | None:
+    steps = (Line(case.ring, x, rows, context.search.tick).refute() for x, rows in case.lines)
+    return next(filter(None, steps), None)
+
+
+def by_root(context: Context, case: PolynomialCase) -> Step | None:
+    return without_root(case.root, case.rows, case.again) if case.root else None
+
+
+def by_orderings(context: Context, case: PolynomialCase) -> Step | None:
+    return Orderings(case.ring, case.rows, case.level.pieces, context.search.tick).refute()
+
+
+def by_squares(context: Context, case: PolynomialCase, extra: Sequence[int]) -> Step | None:
+    """With sums of squares that exceed the facts by each `extra` degree that the level allows."""
+    from .squares import Squares  # Clarabel is slow to load
+
+    degrees = [each for each in extra if each in case.level.degrees]
+    steps = (Squares(case.ring, case.rows, case.afford).refute(n, case.again) for n in degrees)
+    return next(filter(None, steps), None)
+
+
+def by_sign_cases(context: Context, case: PolynomialCase) -> Step | None:
+    unsigned = _unsigned_coefficient(case.rows) or unsigned_factor(case.rows)
+    return (
+        by_sign(case.ring, unsigned, lambda row: case.again([*case.rows, row]))
+        if unsigned
+        else None
+    )

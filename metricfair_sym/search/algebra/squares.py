@@ -49,6 +49,8 @@ def _pruned(blocks: list[GramBlock], free: Sequence[GramBlock]) -> list[GramBloc
 
 
 class Squares:
+    """Looks for a Positivstellensatz refutation of some rows, by semidefinite programming."""
+
     def __init__(self, ring: Ring, rows: Sequence[Row], afford: Callable[[int], bool]) -> None:
         self.ring, self.rows, self.afford = ring, rows, afford
         self.atoms = sorted({atom for row in rows for atom in atoms_of(row.polynomial)})

@@ -23,6 +23,8 @@ _MAX_DEPTH = 400
 
 
 class Line:
+    """Refutes rows in one unknown, by isolating the real roots of their factors."""
+
     def __init__(
         self, ring: Ring, atom: int, rows: Sequence[Row], tick: Callable[[], None]
     ) -> None:

@@ -3,15 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
 
-from ...kernel.limits import Rejected
 from ...kernel.logic import negate
-from ...kernel.printing import show
 from ...kernel.rules import Step
 from ...kernel.terms import REAL, Term, make, subterms
 from ...tactics.arithmetic import linear, trichotomy
-from ...terms.literals import flatten, is_comparison
+from ...terms.literals import is_comparison
 from ...terms.parts import unknowns_in
 from ..core.context import Context
 from ..logic.rewrites import by_splitting, conditional_in
@@ -22,8 +19,6 @@ from .region import Region, algebraic, is_analytic, is_curved, is_plain, is_real
 from .remarks import REMARK
 from .signs import FUEL, Signs
 
-NAMED = ("differentiate", "bisect", "squares", "products")
-_FULL_EFFORT = 3
 _ASKED_BOXES = 20_000
 
 
@@ -150,40 +145,16 @@ def _distinct(context: Context, goal: Term) -> Step | None:
     return context.conclude(goal, _by_signs(context, less), linear(less, negate(goal)))
 
 
-def _differentiated(context: Context, goal: Term, arguments: Sequence[Term]) -> Step | None:
+def has_one_variable(goal: Term) -> bool:
+    return goal.op in ("le", "lt") and len(unknowns_in(goal)) == 1
+
+
+def differentiated(context: Context, asked: tuple[Term, Sequence[Term]]) -> Step | None:
+    goal, arguments = asked
     plain = context.only(fact for fact in context.facts if is_plain(fact))
     choices = [arguments] if arguments else [[x] for x in unknowns_in(goal)]
     return next(filter(None, (_by_signs(plain, goal, *each) for each in choices)), None)
 
 
-def by_name(context: Context, goal: Term, name: str, arguments: Sequence[Term]) -> Step | None:
-    """Prove a goal by one of the `NAMED` methods, with all the effort that it can use."""
-    context = replace(context, effort=_FULL_EFFORT)
-    if name in ("squares", "products"):
-        return replace(context, method=name, calculus=False).prove(goal)
-    if (name, goal, context.key) in context.search.failures:
-        return None
-    steps = []
-    for part in flatten([goal]):
-        try:
-            if part.op not in ("le", "lt"):
-                step = context.prove(part)
-            elif name == "bisect":
-                step = by_bisection(context, part, _ASKED_BOXES)
-            else:
-                step = _differentiated(context, part, arguments)
-        except Rejected:
-            step = None
-        if step is None:
-            context.search.failures.add((name, goal, context.key))
-            context.search.remarks[name] = f"`{name}` did not prove {show(part)}: {_NEEDS[name]}"
-            return None
-        steps.append(step)
-    return context.conclude(goal, *steps)
-
-
-_NEEDS = {
-    "bisect": "it needs a number above and below each variable, and room between the two sides",
-    "differentiate": "the claim must hold at the starting point, and the gap between its sides "
-    "must be smooth there and only grow away from it",
-}
+def bisected(context: Context, asked: tuple[Term, Sequence[Term]]) -> Step | None:
+    return by_bisection(context, asked[0], _ASKED_BOXES)

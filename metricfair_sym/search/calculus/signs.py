@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
-from functools import partial
+from functools import cached_property, partial
 
 from ...kernel.limits import Rejected
 from ...kernel.logic import negate
@@ -30,11 +30,10 @@ from .forms import Form, Forms, as_is
 from .monotone import anchors, from_anchor, slope, turning_points
 from .normal import normalized
 from .quotients import product_term, quotient_of
-from .region import CURVED, Region, SignProver, algebraic, is_analytic, is_curved, sign_goal
+from .region import CURVED, Region, SignProver, algebraic, is_curved, sign_goal
 from .remarks import REMARK, is_dead_end, where_stuck
 
 FUEL = 12  # how many derivatives, cuts and changes of variable may be nested
-_BOXES = (0, 150, 1500, 6000)
 _TRIES = 60  # for each level of effort
 
 
@@ -53,19 +52,21 @@ def _exact_first(starts: Iterator[_Start]) -> Iterator[_Start]:
 
 
 class Signs:
+    """One search for the sign of an expression: its moves, and how many it has made."""
+
     def __init__(self, variable: Term | None = None, anchor: Term | None = None) -> None:
         self.variable, self.anchor = variable, anchor
         self.tries = 0
         self.barred: set[str] = set()  # the moves under way that may not be nested
         self.stuck = False
 
-    def _with(self, fuel: int) -> SignProver:
+    def prover(self, fuel: int) -> SignProver:
         return lambda context, term, strict: self.positive(context, term, strict, fuel)
 
-    def _method(self, fuel: int) -> Method:
+    def goal_prover(self, fuel: int) -> Method:
         return lambda context, goal: self.positive(context, goal.args[1], goal.op == "lt", fuel)
 
-    def _once(self, move: str, attempt: Callable[[], Step | None]) -> Step | None:
+    def once(self, move: str, attempt: Callable[[], Step | None]) -> Step | None:
         if move in self.barred:
             return None
         self.barred.add(move)
@@ -92,7 +93,7 @@ class Signs:
             return step
         if fuel <= 0 or self.tries > _TRIES * context.effort:
             return None
-        if step := by_solving(context, goal, self._method(fuel - 1)):
+        if step := by_solving(context, goal, self.goal_prover(fuel - 1)):
             return step
         region = Region(context, term)
         if not region.sampled:
@@ -101,8 +102,8 @@ class Signs:
         if region.sign(term) not in (0, 1):
             return None if is_curved(term) else algebraic(context, goal)
         if self.variable is not None and asked:
-            return self._by_slope(context, region, strict, fuel, [(self.variable, as_is(term))])
-        simpler, steps = normalized(context, region, goal, self._with(min(fuel - 1, 3)))
+            return self.from_anchors(context, region, strict, fuel, [(self.variable, as_is(term))])
+        simpler, steps = normalized(context, region, goal, self.prover(min(fuel - 1, 3)))
         step = self._by_factors(context, region, simpler.args[1], strict, fuel)
         if step is None and not is_curved(term):
             return algebraic(context, goal, max(1, context.effort))
@@ -110,7 +111,7 @@ class Signs:
 
     def _ratio(self, context: Context, goal: Term, region: Region, fuel: int) -> Step | None:
         wanted = fuel == FUEL and is_curved(goal)
-        return by_ratio(context, goal, region, self._method(fuel - 1)) if wanted else None
+        return by_ratio(context, goal, region, self.goal_prover(fuel - 1)) if wanted else None
 
     def _by_factors(
         self, context: Context, region: Region, term: Term, strict: bool, fuel: int
@@ -130,11 +131,16 @@ class Signs:
             polynomial = scaled(factor, sign or 1)
             rows.append(Row.of(ring, sign_goal(term_of(ring, polynomial), needed)))
             if power % 2 or needed:
-                proofs.append(self._factor(context, ring, polynomial, needed, fuel))
+                proofs.append(
+                    context.solve(
+                        "sign", SignProblem(self, context, ring, polynomial, needed, fuel)
+                    )
+                )
                 if proofs[-1] is None:
                     return None
         sides = above, below
-        return self._assemble(context, ring, goal, magnitude(constant), sides, rows, proofs)
+        step = self._assemble(context, ring, goal, magnitude(constant), sides, rows, proofs)
+        return context.search.credit("factoring" if len(rows) > 1 else "calculus", step)
 
     def _assemble(
         self,
@@ -168,49 +174,11 @@ class Signs:
         return context.conclude(
             goal,
             refutation(ring, summands),
-            by_clearing(informed, equation, self._with(2)),
+            by_clearing(informed, equation, self.prover(2)),
             *proofs,
         )
 
-    def _factor(
-        self, context: Context, ring: Ring, factor: Polynomial, strict: bool, fuel: int
-    ) -> Step | None:
-        term = term_of(ring, factor)
-        goal = sign_goal(term, strict)
-        if step := algebraic(context, goal, 0) or by_square(
-            context, ring, factor, strict, self._with(fuel - 1)
-        ):
-            return step
-        if not is_curved(term):
-            return algebraic(context, goal, max(1, context.effort))
-        if step := by_bisection(context, goal, 30):
-            return step
-        region = Region(context, term)
-        forms = Forms(context, ring, factor, strict, self._with(2))
-        plans = [(x, form) for x in unknowns_in(term) for form in forms.of(x, region)]
-        plans.sort(key=lambda plan: _curves_left(plan[1].term, plan[0]))
-        step = (
-            self._by_slope(context, region, strict, fuel, plans)
-            or self._afresh(context, strict, fuel, [form for _, form in plans if form.simpler])
-            or by_bisection(context, goal, _BOXES[context.effort])
-        )
-        if step:
-            return step
-        if not (self.stuck or self.barred):  # said now, as the time may run out on what follows
-            self.stuck = True
-            if REMARK not in context.search.remarks and not is_dead_end(context, region, goal):
-                context.search.remarks[REMARK] = where_stuck(region, goal, derived=fuel < FUEL)
-        inverted = partial(by_reciprocal, context, goal, region, self._method(fuel - 1))
-        raised = partial(self._afresh, context, strict, fuel, forms.exponentiated())
-        return (
-            self._once("reciprocal", inverted)
-            or self._at_turns(context, region, goal, fuel, plans)
-            or self._once("exponent", raised)
-            or by_estimate(context, ring, factor, strict, self._with(fuel - 2))
-            or (None if is_analytic(goal) else algebraic(context, goal))
-        )
-
-    def _by_slope(
+    def from_anchors(
         self, context: Context, region: Region, strict: bool, fuel: int, plans: Sequence[Direction]
     ) -> Step | None:
         """Differentiate, from the points at which the term is 0 before any others."""
@@ -221,7 +189,7 @@ class Signs:
         for x, form, anchor, exact in _exact_first(starts):
             if not self._applies(context, form):
                 continue
-            step = from_anchor(context, form.term, strict, x, anchor, exact, self._with(fuel - 1))
+            step = from_anchor(context, form.term, strict, x, anchor, exact, self.prover(fuel - 1))
             if step and (step := form.back(step)):
                 return step
         return None
@@ -229,7 +197,7 @@ class Signs:
     def _applies(self, context: Context, form: Form) -> bool:
         return all(self.positive(context, each, True, 2) for each in form.divisors)
 
-    def _afresh(
+    def afresh(
         self, context: Context, strict: bool, fuel: int, forms: Iterable[Form]
     ) -> Step | None:
         """Start again from another form."""
@@ -239,14 +207,6 @@ class Signs:
             step = self.positive(context, form.term, strict, fuel - 2)
             if step and (step := form.back(step)):
                 return step
-        return None
-
-    def _at_turns(
-        self, context: Context, region: Region, goal: Term, fuel: int, plans: Sequence[Direction]
-    ) -> Step | None:
-        for x, form in plans if len(region.variables) == 1 else ():
-            if points := turning_points(region, form.term, x):
-                return self._in_pieces(context, goal.args[1], goal.op == "lt", fuel - 2, x, points)
         return None
 
     def _split_for(
@@ -264,12 +224,12 @@ class Signs:
         for x, at in places if is_curved(factor) else ():
             sides = [Region(context.assume(make("lt", *pair)), term) for pair in ((x, at), (at, x))]
             if all(side.sampled and side.sign(factor) for side in sides):
-                return self._in_pieces(context, term, strict, fuel - 1, x, [at])
+                return self.in_pieces(context, term, strict, fuel - 1, x, [at])
         if degree(polynomial) > 4 or is_curved(factor):
             return None
-        return self._in_pieces(context, term, strict, fuel - 1, factor, [ZERO])
+        return self.in_pieces(context, term, strict, fuel - 1, factor, [ZERO])
 
-    def _in_pieces(
+    def in_pieces(
         self, context: Context, term: Term, strict: bool, fuel: int, x: Term, cuts: Sequence[Term]
     ) -> Step | None:
         goal, cut = sign_goal(term, strict), cuts[0]
@@ -282,7 +242,7 @@ class Signs:
             lambda: self.positive(below, term, strict, fuel),
             lambda: algebraic(on, goal, 0) or self.positive(on, term, strict, fuel),
             lambda: (
-                self._in_pieces(above, term, strict, fuel, x, cuts[1:])
+                self.in_pieces(above, term, strict, fuel, x, cuts[1:])
                 if cuts[1:]
                 else self.positive(above, term, strict, fuel)
             ),
@@ -292,6 +252,89 @@ class Signs:
                 return None
             steps.append(step)
         return context.conclude(goal, *steps)
+
+
+class SignProblem:
+    """A factor to be shown positive, with the forms in which it may be differentiated."""
+
+    def __init__(
+        self,
+        signs: Signs,
+        context: Context,
+        ring: Ring,
+        factor: Polynomial,
+        strict: bool,
+        fuel: int,
+    ) -> None:
+        self.signs, self.context, self.ring = signs, context, ring
+        self.factor, self.strict, self.fuel = factor, strict, fuel
+        self.term = term_of(ring, factor)
+        self.goal = sign_goal(self.term, strict)
+
+    @cached_property
+    def region(self) -> Region:
+        return Region(self.context, self.term)
+
+    @cached_property
+    def forms(self) -> Forms:
+        return Forms(self.context, self.ring, self.factor, self.strict, self.signs.prover(2))
+
+    @cached_property
+    def plans(self) -> list[Direction]:
+        found = [(x, f) for x in unknowns_in(self.term) for f in self.forms.of(x, self.region)]
+        return sorted(found, key=lambda plan: _curves_left(plan[1].term, plan[0]))
+
+
+def by_quick_algebra(context: Context, p: SignProblem) -> Step | None:
+    return algebraic(context, p.goal, 0)
+
+
+def by_algebra(context: Context, p: SignProblem) -> Step | None:
+    return algebraic(context, p.goal, max(1, context.effort))
+
+
+def by_squaring(context: Context, p: SignProblem) -> Step | None:
+    return by_square(context, p.ring, p.factor, p.strict, p.signs.prover(p.fuel - 1))
+
+
+def by_boxes(context: Context, p: SignProblem, boxes: Sequence[int]) -> Step | None:
+    return by_bisection(context, p.goal, boxes[context.effort])
+
+
+def by_slope(context: Context, p: SignProblem) -> Step | None:
+    return p.signs.from_anchors(context, p.region, p.strict, p.fuel, p.plans)
+
+
+def in_simpler_form(context: Context, p: SignProblem) -> Step | None:
+    return p.signs.afresh(context, p.strict, p.fuel, [f for _, f in p.plans if f.simpler])
+
+
+def note_where_stuck(context: Context, p: SignProblem) -> None:
+    if not (p.signs.stuck or p.signs.barred):
+        p.signs.stuck = True
+        if REMARK not in context.search.remarks and not is_dead_end(context, p.region, p.goal):
+            context.search.remarks[REMARK] = where_stuck(p.region, p.goal, derived=p.fuel < FUEL)
+
+
+def inverted(context: Context, p: SignProblem) -> Step | None:
+    move = partial(by_reciprocal, context, p.goal, p.region, p.signs.goal_prover(p.fuel - 1))
+    return p.signs.once("reciprocal", move)
+
+
+def at_turning_points(context: Context, p: SignProblem) -> Step | None:
+    for x, form in p.plans if len(p.region.variables) == 1 else ():
+        if points := turning_points(p.region, form.term, x):
+            return p.signs.in_pieces(context, p.term, p.strict, p.fuel - 2, x, points)
+    return None
+
+
+def exponentiated(context: Context, p: SignProblem) -> Step | None:
+    move = partial(p.signs.afresh, context, p.strict, p.fuel, p.forms.exponentiated())
+    return p.signs.once("exponent", move)
+
+
+def by_rational_bound(context: Context, p: SignProblem) -> Step | None:
+    return by_estimate(context, p.ring, p.factor, p.strict, p.signs.prover(p.fuel - 2))
 
 
 def _curves_left(term: Term, x: Term) -> int:

@@ -3,23 +3,42 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any, Literal, NamedTuple, TypeVar
 
+from ...kernel.limits import Rejected
 from ...kernel.logic import negate
-from ...kernel.rules import Step
+from ...kernel.rules import Step, steps_of
 from ...kernel.terms import INDIVIDUAL, Term, Type, var
+from ...methods import METHODS, most_substantial
 from ...tactics.propositional import Known, conclude
 from ...tactics.smt import Z3
 from ...tactics.steps import rule
 from ...terms.evaluate import Evaluator
 from ...terms.literals import flatten
+from .incidents import record
 from .job import Cited
 
 
 class OutOfTime(Exception):
     pass
+
+
+class Attempt(NamedTuple):
+    """A row of the schedule. `run` and `when` take a context and a problem."""
+
+    method: str | None  # None for a move that only hands the problem on to other methods
+    run: Callable[[Context, Any], Step | None]
+    when: Callable[[Context, Any], object] = lambda context, problem: True
+    last: bool = False  # where it applies, no later row is tried
+
+
+Kind = Literal["goal", "comparisons", "case", "sign", "named"]
+Schedule = Mapping[Kind, Sequence[Attempt]]
+_T = TypeVar("_T")
 
 
 @dataclass
@@ -30,7 +49,9 @@ class Search:
     deadline: float
     z3: Z3
     prover: Callable[[Context, Term], Step | None]
+    schedule: Schedule
     cited: Sequence[Cited] = ()
+    withheld: frozenset[str] | None = None
     adviser: Z3 = field(default_factory=Z3)  # for nonlinear questions, beside the linear ones
     proofs: dict[Term, list[Step]] = field(default_factory=dict)
     failures: set[object] = field(default_factory=set)
@@ -38,14 +59,39 @@ class Search:
     impossible: set[Term] = field(default_factory=set)  # formulas of which Z3 finds no model
     evaluators: dict[tuple[Term, ...], Evaluator] = field(default_factory=dict)
     remarks: dict[str, str] = field(default_factory=dict)
+    tried: set[str] = field(default_factory=set)
+    credits: dict[Step, str] = field(default_factory=dict)  # the label of the method behind each
+    guessed_by: str | None = None  # and of that behind the latest candidate for a counterexample
 
     def tick(self) -> None:
         if time.monotonic() > self.deadline:
             raise OutOfTime
 
+    def credit(self, method: str | None, step: Step | None) -> Step | None:
+        if method and step:
+            self.credits.setdefault(step, METHODS[method].label)
+        return step
+
+    def found_by(self, proof: Step) -> str:
+        return most_substantial(map(self.credits.get, steps_of(proof)))
+
+    def guesses(self, method: str, candidates: Iterable[_T]) -> Iterator[_T]:
+        self.tried.add(method)
+        for each in candidates:
+            self.guessed_by = METHODS[method].label
+            yield each
+
+    def statement(self, name: str) -> Term | None:
+        """A library lemma, unless a sheet withholds it or the library has yet to prove it."""
+        absent = name and name not in self.library
+        if absent and self.withheld is not None and name not in self.withheld:
+            record("fault", f"the library has no lemma `{name}`")
+        return self.library.get(name)
+
     def lemma(self, name: str, *values: Term) -> list[Step]:
-        """An instance of a library lemma; none while the library has yet to prove it."""
-        return [rule("lemma", self.library[name], values)] if name in self.library else []
+        """An instance of a library lemma, if it may be used."""
+        statement = self.statement(name)
+        return [] if statement is None else [rule("lemma", statement, values)]
 
 
 @dataclass(frozen=True)
@@ -88,6 +134,20 @@ class Context:
 
     def prove(self, goal: Term) -> Step | None:
         return self.search.prover(self, goal)
+
+    def solve(self, kind: Kind, problem: object, only: str | None = None) -> Step | None:
+        """Try the schedule's rows for a kind of problem, or one method's, until one succeeds."""
+        for method, run, when, last in self.search.schedule[kind]:
+            if (only and method != only) or not when(self, problem):
+                continue
+            self.search.tried.update([method] if method else [])
+            with suppress(Rejected):  # too large for the kernel, or a guess that it does not accept
+                if step := run(self, problem):
+                    return self.search.credit(method, step)
+            if last:
+                break
+            self.search.tick()
+        return None
 
     def prove_all(self, goals: Iterable[Term]) -> list[Step] | None:
         steps = []

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from enum import Enum
 from typing import NamedTuple
 
 from ...kernel.terms import Term
@@ -41,6 +42,19 @@ class Job:
     proving: bool = True
     effort: int = 3
     shared: bool = False
+    withheld: frozenset[str] | None = None  # the rest of the library's lemmas, if they are known
+
+
+class Stopped(Enum):
+    """Why a search did not run to its end."""
+
+    TIME = "the time ran out"
+    MEMORY = "the memory ran out"
+    SIZE = "it passed a limit of the kernel"
+    FAULT = "the search was incomplete"
+    CRASH = "the search ended abruptly"
+    INTERRUPTED = "it was interrupted"
+    REFUSED = "the kernel did not accept what was found"
 
 
 @dataclass
@@ -53,4 +67,6 @@ class Answer:
     remarks: list[str] = field(default_factory=list)
     hard: bool = False  # the quickest methods have failed
     settled: bool = False  # no further search would change the verdict
-    stopped: str | None = None  # why, if the search did not run to its end
+    stopped: Stopped | None = None
+    found_by: str | None = None  # the label of the method behind the certificate
+    tried: frozenset[str] = frozenset()  # the names of methods

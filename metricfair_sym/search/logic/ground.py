@@ -1,4 +1,4 @@
-"""Refuting clauses without quantifiers.
+"""Refuting clauses without quantifiers, by DPLL(T).
 
 Z3 decides them as linear arithmetic, with each monomial as an unknown. While it finds a model,
 the literals of that model go to the nonlinear methods, whose answer is a new clause. Once it finds
@@ -33,6 +33,8 @@ def _is_disequation(formula: Term) -> bool:
 
 
 class Ground:
+    """The DPLL(T) loop: Z3 proposes a branch, and the theory solvers learn a clause against it."""
+
     def __init__(self, context: Context, theory: Theory) -> None:
         self.context, self.theory = context, theory
         self.z3, self.ring = context.search.z3, theory.ring

@@ -64,6 +64,10 @@ def _counters(context: Context, goal: Term) -> Iterator[tuple[Term, Term]]:
     yield from reversed(found.items())
 
 
+def has_counter(context: Context, goal: Term) -> bool:
+    return context.depth > 1 and not context.side and any(_counters(context, goal))
+
+
 def by_induction(context: Context, goal: Term) -> Step | None:
     """Count the end of a fold up to its value: first with the facts as they are, and then
     carrying along those that mention it."""

@@ -1,4 +1,4 @@
-"""Instantiating universal facts at the terms of a problem."""
+"""Trigger-based instantiation: universal facts are taken at the terms of a problem that match."""
 
 from __future__ import annotations
 

@@ -38,15 +38,23 @@ def _applied(context: Context, cited: Cited, values: tuple[Term, ...]) -> Step |
                 )
             return None
         proofs.append(proof)
-    return context.conclude(step.clause[-1], step, *proofs)
+    return context.search.credit("lemmas", context.conclude(step.clause[-1], step, *proofs))
+
+
+def _from_library(context: Context, goal: Term) -> bool:
+    return bool(quantifier(goal)) and context.effort >= 1 and not context.side
+
+
+def at_hand(context: Context, goal: Term) -> bool:
+    return context.depth > 0 and (bool(context.search.cited) or _from_library(context, goal))
 
 
 def backward(context: Context, goal: Term) -> Step | None:
     """Prove a goal that is the conclusion of a lemma."""
     lemmas = list(context.search.cited)
-    if quantifier(goal) and context.effort >= 1 and not context.side:
+    if _from_library(context, goal):
         lemmas += [Cited(name, each, ()) for name, each in context.search.library.items()]
-    for cited in lemmas if context.depth > 0 else ():
+    for cited in lemmas:
         choices = fitting(
             shape_of(cited.statement), cited.values, goal, [*context.facts, *context.reserve]
         )

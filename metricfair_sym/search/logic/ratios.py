@@ -20,10 +20,13 @@ from ...terms.parts import spine
 from ..core.context import Context
 from .matching import match, shape_of
 
-_GATES = {
+GATES = {
     "ratio": ("ratio_or", "ratio_or_dual", "ratio_mixture", "ratio_and"),
     "gap": ("gap_or", "gap_mixture", "gap_and", "gap_not"),
 }
+# A gate lemma calls the two sides of its first part `a1` and `b1`, and the bound between them `c1`.
+# The weight of a mixture is `t`.
+ROLES = {"a1", "b1", "c1", "a2", "b2", "c2", "t"}
 _A, _B, _BOUND = var("?a"), var("?b"), var("?bound")
 _FORMS = {
     "ratio": make("le", _A, make("mul", _BOUND, _B)),
@@ -49,7 +52,7 @@ class _Follower:
         """A bound between `a` and `b`, with steps that give the library's invariant for it."""
         if a is b:
             return self._leaf(a, b, ONE if self.kind == "ratio" else ZERO)
-        for name in _GATES[self.kind] if a.op == b.op and a.op != "app" else ():
+        for name in GATES[self.kind] if a.op == b.op and a.op != "app" else ():
             if found := self._gate(name, a, b):
                 return found
         return next(filter(None, (self._leaf(a, b, each) for each in self._stated(a, b))), None)
@@ -72,13 +75,15 @@ class _Follower:
         return None
 
     def _gate(self, name: str, a: Term, b: Term) -> _Bound | None:
-        statement = self.context.search.library.get(name)
+        statement = self.context.search.statement(name)
         if statement is None:
             return None
         shape = shape_of(statement)
         left, right, _ = _invariant(self.kind, shape.conclusions)
         for binding in match([(left, a), (right, b)], {}, Ring()):
             named = {each.data[0][1:]: binding.get(each) for each in shape.variables}
+            if not named.keys() <= ROLES:
+                raise LookupError(f"a variable of `{name}` is not one of {sorted(ROLES)}")
             steps: list[Step] = []
             for n in "12":
                 first, second = named.get(f"a{n}"), named.get(f"b{n}")
@@ -103,17 +108,22 @@ def _invariant(kind: str, parts: tuple[Term, ...] | list[Term]) -> tuple[Term, T
     return (left, right.args[1], right.args[0]) if kind == "ratio" else (*left.args[0].args, right)  # type: ignore[return-value]
 
 
-def by_structure(context: Context, goal: Term) -> Step | None:
-    for kind in _FORMS if goal.op == "le" and not context.side else ():
+def _pairs(goal: Term) -> Iterator[tuple[str, Term, Term, Term]]:
+    """Each way to read a goal as a bound between two formulas of several parts."""
+    for kind in _FORMS:
         for a, b, wanted in _sides(kind, goal):
-            leaves = [
-                each for each in subterms(a) if each.op in ("var", "app") and each.type == a.type
-            ]
-            found = (
-                _Follower(context, kind).bound(a, b) if a.op == b.op and len(leaves) > 1 else None
-            )
-            if found is None:
-                continue
+            leaves = sum(t.op in ("var", "app") and t.type == a.type for t in subterms(a))
+            if a.op == b.op and leaves > 1:
+                yield kind, a, b, wanted
+
+
+def has_gates(context: Context, goal: Term) -> bool:
+    return goal.op == "le" and not context.side and any(_pairs(goal))
+
+
+def by_structure(context: Context, goal: Term) -> Step | None:
+    for kind, a, b, wanted in _pairs(goal):
+        if found := _Follower(context, kind).bound(a, b):
             weaker = context.aside(context.effort).prove(make("le", found.value, wanted))
             last = context.search.lemma(f"{kind}_bounds", a, b, found.value, wanted)
             if step := context.conclude(goal, weaker, *last, *found.steps):

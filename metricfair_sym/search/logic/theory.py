@@ -39,6 +39,8 @@ def whole_step(ring: Ring, term: Term) -> Step | None:
 
 
 class Theory:
+    """Collects the theory lemmas about a problem's atoms, for the DPLL(T) loop in `Ground`."""
+
     def __init__(self, context: Context) -> None:
         self.context, self.search, self.ring = context, context.search, Ring()
         self.hard: list[Known] = []

@@ -24,7 +24,7 @@ from typing import IO, TypeVar, cast
 from ...kernel.limits import allowance
 from ...kernel.terms import Term
 from ...tactics.writer import Writer
-from ..core.job import Answer, Job
+from ..core.job import Answer, Job, Stopped
 
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
@@ -67,6 +67,8 @@ class _JobWriter(pickle.Pickler):
 
 
 class Worker:
+    """One process that answers jobs, one at a time, and is killed if it overruns."""
+
     def __init__(self) -> None:
         home = str(Path(__file__).resolve().parents[3])
         self.process = subprocess.Popen(
@@ -101,11 +103,11 @@ class Worker:
                         return answer, time.monotonic() - start
                     if hear:
                         hear(answer)
-            answer.stopped = "the search ended abruptly"
+            answer.stopped = Stopped.CRASH
         except queue.Empty:
-            answer.stopped = "the time ran out"
+            answer.stopped = Stopped.TIME
         except OSError:
-            answer.stopped = "the search ended abruptly"
+            answer.stopped = Stopped.CRASH
         return answer, time.monotonic() - start
 
     def _send(self, job: Job) -> None:
@@ -126,7 +128,7 @@ class Worker:
 
 def refused(job: Job) -> tuple[Answer, float]:
     """What a job comes to when no worker is lent for it."""
-    return Answer(stopped="it was interrupted"), job.seconds
+    return Answer(stopped=Stopped.INTERRUPTED), job.seconds
 
 
 class _Pool:

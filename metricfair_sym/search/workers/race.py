@@ -42,6 +42,8 @@ class _Race:
         return replace(
             proof,
             certificate=other.certificate or proof.certificate,
+            found_by=other.found_by if other.certificate else proof.found_by,
+            tried=proof.tried | other.tried,
             plausible=proof.plausible or other.plausible,
             remarks=[*proof.remarks, *other.remarks],
             stopped=proof.stopped or other.stopped,

@@ -18,7 +18,7 @@ from typing import IO, Any
 from ...kernel.certificate import read_terms
 from ...kernel.limits import Rejected, allowance
 from ...kernel.terms import Term
-from ..core.job import Answer, Job
+from ..core.job import Answer, Job, Stopped
 
 _STACK_BYTES = 250 * 2**20  # room to recurse over the deepest term
 _GRACE_SECONDS = 3  # after which it ends itself, in case whoever should stop it is gone
@@ -88,7 +88,10 @@ def _answer_jobs(jobs: Jobs, replies: IO[bytes]) -> None:
             strategy = Strategy(job, lambda answer: send(False, answer))
             try:
                 strategy.run()
-            except (Rejected, MemoryError) as error:
-                strategy.answer.stopped = str(error) or "the memory ran out"
+            except MemoryError:
+                strategy.answer.stopped = Stopped.MEMORY
+            except Rejected as error:
+                strategy.answer.stopped = Stopped.SIZE
+                strategy.answer.remarks.append(f"The kernel says: {error}")
         faulthandler.cancel_dump_traceback_later()
         send(True, strategy.answer)

@@ -1,0 +1,79 @@
+"""The methods of the search, each declared once. `search/schedule.py` says when each is tried.
+
+They stand apart from their code so that a proof can be read and reported with no solver loaded.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+
+class Method(NamedTuple):
+    """A proof is credited to the method of most `weight` in it, and then to the outermost."""
+
+    name: str
+    weight: int
+    description: str
+    solver: str = ""
+    limit: Literal["", "facts", "products", "splits", "calculus", "induction"] = ""  # on a sheet
+    nameable: bool = False  # after `by method`
+    needs: str = ""  # what to tell an author who named it in vain
+
+    @property
+    def label(self) -> str:
+        return f"{self.name} ({self.solver})" if self.solver else self.name
+
+
+# fmt: off
+PROVING = (
+    Method("logic", 0, "Takes connectives and quantifiers apart, and puts in equal terms"),
+    Method("evaluation", 2, "Works out constants and short ranges", limit="calculus"),
+    Method("cases", 2, "Splits at an `if`, or over a few values", limit="splits"),
+    Method("witness", 2, "Finds a value for an `exists`"),
+    Method("linear arithmetic", 2, "DPLL(T), with instances of the facts", "Z3", "splits"),
+    Method("calculus", 2, "Reduces a claim in exp and log to the sign of its gap"),
+    Method("monomials", 3, "Compares high powers by their exponents", limit="products"),
+    Method("products", 3, "Adds up products of the facts", "HiGHS", "products", nameable=True),
+    Method("sign cases", 4, "Splits on the sign of a factor", "SymPy", "splits"),
+    Method("one unknown", 4, "Isolates the real roots of polynomials", "SymPy", "splits"),
+    Method("orderings", 4, "Splits on the order of the unknowns", limit="splits"),
+    Method("roots", 4, "Removes a square root by isolating and squaring", limit="products"),
+    Method("squares", 5, "Finds a Positivstellensatz certificate", "Clarabel", "products",
+           nameable=True),
+    Method("factoring", 5, "Finds the sign of each factor of the gap", "SymPy", "products"),
+    Method("normal form", 5, "Shows two constants equal by the laws of exp and log"),
+    Method("lemmas", 6, "Applies a lemma that is cited or in the library", limit="facts"),
+    Method("bisect", 6, "Interval arithmetic on ever smaller boxes", "", "calculus", nameable=True,
+           needs="a number above and below each variable, and room between the two sides"),
+    Method("differentiate", 7, "The mean value theorem, from a point where the gap is least", "",
+           "calculus", nameable=True,
+           needs="a claim that holds at the starting point, and a gap between its sides that is "
+                 "smooth there and only grows away from it"),
+    Method("rational bounds", 8, "Puts a Taylor or Padé bound for exp or log", limit="calculus"),
+    Method("contact", 8, "Differentiates as often as the two sides agree", limit="calculus"),
+    Method("gates", 8, "Follows an AND/OR formula, with a lemma for each gate", nameable=True,
+           needs="`L <= K*R` or `abs(L - R) <= d`, with one formula as `L` and `R` and a bound "
+                 "on each of its parts"),
+    Method("termwise", 8, "Compares sums, products or maxima term by term"),
+    Method("induction", 9, "Induction on the end of a range or an exponent", limit="induction"),
+)
+REFUTING = (
+    Method("sampling", 2, "Tries small fractions"),
+    Method("minimising", 2, "Climbs to where the claim is tightest, and rounds", "NumPy"),
+    Method("model", 2, "Asks for a model of the claim's denial", "Z3"),
+    Method("equations", 2, "Solves the equations among the assumptions"),
+)
+# fmt: on
+METHODS = {each.name: each for each in (*PROVING, *REFUTING)}
+NAMEABLE = sorted(each.name for each in PROVING if each.nameable)
+
+# What `found_by` says where no method was needed.
+STORED = "stored certificate"
+GIVEN = "the values given"
+_WEIGHTS = {each.label: each.weight for each in METHODS.values()} | {STORED: 1}
+
+
+def most_substantial(labels: Iterable[str | None]) -> str:
+    """The label of most weight, and the last of those."""
+    return max(reversed(["logic", *filter(None, labels)]), key=_WEIGHTS.__getitem__)

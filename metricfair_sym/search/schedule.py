@@ -1,0 +1,116 @@
+"""The order in which methods are tried on each kind of problem. `Context.solve` walks it.
+
+To add a method, write a function from a context and a problem to a step or None, declare it in
+`metricfair_sym/methods.py`, and give it a row here: two rows, if it runs at two budgets.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from ..terms.literals import flatten, is_existential, is_universal
+from . import prover
+from .algebra import nonlinear, solver
+from .algebra.nonlinear import by_algebra, by_products
+from .calculus import methods as calculus
+from .calculus import signs
+from .calculus.contact import by_contact
+from .calculus.region import algebraic, is_analytic, is_curved
+from .calculus.ties import by_normal_form
+from .core.context import Attempt, Schedule
+from .logic import closed, induction, lemmas, ratios, rewrites
+
+
+def _stop(when: Callable[..., bool]) -> Attempt:
+    return Attempt(None, lambda *_: None, when, last=True)
+
+
+def _hard(when: Callable[..., Any]) -> Callable[..., bool]:
+    """For the methods of calculus, which are not for the first pass or for side goals."""
+    return lambda c, goal: c.calculus and c.effort >= 1 and not c.side and bool(when(goal))
+
+
+# In each condition, `c` is the context and the other argument is the problem.
+SCHEDULE: Schedule = {
+    # A formula, to be proved from the context's facts.
+    "goal": (
+        Attempt("logic", prover.each_part, lambda c, g: len(flatten([g])) != 1, last=True),
+        Attempt("lemmas", lemmas.backward, lemmas.at_hand),
+        Attempt("logic", prover.last_case, prover.has_cases, last=True),
+        Attempt("cases", closed.by_cases, prover.has_few_values),
+        Attempt("logic", prover.for_any, lambda c, g: is_universal(g), last=True),
+        Attempt("evaluation", closed.by_simplifying, closed.simplifies, last=True),
+        Attempt("witness", prover.found_witness, lambda c, g: is_existential(g)),
+        Attempt("witness", prover.large_enough, lambda c, g: is_existential(g)),
+        Attempt("gates", ratios.by_structure, ratios.has_gates),
+        Attempt("contact", by_contact, _hard(calculus.has_one_variable)),
+        Attempt("normal form", by_normal_form, _hard(lambda g: not g.mask and g.args)),
+        Attempt("calculus", calculus.by_calculus, _hard(is_analytic)),
+        Attempt("cases", rewrites.by_splitting, lambda c, g: rewrites.conditional_in(g)),
+        Attempt("logic", rewrites.by_substituting, lambda c, g: not rewrites.conditional_in(g)),
+        Attempt("linear arithmetic", prover.directly, lambda c, g: not rewrites.conditional_in(g)),
+        Attempt(None, calculus.by_calculus, _hard(lambda g: not is_analytic(g))),
+        Attempt("induction", induction.by_induction, induction.has_counter),
+    ),
+    # Polynomial comparisons to refute. A row for products runs the next few linear programs.
+    "comparisons": (
+        Attempt("monomials", nonlinear.by_monomials, lambda c, p: not c.method and p.degree >= 8),
+        # From this degree on, the products of the facts are so many that they come last.
+        Attempt(None, by_algebra("rows", 0), lambda c, p: not c.method and p.degree >= 20),
+        _stop(lambda c, p: not c.method and p.degree >= 20 and c.effort < 2),
+        Attempt("products", by_products("rows", 2), lambda c, p: len(p.rows) <= 16),
+        _stop(lambda c, p: p.core == []),
+        Attempt(None, by_algebra("chosen", 1), lambda c, p: c.method == "squares", last=True),
+        # Z3 has found a conflict, so there is a refutation to find, and it is worth more effort.
+        Attempt("products", by_products("chosen", 2), lambda c, p: p.core and p.core != p.rows),
+        # Many facts are mostly identities, which products join best.
+        Attempt("products", by_products("chosen"), lambda c, p: p.core and len(p.chosen) > 16),
+        Attempt(None, by_algebra("chosen", None), lambda c, p: p.core),
+        Attempt("products", by_products("chosen", 6), lambda c, p: p.core),
+        Attempt(None, by_algebra("chosen", 1), lambda c, p: p.core),
+        Attempt("products", by_products("chosen"), lambda c, p: p.core),
+        # The orderings of many unknowns cost more than products do.
+        Attempt("products", by_products("rows", 4), lambda c, p: p.unknowns >= 6),
+        Attempt(None, by_algebra("plain", 0), lambda c, p: c.side and p.seems_algebraic),
+        Attempt(None, by_algebra("plain", 1), lambda c, p: not c.side and p.seems_algebraic),
+        Attempt("products", by_products("rows")),
+        Attempt(None, by_algebra("rows", -1), lambda c, p: c.effort >= 2 and not p.all_chosen),
+    ),
+    # What `by_algebra` leaves of them once equations are solved, and each case of a split.
+    "case": (
+        Attempt("products", solver.by_products, lambda c, p: p.is_linear, last=True),
+        Attempt("one unknown", solver.on_a_line, lambda c, p: p.lines),
+        _stop(lambda c, p: len(p.atoms) == 1),
+        Attempt("roots", solver.by_root, lambda c, p: p.root and p.root.is_constant, last=True),
+        Attempt("orderings", solver.by_orderings),
+        Attempt("squares", partial(solver.by_squares, extra=(0, 1)), lambda c, p: p.level.work),
+        Attempt("roots", solver.by_root, lambda c, p: p.root),
+        Attempt(
+            "squares", partial(solver.by_squares, extra=(2, 3, 4, 6)), lambda c, p: p.level.work
+        ),
+        Attempt("sign cases", solver.by_sign_cases, lambda c, p: not p.root),
+    ),
+    # One factor of an expression in exp, log and roots, to be shown positive.
+    "sign": (
+        Attempt(None, signs.by_quick_algebra),
+        Attempt("roots", signs.by_squaring),
+        Attempt(None, signs.by_algebra, lambda c, p: not is_curved(p.term), last=True),
+        Attempt("bisect", partial(signs.by_boxes, boxes=(30, 30, 30, 30))),
+        Attempt("differentiate", signs.by_slope),
+        Attempt(None, signs.in_simpler_form),
+        Attempt("bisect", partial(signs.by_boxes, boxes=(0, 150, 1500, 6000))),
+        Attempt(None, signs.note_where_stuck),  # now, as the time may run out on what follows
+        Attempt(None, signs.inverted),
+        Attempt(None, signs.at_turning_points),
+        Attempt(None, signs.exponentiated),
+        Attempt("rational bounds", signs.by_rational_bound),
+        Attempt(None, lambda c, p: algebraic(c, p.goal), lambda c, p: not is_analytic(p.goal)),
+    ),
+    # A goal whose step says `by method`. A method with no row here runs as its rows for goals do.
+    "named": (
+        Attempt("differentiate", calculus.differentiated),
+        Attempt("bisect", calculus.bisected),
+    ),
+}
