@@ -11,6 +11,7 @@ from functools import partial
 from typing import Any
 
 from ..terms.literals import flatten, is_existential, is_universal
+from ..terms.parts import unknowns_in
 from . import prover
 from .algebra import nonlinear, solver
 from .algebra.nonlinear import by_algebra, by_products
@@ -45,7 +46,7 @@ SCHEDULE: Schedule = {
         Attempt("witness", prover.found_witness, lambda c, g: is_existential(g)),
         Attempt("witness", prover.large_enough, lambda c, g: is_existential(g)),
         Attempt("gates", ratios.by_structure, ratios.has_gates),
-        Attempt("contact", by_contact, _hard(calculus.has_one_variable)),
+        Attempt("contact", by_contact, _hard(lambda g: is_curved(g) and len(unknowns_in(g)) == 1)),
         Attempt("normal form", by_normal_form, _hard(lambda g: not g.mask and g.args)),
         Attempt("calculus", calculus.by_calculus, _hard(is_analytic)),
         Attempt("cases", rewrites.by_splitting, lambda c, g: rewrites.conditional_in(g)),
@@ -64,7 +65,9 @@ SCHEDULE: Schedule = {
         _stop(lambda c, p: p.core == []),
         Attempt(None, by_algebra("chosen", 1), lambda c, p: c.method == "squares", last=True),
         # Z3 has found a conflict, so there is a refutation to find, and it is worth more effort.
-        Attempt("products", by_products("chosen", 2), lambda c, p: p.core and p.core != p.rows),
+        Attempt(
+            "products", by_products("chosen", 2), lambda c, p: p.core and len(p.core) < len(p.rows)
+        ),
         # Many facts are mostly identities, which products join best.
         Attempt("products", by_products("chosen"), lambda c, p: p.core and len(p.chosen) > 16),
         Attempt(None, by_algebra("chosen", None), lambda c, p: p.core),

@@ -13,9 +13,6 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
-from sympy import QQ, ZZ
-from sympy.polys.matrices import DomainMatrix
-
 from ...kernel.polynomials import Polynomial, Ring
 from ...kernel.terms import Number
 from ...tactics.arithmetic import Row, Summand
@@ -24,6 +21,8 @@ from ...terms.polynomials import UNIT, degree, primitive, scaled
 
 
 def as_rational(number: Number) -> Any:
+    from sympy import QQ  # slow to load, and most searches do without
+
     return QQ(number.numerator, number.denominator)
 
 
@@ -36,6 +35,9 @@ def one(ring: Ring) -> Row:
 
 
 def linear_matrix(atoms: Sequence[int], rows: Sequence[Row]) -> Any:
+    from sympy import QQ  # slow to load, and most searches do without
+    from sympy.polys.matrices import DomainMatrix
+
     monomials = [*[(atom,) for atom in atoms], ()]
     entries = [[as_rational(row.polynomial.get(m, 0)) for m in monomials] for row in rows]
     return DomainMatrix(entries, (len(rows), len(monomials)), QQ)
@@ -70,6 +72,8 @@ class Cone:
     @cached_property
     def _substitution(self) -> tuple[int, list[Any]]:
         """Each unknown, and 1, times one denominator: whole numbers multiply much faster."""
+        from sympy import ZZ  # slow to load, and most searches do without
+
         xs = polynomial_ring(len(self.coordinates)).clone(domain=ZZ).gens
         inverse = linear_matrix(self.atoms, self.coordinates).inv()
         denominator, whole = inverse.clear_denoms(convert=True)

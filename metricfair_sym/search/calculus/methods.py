@@ -145,10 +145,6 @@ def _distinct(context: Context, goal: Term) -> Step | None:
     return context.conclude(goal, _by_signs(context, less), linear(less, negate(goal)))
 
 
-def has_one_variable(goal: Term) -> bool:
-    return goal.op in ("le", "lt") and len(unknowns_in(goal)) == 1
-
-
 def differentiated(context: Context, asked: tuple[Term, Sequence[Term]]) -> Step | None:
     goal, arguments = asked
     plain = context.only(fact for fact in context.facts if is_plain(fact))

@@ -138,15 +138,16 @@ class Context:
     def solve(self, kind: Kind, problem: object, only: str | None = None) -> Step | None:
         """Try the schedule's rows for a kind of problem, or one method's, until one succeeds."""
         for method, run, when, last in self.search.schedule[kind]:
-            if (only and method != only) or not when(self, problem):
-                continue
-            self.search.tried.update([method] if method else [])
+            applies = False
             with suppress(Rejected):  # too large for the kernel, or a guess that it does not accept
-                if step := run(self, problem):
+                applies = only in (None, method) and bool(when(self, problem))
+                self.search.tried.update([method] if applies and method else [])
+                if applies and (step := run(self, problem)):
                     return self.search.credit(method, step)
-            if last:
+            if applies and last:
                 break
-            self.search.tick()
+            if applies:
+                self.search.tick()
         return None
 
     def prove_all(self, goals: Iterable[Term]) -> list[Step] | None:

@@ -77,8 +77,10 @@ def _size(value: Term) -> int:
 
 
 def _guesses(context: Context, formula: Term, variables: Sequence[Term]) -> Iterator[Valuation]:
-    effort = context.effort
-    for values in islice(simple_points(formula, variables, 400 * 5 ** min(effort, 2)), 12):
+    effort, by = context.effort, context.search.guesses
+    for values in by(
+        "sampling", islice(simple_points(formula, variables, 400 * 5 ** min(effort, 2)), 12)
+    ):
         yield nearby.point_of(variables, values)
     if not variables or formula in context.search.impossible:
         return
@@ -88,19 +90,20 @@ def _guesses(context: Context, formula: Term, variables: Sequence[Term]) -> Iter
     peaks = list(climbed_points(formula, variables, 30 + 30 * effort)) if climbing else []
     peaks = [each for each in peaks if numpy.isfinite(each).all()]
     for peak in peaks[:6]:
-        yield from nearby.rounded(formula, variables, peak)
-    yield from z3_points(context, formula, variables)
+        yield from by("minimising", nearby.rounded(formula, variables, peak))
+    yield from by("model", z3_points(context, formula, variables))
     if formula in context.search.impossible:
         return
-    yield from on_equations(formula, variables)
-    yield from (nearby.closed_form(variables, peak) for peak in peaks[:2])
+    yield from by("equations", on_equations(formula, variables))
+    for peak in peaks[:2]:
+        yield from by("minimising", [nearby.closed_form(variables, peak)])
     if not effort and any(
         each.op == "not" and each.args[0].op == "eq" for each in flatten([formula])[-1:]
     ):
         return  # an equation that holds so far is likely an identity, so a proof is tried first
     for centre in nearby.centres(formula, variables, peaks[:12])[: 6 + 4 * effort] if peaks else ():
         context.search.tick()
-        yield from islice(nearby.beside(formula, variables, centre), 2)
+        yield from by("minimising", islice(nearby.beside(formula, variables, centre), 2))
 
 
 def point_near(formula: Term, near: Mapping[Term, float]) -> Valuation | None:
