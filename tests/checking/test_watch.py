@@ -66,7 +66,7 @@ def stuck(monkeypatch, searches):
         def stopped(job):
             answer = run(job)
             return (
-                (Answer(stopped=Stopped(reason)), job.seconds)
+                (Answer(stopped=reason and Stopped(reason)), job.seconds)
                 if variables([job]) == {"w"}
                 else answer
             )
