@@ -41,9 +41,8 @@ class Finding(NamedTuple):
 
     def _tried(self, methods: Sequence[Method]) -> str:
         names = [each.name for each in methods if each.weight and each.name in self.answer.tried]
-        return (
-            f" by {' or '.join(filter(None, [', '.join(names[:-1]), names[-1]]))}" if names else ""
-        )
+        listed = " or ".join([", ".join(names[:-1]), names[-1]] if names[1:] else names)
+        return listed and f" by {listed}"
 
     @property
     def why_stopped(self) -> str:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal, TypeAlias
 
-from ..display import Displayed
+from ..display import Displayed, NoTruthValue
 from ..errors import Place
 from ..files.outputs import CERTIFICATE, Destination, write
 from ..kernel.limits import allowance
@@ -37,13 +37,11 @@ def exit_code_of(verdict: Verdict, expected: str | None = None) -> int:
     return 0 if verdict == (expected or "proved") else 3 if verdict in UNDECIDED else 1
 
 
-class Judged:
+class Judged(NoTruthValue):
     """Has a verdict. It has no truth value, which would pass `unknown` off as an answer."""
 
     failure: Counterexample | None
-
-    def __bool__(self) -> bool:
-        raise TypeError('a result has no truth value; compare its `verdict` with "proved"')
+    _instead = 'compare its `verdict` with "proved"'
 
     @cached_property
     def counterexample(self) -> dict[str, Any] | None:
@@ -195,11 +193,12 @@ class Result(Judged, Certified, Displayed):
 
 
 @dataclass(eq=False, repr=False)
-class Report(Certified, Displayed):
+class Report(Certified, Displayed, NoTruthValue):
     """The results of some proof files, in order. It is also indexed by name."""
 
     results: list[Result]
     warnings: Sequence[str] = ()
+    _instead = "read its `exit_code` or its `results`"
 
     def __iter__(self) -> Iterator[Result]:
         return iter(self.results)
@@ -209,9 +208,6 @@ class Report(Certified, Displayed):
 
     def __getitem__(self, key: int | str) -> Result:
         return self.results[key] if isinstance(key, int) else {r.name: r for r in self.results}[key]
-
-    def __bool__(self) -> bool:
-        raise TypeError("a report has no truth value; read its `exit_code` or its `results`")
 
     @property
     def exit_code(self) -> int:
