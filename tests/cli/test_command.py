@@ -42,10 +42,11 @@ def test_one_outranks_three(command, write, verdicts, code):
 
 @pytest.mark.parametrize(("plausible", "verdict"), [(True, "uncertified"), (False, "unknown")])
 def test_no_certificate_is_undecided(command, monkeypatch, plausible, verdict):
-    monkeypatch.setattr(run, "race", lambda job: (Answer(plausible=plausible), 0))
+    answer = Answer(plausible=plausible, tried=frozenset(["products", "squares", "model"]))
+    monkeypatch.setattr(run, "race", lambda job: (answer, 0))
     outcome = command("prove", "x^2 >= 0", "--json")
     assert (outcome.code, outcome.json["verdict"]) == (3, verdict)
-    assert "Z3" in outcome.json["message"]
+    assert ("Z3" if plausible else "by products or squares") in outcome.json["message"]
     assert "might help" in outcome.json["message"]
 
 

@@ -40,7 +40,7 @@ def test_a_malformed_question_to_z3_is_not_taken_for_a_hard_one():
 def test_an_incident_in_another_process_fails_a_test(pytester, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", os.pathsep.join([str(ROOT), str(ROOT / "tests")]))
     script = (
-        "import sys, metricfair_sym as mf; from metricfair_sym.search import pool;"
+        "import sys, metricfair_sym as mf; from metricfair_sym.search.workers import pool;"
         "pool._START = sys.argv[1] or pool._START; mf.prove('x > 0', timeout=float(sys.argv[2]))"
     )
     pytester.makepyfile(f"""
