@@ -9,7 +9,6 @@ from collections import ChainMap
 from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
 from fractions import Fraction
-from functools import reduce
 
 from ..errors import InputError
 from ..kernel.limits import Rejected
@@ -17,6 +16,7 @@ from ..kernel.meaning import NAME, RESERVED
 from ..kernel.terms import BOOL, FALSE, INDIVIDUAL, REAL, TRUE, Term, Type, make, num, var
 from ..kernel.theorems import plain_sort
 from ..terms.named import bind, describe, mentions, name_of, replace, unused_name
+from ..terms.nests import nested
 from .hints import instead, may_be_factorial, missing_import
 from .sorts import PERSON, Usage, involves_individuals
 from .source import Node, Source
@@ -214,7 +214,7 @@ class Expressions:
     def _arithmetic(self, op: str, parts: Sequence[Node]) -> Term:
         def build(*values: Term) -> Term:
             many = op in ("min", "max")
-            return reduce(lambda a, b: make(op, a, b), values) if many else make(op, *values)
+            return nested(op, values) if many else make(op, *values)
 
         return _pointwise(build, self._numeric(parts))
 

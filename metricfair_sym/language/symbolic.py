@@ -16,6 +16,7 @@ from ..kernel.limits import MAX_BITS, Rejected, TooLarge
 from ..kernel.meaning import NAME, RESERVED
 from ..kernel.terms import FALSE, ONE, REAL, TRUE, ZERO, Term, Type, apply, make, num, var
 from ..terms.named import bind, describe, unfold
+from ..terms.nests import nested
 from .expressions import MAX_NUMERAL_DIGITS
 from .spelling import plain_name
 
@@ -152,7 +153,7 @@ def from_sympy(
             return make("and", *[make(op, parts[0], part) for part in parts[1:]])
         if op == "log" and len(parts) == 2:
             return make("div", *[make("log", part) for part in parts])
-        return _folded(op, parts) if op in ("add", "min", "max") else make(op, *parts)
+        return nested(op, parts) if op in ("add", "min", "max") else make(op, *parts)
 
     def product(factors: tuple[Any, ...]) -> Term:
         above, below = [], []
@@ -164,8 +165,8 @@ def from_sympy(
                 above.append(make("pow", convert(factor.base), convert(factor.exp)))
             else:
                 above.append(convert(factor))
-        top = _folded("mul", above or [ONE])
-        return make("div", top, _folded("mul", below)) if below else top
+        top = nested("mul", above or [ONE])
+        return make("div", top, nested("mul", below)) if below else top
 
     try:
         term = convert(expression)
@@ -178,10 +179,6 @@ def from_sympy(
             f"{describe(type_)} is expected, and {_shown(expression)} is {describe(term.type)}"
         )
     return term
-
-
-def _folded(op: str, parts: list[Term]) -> Term:
-    return reduce(lambda a, b: make(op, a, b), parts)
 
 
 def to_sympy(term: Term, symbols: Mapping[str, object] | None = None) -> Any:

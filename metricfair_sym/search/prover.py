@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from functools import partial, reduce
+from functools import partial
 
 from ..kernel.logic import literal, negate
 from ..kernel.printing import show
@@ -24,6 +24,7 @@ from ..terms.literals import (
     quantifier,
     unfolded,
 )
+from ..terms.nests import nested
 from .core.context import Context
 from .counterexamples.finite import witnesses
 from .logic import folds, lemmas
@@ -154,7 +155,7 @@ def large_enough(context: Context, goal: Term) -> Step | None:
     ]
     if make("whole", own) not in parts or all(each.op == "num" for each in below):
         return None
-    step = axiom("archimedes", make("add", reduce(lambda a, b: make("max", a, b), below), ONE))
+    step = axiom("archimedes", make("add", nested("max", below), ONE))
     return context.conclude(goal, step, directly(context.assume(*step.clause), goal))
 
 

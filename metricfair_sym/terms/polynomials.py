@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from ..kernel.polynomials import Monomial, Polynomial, Ring, combine, constant, multiply
 from ..kernel.terms import ZERO, Number, Term, make, num, occurs
+from .nests import nested
 
 
 def magnitude(number: Number) -> Number:
@@ -70,7 +71,7 @@ def term_of(ring: Ring, polynomial: Polynomial) -> Term:
         powers = [(ring.atoms[atom], len(list(run))) for atom, run in groupby(monomial)]
         factors = [atom if n == 1 else make("pow", atom, num(n)) for atom, n in powers]
         factors = factors if size == 1 and factors else [num(size), *factors]
-        return reduce(lambda a, b: make("mul", a, b), factors)
+        return nested("mul", factors)
 
     total: Term | None = None
     for monomial, c in sorted(polynomial.items(), key=lambda m: (m[1] < 0, -len(m[0]), m[0])):

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from functools import reduce
 from typing import NamedTuple
 
 from ...kernel.terms import ONE, ZERO, Term, make, num, subterms
-from ...terms.nests import operands
+from ...terms.nests import nested, operands
 from ...terms.polynomials import expanded
 from .side_conditions import Proof
 from .support import Support
@@ -116,7 +115,7 @@ def larger(proof: Proof, first: Value, second: Value) -> Value:
 
 
 def largest(terms: Iterable[Term]) -> Term:
-    return reduce(lambda a, b: make("max", a, b), terms)
+    return nested("max", terms)
 
 
 def _collected(proof: Proof, term: Term) -> Term:

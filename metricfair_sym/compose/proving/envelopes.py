@@ -4,17 +4,18 @@ from __future__ import annotations
 
 from collections import Counter
 from contextlib import suppress
-from functools import cache, reduce
+from functools import cache
 
 from ...kernel.polynomials import Ring
 from ...kernel.terms import ZERO, Term, make, num, subterms
+from ...terms.nests import nested
 from .derivation import OutOfReach
 from .side_conditions import Proof
 
 
 def _sum(counts: Counter[Term]) -> Term:
     terms = [each if n == 1 else make("mul", num(n), each) for each, n in counts.items()]
-    return reduce(lambda a, b: make("add", a, b), terms) if terms else ZERO
+    return nested("add", terms) if terms else ZERO
 
 
 def _envelope(proof: Proof, bound: Term) -> Term:

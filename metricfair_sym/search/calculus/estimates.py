@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from functools import reduce
 from math import factorial, isqrt
 
 from ...kernel.logic import negate
@@ -13,6 +12,7 @@ from ...kernel.rules import Step
 from ...kernel.terms import ONE, ZERO, Number, Term, make, num
 from ...tactics.arithmetic import Row, Summand, linear, refutation
 from ...terms.factoring import factored
+from ...terms.nests import nested
 from ...terms.polynomials import atoms_of, coefficients, term_of
 from ..core.context import Context
 from .generalize import for_any_value
@@ -49,7 +49,7 @@ def _at(weights: Sequence[Number], u: Term) -> Term:
     parts = [
         make("mul", num(c), make("pow", u, num(n))) if n else num(c) for n, c in enumerate(weights)
     ]
-    return reduce(lambda a, b: make("add", a, b), parts)
+    return nested("add", parts)
 
 
 def _estimates(

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from functools import reduce
 from typing import NamedTuple
 
 from ...kernel.logic import negate
@@ -13,6 +12,7 @@ from ...kernel.terms import ONE, ZERO, Term, make, num, occurs, subterms
 from ...tactics.arithmetic import Row, Summand, linear, refutation
 from ...tactics.steps import axiom
 from ...terms.literals import flatten
+from ...terms.nests import nested
 from ...terms.polynomials import atoms_of, coefficients, content, expanded, scaled, term_of
 from ..core.context import Context
 from .clearing import by_clearing
@@ -101,7 +101,7 @@ class Forms:
         shares = [cancelled(make("div", term_of(self.ring, part), size)) for part in parts]
         powers = [make("pow", atom, num(n)) if n else ONE for n in range(len(parts))]
         products = [make("mul", *pair) for pair in zip(powers, shares, strict=True)]
-        isolated = reduce(lambda a, b: make("add", a, b), products)
+        isolated = nested("add", products)
 
         def back(step: Step) -> Step | None:
             ring, scale = Ring(), sign_goal(size, True)

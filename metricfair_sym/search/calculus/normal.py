@@ -7,7 +7,6 @@ log cancel. Each rewrite comes with its proof.
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import reduce
 from typing import NamedTuple
 
 from ...kernel.polynomials import Ring
@@ -20,6 +19,7 @@ from ...terms.evaluate import Evaluator, exact
 from ...terms.exponents import whole_logs
 from ...terms.factoring import Factors
 from ...terms.literals import flatten
+from ...terms.nests import nested
 from ...terms.parts import swap
 from ...terms.polynomials import expanded, magnitude, scaled, term_of
 from ..core.context import Context
@@ -70,7 +70,7 @@ def _factored(region: Region, argument: Term) -> Term | None:
         signs = [region.sign(term_of(ring, each)) for each, _ in factors]
         signed = [(scaled(f, s), n) for (f, n), s in zip(factors, signs, strict=True) if s]
         parts = [product_term(ring, [each]) for each in signed] + [num(size)] * (size > 1)
-        return reduce(lambda a, b: make("mul", a, b), parts or [ONE]) if all(signs) else None
+        return nested("mul", parts or [ONE]) if all(signs) else None
 
     top = product(above, magnitude(constant).numerator)
     bottom = product(below, constant.denominator)

@@ -14,6 +14,7 @@ from ...kernel.terms import ONE, Number, Term, make, num
 from ...terms.evaluate import Evaluator
 from ...terms.exponents import exponential_powers
 from ...terms.factoring import Factors, _number, from_element, polynomial_ring
+from ...terms.nests import nested
 from ...terms.polynomials import atoms_of, term_of
 
 _MAX_POWER = 40
@@ -31,7 +32,7 @@ def product_term(ring: Ring, factors: Factors) -> Term:
     powers = [
         p if n == 1 else make("pow", p, num(n)) for p, (_, n) in zip(parts, factors, strict=True)
     ]
-    return reduce(lambda a, b: make("mul", a, b), powers) if powers else ONE
+    return nested("mul", powers) if powers else ONE
 
 
 def _leaves(ring: Ring, term: Term) -> list[Term]:
