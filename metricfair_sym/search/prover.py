@@ -42,8 +42,13 @@ def prove(context: Context, goal: Term) -> Step | None:
     context.search.tick()
     goal, search = literal(goal), context.search
     step = context.recall(goal)
-    if step is None and (goal, context.key) not in search.failures:
-        step = _attempt(context, goal)
+    asked = goal, context.key, context.opened, context.evaluating
+    if step is None and (goal, context.key) not in search.failures and asked not in search.open:
+        search.open.add(asked)  # a method that hands a goal back unchanged must not loop
+        try:
+            step = _attempt(context, goal)
+        finally:
+            search.open.remove(asked)
         if step is None:
             search.failures.add((goal, context.key))
         else:

@@ -2,19 +2,23 @@
 
 import ast
 import re
+from math import inf
 
 import pytest
 from support import PATIENCE, ROOT
 
 import metricfair_sym as mf
 from metricfair_sym.compose.proving.derivation import compositions
+from metricfair_sym.kernel.terms import ONE, make, var
 from metricfair_sym.language.modules import library
 from metricfair_sym.language.sheet_limits import WORDS
 from metricfair_sym.methods import METHODS, NAMEABLE
 from metricfair_sym.search.core import context
 from metricfair_sym.search.logic.matching import shape_of
 from metricfair_sym.search.logic.ratios import GATES, ROLES
+from metricfair_sym.search.prover import prove
 from metricfair_sym.search.schedule import SCHEDULE
+from metricfair_sym.tactics.smt import Z3
 
 
 def test_each_row_is_of_a_declared_method():
@@ -110,3 +114,12 @@ def test_asking_for_a_lemma_that_the_library_lacks_is_a_fault(monkeypatch):
 def test_a_gate_lemma_names_its_variables_by_their_roles(name):
     variables = shape_of(library().lemmas[name].statement).variables
     assert {each.data[0][1:] for each in variables} <= ROLES
+
+
+def test_a_method_that_hands_its_goal_back_does_not_loop():
+    again = context.Attempt(None, lambda c, goal: c.prove(goal))
+    schedule = {**SCHEDULE, "goal": (again, *SCHEDULE["goal"])}
+    search = context.Search({}, inf, Z3(), prove, schedule)
+    goal = make("lt", var("x"), make("add", var("x"), ONE))
+    assert context.Context(search).prove(goal).clause == (goal,)
+    search.z3.close()

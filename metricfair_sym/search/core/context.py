@@ -55,6 +55,7 @@ class Search:
     adviser: Z3 = field(default_factory=Z3)  # for nonlinear questions, beside the linear ones
     proofs: dict[Term, list[Step]] = field(default_factory=dict)
     failures: set[object] = field(default_factory=set)
+    open: set[object] = field(default_factory=set)  # the goals that are being proved
     conditions: set[Term] = field(default_factory=set)  # facts that only say what has a value
     impossible: set[Term] = field(default_factory=set)  # formulas of which Z3 finds no model
     evaluators: dict[tuple[Term, ...], Evaluator] = field(default_factory=dict)
