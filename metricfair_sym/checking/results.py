@@ -41,7 +41,20 @@ class Judged(NoTruthValue):
     """Has a verdict. It has no truth value, which would pass `unknown` off as an answer."""
 
     failure: Counterexample | None
+    theorem: Theorem | None
+    _confirmed_by: list[str] | None = None
     _instead = 'compare its `verdict` with "proved"'
+
+    @property
+    def confirmed_by(self) -> list[str]:
+        """What has checked the certificate: the kernel first, and then any second opinion."""
+        if self._confirmed_by is None and (self.theorem or self.failure):
+            self._confirmed_by = ["kernel"]
+        return self._confirmed_by or []
+
+    @confirmed_by.setter
+    def confirmed_by(self, checkers: list[str]) -> None:
+        self._confirmed_by = checkers
 
     @cached_property
     def counterexample(self) -> dict[str, Any] | None:
@@ -90,6 +103,7 @@ class StepResult(Judged):
     beyond: Sequence[str] = ()  # what it does that its sheet does not allow
     proof: Step | None = field(default=None, repr=False)  # if logic alone gives it
     found_by: str | None = None
+    second_opinion: str = ""  # why Z3 did not confirm it
 
     @property
     def line(self) -> int:
@@ -101,6 +115,8 @@ class StepResult(Judged):
             "text": self.place.text.strip(),
             "message": self.message,
             "found_by": self.found_by,
+            "confirmed_by": self.confirmed_by,
+            "second_opinion": self.second_opinion,
         }
         return head | ({"beyond": list(self.beyond)} if self.beyond else {})
 
@@ -126,6 +142,7 @@ class Result(Judged, Certified, Displayed):
     )  # every claim of the proof, written or not
     timed_out: bool = False  # some search was stopped by the clock
     found_by: str | None = None  # the method behind the certificate
+    second_opinion: str = ""  # why Z3 did not confirm it
 
     @property
     def holes(self) -> list[Hole]:
@@ -177,6 +194,8 @@ class Result(Judged, Certified, Displayed):
             "satisfiable": self.satisfiable,
             "conditions": self.conditions,
             "found_by": self.found_by,
+            "confirmed_by": self.confirmed_by,
+            "second_opinion": self.second_opinion,
         }
         if not located:
             return data
