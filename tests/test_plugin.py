@@ -58,7 +58,7 @@ def test_a_syntax_error_is_a_collection_error_with_its_place(pytester, run):
 def test_stored_certificates_are_used_unless_fresh(pytester, run):
     mf.check(pytester.makefile(".proof", mine=TEXT), timeout=PATIENCE)
     pytester.makeconftest(
-        "from metricfair_sym.search.pool import POOL\nPOOL.run = lambda job: 1 / 0"
+        "from metricfair_sym.search.workers.pool import POOL\nPOOL.run = lambda job: 1 / 0"
     )
     run("mine.proof::holds").assert_outcomes(passed=1)
     run("mine.proof::holds", "--proof-fresh").assert_outcomes(failed=1)
