@@ -8,6 +8,7 @@ from pathlib import Path
 from ..checking.conditions import added_conditions
 from ..checking.results import Report, Result
 from ..checking.run import Progress, Run, load
+from ..checking.wording import Wording
 from ..errors import InputError
 from ..kernel.limits import allowance
 from ..kernel.meaning import conjuncts
@@ -20,7 +21,6 @@ from .outline import Outline
 from .prose import Prose
 from .reasons import reasons
 from .usage import Citations, facts_used, reference
-from .wording import Wording
 
 
 def explain_report(report: Report, related: Sequence[Result] = ()) -> Explanation:

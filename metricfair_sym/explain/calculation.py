@@ -5,15 +5,16 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 
+from ..checking.identities import Identity, gap, identity_of, summed
+from ..checking.replay import premises
+from ..checking.wording import Wording
 from ..kernel.logic import negate
 from ..kernel.printing import show
 from ..kernel.rules import Step
 from ..kernel.terms import ONE, Term, make
-from .algebra import Identity, Rescaling, gap, identity_of, is_trichotomy, rescaling, summed
+from .algebra import Rescaling, is_trichotomy, rescaling
 from .model import Reason, Sentence, joined
 from .passage import Passage, say
-from .replay import premises
-from .wording import Wording
 
 MAX_PRODUCTS = 8  # a longer sum is only counted
 MAX_GROUNDS = 300  # characters in the facts that one sentence quotes

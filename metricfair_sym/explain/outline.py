@@ -8,6 +8,7 @@ from itertools import groupby
 from ..checking.assemble import CoreFacts
 from ..checking.results import FAILED, Result, StepResult, Verdict
 from ..checking.walk import WRITTEN
+from ..checking.wording import Wording
 from ..kernel.meaning import conjuncts
 from ..kernel.terms import FALSE, ZERO, Term, make
 from ..language.plan import Block, Claim, Fact
@@ -15,7 +16,6 @@ from .model import ExplainedStep, Premise, Sentence, joined
 from .prose import Prose
 from .reasons import reasons
 from .usage import Citations, facts_used
-from .wording import Wording
 
 _OPENINGS = {
     "witness": "The witness is of its sort: ",

@@ -6,10 +6,10 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from ..checking.replay import Trail
 from ..kernel.rules import Step, steps_of
 from ..kernel.terms import Term
 from .model import Name, Reason, joined
-from .replay import Trail
 
 MAX_SENTENCES = 10  # in one list
 

@@ -8,23 +8,23 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from ..checking.identities import given_to, is_expansion, main_identity
+from ..checking.replay import Trail, before, below, fork, premises, propagate_forward
+from ..checking.wording import Wording
 from ..kernel.calculus import derivative
 from ..kernel.limits import TooLarge, allowance
 from ..kernel.logic import literal, negate
-from ..kernel.meaning import conjuncts, scope_of, sequent
+from ..kernel.meaning import scope_of, sequent
 from ..kernel.rules import Step, steps_of
 from ..kernel.terms import Term, apply, substitute, subterms, var
 from ..kernel.theorems import Theorem
 from ..language.plan import Premises
 from ..tactics.propositional import Cause
-from ..terms.literals import body_at, flatten, unfolded
-from .algebra import is_expansion
+from ..terms.literals import body_at, unfolded
 from .calculation import DEFINING, Calculator
 from .model import Name, Reason, Sentence
 from .passage import Passage, count_reasons, pruned, say, summary
-from .replay import Trail, before, below, fork, premises, propagate_forward
 from .usage import Citations
-from .wording import Wording
 
 MAX_STEPS = 3000  # a longer certificate is only summarized
 MAX_ARGUMENTS = 120  # the subproofs that are replayed for one step
@@ -242,14 +242,14 @@ def _narrated(theorem: Theorem, scope: Premises, citations: Citations) -> Sequen
         return [say("Both sides expand to the same expression.")]
     if len(steps := steps_of(theorem.proof)) > MAX_STEPS:
         return [summary(theorem.proof)]
-    used = set(map(negate, theorem.proof.clause))
-    given = [each for each in stated.hypotheses if literal(each) in used]
-    given += conjuncts(stated.defined) if goal else []
     word = Wording(scope.declarations, [claim, *[fact.formula for fact in scope.facts]])
-    passage = Passage(dict.fromkeys([*map(literal, given), *flatten(given)]), set())
+    passage = Passage(given_to(theorem), set())
     narrator = _Narrator(word, citations, goal)
     named = narrator.name_functions(steps)
     whole = told = narrator.complete(passage, goal, theorem.proof)
     for depth in reversed(range(MAX_NESTING)):
         told = pruned(whole, depth) if count_reasons(told) > MAX_IN_ALL else told
+    whole_sum = main_identity(theorem)
+    if whole_sum and whole_sum.chained and not all(each.linear for each in whole_sum.products):
+        told = (*told, say("As one identity: ", whole_sum.worded(word), "."))
     return [*named, *told]

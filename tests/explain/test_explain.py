@@ -4,8 +4,8 @@ import pytest
 from support import HOSTILE, PATIENCE, ROOT, hostile_proof
 
 import metricfair_sym as mf
+from metricfair_sym.checking.identities import gap, identity_of, summed
 from metricfair_sym.explain import reasons
-from metricfair_sym.explain.algebra import gap, identity_of, summed
 from metricfair_sym.kernel.limits import allowance
 from metricfair_sym.kernel.polynomials import Ring
 from metricfair_sym.kernel.rules import steps_of

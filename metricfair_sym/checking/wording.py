@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from itertools import count
 
-from ..checking.assemble import CoreFacts
 from ..kernel.logic import literal, negate
 from ..kernel.meaning import conjuncts
 from ..kernel.terms import (
@@ -23,6 +22,7 @@ from ..kernel.terms import (
 )
 from ..kernel.theorems import plain_sort
 from ..terms.named import name_of
+from .assemble import CoreFacts
 
 _FOLDS = {"sum": "sum_of", "prod": "prod_of", "maximum": "max_of"}
 _SHORT = 3  # the depth of a term that is not worth abbreviating
