@@ -41,6 +41,13 @@ class MetricFairError(Exception):
     """The family of every error that this package raises on purpose."""
 
 
+class Disagreement(MetricFairError):
+    """Z3 denies what the kernel has accepted, so one of them, or our reading, is at fault."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(printable(message))
+
+
 class InputError(MetricFairError, ValueError):
     """Bad usage or input."""
 

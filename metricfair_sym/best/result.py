@@ -56,9 +56,15 @@ class Best(Judged, Certified, Displayed):
     limit: Theorem | None = None
     conditions: list[str] = field(default_factory=list)
     failure: Counterexample | None = field(init=False, default=None)
+    found_by: str | None = field(init=False, default=None)
+    second_opinion: str = field(init=False, default="")
 
     def __post_init__(self) -> None:
         self.failure = self.failing.result.failure if self.failing else None
+        self.confirmed_by = ["kernel"] if self.limit else []
+        if end := self.failing or self.holding:
+            self.found_by, self.second_opinion = end.result.found_by, end.result.second_opinion
+            self.confirmed_by = end.result.confirmed_by
 
     @property
     def optimum(self) -> End | None:
@@ -101,6 +107,9 @@ class Best(Judged, Certified, Displayed):
             "conditions": self.conditions,
             **self._failure_json(),
             "theorem": self.limit_statement,
+            "found_by": self.found_by,
+            "confirmed_by": self.confirmed_by,
+            "second_opinion": self.second_opinion,
             "message": self.message,
         }
 

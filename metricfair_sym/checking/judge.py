@@ -20,6 +20,7 @@ from ..tactics.propositional import must_conclude
 from ..tactics.steps import rule
 from .counterexample import Counterexample
 from .decide import Decider, Finding
+from .opinion import second_opinion
 from .results import FAILED, Result
 from .store import Evidence
 from .values import Given
@@ -93,6 +94,7 @@ class Judge:
         result.message = "" if finding.theorem else finding.advice
         if finding.theorem and finding.verdict in FAILED:
             result.failure, result.satisfiable = Counterexample(finding.theorem), True
+            second_opinion(finding.theorem, result.found_by).note_on(result)
 
     def _theorem(self, verdict: str, proof: Step) -> Theorem:
         return Theorem(self.lemma.name, verdict, self.lemma.statement, proof, self.decider.citable)

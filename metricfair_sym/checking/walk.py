@@ -24,6 +24,7 @@ from .assemble import CoreFacts, assemble
 from .counterexample import Counterexample
 from .decide import Decider, Finding
 from .holes import Hole
+from .opinion import second_opinion
 from .results import FAILED, Result, StepResult, Verdict
 from .work import excesses
 
@@ -337,9 +338,12 @@ class Walk:
             ):
                 self.dropped.add(fact)
         failure = Counterexample(theorem) if theorem else None
-        return StepResult(
+        result = StepResult(
             fact.place, verdict, message, failure, claim, theorem, found_by=finding.answer.found_by
         )
+        if theorem:
+            second_opinion(theorem, result.found_by).note_on(result)
+        return result
 
     def _mend(self, claim: Claim) -> str:
         formula = claim.fact.formula

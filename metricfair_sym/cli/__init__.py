@@ -11,7 +11,7 @@ import sys
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
-from ..errors import InputError, refusing_excess
+from ..errors import Disagreement, InputError, refusing_excess
 from . import best, check, compose, course, explain, export, groups, prove, verify
 from .common import EXITS, SHIELD, Options, complain
 from .signals import Stopped, stoppable
@@ -103,6 +103,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except InputError as error:
         complain(error, as_json="--json" in arguments)
         return 2
+    except Disagreement as error:
+        complain(InputError(str(error)), as_json="--json" in arguments)
+        return 4
     except KeyboardInterrupt as stop:
         print("metricfair: interrupted", file=sys.stderr)
         return stop.code if isinstance(stop, Stopped) else 130

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 EXITS = """\
 exit codes: 0 proved, or as expected; 1 refuted, undefined, vacuous, flawed or invalid;
-2 bad usage or input; 3 unknown or uncertified"""
+2 bad usage or input; 3 unknown or uncertified; 4 Z3 and the kernel disagree"""
 
 SHIELD = "\0"  # put before an argument that argparse would take for an option
 

@@ -12,6 +12,7 @@ from .bounds.closed_forms import Gaps, Ratios
 from .claims import decide_claimed_bound
 from .model.pipeline import Pipeline
 from .model.result import Case, Composition
+from .opinion import confirm
 from .proving.derivation import OutOfReach
 from .proving.distances import MAX_CASES
 from .proving.problem import MAX_UNFOLDED, TOO_MANY_DRAWS, Problem
@@ -105,11 +106,12 @@ class _Search:
         elif not (problem.simple or self._has_closed_form):
             yield "there is no closed form for its `xor`, `atleast` or constants"
 
-    def _bounded(self, distance: Term, proof: Proof) -> None:
+    def _bounded(self, distance: Term, proof: Proof, method: str) -> None:
         if _length(distance) > _MAX_WRITTEN:
             raise OutOfReach("its symbolic bound is too long to write; give numeric distances")
         theorem = proof.theorem("bound", self.problem.statement(distance))
         self.result.distance, self.result.theorems = distance, [theorem]
+        self.result.found_by = method
 
     def _by_gates(self, *, exact: bool = False) -> None:
         problem, result, proof = self.problem, self.result, self.problem.proof()
@@ -120,7 +122,7 @@ class _Search:
             Gaps(problem, proof) if problem.notion.on_gaps else Ratios(problem, proof, exact=exact)
         )
         bound = walk.bound()
-        self._bounded(bound.distance, proof)
+        self._bounded(bound.distance, proof, "gates")
         names = problem.named_in(bound.distance)
         if len(names) < len(problem.names):
             names |= supporting(bound.support, bound.distance, problem.setting)
@@ -165,11 +167,12 @@ class _Search:
 
         reversals = Reversals(self.problem)
         if pairs := reversals.witness(self.problem.setting.proof()):
-            self._unbounded(case := Case(None, pairs))
+            self._unbounded(case := Case(None, pairs), "reversal")
             self._depends_on({*case.moving, *reversals.names()})
 
-    def _unbounded(self, case: Case) -> None:
+    def _unbounded(self, case: Case, method: str) -> None:
         result = self.result
+        result.found_by = method
         result.theorems = [unbounded(self.problem, case.pairs)]
         result.distance, result.infinite, result.tight, result.cases = None, True, True, [case]
         result.message = (
@@ -185,15 +188,15 @@ class _Search:
         corners = Corners(problem, proof)
         distance = corners.worst()
         if distance is None:
-            self._unbounded(corners.cases[0])
+            self._unbounded(corners.cases[0], "corners")
             self._depends_on(attaining(corners, infinite=True))
             return
         witness = attained(problem, distance, corners.cases)
         if distance is not result.distance:
             corners.certify(distance)
-            self._bounded(distance, proof)
+            self._bounded(distance, proof, "corners")
         result.theorems.append(witness)
-        result.cases, result.tight = corners.cases, True
+        result.cases, result.tight, result.found_by = corners.cases, True, "corners"
         self._depends_on(attaining(corners).union(*[case.moving for case in corners.cases]))
 
 
@@ -206,4 +209,5 @@ def decide(pipeline: Pipeline, timeout: float) -> Composition:
             decide_claimed_bound(
                 search.problem, result, lambda each: _Search(each, timeout).run(), timeout
             )
+    confirm(result)
     return result

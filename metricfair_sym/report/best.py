@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from .terminal import counterexample_lines, indented, paint, painted_verdict
+from .terminal import failure_lines, indented, paint, painted_verdict
 
 if TYPE_CHECKING:
     from ..best.result import Best, End
@@ -29,9 +29,7 @@ def best_lines(result: Best) -> Iterator[str]:
     yield from indented([*added, result.statement], 2)
     for end in filter(None, (result.holding, result.failing)):
         yield from indented([f"{end.result.verdict} at {_value(result.name, end)}"], 2)
-        yield from (
-            indented(counterexample_lines(end.result.failure), 4) if end.result.failure else ()
-        )
+        yield from indented(failure_lines(end.result), 4)
     if result.optimum:
         yield "  proved to fail beyond it:"
         yield from indented([str(result.limit_statement)], 4)

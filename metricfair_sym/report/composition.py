@@ -9,7 +9,7 @@ from ..compose.model.result import Case, Composition
 from ..compose.model.values import as_float, as_text, shortened
 from ..kernel.terms import Term
 from .columns import aligned
-from .terminal import indented, paint, painted_verdict
+from .terminal import confirmation, indented, paint, painted_verdict
 
 _MAX_BOUND = 600
 _MAX_CELL = 40
@@ -116,4 +116,7 @@ def composition_lines(result: Composition) -> Iterator[str]:
     message = [result.message] if result.message else []
     yield from indented([*claimed_bound_lines(result), *_bound_lines(result), *message], 2)
     yield from _witness_lines(result)
+    if result.failure or result.tight:
+        subject = "counterexample" if result.failure else "witness"
+        yield from indented([f"{subject} {confirmation(result)}"], 2)
     yield from _statement_lines(result)

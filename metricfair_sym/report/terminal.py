@@ -11,10 +11,12 @@ from typing import TYPE_CHECKING
 
 from ..errors import printable
 from ..explain.origins import tally, unclaimed
+from ..methods import GIVEN, STORED
 
 if TYPE_CHECKING:
     from ..checking.counterexample import Counterexample
     from ..checking.results import Report, Result, StepResult
+    from ..compose.model.result import Composition
 
 _COLOURS = {"good": "32", "bad": "31", "open": "33", "expected": "36", "heading": "1", "faint": "2"}
 _WIDTH = 100
@@ -68,11 +70,28 @@ def counterexample_lines(failure: Counterexample) -> Iterator[str]:
         yield term + (sign + value).replace(" ", _GLUE) if short else side
 
 
+def confirmation(result: Result | StepResult | Composition) -> str:
+    """What found a counterexample or a witness, and what confirmed it."""
+    checkers = "the kernel and Z3" if "z3" in result.confirmed_by else "the kernel"
+    found = f"found by {result.found_by}"
+    origin = f"from {result.found_by}" if result.found_by == GIVEN else found
+    if result.found_by == STORED:
+        return f"from a {STORED}, confirmed by {checkers}"
+    skipped = f"; Z3 {result.second_opinion}" if result.second_opinion else ""
+    return f"{origin}, confirmed by {checkers}{skipped}"
+
+
+def failure_lines(result: Result | StepResult) -> Iterator[str]:
+    if result.failure:
+        yield from counterexample_lines(result.failure)
+        yield confirmation(result)
+
+
 def _step_lines(step: StepResult) -> Iterator[str]:
     text = printable(step.place.text.strip())
     yield f"    line {step.line}: {painted_verdict(step.verdict)}: {text}"
     yield from indented([step.message] if step.message else [], 6)
-    yield from indented(counterexample_lines(step.failure) if step.failure else (), 6)
+    yield from indented(failure_lines(step), 6)
 
 
 def _details(result: Result) -> Iterator[str]:
@@ -80,7 +99,7 @@ def _details(result: Result) -> Iterator[str]:
         f"taking the assumptions to have a value adds: {each}" for each in result.conditions
     )
     yield from [result.message] if result.message else []
-    yield from counterexample_lines(result.failure) if result.failure else ()
+    yield from failure_lines(result)
     if result.verdict == "proved" and result.satisfiable is None:
         yield "the assumptions were not seen to be satisfiable"
 

@@ -68,6 +68,8 @@ class Composition(Judged, Certified, Displayed):
     claim_is_tight: bool | None = None
     slack: dict[str, Term] | None = None
     setting: Term | None = None
+    found_by: str | None = None
+    second_opinion: str = ""  # why Z3 did not confirm the counterexample, or else the witness
 
     def evidence(self) -> Iterable[Evidence]:
         return [Evidence(each, stated=True) for each in self.theorems]
@@ -151,6 +153,9 @@ class Composition(Judged, Certified, Displayed):
             "depends_on": self.depends_on,
             "claim_is_tight": self.claim_is_tight,
             "slack": self.slack and {name: text(value) for name, value in self.slack.items()},
+            "found_by": self.found_by,
+            "confirmed_by": self.confirmed_by,
+            "second_opinion": self.second_opinion,
             "message": self.message,
         }
 

@@ -45,6 +45,23 @@ class Job:
     withheld: frozenset[str] | None = None  # the rest of the library's lemmas, if they are known
 
 
+class Query(NamedTuple):
+    """In SMT-LIB: does the goal follow from the facts? If `exact`, they leave nothing out."""
+
+    facts: str
+    goal: str
+    exact: bool
+    quantified: bool
+    seconds: float = 10
+
+
+class Reply(NamedTuple):
+    """`sat`, `unsat` or `unknown`, for the facts with the goal denied, and with it affirmed."""
+
+    denied: str
+    affirmed: str
+
+
 class Stopped(Enum):
     """Why a search did not run to its end."""
 
@@ -70,3 +87,4 @@ class Answer:
     stopped: Stopped | None = None
     found_by: str | None = None  # the label of the method behind the certificate
     tried: frozenset[str] = frozenset()  # the names of methods
+    reply: Reply | None = None  # to a query

@@ -24,7 +24,7 @@ from typing import IO, TypeVar, cast
 from ...kernel.limits import allowance
 from ...kernel.terms import Term
 from ...tactics.writer import Writer
-from ..core.job import Answer, Job, Stopped
+from ..core.job import Answer, Job, Query, Stopped
 
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
@@ -88,7 +88,9 @@ class Worker:
                 self.replies.put(pickle.load(pipe))
         self.replies.put(None)
 
-    def ask(self, job: Job, hear: Callable[[Answer], None] | None = None) -> tuple[Answer, float]:
+    def ask(
+        self, job: Job | Query, hear: Callable[[Answer], None] | None = None
+    ) -> tuple[Answer, float]:
         """The answer, and the seconds that it took. `hear` gets each answer on the way."""
         answer, start, self.ready = Answer(), time.monotonic(), False
         try:
@@ -110,7 +112,7 @@ class Worker:
             answer.stopped = Stopped.CRASH
         return answer, time.monotonic() - start
 
-    def _send(self, job: Job) -> None:
+    def _send(self, job: Job | Query) -> None:
         data, pipe = io.BytesIO(), cast(IO[bytes], self.process.stdin)
         known, self.jobs = len(self.sent.terms), self.jobs + 1
         with allowance(float("inf")):
@@ -156,14 +158,17 @@ class _Pool:
             return worker.ask(job) if worker else refused(job)
 
     @contextmanager
-    def lend(self) -> Iterator[Worker | None]:
-        """An idle worker, unless searches are being interrupted."""
+    def lend(self, *, warm: bool = False) -> Iterator[Worker | None]:
+        """An idle worker, unless searches are being interrupted. A `warm` one has had a job."""
         with self._lock:
             for dead in [each for each in self._idle if each.process.poll() is not None]:
                 self._retire(dead)
-            if not (self._idle or self._refusing):
+            if not (self._idle or self._refusing or warm):
                 self._start()
-            worker = None if self._refusing else self._idle.pop()
+            fit = [each for each in self._idle if each.jobs or not warm]
+            worker = fit[-1] if fit and not self._refusing else None
+            if worker:
+                self._idle.remove(worker)
         try:
             yield worker
         finally:

@@ -18,7 +18,8 @@ from typing import IO, Any
 from ...kernel.certificate import read_terms
 from ...kernel.limits import Rejected, allowance
 from ...kernel.terms import Term
-from ..core.job import Answer, Job, Stopped
+from ..core.job import Answer, Job, Query, Stopped
+from ..opinion.solving import solve
 
 _STACK_BYTES = 250 * 2**20  # room to recurse over the deepest term
 _GRACE_SECONDS = 3  # after which it ends itself, in case whoever should stop it is gone
@@ -78,12 +79,7 @@ def _answer_jobs(jobs: Jobs, replies: IO[bytes]) -> None:
 
     from ..strategy import Strategy
 
-    send(True, Answer())
-    terms: list[Term] = []
-    while True:
-        rows, data = jobs.get()
-        job: Job = _JobReader(data, read_terms(json.loads(rows), terms)).load()
-        faulthandler.dump_traceback_later(job.seconds + _GRACE_SECONDS, exit=True)
+    def search(job: Job) -> Answer:
         with allowance(float("inf")):
             strategy = Strategy(job, lambda answer: send(False, answer))
             try:
@@ -93,5 +89,14 @@ def _answer_jobs(jobs: Jobs, replies: IO[bytes]) -> None:
             except Rejected as error:
                 strategy.answer.stopped = Stopped.SIZE
                 strategy.answer.remarks.append(f"The kernel says: {error}")
+        return strategy.answer
+
+    send(True, Answer())
+    terms: list[Term] = []
+    while True:
+        rows, data = jobs.get()
+        job: Job | Query = _JobReader(data, read_terms(json.loads(rows), terms)).load()
+        faulthandler.dump_traceback_later(job.seconds + _GRACE_SECONDS, exit=True)
+        answer = Answer(reply=solve(job)) if isinstance(job, Query) else search(job)
         faulthandler.cancel_dump_traceback_later()
-        send(True, strategy.answer)
+        send(True, answer)
