@@ -24,6 +24,7 @@ FINITE = """
     lemma own
       fix x : real
       show x^2 >= x
+      expect refuted
     counterexample
       let x = 1/3
 

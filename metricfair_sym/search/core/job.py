@@ -49,6 +49,7 @@ class Query(NamedTuple):
     """In SMT-LIB: does the goal follow from the facts? If `exact`, they leave nothing out."""
 
     facts: str
+    bounds: str  # more facts, whose long numbers slow Z3 down
     goal: str
     exact: bool
     quantified: bool

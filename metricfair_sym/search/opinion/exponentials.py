@@ -41,6 +41,7 @@ class Exponentials:
 
     def __init__(self, script: Script) -> None:
         self.script = script
+        self.bounds: list[str] = []
         self._unknowns: dict[str, dict[Fraction, str]] = {}
 
     def exp(self, x: str, rate: Number, guess: Fraction | None) -> str:
@@ -73,7 +74,7 @@ class Exponentials:
         self, x: str, given: tuple[Fraction, Fraction], y: str, follows: tuple[Fraction, Fraction]
     ) -> None:
         a, b, low, high = map(number, (*given, *follows))
-        self.script.state(f"(=> (<= {a} {x} {b}) (<= {low} {y} {high}))")
+        self.bounds.append(f"(assert (=> (<= {a} {x} {b}) (<= {low} {y} {high})))")
 
     def relate(self) -> None:
         """State exp(a + b) = exp(a)*exp(b), among the multiples of each argument."""

@@ -34,9 +34,20 @@ _MAX_PARTS = 3000
 _MAX_RANGE = 100
 _MAX_TEXT = 200_000
 _SIGNS = {
-    "add": "+", "sub": "-", "neg": "-", "mul": "*", "div": "/", "le": "<=", "lt": "<",
-    "eq": "=", "not": "not", "implies": "=>", "if": "ite", "whole": "is_int",
-    "and": "and true", "or": "or false",
+    "add": "+",
+    "sub": "-",
+    "neg": "-",
+    "mul": "*",
+    "div": "/",
+    "le": "<=",
+    "lt": "<",
+    "eq": "=",
+    "not": "not",
+    "implies": "=>",
+    "if": "ite",
+    "whole": "is_int",
+    "and": "and true",
+    "or": "or false",
 }
 _RATIONAL = {"add": operator.add, "sub": operator.sub, "mul": operator.mul, "neg": operator.neg}
 
@@ -151,6 +162,8 @@ class _Reader:
             case "max" | "min", [a, b]:
                 op = "max" if (term.op == "max") == (rate > 0) else "min"
                 return extreme(op, self._exp(a, rate), self._exp(b, rate))
+            case "if", [test, a, b]:
+                return f"(ite {self.text(test)} {self._exp(a, rate)} {self._exp(b, rate)})"
             case "log", [a]:
                 return self.script.power(self.text(a), rate)
         return self.exponentials.exp(self.text(term), rate, self._guess(term))
@@ -175,7 +188,8 @@ class _Reader:
         elif function.data == INDIVIDUAL and self.individuals:
             values = self.individuals
         else:
-            raise outside("a quantifier over functions or unlisted individuals")
+            kind = "unlisted individuals" if function.data == INDIVIDUAL else "functions"
+            raise outside(f"a quantifier over {kind}")
         if values is not None:
             cases = " ".join([self.text(apply(function, each)) for each in values])
             return f"(and true {cases})" if op == "forall" else f"(or false {cases})"
@@ -218,4 +232,6 @@ def query_of(verdict: str, statement: Term, model: Model) -> Query:
     facts = "\n".join(reader.script.lines)
     if len(facts) > _MAX_TEXT:
         raise Skipped(TOO_LARGE)
-    return Query(facts, text, reader.script.exact, reader.quantified)
+    return Query(
+        facts, "\n".join(reader.exponentials.bounds), text, reader.script.exact, reader.quantified
+    )

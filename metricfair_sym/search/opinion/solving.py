@@ -16,12 +16,14 @@ def solve(query: Query) -> Reply:
 
     context = z3.Context()
 
-    def check(formula: str) -> str:
+    def check(facts: str, formula: str) -> str:
         steps = "simplify", "solve-eqs", "smt" if query.quantified else "qfnra-nlsat"
         solver = z3.Then(*steps, ctx=context).solver()
-        solver.set(rlimit=_RESOURCES, timeout=int(400 * query.seconds), ctrl_c=False)
-        solver.from_string(f"{query.facts}\n(assert {formula})")
+        solver.set(rlimit=_RESOURCES, timeout=int(250 * query.seconds), ctrl_c=False)
+        solver.from_string(f"{facts}\n(assert {formula})")
         return str(solver.check())
 
-    denied = check(f"(not {query.goal})")
-    return Reply(denied, denied if denied == "unknown" else check(query.goal))
+    for facts in dict.fromkeys([query.facts, query.facts + query.bounds]):
+        if (denied := check(facts, f"(not {query.goal})")) == "unsat":
+            break
+    return Reply(denied, denied if denied == "unknown" else check(facts, query.goal))
