@@ -120,7 +120,7 @@ def test_a_disagreement_stores_no_certificate(check, monkeypatch, tmp_path):
     honest = reading.query_of
     monkeypatch.setattr(reading, "query_of", lambda _, s, m: honest("undefined", s, m))
     with pytest.raises(Disagreement):
-        check(FINITE)
+        check("lemma square\n  fix x : real\n  show x^2 >= x")
     assert not list(tmp_path.glob("*.json"))
 
 
