@@ -30,6 +30,14 @@ if TYPE_CHECKING:
     from .explain.model import Explanation as Explanation
     from .groups.result import Groups as Groups
     from .kernel.verify import Verification as Verification
+    from .language.binders import Exists as Exists
+    from .language.binders import ForAll as ForAll
+    from .language.binders import Individuals as Individuals
+    from .language.binders import Maximum as Maximum
+    from .language.binders import Minimum as Minimum
+    from .language.identities import definition as definition
+    from .language.identities import p_and as p_and
+    from .language.identities import p_or as p_or
 
 _HOMES = {
     "api": ("best", "check", "compose", "explain", "export", "groups", "mark", "prove", "verify"),
@@ -40,6 +48,8 @@ _HOMES = {
     "explain.model": ("Explanation",),
     "compose.model.result": ("Composition",),
     "kernel.verify": ("Verification",),
+    "language.binders": ("Exists", "ForAll", "Individuals", "Maximum", "Minimum"),
+    "language.identities": ("definition", "p_and", "p_or"),
     "groups.result": ("Groups",),
 }
 _NAMES = sorted(name for names in _HOMES.values() for name in names)

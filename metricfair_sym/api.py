@@ -72,11 +72,14 @@ def prove(
     claim: object,
     *,
     assume: object = (),
+    steps: object = (),
     timeout: float = 10,
     certificate: Destination | None = None,
     force: bool = False,
 ) -> Result:
-    """Decide a claim about real numbers. It and each assumption is text or a SymPy expression.
+    """Decide a claim. It, each assumption and each step is text or a SymPy expression.
+
+    Each of the `steps` is a `have`, and gets a verdict of its own.
 
     >>> prove("exp(x) <= 1/(1 - x)", assume=["x < 1"]).verdict
     'proved'
@@ -89,7 +92,7 @@ def prove(
     POOL.warm_up()
     from .checking.claims import decide_claim
 
-    result = decide_claim(claim, assume, timeout)
+    result = decide_claim(claim, assume, timeout, steps)
     outputs.write(result, {CERTIFICATE: result.valid_certificate})
     return result
 

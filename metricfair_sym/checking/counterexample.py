@@ -131,7 +131,7 @@ class Counterexample(Valuation):
             return {name: show(value) for name, value in self.values.items()}
 
     def as_sympy(self) -> dict[str, Any]:
-        from ..language.symbolic import to_sympy
+        from ..language.to_sympy import to_sympy
 
         with allowance():
             return {name: to_sympy(value) for name, value in self.values.items()}

@@ -14,8 +14,11 @@ from ..files.outputs import CERTIFICATE, Destination, write
 from ..kernel.limits import allowance
 from ..kernel.printing import show, show_statement
 from ..kernel.rules import Step
+from ..kernel.terms import Term
 from ..kernel.theorems import Theorem
-from ..language.plan import Claim, Lemma, Origin
+from ..language.notation import Notation
+from ..language.plan import Block, Claim, Lemma, Origin
+from ..terms.named import statement
 from .conditions import added_conditions
 from .counterexample import Counterexample
 from .holes import Hole
@@ -41,7 +44,7 @@ class Judged(NoTruthValue):
     """Has a verdict. It has no truth value, which would pass `unknown` off as an answer."""
 
     failure: Counterexample | None
-    theorem: Theorem | None
+    theorem: Theorem | None = None
     _confirmed_by: list[str] | None = None
     _instead = 'compare its `verdict` with "proved"'
 
@@ -60,6 +63,42 @@ class Judged(NoTruthValue):
     def counterexample(self) -> dict[str, Any] | None:
         """The values, as SymPy expressions."""
         return self.failure.as_sympy() if self.failure else None
+
+    def _stated(self) -> tuple[Term | None, Notation]:
+        """The statement that is judged, and the user's symbols for it."""
+        theorem = self.theorem or (self.failure.theorem if self.failure else None)
+        return theorem.statement if theorem else None, Notation()
+
+    @cached_property
+    def formula(self) -> Any:
+        """The claim in SymPy, unsimplified."""
+        from .formulas import claim_of
+
+        stated, notation = self._stated()
+        return claim_of(stated, notation) if stated else None
+
+    @cached_property
+    def assumptions(self) -> list[Any]:
+        """What the claim is to follow from, in SymPy."""
+        from .formulas import assumptions_of
+
+        stated, notation = self._stated()
+        return assumptions_of(stated, notation) if stated else []
+
+    @cached_property
+    def symbols(self) -> dict[str, Any]:
+        """The SymPy symbol or function for each name."""
+        from .formulas import symbols_of
+
+        stated, notation = self._stated()
+        return symbols_of(stated, notation) if stated else {}
+
+    @cached_property
+    def values(self) -> dict[Any, Any] | None:
+        """The counterexample, keyed by the symbols of `formula`."""
+        from .formulas import values_of
+
+        return values_of(self.failure, self._stated()[1]) if self.failure else None
 
     def _failure_json(self) -> dict[str, Any]:
         return self.failure.to_json() if self.failure else {"counterexample": None}
@@ -89,6 +128,15 @@ class Certified:
         return bool(text)
 
 
+def _blocks(lemma: Lemma) -> Iterator[Block]:
+    """Those of its proof and of the arguments for its values, outermost first."""
+    arguments = [each.argument for each in (lemma.counterexample, lemma.instance) if each]
+    pending = [each.proof for each in (lemma, *arguments) if each and each.proof]
+    for block in pending:
+        yield block
+        pending += [each for each in block.body if isinstance(each, Block)]
+
+
 @dataclass(eq=False)
 class StepResult(Judged):
     """The verdict on one step of a proof."""
@@ -104,10 +152,21 @@ class StepResult(Judged):
     proof: Step | None = field(default=None, repr=False)  # if logic alone gives it
     found_by: str | None = None
     second_opinion: str = ""  # why Z3 did not confirm it
+    result: Result | None = field(default=None, repr=False)  # that it is a step of
 
     @property
     def line(self) -> int:
         return self.place.line
+
+    def _stated(self) -> tuple[Term | None, Notation]:
+        blocks = _blocks(self.result.lemma) if self.result is not None else ()
+        item = self.claim or next((e for e in blocks if e.fact.place is self.place), None)
+        if item is None:
+            return super()._stated()
+        facts = [each.formula for each in item.scope.facts]
+        with allowance(float("inf")):
+            stated = statement(item.scope.declarations, facts, item.fact.formula)
+        return stated, self.result.notation if self.result is not None else Notation()
 
     def to_json(self) -> dict[str, Any]:
         head = {"line": self.line, "verdict": self.verdict, **self._failure_json()}
@@ -143,6 +202,16 @@ class Result(Judged, Certified, Displayed):
     timed_out: bool = False  # some search was stopped by the clock
     found_by: str | None = None  # the method behind the certificate
     second_opinion: str = ""  # why Z3 did not confirm it
+    notation: Notation = field(default_factory=Notation)
+    taken: Sequence[Term] = ()  # assumed of the ranges of SymPy's sums and products
+
+    def adopt_steps(self) -> None:
+        """Let each step find its formula and symbols here."""
+        for step in *self.steps, *self.parts:
+            step.result = self
+
+    def _stated(self) -> tuple[Term | None, Notation]:
+        return self.lemma.statement, self.notation
 
     @property
     def holes(self) -> list[Hole]:
@@ -176,9 +245,9 @@ class Result(Judged, Certified, Displayed):
 
     @cached_property
     def conditions(self) -> list[str]:
-        """What it adds to take the assumptions to have a value."""
+        """What it adds to take the assumptions to have a value, and the ranges to be ranges."""
         with allowance(float("inf")):
-            return [show(each) for each in added_conditions(self.lemma.statement)]
+            return [show(each) for each in (*self.taken, *added_conditions(self.lemma.statement))]
 
     @property
     def exit_code(self) -> int:
@@ -218,6 +287,10 @@ class Report(Certified, Displayed, NoTruthValue):
     results: list[Result]
     warnings: Sequence[str] = ()
     _instead = "read its `exit_code` or its `results`"
+
+    def __post_init__(self) -> None:
+        for result in self.results:
+            result.adopt_steps()
 
     def __iter__(self) -> Iterator[Result]:
         return iter(self.results)

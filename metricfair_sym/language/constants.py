@@ -60,7 +60,7 @@ class Reading:
         self, assumptions: Sequence[Term], claims: Sequence[Term], declared: Collection[Term] = ()
     ) -> None:
         terms = [*assumptions, *claims]
-        names = {each for term in terms for each in free_variables(term)}
+        self._names = names = {each for term in terms for each in free_variables(term)}
         premises = [*assumptions, *[each for claim in claims for each in _premises(claim)]]
         bounds = [each for premise in premises for each in _comparisons(premise)]
         bounded = {next(iter(v)) for v in map(free_variables, bounds) if len(v) == 1}
@@ -73,6 +73,13 @@ class Reading:
         if self.euler or any(set(map(var, run)) <= names for run in _ALPHABET_RUNS):
             doubtful.discard(E)
         self.doubtful = [each for each in _CONSTANTS if each in doubtful]
+
+    def extend(self, wider: Reading) -> None:
+        """Take in the reading of the same terms with a proof's steps. It settles only what these
+        terms leave open."""
+        self.euler |= wider.euler and (E in self.doubtful or E not in self._names)
+        doubtful = {*self.doubtful, *[each for each in wider.doubtful if each not in self._names]}
+        self.doubtful = [e for e in _CONSTANTS if e in doubtful and not (self.euler and e is E)]
 
     def settled(self, term: Term) -> Term:
         return with_euler(term) if self.euler else term
@@ -97,15 +104,18 @@ def with_euler(term: Term) -> Term:
 
 
 def as_constants(
-    names: Collection[Term], assumptions: Sequence[Term], claim: Term
-) -> tuple[list[Term], Term] | None:
+    names: Collection[Term], assumptions: Sequence[Term], claims: Sequence[Term]
+) -> tuple[list[Term], list[Term]] | None:
     """The other reading of a statement with doubtful names, if it can be stated."""
     if not set(names) <= {E, PI}:
         return None
     low, high = map(num, _PI_BETWEEN)
     near = [make("lt", low, PI), make("lt", PI, high)] if PI in names else []
-    *assumed, claim = [with_euler(each) if E in names else each for each in (*assumptions, claim)]
-    return [*near, *assumed], claim
+    assumed, claimed = [
+        [with_euler(each) if E in names else each for each in terms]
+        for terms in (assumptions, claims)
+    ]
+    return [*near, *assumed], claimed
 
 
 def reading_question(names: Iterable[Term]) -> InputError:
