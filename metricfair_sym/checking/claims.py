@@ -39,7 +39,7 @@ def _decide(run: Run, reader: ClaimReader, claim: object, assume: object, steps:
 
 
 def _verdicts(result: Result) -> list[str]:
-    return [each.verdict for each in (result, *result.steps)]
+    return [result.verdict, *[each.verdict for each in result.steps]]
 
 
 def _not_evident(taken: list[Term], stated: Term, assumptions: list[Term]) -> list[Term]:

@@ -47,8 +47,10 @@ class Binder(sympy.Basic):
     @property
     def free_symbols(self) -> set[Any]:
         body, (variable, *domain) = self.args
-        inside = {each for each in body.free_symbols if not each.has(variable)}
-        return (inside - variable.free_symbols).union(*[each.free_symbols for each in domain])
+        inside: set[Any] = {each for each in body.free_symbols if not each.has(variable)}
+        return inside.difference(variable.free_symbols).union(
+            *[each.free_symbols for each in domain]
+        )
 
     def _eval_subs(self, old: Any, new: Any) -> Any:
         body, (variable, *domain) = self.args

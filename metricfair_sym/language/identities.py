@@ -79,8 +79,8 @@ def definition(name: str) -> Callable[..., Any]:
 
 def _gate(name: str, given: tuple[Any, ...], k: Any) -> Any:
     anyone = sympy.Dummy()  # each probability is a classifier that treats all individuals alike
-    if len(given) == 2 and k is None and _is_function(given[0]) and not _is_limit(given[1]):
-        given, k = given[:1], given[1]
+    if k is None and len(given) == 2 and _is_function(given[0]) and not _is_limit(given[1]):
+        return _gate(name, given[:1], given[-1])
     if len(given) == 1 and _is_function(given[0]) and k is not None:
         index = sympy.Symbol("i", integer=True)
         while _at(given[0], sympy.Dummy()).has(index) or _number(k).has(index):
@@ -96,7 +96,7 @@ def _gate(name: str, given: tuple[Any, ...], k: Any) -> Any:
             for e in _indices(part)
         }
         if len(indices) == 1:
-            return _over_range(name, given[0], *indices, 1, k)
+            return _over_range(name, given[0], indices.pop(), 1, k)
     if k is not None or any(map(_is_function, given)):
         raise InputError("a family needs its index and size, as in `(p[i], (i, 1, k))` or `(p, k)`")
     listed = len(given) == 1 and isinstance(given[0], Iterable) and not isinstance(given[0], str)
