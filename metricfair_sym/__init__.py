@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from .api import groups as groups
     from .api import mark as mark
     from .api import prove as prove
+    from .api import save_certificate as save_certificate
     from .api import verify as verify
     from .best.result import Best as Best
     from .checking.results import Report as Report
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from .checking.results import StepResult as StepResult
     from .compose.model.result import Composition as Composition
     from .course.marks import Marks as Marks
+    from .errors import Disagreement as Disagreement
     from .errors import InputError as InputError
     from .errors import MetricFairError as MetricFairError
     from .errors import OutputError as OutputError
@@ -40,11 +42,22 @@ if TYPE_CHECKING:
     from .language.identities import p_or as p_or
 
 _HOMES = {
-    "api": ("best", "check", "compose", "explain", "export", "groups", "mark", "prove", "verify"),
+    "api": (
+        "best",
+        "check",
+        "compose",
+        "explain",
+        "export",
+        "groups",
+        "mark",
+        "prove",
+        "save_certificate",
+        "verify",
+    ),
     "best.result": ("Best",),
     "course.marks": ("Marks",),
     "checking.results": ("Report", "Result", "StepResult"),
-    "errors": ("InputError", "MetricFairError", "OutputError"),
+    "errors": ("Disagreement", "InputError", "MetricFairError", "OutputError"),
     "explain.model": ("Explanation",),
     "compose.model.result": ("Composition",),
     "kernel.verify": ("Verification",),
@@ -66,6 +79,11 @@ def __getattr__(name: str) -> Any:
 
 def __dir__() -> list[str]:
     return _NAMES
+
+
+def load_ipython_extension(shell: Any) -> None:
+    """`%load_ext metricfair_sym` brings in the `%%proof` cell."""
+    import_module(".magic", __name__).register(shell)
 
 
 class _Package(ModuleType):

@@ -73,13 +73,14 @@ def prove(
     *,
     assume: object = (),
     steps: object = (),
+    name: str = "claim",
     timeout: float = 10,
     certificate: Destination | None = None,
     force: bool = False,
 ) -> Result:
     """Decide a claim. It, each assumption and each step is text or a SymPy expression.
 
-    Each of the `steps` is a `have`, and gets a verdict of its own.
+    Each of the `steps` is a `have`, and gets a verdict of its own. `name` is for the certificate.
 
     >>> prove("exp(x) <= 1/(1 - x)", assume=["x < 1"]).verdict
     'proved'
@@ -92,7 +93,7 @@ def prove(
     POOL.warm_up()
     from .checking.claims import decide_claim
 
-    result = decide_claim(claim, assume, timeout, steps)
+    result = decide_claim(claim, assume, timeout, steps, name)
     outputs.write(result, {CERTIFICATE: result.valid_certificate})
     return result
 
@@ -129,6 +130,7 @@ def best(
 @refusing_excess()
 def check(
     *paths: Paths,
+    text: str | None = None,
     fresh: bool = False,
     timeout: float = 10,
     save: bool = True,
@@ -139,15 +141,22 @@ def check(
     """Check proof files and folders or, with no path, the paper that ships with the package.
 
     What is found for `name.proof` is kept in `name.cert.json` beside it, unless `save` is false,
-    and is checked and used again on the next run, unless `fresh` is true.
+    and is checked and used again on the next run, unless `fresh` is true. `text` is checked in
+    place of a file, and nothing is kept for it.
     """
     from .checking.run import check_files
+    from .checking.texts import check_text
 
     files = paths_of(paths)
     outputs = certificate_output(files, certificate, force)
-    report = check_files(
-        files, timeout=timeout, fresh=fresh, save=save, force=force, progress=progress
-    )
+    if text is None:
+        report = check_files(
+            files, timeout=timeout, fresh=fresh, save=save, force=force, progress=progress
+        )
+    elif files:
+        raise InputError("`check` takes paths or `text`, not both")
+    else:
+        report = check_text(text, timeout, progress)
     outputs.write(report, {CERTIFICATE: report.valid_certificate})
     return report
 
@@ -302,6 +311,14 @@ def explain(
     document = _deferred("report.latex:explanation_document", result)
     outputs.write(result, {PAGE: page, LATEX: document, CERTIFICATE: result.valid_certificate})
     return result
+
+
+@refusing_excess()
+def save_certificate(path: Destination, *results: object, force: bool = False) -> bool:
+    """Write one certificate for several results. False if none of them established anything."""
+    from .checking.results import Collection
+
+    return Collection(results).save_certificate(path, force=force)
 
 
 @refusing_excess()

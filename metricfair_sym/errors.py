@@ -59,6 +59,10 @@ class InputError(MetricFairError, ValueError):
             heading = printable(f"{place.file}:{place.line}:{place.column}: {cause}")
             super().__init__(f"{heading}\n{place.excerpt()}")
 
+    def _render_traceback_(self) -> list[str]:
+        """IPython shows this in place of a traceback, as the fault is in the input."""
+        return str(self).split("\n")
+
     @property
     def brief(self) -> str:
         """The cause and its line, for where the file is known."""

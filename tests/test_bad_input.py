@@ -19,7 +19,7 @@ from metricfair_sym.export.coq.intervals import MAX_EXPONENT
 from metricfair_sym.kernel.terms import FALSE, TRUE, make, var
 from metricfair_sym.language import expressions, source
 from metricfair_sym.language.claims import ClaimReader
-from metricfair_sym.language.symbolic import to_sympy
+from metricfair_sym.language.to_sympy import to_sympy
 from metricfair_sym.search.core.sampling import climbed_points
 
 posix = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's signals and limits")

@@ -22,7 +22,7 @@ LAYERS = [
     {"best", "compose", "course", "explain", "groups"},
     {"export", "report"},
     {"api"},
-    {"cli", "pytest_plugin"},
+    {"cli", "magic", "pytest_plugin"},
     {"__init__", "__main__"},
 ]
 SOURCES = sorted(PACKAGE.rglob("*.py"))

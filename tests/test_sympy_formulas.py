@@ -77,3 +77,10 @@ def test_a_formula_keeps_its_truth_there_and_back(left, sign, right, point):
     formula, truth = Result(lemma).formula, _truth(lemma, point)
     assert bool(formula.subs({x: point[0], y: point[1]}).doit()) is truth
     assert _truth(_lemma(formula), point) is truth
+
+
+def test_a_best_constant_has_a_formula_in_the_users_symbols():
+    c = sympy.Symbol("c", positive=True)
+    result = mf.best(c, x * (1 - x) <= c)
+    assert result.formula == (x * (1 - x) <= c)
+    assert result.formula.subs(result.values) is sympy.false

@@ -212,6 +212,7 @@ class Bracket:
         message = "; ".join(filter(None, [message, *self.notes]))
         added = [show(each) for each in added_conditions(question.general.statement)]
         direction = _DIRECTIONS.get(self.side)
+        found |= {"general": question.general.statement, "notation": question.notation}
         return Best(name, text, verdict, direction, message, conditions=added, **found)
 
     def _near(self, failing: Trial) -> Iterator[Valuation]:

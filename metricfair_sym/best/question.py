@@ -41,6 +41,7 @@ class Question:
             raise InputError(f"{name} is not a name in the claim or its assumptions: {names}")
         reader.read(name, "name", REAL)  # a symbol may assume something of itself
         self.general = reader.result("every_value", assumptions, self.claim)
+        self.notation = reader.notation
         self.stated = sequent(self.general.statement)
         if (
             len(subterms(self.stated.claim, self.stated.defined, *self.stated.hypotheses))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 from ..checking.counterexample import Counterexample
@@ -15,6 +16,7 @@ from ..kernel.limits import allowance
 from ..kernel.printing import show, show_statement
 from ..kernel.terms import Term
 from ..kernel.theorems import Theorem
+from ..language.notation import Notation
 
 
 class End(NamedTuple):
@@ -31,7 +33,7 @@ class End(NamedTuple):
 
 
 def _as_sympy(end: End | None) -> Any:
-    from ..language.symbolic import to_sympy
+    from ..language.to_sympy import to_sympy
 
     with allowance():
         return to_sympy(end.value) if end else None
@@ -55,6 +57,8 @@ class Best(Judged, Certified, Displayed):
     failing: End | None = None
     limit: Theorem | None = None
     conditions: list[str] = field(default_factory=list)
+    general: Term | None = None  # the statement, with the name still free
+    notation: Notation = field(default_factory=Notation)
     failure: Counterexample | None = field(init=False, default=None)
     found_by: str | None = field(init=False, default=None)
     second_opinion: str = field(init=False, default="")
@@ -65,6 +69,15 @@ class Best(Judged, Certified, Displayed):
         if end := self.failing or self.holding:
             self.found_by, self.second_opinion = end.result.found_by, end.result.second_opinion
             self.confirmed_by = end.result.confirmed_by
+
+    def _stated(self) -> tuple[Term | None, Notation]:
+        return self.general, self.notation
+
+    @cached_property
+    def values(self) -> dict[Any, Any] | None:
+        """The counterexample, with the value of the name at which it is one."""
+        others = super().values
+        return None if others is None else others | {self.symbols[self.name]: self.refuted_at}
 
     @property
     def optimum(self) -> End | None:

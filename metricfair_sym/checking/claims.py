@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from ..errors import InputError
 from ..kernel.limits import allowance
-from ..kernel.meaning import sequent
+from ..kernel.meaning import NAME, RESERVED, sequent
 from ..kernel.terms import TRUE, Term
 from ..language.claims import ClaimReader, listed
 from ..language.constants import as_constants, reading_question
@@ -13,23 +14,29 @@ from .results import FAILED, Result
 from .run import Run
 
 
-def decide_claim(claim: object, assume: object, timeout: float, steps: object = ()) -> Result:
+def decide_claim(
+    claim: object, assume: object, timeout: float, steps: object = (), name: str = "claim"
+) -> Result:
     """A range is taken to run forwards, unless the assumptions say that it does not."""
-    run, given = Run(timeout), (claim, listed(assume), listed(steps))
+    if not NAME.fullmatch(str(name)) or name in RESERVED:
+        raise InputError(f"`{name}` cannot be the name of a result")
+    run, given = Run(timeout), (name, claim, listed(assume), listed(steps))
     result = _decide(run, ClaimReader(functions=True, taken=[]), *given)
     if result.verdict == "vacuous" and result.taken:
         return _decide(run, ClaimReader(functions=True), *given)
     return result
 
 
-def _decide(run: Run, reader: ClaimReader, claim: object, assume: object, steps: object) -> Result:
+def _decide(
+    run: Run, reader: ClaimReader, name: str, claim: object, assume: object, steps: object
+) -> Result:
     """A name that may be a constant is read as a variable, unless that changes a verdict."""
     assumptions, claims = reader.argument(claim, assume, steps)
-    result = run.result(reader.result("claim", assumptions, *claims))
+    result = run.result(reader.result(name, assumptions, *claims))
     if reader.doubtful and not set(_verdicts(result)).isdisjoint(FAILED):
         with allowance():
             other = as_constants(reader.doubtful, assumptions, claims)
-        again = run.result(reader.result("claim", other[0], *other[1])) if other else None
+        again = run.result(reader.result(name, other[0], *other[1])) if other else None
         if again is None or _verdicts(again) != _verdicts(result):
             raise reading_question(reader.doubtful)
     result.notation = reader.notation

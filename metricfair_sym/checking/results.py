@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import Any, Literal, TypeAlias
 
 from ..display import Displayed, NoTruthValue
-from ..errors import Place
+from ..errors import InputError, Place
 from ..files.outputs import CERTIFICATE, Destination, write
 from ..kernel.limits import allowance
 from ..kernel.printing import show, show_statement
@@ -22,6 +22,7 @@ from ..terms.named import statement
 from .conditions import added_conditions
 from .counterexample import Counterexample
 from .holes import Hole
+from .identities import sympy_identities
 from .store import Evidence, bundle
 
 Verdict: TypeAlias = Literal[
@@ -100,6 +101,16 @@ class Judged(NoTruthValue):
 
         return values_of(self.failure, self._stated()[1]) if self.failure else None
 
+    @cached_property
+    def identity(self) -> Any:
+        """The one identity on which the certificate rests, as a SymPy equation, or None."""
+        return next(iter(sympy_identities(self.theorem, self.symbols, main=True)), None)
+
+    @cached_property
+    def identities(self) -> list[Any]:
+        """That identity or, if there is none, the identity of each step of algebra."""
+        return sympy_identities(self.theorem, self.symbols)
+
     def _failure_json(self) -> dict[str, Any]:
         return self.failure.to_json() if self.failure else {"counterexample": None}
 
@@ -135,6 +146,18 @@ def _blocks(lemma: Lemma) -> Iterator[Block]:
     for block in pending:
         yield block
         pending += [each for each in block.body if isinstance(each, Block)]
+
+
+class Collection(Certified):
+    """Several results, for one certificate."""
+
+    def __init__(self, results: Sequence[object]) -> None:
+        self._results = [each for each in results if isinstance(each, Certified)]
+        if len(self._results) < len(results):
+            raise InputError("only results of `prove`, `check`, `best` and `compose` can be joined")
+
+    def evidence(self) -> Iterable[Evidence]:
+        return [each for result in self._results for each in result.evidence()]
 
 
 @dataclass(eq=False)

@@ -200,7 +200,9 @@ class File:
         path = next((each for each in tried if os.path.isfile(each)), None)
         if path is None:
             raise self.source.error(node, f"{name} is neither beside this file nor a shipped file")
-        imported = self.loader.load(path, self.source.place(node))
+        self._take_in(node, self.loader.load(path, self.source.place(node)))
+
+    def _take_in(self, node: Node, imported: Module) -> None:
         for mine, theirs in zip(_tables(self.module), _tables(imported), strict=True):
             for key, value in theirs.items():
                 held = mine.setdefault(key, value)

@@ -18,6 +18,7 @@ from ...kernel.meaning import conjuncts
 from ...kernel.printing import show_statement
 from ...kernel.terms import Term
 from ...kernel.theorems import Theorem
+from ...language.notation import Notation
 from ...terms.named import free_variables
 from .pipeline import Pipeline
 from .values import as_float, as_text, shortened
@@ -105,8 +106,11 @@ class Composition(Judged, Certified, Displayed):
         single = len(self.cases) == 1 or (self.cases and self.verdict == "refuted")
         return self.cases[0].table(convert) if single else None
 
+    def _stated(self) -> tuple[Term | None, Notation]:
+        return super()._stated()[0], Notation(dict(self.pipeline.symbols or {}))
+
     def _as_sympy(self, term: Term) -> Any:
-        from ...language.symbolic import to_sympy
+        from ...language.to_sympy import to_sympy
 
         with allowance(inf):
             return to_sympy(term, self.pipeline.symbols)

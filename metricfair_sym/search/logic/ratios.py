@@ -118,7 +118,15 @@ def _pairs(goal: Term) -> Iterator[tuple[str, Term, Term, Term]]:
 
 
 def has_gates(context: Context, goal: Term) -> bool:
-    return goal.op == "le" and not context.side and any(_pairs(goal))
+    if goal.op != "le" or context.side:
+        return False
+    return any(not _is_one_small_gate(a, goal) for _, a, _, _ in _pairs(goal))
+
+
+def _is_one_small_gate(side: Term, goal: Term) -> bool:
+    """Products of the facts prove such a polynomial by one identity, which a reader can check."""
+    plain = {each.op for each in subterms(*goal.args)} <= {"var", "num", "add", "sub", "mul"}
+    return plain and sum(each.op == "var" for each in subterms(side)) == 2
 
 
 def by_structure(context: Context, goal: Term) -> Step | None:
