@@ -236,7 +236,7 @@ def _as_sympy(equation: Equation, word: Wording, symbols: Mapping[str, object] |
     """SymPy factors each square. A fact's gap stays whole, so that its sign stays plain."""
     import sympy
 
-    from ..language.symbolic import to_sympy
+    from ..language.to_sympy import to_sympy
 
     def convert(term: Term) -> Any:
         return to_sympy(word(term), symbols)
