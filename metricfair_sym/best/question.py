@@ -101,6 +101,8 @@ class Question:
     ) -> Result:
         """Decide a statement within a share of the timeout, and within the time that is left."""
         example = Example(model, None) if model else None
-        lemma = replace(self.general, name=name, statement=statement, counterexample=example)
+        lemma = replace(
+            self.general, name=name, statement=statement, counterexample=example, advised=False
+        )
         self._run.timeout = min(self.timeout * share, self.seconds)
         return self._run.result(lemma)

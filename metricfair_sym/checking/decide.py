@@ -49,18 +49,14 @@ class Finding(NamedTuple):
         return f" ({self.answer.stopped.value})" if self.answer.stopped else ""
 
     @property
-    def advice(self) -> str:
-        """Why there is no certificate, and what might help."""
+    def reason(self) -> str:
+        """Why there is no certificate."""
         if self.answer.plausible:
             reason = "Z3 finds that it holds, but no certificate was found"
         else:
             proving, refuting = self._tried(PROVING), self._tried(REFUTING)
             reason = f"no proof was found{proving}, and no counterexample{refuting}"
-        longer = ", or a longer --timeout," if self.answer.stopped is Stopped.TIME else ""
-        help_ = f"An intermediate step or a case split{longer} might help."
-        return " ".join(
-            [f"{reason}{self.why_stopped}.", *[f"{each}." for each in self.answer.remarks], help_]
-        )
+        return " ".join([f"{reason}{self.why_stopped}.", *[f"{e}." for e in self.answer.remarks]])
 
 
 class Citable(Mapping[Term, Theorem]):

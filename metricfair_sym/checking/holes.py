@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from ..kernel.printing import show
 from ..language.plan import Claim, Fact
+from ..terms.abbreviations import abbreviated
 from ..terms.named import name_of
 
 
@@ -21,8 +22,12 @@ class Hole(NamedTuple):
         return cls(
             claim.fact.place.line,
             {name_of(each): show(each.args[1]) for each in claim.scope.declarations},
-            {fact: show(fact.formula) for fact in facts if not fact.background},
-            show(claim.fact.formula),
+            {
+                fact: show(abbreviated(fact.formula, claim.lets))
+                for fact in facts
+                if not fact.background
+            },
+            show(abbreviated(claim.fact.formula, claim.lets)),
         )
 
     def lines(self) -> Iterator[str]:

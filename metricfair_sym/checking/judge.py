@@ -18,6 +18,7 @@ from ..search.core.incidents import record
 from ..search.core.job import Cited
 from ..tactics.propositional import must_conclude
 from ..tactics.steps import rule
+from .advice import Adviser
 from .counterexample import Counterexample
 from .decide import Decider, Finding
 from .opinion import second_opinion
@@ -56,6 +57,7 @@ class Judge:
     ) -> None:
         self.decider, self.lemma, self.result_of = decider, lemma, result_of
         self.result = Result(self.lemma)
+        self.adviser = Adviser(decider, searching=lemma.advised and not lemma.limits)
 
     def run(self) -> Result:
         lemma, result = self.lemma, self.result
@@ -91,7 +93,9 @@ class Judge:
         result = self.result
         result.verdict, result.theorem = finding.verdict, finding.theorem
         result.found_by = finding.answer.found_by
-        result.message = "" if finding.theorem else finding.advice
+        if finding.theorem is None:
+            advice = self.adviser.advise(finding, self.lemma.statement, self.lemma.lets)
+            result.message, result.next_steps = advice
         if finding.theorem and finding.verdict in FAILED:
             result.failure, result.satisfiable = Counterexample(finding.theorem), True
             second_opinion(finding.theorem, result.found_by).note_on(result)
@@ -101,7 +105,7 @@ class Judge:
 
     def _written(self, block: Block) -> None:
         result, stated = self.result, sequent(self.lemma.statement)
-        walk = Walk(self.lemma, self.decider, block, self.result_of)
+        walk = Walk(self.lemma, self.decider, self.adviser, block, self.result_of)
         proof = walk.run()
         result.parts, result.steps = walk.parts, list(walk.written)
         failed = [part for part in walk.parts if part.verdict in FAILED]

@@ -175,6 +175,7 @@ class StepResult(Judged):
     proof: Step | None = field(default=None, repr=False)  # if logic alone gives it
     found_by: str | None = None
     second_opinion: str = ""  # why Z3 did not confirm it
+    next_steps: Sequence[str] = ()  # to try, if it is open
     result: Result | None = field(default=None, repr=False)  # that it is a step of
 
     @property
@@ -196,6 +197,7 @@ class StepResult(Judged):
         head |= {
             "text": self.place.text.strip(),
             "message": self.message,
+            "next_steps": list(self.next_steps),
             "found_by": self.found_by,
             "confirmed_by": self.confirmed_by,
             "second_opinion": self.second_opinion,
@@ -223,6 +225,7 @@ class Result(Judged, Certified, Displayed):
         default_factory=list
     )  # every claim of the proof, written or not
     timed_out: bool = False  # some search was stopped by the clock
+    next_steps: Sequence[str] = ()  # to try, if it is open
     found_by: str | None = None  # the method behind the certificate
     second_opinion: str = ""  # why Z3 did not confirm it
     notation: Notation = field(default_factory=Notation)
@@ -285,6 +288,7 @@ class Result(Judged, Certified, Displayed):
             "message": self.message,
             "satisfiable": self.satisfiable,
             "conditions": self.conditions,
+            "next_steps": list(self.next_steps),
             "found_by": self.found_by,
             "confirmed_by": self.confirmed_by,
             "second_opinion": self.second_opinion,

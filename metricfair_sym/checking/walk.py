@@ -20,6 +20,7 @@ from ..tactics.propositional import conclude
 from ..tactics.steps import rule
 from ..terms.literals import flatten
 from ..terms.named import statement
+from .advice import Adviser
 from .assemble import CoreFacts, assemble
 from .counterexample import Counterexample
 from .decide import Decider, Finding
@@ -52,9 +53,15 @@ class Walk:
     """One pass over a written proof, which decides each step and tracks what each rests on."""
 
     def __init__(
-        self, lemma: Lemma, decider: Decider, root: Block, result_of: Callable[[Lemma], Result]
+        self,
+        lemma: Lemma,
+        decider: Decider,
+        adviser: Adviser,
+        root: Block,
+        result_of: Callable[[Lemma], Result],
     ) -> None:
         self.lemma, self.decider, self.root, self.result_of = lemma, decider, root, result_of
+        self.adviser = adviser
         self.proofs: dict[Fact, Step] = {}
         self.blame: dict[Fact, tuple[Fact, ...]] = {}  # for a fact in doubt, the steps that fail
         self.dropped: set[Fact] = set()  # failed steps that contradict their context
@@ -182,7 +189,10 @@ class Walk:
             remarks = finding.answer.remarks
             return _beyond(claim, ["the search that it allows finds no proof", *remarks])
         if finding.theorem is None:
-            return StepResult(place, finding.verdict, finding.advice)
+            known = [each.formula for each in self._facts(claim.scope)]
+            stated = statement(claim.scope.declarations, known, fact.formula)
+            message, steps = self.adviser.advise(finding, stated, claim.lets)
+            return StepResult(place, finding.verdict, message, next_steps=steps)
         if self.lemma.limits:
             return self._within(self.lemma.limits, claim, finding.theorem, finding.answer)
         return self._proved(claim, finding.theorem, finding.answer)

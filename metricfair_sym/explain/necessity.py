@@ -26,6 +26,7 @@ def without(lemma: Lemma, dropped: Fact) -> Lemma:
         counterexample=None,
         instance=None,
         repairs=(),
+        advised=False,
     )
 
 

@@ -76,6 +76,11 @@ class Expressions:
     def inner(self) -> Expressions:
         return Expressions(self.source, self.names.new_child(), self.free)
 
+    def lets(self) -> dict[str, Term]:
+        """The abbreviations in scope."""
+        local = ChainMap(*self.names.maps[:-1])  # the outermost layer has the definitions
+        return {name: value for name, value in local.items() if value.op != "var"}
+
     def name(self, token: Node) -> str:
         """The plain form of a name that is being introduced."""
         name = plain_name(token)

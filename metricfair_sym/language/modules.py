@@ -236,7 +236,7 @@ class File:
         claim = reader.formula(parts[shown].children[0])
         result = self._stated(name, scope, claim, self.source.place(node))
         result.kind, result.section = kind.children[0].lower(), self.section
-        result.title = text_of(title) if title else None
+        result.title, result.lets = text_of(title) if title else None, reader.lets()
         result.limits, self.names[result] = limits, dict(reader.names.maps[0])
         self._sequels(result, reader, sequels_of(self.source, parts[shown + 1 :]))
         self.module.lemmas[name] = result

@@ -66,6 +66,7 @@ class Claim:
     by: tuple[Citation, ...] | None = None
     lead: tuple[Citation, ...] = ()
     method: Directive | None = None
+    lets: dict[str, Term] = field(default_factory=dict)  # the abbreviations in scope
 
     @property
     def is_hole(self) -> bool:
@@ -141,6 +142,8 @@ class Lemma:
     repairs: tuple[Lemma, ...] = ()
     library: dict[str, Lemma] = field(default_factory=dict)  # what the search may use unasked
     limits: Limits | None = None  # on each step, in a problem sheet
+    lets: dict[str, Term] = field(default_factory=dict)  # the abbreviations of its statement
+    advised: bool = True  # whether a reader will want the way on, if it stays open
 
     @property
     def key(self) -> tuple[str, Term]:

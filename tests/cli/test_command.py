@@ -47,7 +47,7 @@ def test_no_certificate_is_undecided(command, monkeypatch, plausible, verdict):
     outcome = command("prove", "x^2 >= 0", "--json")
     assert (outcome.code, outcome.json["verdict"]) == (3, verdict)
     assert ("Z3" if plausible else "by products or squares") in outcome.json["message"]
-    assert "might help" in outcome.json["message"]
+    assert "The goal that is left" in outcome.json["message"]
 
 
 def test_prove(command):
