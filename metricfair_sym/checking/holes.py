@@ -25,7 +25,7 @@ class Hole(NamedTuple):
             {
                 fact: show(abbreviated(fact.formula, claim.lets))
                 for fact in facts
-                if not fact.background
+                if fact.supposed or not fact.background
             },
             show(abbreviated(claim.fact.formula, claim.lets)),
         )

@@ -6,6 +6,7 @@ from ..kernel.meaning import RESERVED
 from ..kernel.terms import BOOL, Term, Type, var
 from .definitions import definitions_with
 from .expressions import Expressions
+from .refinements import Sort
 from .source import Node
 from .spelling import plain_name
 
@@ -18,7 +19,7 @@ class ClaimText(Expressions):
     """
 
     def inner(self) -> Expressions:
-        return ClaimText(self.source, self.names.new_child(), self.free)
+        return ClaimText(self.source, self.names.new_child(), self.free, self.sorts)
 
     def _is_new(self, name: str) -> bool:
         return name not in self.names and name not in (self.free or ()) and name not in RESERVED
@@ -26,7 +27,8 @@ class ClaimText(Expressions):
     def _with_definition(self, name: str) -> Expressions:
         if not name or not self._is_new(name) or name not in (known := definitions_with(name)):
             return self
-        return ClaimText(self.source, self.names.new_child({name: known[name]}), self.free)
+        names = self.names.new_child({name: known[name]})
+        return ClaimText(self.source, names, self.free, self.sorts)
 
     def typed(self, node: Node, expected: Type) -> Term:
         if node.data == "name" and expected != BOOL and self.free is not None:
@@ -40,7 +42,8 @@ class ClaimText(Expressions):
     def _call(self, head: Node, arguments: list[Node]) -> Term:
         return Expressions._call(self._with_definition(plain_name(head)), head, arguments)
 
-    def sort(self, node: Node) -> Term:
+    def sort(self, node: Node) -> Sort:
         first, last, _ = node.children
-        name = plain_name(first.children[0]) if first.data == "name" and last is None else ""
+        named = first.data in ("name", "call") and last is None
+        name = plain_name(first.children[0]) if named else ""
         return Expressions.sort(self._with_definition(name), node)

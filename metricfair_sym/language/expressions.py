@@ -6,18 +6,33 @@ import difflib
 import re
 import unicodedata
 from collections import ChainMap
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
 
 from ..errors import InputError
 from ..kernel.limits import Rejected
 from ..kernel.meaning import NAME, RESERVED
-from ..kernel.terms import BOOL, FALSE, INDIVIDUAL, REAL, TRUE, Term, Type, make, num, var
+from ..kernel.terms import (
+    BOOL,
+    FALSE,
+    INDIVIDUAL,
+    ONE,
+    REAL,
+    TRUE,
+    ZERO,
+    Term,
+    Type,
+    make,
+    num,
+    var,
+)
 from ..kernel.theorems import plain_sort
 from ..terms.named import bind, describe, mentions, name_of, replace, unused_name
 from ..terms.nests import nested
 from .hints import instead, may_be_factorial, missing_import
+from .refinements import Sort, arrow, provided, quantified, refinement
+from .sizes import UnsettledSize, sizes_among, with_sizes
 from .sorts import PERSON, Usage, involves_individuals
 from .source import Node, Source
 from .spelling import plain_name
@@ -31,6 +46,7 @@ _SORTS = ("real", "nat", "individual")
 _WORD, _COMMENT = re.compile(r"[\w'′’]+"), re.compile("#.*")
 _THOUSANDS = re.compile(r"(?<=[0-9],)0[0-9][0-9]\b")
 _NEARBY = 100  # characters
+_NEUTRAL = {"sum": ZERO, "prod": ONE}  # stands for a term that fails the condition
 _GATES = ("AND", "OR")  # these take any number of classifiers, grouped from the left
 
 
@@ -69,12 +85,22 @@ class Expressions:
     """
 
     def __init__(
-        self, source: Source, names: ChainMap[str, Term], free: dict[str, Term] | None = None
+        self,
+        source: Source,
+        names: ChainMap[str, Term],
+        free: dict[str, Term] | None = None,
+        sorts: Mapping[Term, Term] | None = None,
     ) -> None:
         self.source, self.names, self.free = source, names, free
+        self.sorts = dict(sorts or {})  # of each variable, for the sizes that a call leaves out
+        self._guards: dict[Term, Term] = {}
 
     def inner(self) -> Expressions:
-        return Expressions(self.source, self.names.new_child(), self.free)
+        return Expressions(self.source, self.names.new_child(), self.free, self.sorts)
+
+    def guards(self, declarations: Sequence[Term]) -> list[Term]:
+        """For each declaration made here, what a sort with parameters adds to it, or `true`."""
+        return [self._guards[each] for each in declarations]
 
     def lets(self) -> dict[str, Term]:
         """The abbreviations in scope."""
@@ -96,21 +122,25 @@ class Expressions:
             raise self.source.error(token, f"`{name}` is already defined")
         return name
 
-    def declare(self, token: Node, sort: Term, *, hide: bool = False) -> Term:
+    def declare(self, token: Node, sort: Term | Sort, *, hide: bool = False) -> Term:
         """Bring a variable into scope. One that hides a name is primed, so nothing is captured."""
         name = self.name(token) if hide else self.new_name(token)
-        fresh = name
-        if name in self.names or name.endswith("'") or mentions(sort, [var(name)]):
+        fresh, sort = name, sort if isinstance(sort, Sort) else Sort(sort)
+        if name in self.names or name.endswith("'") or unused_name(name, *sort) != name:
             layers = self.names.maps
             taken = {*self.names, *[t.data[0] for e in layers for t in e.values() if t.op == "var"]}
             if self.free is not None:  # any other name in the text may turn out to be free
                 taken |= set(map(plain_name, _WORD.findall(self.source.text))) - {name}
-            fresh = unused_name(name, sort, taken=taken)
-        self.names[name] = var(fresh, sort.type)
-        return make("declare", self.names[name], sort)
+            fresh = unused_name(name, *sort, taken=taken)
+        variable = self.names[name] = var(fresh, sort.plain.type)
+        declaration = make("declare", variable, sort.plain)
+        self.sorts[variable], self._guards[declaration] = sort.plain, sort.guard(variable)
+        return declaration
 
     def typed(self, node: Node, expected: Type) -> Term:
-        term = self.term(node)
+        return self._checked(node, self.term(node), expected)
+
+    def _checked(self, node: Node, term: Term, expected: Type) -> Term:
         if term.type != expected:
             cause = f"{describe(expected)} is expected here, but this is {describe(term.type)}"
             raise self.source.error(node, cause)
@@ -150,14 +180,16 @@ class Expressions:
                 return self._conditional(*parts)
             case "is_":
                 sort = self.sort(parts[1])
-                return make("is", self.typed(parts[0], sort.type), sort)
+                return sort.contains(self.typed(parts[0], sort.plain.type))
             case "forall" | "exists" | "fun":
                 inner = self.inner()
                 declarations = inner.binders(
                     parts[0].children, parts[1], hide=True, quantified=rule != "fun"
                 )
-                body = inner.term(parts[1]) if rule == "fun" else inner.formula(parts[1])
-                return bind(str(rule), declarations, body)
+                guards = inner.guards(declarations)
+                if rule == "fun":
+                    return bind("fun", declarations, provided(guards, inner.term(parts[1])))
+                return quantified(str(rule), declarations, guards, inner.formula(parts[1]))
             case "fold":
                 return self._fold(*parts)
             case "call":
@@ -266,15 +298,25 @@ class Expressions:
     def _fold(self, head: Node, ranges: Node, body: Node) -> Term:
         if head not in ("sum", "prod", "max", "min"):
             raise self.source.error(head, "only `sum`, `prod`, `max` and `min` run over a range")
-        inner, declarations = self.inner(), []
-        for token, sort_node in [each.children for each in ranges.children]:
-            if (sort := inner.sort(sort_node)).op != "range":
+        inner, declarations, conditions = self.inner(), [], []
+        for token, sort_node, condition in [each.children for each in ranges.children]:
+            if (sort := inner.sort(sort_node)).plain.op != "range" or sort.condition is not TRUE:
                 raise self.source.error(sort_node, "a range such as `1..k` is expected")
+            if condition and head not in _NEUTRAL:
+                cause = f"only `sum` and `prod` take a condition; in `{head}`, say with `if` and "
+                raise self.source.error(condition, cause + "`else` what the other terms count as")
             declarations.append(inner.declare(token, sort, hide=True))
+            conditions.append(inner.formula(condition) if condition else TRUE)
+
+        def build(item: Term) -> Term:
+            for declaration, condition in zip(declarations[::-1], conditions[::-1], strict=True):
+                if condition is not TRUE:
+                    item = make("if", condition, item, _NEUTRAL[head])
+                item = bind(f"{head}_of", [declaration], item)
+            return item
+
         avoid = [part for declaration in declarations for part in declaration.args]
-        return _pointwise(
-            lambda item: bind(f"{head}_of", declarations, item), inner._numeric([body]), *avoid
-        )
+        return _pointwise(build, inner._numeric([body]), *avoid, *conditions)
 
     def _call(self, head: Node, arguments: list[Node]) -> Term:
         name = plain_name(head)
@@ -301,14 +343,73 @@ class Expressions:
 
     def _define(self, head: Node, definition: Term, arguments: list[Node]) -> Term:
         parameters = definition.args[:-1]
-        if len(arguments) < len(parameters):
-            names = ", ".join(map(name_of, parameters))
-            raise self.source.error(head, f"`{head}` needs {len(parameters)} arguments: {names}")
-        values = [self.typed(a, p.type) for a, p in zip(arguments, parameters, strict=False)]
-        result, rest = make("call", definition, *values), arguments[len(parameters) :]
+        values, rest = self._in_full(head, parameters, arguments, len(parameters))
+        result = make("call", definition, *values)
         while rest and definition.data in _GATES and self.term(rest[0]).type == result.type:
             result, rest = make("call", definition, result, self.term(rest[0])), rest[1:]
         return self._apply(head, result, rest)
+
+    def _in_full(
+        self, head: Node, parameters: Sequence[Term], arguments: list[Node], needed: int
+    ) -> tuple[list[Term], list[Node]]:
+        """Values for so many of the parameters, and the arguments that are left over."""
+        sizes, wanted = sizes_among(parameters), parameters[:needed]
+        others = [each for each in wanted if each not in sizes]
+        short, read = self._leaves_out_sizes(wanted, others, arguments)
+        too_few = len(arguments) < len(wanted)
+        if too_few and (len(arguments) < len(others) or short is False):
+            count = f"{len(wanted)} argument{'s' * (len(wanted) > 1)}"
+            cause = f"`{head}` needs {count}: {', '.join(map(name_of, wanted))}"
+            if sizes and others:
+                cause += f"; or, without the sizes, {', '.join(map(name_of, others))}"
+            raise self.source.error(head, cause)
+        if not (short or too_few):
+            return self._values(wanted, arguments, read), arguments[len(wanted) :]
+        values = self._sized(head, parameters, self._values(others, arguments, read), needed)
+        return values, arguments[len(others) :]
+
+    def cited(self, head: Node, variables: Sequence[Term], arguments: list[Node]) -> list[Term]:
+        """Values for the first variables of a lemma or a fact, whose sizes may be left out."""
+        sizes = sizes_among(variables)
+        others = [each for each in variables if each not in sizes]
+        short, read = self._leaves_out_sizes(variables, others, arguments)
+        expected = others if short else variables
+        if len(arguments) > len(expected):
+            raise self.source.error(head, f"`{head}` takes at most {len(expected)} arguments")
+        values = self._values(expected, arguments, read)
+        if not short:
+            return values
+        return self._sized(head, variables, values, variables.index(others[len(values) - 1]) + 1)
+
+    def _leaves_out_sizes(
+        self, parameters: Sequence[Term], others: Sequence[Term], arguments: list[Node]
+    ) -> tuple[bool | None, dict[int, Term]]:
+        """What the first argument that tells the two forms apart says, and that argument."""
+        for at, (node, long, short) in enumerate(zip(arguments, parameters, others, strict=False)):
+            if long.type != short.type:
+                undeclared = node.data == "name" and plain_name(node.children[0]) not in self.names
+                if undeclared and self.free is not None:
+                    break  # a new name in a claim takes the type of its place
+                term = self.term(node)
+                return term.type == short.type, {at: term}
+        return None, {}
+
+    def _values(
+        self, parameters: Sequence[Term], arguments: list[Node], read: Mapping[int, Term]
+    ) -> list[Term]:
+        return [
+            self._checked(node, read[at], each.type) if at in read else self.typed(node, each.type)
+            for at, (node, each) in enumerate(zip(arguments, parameters, strict=False))
+        ]
+
+    def _sized(
+        self, head: Node, parameters: Sequence[Term], given: Sequence[Term], needed: int
+    ) -> list[Term]:
+        try:
+            return with_sizes(parameters, given, needed, self.sorts)
+        except UnsettledSize as error:
+            in_full = f"{head}({', '.join(map(name_of, parameters[:needed]))})"
+            raise self.source.error(head, f"{error}; in full this is `{in_full}`") from None
 
     def _apply(self, head: Node, function: Term, arguments: list[Node]) -> Term:
         result = function
@@ -329,25 +430,40 @@ class Expressions:
                 return make("root", function, *[self.typed(end, REAL) for end in arguments[1:]])
         raise self.source.error(head, "`root` takes an expression in one name, and two ends")
 
-    def sort(self, node: Node) -> Term:
+    def sort(self, node: Node) -> Sort:
         first, last, result = node.children
-        name = plain_name(first.children[0]) if first.data == "name" else ""
-        found = self.names.get(name, TRUE)
-        if last is not None:
-            sort = make("range", self.typed(first, REAL), self.typed(last, REAL))
-        elif name in _SORTS:
-            sort = make(name)
-        elif found.op == "definition" and len(found.args) == 2 and found.type == BOOL:
-            sort = make("sort", found)
-        elif name:
-            raise self._unknown(first.children[0], "is not a sort")
+        if last is None:
+            sort = self._named_sort(first)
         else:
-            raise self.source.error(first, "a sort is expected, such as `real`, `prob` or `1..k`")
+            sort = Sort(make("range", self.typed(first, REAL), self.typed(last, REAL)))
         if result is None:
             return sort
-        if not isinstance(sort.type, str):
+        if not isinstance(sort.plain.type, str):
             raise self.source.error(first, "only a definition can take a function as its argument")
-        return make("arrow", sort, self.sort(result))
+        if sort.condition is not TRUE:
+            cause = "a sort with parameters cannot stand before `->`; use a range or a plain sort"
+            raise self.source.error(first, cause)
+        return arrow(sort.plain, self.sort(result))
+
+    def _named_sort(self, node: Node) -> Sort:
+        if node.data not in ("name", "call"):
+            raise self.source.error(node, "a sort is expected, such as `real`, `prob` or `1..k`")
+        head, arguments = node.children[0], node.children[1].children if node.data == "call" else []
+        name = plain_name(head)
+        if name in _SORTS and not arguments:
+            return Sort(make(name))
+        found = self.names.get(name, TRUE)
+        if name in RESERVED and arguments:
+            raise self.source.error(node, "a sort is expected, such as `real`, `prob` or `1..k`")
+        if found.op != "definition" or len(found.args) < 2 or found.type != BOOL:
+            raise self._unknown(head, "is not a sort")
+        parameters = found.args[:-1]
+        values, rest = self._in_full(head, parameters, arguments, len(parameters) - 1)
+        if rest:
+            names = ", ".join(map(name_of, parameters[:-1]))
+            cause = f"as a sort, this is written `{head}{f'({names})' if names else ''}`"
+            raise self.source.error(head, cause)
+        return refinement(found, values) if values else Sort(make("sort", found))
 
     def binders(
         self, binders: Sequence[Node], body: Node, *, hide: bool, quantified: bool = False
@@ -397,7 +513,7 @@ class Expressions:
         _, parameters, body = node.children
         inner = self.inner()
         declarations = inner.binders(parameters.children if parameters else [], body, hide=True)
-        return declarations, inner.term(body)
+        return declarations, provided(inner.guards(declarations), inner.term(body))
 
     def let(self, node: Node) -> Term:
         declarations, body = self.abbreviation(node)

@@ -21,7 +21,7 @@ from ..kernel.theorems import Model
 from ..terms.named import bind, describe, name_of, replace, statement, unused_name
 from .expressions import Expressions, suggestion
 from .plan import ORIGINS, Block, Example, Fact, Lemma, Module, Origin, Premises
-from .proofs import Planner, new_label
+from .proofs import Planner, memberships, new_label
 from .sheet_limits import Limits
 from .source import Node, Source
 from .spelling import plain_name
@@ -255,7 +255,8 @@ class File:
             return scope
         if node.data == "fix":
             fixed = reader.binders(node.children, node, hide=False)
-            return Premises((*scope.declarations, *fixed), scope.facts)
+            members = memberships(reader.guards(fixed), self.source.place(node))
+            return Premises((*scope.declarations, *fixed), (*scope.facts, *members))
         label, formula = node.children
         name = new_label(reader, scope, label.children[0]) if label else None
         return scope.plus(Fact(reader.formula(formula), self.source.place(node), name, True))

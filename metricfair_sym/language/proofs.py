@@ -8,12 +8,13 @@ from itertools import pairwise
 from ..errors import InputError, Place
 from ..kernel.meaning import scope_of
 from ..kernel.printing import show
-from ..kernel.terms import FALSE, ONE, REAL, TRUE, ZERO, Term, make
+from ..kernel.terms import FALSE, ONE, REAL, TRUE, ZERO, Term, make, var
 from ..methods import NAMEABLE
 from ..terms.named import bind, describe, implied_by, mentions, replace, unfold
 from .expressions import Expressions, suggestion
 from .hints import missing_import
 from .plan import Block, Citation, Claim, Directive, Fact, Lemma, Premises
+from .refinements import Sort, alike, unguarded
 from .source import Node
 from .spelling import plain_name
 
@@ -36,6 +37,7 @@ class Planner:
     ) -> None:
         self.reader, self.lemmas, self.scope, self.goal, self.end = reader, lemmas, scope, goal, end
         self.source = reader.source
+        reader.sorts.update({each.args[0]: each.args[1] for each in scope.declarations})
         self.body: Body = []
 
     def plan(self, steps: Steps) -> Body:
@@ -90,7 +92,7 @@ class Planner:
 
     def _resupposed(self, fact: Fact, values: Mapping[Term, Term]) -> Fact:
         formula = replace(self._holds(fact.formula), values)
-        return Fact(formula, fact.place, fact.label, supposed=True)
+        return Fact(formula, fact.place, fact.label, supposed=True, background=fact.background)
 
     def _block(
         self,
@@ -156,12 +158,10 @@ class Planner:
             expected = _quantified(source.formula)
         else:
             expected = list(source.scope.declarations)
-        if len(given) > len(expected):
-            raise self.source.error(token, f"`{name}` takes at most {len(expected)} arguments")
-        values = [self.reader.typed(a, d.type) for a, d in zip(given, expected, strict=False)]
-        for value, argument in zip(values, given, strict=True):
+        values = self.reader.cited(token, expected, given)
+        for at, value in enumerate(values):
             if isinstance(value.type, str):  # a function is held to its sort when it is applied
-                self._has_value(value, argument)
+                self._has_value(value, given[at] if len(given) == len(values) else node)
         return Citation(source, tuple(values))
 
     def _variable(self, token: Node) -> Term:
@@ -254,19 +254,41 @@ class Planner:
 
     def _introduce(self, node: Node, rest: Sequence[Node]) -> None:
         names, sort_node = node.children
-        reader, goal, fixed = self.reader.inner(), self.goal, list[Term]()
-        for token in names.children:
+        self._fix(node, names.children, sort_node and self.reader.sort(sort_node), rest)
+
+    def _fix(
+        self, node: Node, names: Sequence[Node], stated: Sort | None, rest: Sequence[Node]
+    ) -> None:
+        """Fix the names up to the first whose sort has parameters, and then the others."""
+        reader, goal, fixed, guard = self.reader.inner(), self.goal, list[Term](), TRUE
+        while names and guard is TRUE:
+            token, *names = names
             function = self._head(token, goal, "forall", "fix")
             variable, sort = function.args[0].args
-            if sort_node and (stated := reader.sort(sort_node)) is not sort:
-                cause = f"the goal is about each `{show(sort)}`, not each `{show(stated)}`"
-                raise self.source.error(sort_node, cause)
             fixed.append(reader.declare(token, sort))
-            goal = replace(function.args[1], {variable: fixed[-1].args[0]})
+            member = fixed[-1].args[0]
+            guard, goal = unguarded(replace(function.args[1], {variable: member}))
+            if stated and not (stated.plain is sort and alike(stated.guard(member), guard)):
+                ours, theirs = (
+                    _each(sort, guard),
+                    _each(stated.plain, stated.guard(var(member.data[0], stated.plain.type))),
+                )
+                cause = f"the goal is about each {ours}, not each {theirs}"
+                raise self.source.error(node.children[1], cause)
         self._has_value(bind("forall", fixed, TRUE), node)
         place = self.source.place(node)
-        general = self._add(self._block(rest, goal, place, reader=reader, fixed=fixed))
-        self._claim(self.goal, self.end, "join", general)
+        steps: Steps = (lambda inner: inner._fix(node, names, stated, rest)) if names else rest
+
+        def guarded(inner: Planner) -> None:
+            inner._has_value(guard, node)
+            inner._under(memberships([guard], place)[0], steps, goal, "join")
+
+        if guard is TRUE:
+            block = self._block(steps, goal, place, reader=reader, fixed=fixed)
+        else:
+            implied = make("implies", make("and", guard), goal)
+            block = self._block(guarded, implied, place, reader=reader, fixed=fixed)
+        self._claim(self.goal, self.end, "join", self._add(block))
 
     def _suppose(self, node: Node, rest: Sequence[Node]) -> None:
         goal = unfold(self.goal)
@@ -278,7 +300,7 @@ class Planner:
         remaining = goal.args[1] if goal.op == "implies" else FALSE
         self._under(self._supposition(*node.children), rest, remaining, "qed")
 
-    def _under(self, supposition: Fact, steps: Sequence[Node], goal: Term, kind: str) -> None:
+    def _under(self, supposition: Fact, steps: Steps, goal: Term, kind: str) -> None:
         """Prove `goal` under a supposition, and from that the goal of this block."""
         block = self._add(self._block(steps, goal, supposition.place, supposed=[supposition]))
         self._claim(self.goal, supposition.place, kind, block)
@@ -293,21 +315,31 @@ class Planner:
         reader, place = self.reader.inner(), self.source.place(node)
         fixed = reader.binders(binders.children, formula, hide=False, quantified=True)
         found = Fact(reader.formula(formula), place, self._label(label), supposed=True)
-        there_is = Fact(bind("exists", fixed, found.formula), place)
+        supposed = [*memberships(reader.guards(fixed), place), found]
+        body = make("and", *[each.formula for each in supposed]) if supposed[1:] else found.formula
+        there_is = Fact(bind("exists", fixed, body), place)
         self._add(self._justified(there_is, "obtain", by))
-        block = self._block(rest, self.goal, place, reader=reader, fixed=fixed, supposed=[found])
+        block = self._block(rest, self.goal, place, reader=reader, fixed=fixed, supposed=supposed)
         block.fact, block.obtained = Fact(self.goal, place), there_is
         self._add(block)
 
     def _take(self, node: Node, rest: Sequence[Node]) -> None:
-        goal, witnesses, place = self.goal, [], self.source.place(node)
-        for each in node.children:
+        self._witness(node, node.children, rest)
+
+    def _witness(self, node: Node, given: Sequence[Node], rest: Sequence[Node]) -> None:
+        """Take the witnesses up to the first whose sort has parameters, and then the others."""
+        goal, witnesses, place, guard = self.goal, [], self.source.place(node), TRUE
+        while given and guard is TRUE:
+            each, *given = given
             function = self._head(each, goal, "exists", "take")
             variable, sort = function.args[0].args
             witnesses.append(self.reader.typed(each, sort.type))
             self._claim(make("is", witnesses[-1], sort), self.source.place(each), "witness")
-            goal = replace(function.args[1], {variable: witnesses[-1]})
-        block = self._add(self._block(rest, goal, place))
+            guard, goal = unguarded(replace(function.args[1], {variable: witnesses[-1]}))
+            if guard is not TRUE:
+                self._claim(guard, self.source.place(each), "witness")
+        steps: Steps = (lambda inner: inner._witness(node, given, rest)) if given else rest
+        block = self._add(self._block(steps, goal, place))
         self._claim(self.goal, place, "join", block, method=Directive("witness", tuple(witnesses)))
 
     def _wlog(self, node: Node, rest: Sequence[Node]) -> None:
@@ -400,6 +432,17 @@ class Planner:
         self._claim(
             self.goal, place, "join", Citation(proved, tuple(d.args[0] for d in others)), *carried
         )
+
+
+def memberships(guards: Sequence[Term], place: Place) -> list[Fact]:
+    """What sorts with parameters say of their variables. Like any sort, every step may use it."""
+    return [
+        Fact(each, place, supposed=True, background=True) for each in guards if each is not TRUE
+    ]
+
+
+def _each(sort: Term, guard: Term) -> str:
+    return f"`{show(sort)}`" + ("" if guard is TRUE else f" with `{show(guard)}`")
 
 
 def new_label(reader: Expressions, scope: Premises, token: Node) -> str:
