@@ -195,6 +195,8 @@ class _Narrator(Calculator):
         """What a rule is called, unless it is plumbing."""
         if step.rule == "replace" and fact is self.goal and fact is step.clause[-1]:
             return "substituting ", self.word(given[0])
+        if step.rule == "recursion":
+            return ("the recursive definition",)
         if step.rule == "interval":
             return "interval arithmetic", *((" from ", *self._listed(given)) if given else ())
         if step.rule in ("mean_value", "intermediate_value"):

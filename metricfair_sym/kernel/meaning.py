@@ -17,10 +17,13 @@ from .calculus import brackets_a_zero
 from .limits import Rejected, require, spend
 from .terms import (
     BOOL,
+    ONE,
+    REAL,
     TRUE,
     ZERO,
     Term,
     apply,
+    before,
     conjunction,
     implication,
     lam,
@@ -46,6 +49,15 @@ class Meaning(NamedTuple):
 
     value: Term
     defined: Term = TRUE
+
+
+class _Recursion(NamedTuple):
+    """What a definition's call of itself must be, and what it stands for."""
+
+    definition: Term
+    arguments: Sequence[Term | None]  # None for one that may change
+    values: Term  # at the count before, as a function of those that may
+    has_value: Term | None  # the same, 1 where there is a value; None if there always is
 
 
 class Sequent(NamedTuple):
@@ -125,6 +137,7 @@ class Scope:
         spend(self._lookup)
         self.hypotheses: list[Term] = []
         self._meanings: dict[Term, Meaning] = {}
+        self._recursion: _Recursion | None = None  # whose step this is in
 
     def bind(self, name: str, value: Term, sort: Term) -> None:
         """Let `name` stand for `value`. The caller guards what follows by `value : sort`."""
@@ -143,6 +156,7 @@ class Scope:
         """An inner scope, a new variable of the sort, and the formula that says it is one."""
         variable = var(f"#{self.level}", sort.type)
         inner = Scope(self.names.new_child(), self.known.new_child(), self.level + 1)
+        inner._recursion = self._recursion
         guard = inner.member(variable, sort)
         inner._learn(variable, sort)
         inner._meanings.clear()
@@ -248,6 +262,8 @@ class Scope:
                 return found
             case "call":
                 return self._call(args[0], [self.meaning(arg) for arg in args[1:]])
+            case "again":
+                return self._again(args[0].data[0], [self.meaning(arg) for arg in args[1:]])
             case "is":
                 subject, sort = self.meaning(args[0]), args[1]
                 defined = conjunction([self.sort_defined(sort), self.total(subject, sort)])
@@ -308,6 +324,16 @@ class Scope:
 
     def _call(self, definition: Term, arguments: Sequence[Meaning]) -> Meaning:
         """A definition's body at these arguments, each of which must be of its parameter's sort."""
+        inner, fits = self._parameters(definition, arguments)
+        body = definition.args[-1]
+        if body.op == "recursive":
+            value, defined = self._recursive(definition, [each.value for each in arguments])
+        else:
+            value, defined = inner.meaning(body)
+        return Meaning(value, _both(fits, defined))
+
+    def _parameters(self, definition: Term, arguments: Sequence[Meaning]) -> tuple[Scope, Term]:
+        """The scope of a definition's body, and that the arguments are of their sorts."""
         require_name(definition.data)
         inner, conditions = self._closed(), []
         for parameter, argument in zip(definition.args[:-1], arguments, strict=True):
@@ -316,8 +342,69 @@ class Scope:
             fits = inner.total(argument, sort), inner.member(argument.value, sort)
             conditions.append(inner._needs(inner.sort_defined(sort), *fits))
             inner.bind(name, argument.value, sort)
-        value, defined = inner.meaning(definition.args[-1])
-        return Meaning(value, _both(conjunction(conditions), defined))
+        return inner, conjunction(conditions)
+
+    def _recursive(self, definition: Term, given: Sequence[Term]) -> Meaning:
+        """A recursion for the value. Unless it evidently has one, a second that is 1 where it has.
+
+        Each call checks its arguments' sorts, so the base and the step take those as known.
+        """
+        counter, base, step = definition.args[-1].args
+        sorts = dict(each.args for each in definition.args[:-1])
+        require(sorts.get(counter) is make("nat"), "a recursion is on a parameter of sort `nat`")
+        at = list(sorts).index(counter)
+        scope, count, _ = self._closed()._enter(make("real"))
+        others, table = dict[int, Term](), make("real")
+        for position in [n for n, each in enumerate(given) if each.type == REAL and n != at]:
+            scope, others[position], _ = scope._enter(make("real"))
+            table = make("arrow", make("real"), table)
+        scope, values, _ = scope._enter(table)
+        scope, has_value, _ = scope._enter(table)
+
+        def read(body: Term, reached: Term, call: _Recursion | None) -> Meaning:
+            placed = dict(enumerate(given)) | others | {at: reached}
+            inner, fits = scope._parameters(definition, list(map(Meaning, placed.values())))
+            inner._recursion = call
+            value, defined = inner.meaning(body)
+            return Meaning(value, implication(fits, defined))
+
+        def tabled(body: Term, *leading: Term) -> Term:
+            for variable in reversed([*leading, *others.values()]):
+                body = lam(variable, body)
+            return body
+
+        first, less = read(base, ZERO, None), make("sub", count, ONE)
+        counted = make("le", ONE, count), make("le", ZERO, count), make("le", ZERO, less)
+        scope.known.update(dict.fromkeys([make("whole", count), *counted]))
+        fixed = [less if n == at else None if n in others else v for n, v in enumerate(given)]
+        later = read(step, count, _Recursion(definition, fixed, values, None))
+        total, defined = first.defined is TRUE and later.defined is TRUE, TRUE
+        if not total:
+            later = read(step, count, _Recursion(definition, fixed, values, has_value))
+        require(not occurs(has_value, later.value), "a recursion asks whether it has a value")
+        point = given[at], *[given[position] for position in others]
+        cases = tabled(first.value), tabled(later.value, count, values)
+        if not total:
+            needs = apply(lam(values, later.defined), before(count, *cases))
+            start, carry = [make("if", each, ONE, ZERO) for each in (first.defined, needs)]
+            flag = make("recursion", *point, tabled(start), tabled(carry, count, has_value))
+            defined = make("eq", flag, ONE)
+        return Meaning(make("recursion", *point, *cases), defined)
+
+    def _again(self, name: str, arguments: Sequence[Meaning]) -> Meaning:
+        """A definition's call of itself."""
+        if self._recursion is None or self._recursion.definition.data != name or name in self.names:
+            raise Rejected("a definition calls itself only in its step, and by its own name")
+        definition, fixed, values, has_value = self._recursion
+        types = [each.type for each in definition.args[:-1]]
+        require([each.value.type for each in arguments] == types, "a call has other arguments")
+        pairs = list(zip([each.value for each in arguments], fixed, strict=True))
+        kept = all(wanted in (None, value) for value, wanted in pairs)
+        require(kept, "a recursive call takes 1 from the count, and changes only numbers")
+        others = [value for value, wanted in pairs if wanted is None]
+        defined = make("eq", apply(has_value, *others), ONE) if has_value else TRUE
+        fits = self._parameters(definition, arguments)[1]
+        return Meaning(apply(values, *others), conjunction([fits, defined]))
 
     def _binder(self, op: str, function: Term) -> Meaning:
         variable, guard, body = self._open(function)

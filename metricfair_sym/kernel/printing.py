@@ -6,7 +6,7 @@ from itertools import count, groupby
 
 from .limits import require, spend
 from .meaning import scope_of
-from .terms import TRUE, Number, Term, apply, make, subterms, var, words
+from .terms import TRUE, ZERO, Number, Term, apply, make, subterms, var, words
 from .theorems import plain_sort
 
 _LOOSEST, _NOT, _COMPARISON, _SUM, _PRODUCT, _SIGN, _POWER, _ATOM = 0, 5, 6, 7, 8, 9, 10, 11
@@ -73,6 +73,10 @@ def _spell(term: Term) -> tuple[str, int]:
             return f"{show(term, _ATOM)}({_listed(given)})", _ATOM
         case "call":
             return args[0].data + (f"({_listed(args[1:])})" if args[1:] else ""), _ATOM
+        case "recursive":
+            return _spell(make("if", make("eq", args[0], ZERO), *args[1:]))
+        case "again":
+            return f"{show(args[0])}({_listed(args[1:])})", _ATOM
         case "is":
             return f"({show(args[0], _SUM)} : {show(args[1])})", _ATOM
         case "real" | "nat" | "individual":

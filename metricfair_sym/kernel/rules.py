@@ -17,7 +17,7 @@ from .limits import Rejected, require, spend
 from .logic import Clause, clause, contradictory, literal, negate
 from .meaning import sequent
 from .polynomials import Polynomial, Ring, combine, constant, multiply
-from .terms import BOOL, ONE, REAL, ZERO, Term, apply, make, occurs, substitute, words
+from .terms import BOOL, ONE, REAL, ZERO, Term, apply, before, make, occurs, substitute, words
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -130,6 +130,20 @@ def branch(term: Term) -> Clause:
     return (make("and", first, make("or", test, make("eq", term, no))),)
 
 
+def recursion(term: Term) -> Clause:
+    """A recursion is its base where its count is below 1, and otherwise a step from one less.
+
+    From any real count, that comes to an end.
+    """
+    _require_terms([term])
+    require(term.op == "recursion", "a recursion is expected")
+    count, *others, base, step = term.args
+    first, later = apply(base, *others), apply(step, count, before(count, base, step), *others)
+    at_first = make("implies", make("lt", count, ONE), make("eq", term, first))
+    afterwards = make("implies", make("le", ONE, count), make("eq", term, later))
+    return (make("and", at_first, afterwards),)
+
+
 def arithmetic(facts: Sequence[Term], summands: Sequence[tuple[Term, Term, list[int]]]) -> Clause:
     """Comparisons cannot all hold if they make a sum positive that is identically zero.
 
@@ -228,6 +242,7 @@ RULES: dict[str, Rule] = {
     "identity": Rule(identity, (Term, Term)),
     "replace": Rule(replace, (Term, Term, Term)),
     "branch": Rule(branch, (Term,)),
+    "recursion": Rule(recursion, (Term,)),
     "arithmetic": Rule(arithmetic, ([Term], [(Term, Term, [int])])),
     "whole": Rule(whole, (Term, [Term])),
     "interval": Rule(interval, (Term, int, [(Term, Term, Term)])),

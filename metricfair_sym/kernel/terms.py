@@ -45,7 +45,7 @@ _SIGNATURES = _CORE_SIGNATURES | {
     "range": ((REAL, REAL), REAL),
 }
 _CORE = {*_CORE_SIGNATURES, "num", "var", "bound", "lam", "app", "if", "eq"}
-_CORE |= {"and", "or", "forall", "exists"}
+_CORE |= {"and", "or", "forall", "exists", "recursion"}
 
 
 class Term:
@@ -126,6 +126,16 @@ def _type(op: str, args: tuple[Term, ...], data: Any) -> Type:
         case "call", (result, *given) if args[0].op == "definition":
             if given == [parameter.type for parameter in args[0].args[:-1]]:
                 return result
+        case "recursive", ("real", "real", "real"):  # a definition's count, base and step
+            return REAL
+        case "again", ("real", *_) if args[0].op == "var":  # a definition's name, and arguments
+            return REAL
+        case "recursion", ("real", *others, base, step) if all(each == REAL for each in others):
+            table: Type = REAL
+            for _ in others:
+                table = _function_type(REAL, table)
+            if base == table and step == (REAL, (table, table)):
+                return REAL
         case "sort", ("bool",) if args[0].op == "definition" and len(args[0].args) == 2:
             return args[0].args[0].type
         case "fix", _ if all(each.op == "declare" for each in args):
@@ -276,6 +286,18 @@ def lam(variable: Term, body: Term) -> Term:
         return None if part.mask & variable.mask else part
 
     return make("lam", transform(body, visit), data=variable.type)
+
+
+def before(count: Term, base: Term, step: Term) -> Term:
+    """The recursion at `count - 1`, as a function of its other arguments. No index is loose."""
+    arity, rest = 0, base.type
+    while not isinstance(rest, str):
+        arity, rest = arity + 1, rest[1]
+    others = [make("bound", data=(index, REAL)) for index in reversed(range(arity))]
+    function = make("recursion", make("sub", count, ONE), *others, base, step)
+    for _ in others:
+        function = make("lam", function, data=REAL)
+    return function
 
 
 def substitute(term: Term, values: Mapping[Term, Term]) -> Term:

@@ -12,7 +12,10 @@ from .modules import Loader, library
 @cache
 def _imported() -> dict[str, Term]:
     loader = Loader()
-    modules = [loader.load(LIBRARY.with_name(f"{name}.proof")) for name in ("families", "groups")]
+    modules = [
+        loader.load(LIBRARY.with_name(f"{name}.proof"))
+        for name in ("families", "groups", "counting")
+    ]
     return {name: each for module in modules for name, each in module.definitions.items()}
 
 

@@ -8,7 +8,7 @@ from ..files.paths import LIBRARY
 
 _TRIGONOMETRY = "there are no trigonometric functions"
 _ROUNDING = "name a whole number and assume bounds on it, as in `whole(n) and n <= x < n + 1`"
-_FACTORIAL = "the factorial of `n` is `prod(i in 1..n: i)`"
+_FACTORIAL = "the factorial of `n` is `factorial(n)`"
 _INSTEAD = {
     word: advice
     for words, advice in {

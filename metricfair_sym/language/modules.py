@@ -22,6 +22,7 @@ from ..terms.named import bind, describe, name_of, replace, statement, unused_na
 from .expressions import Expressions, suggestion
 from .plan import ORIGINS, Block, Example, Fact, Lemma, Module, Origin, Premises
 from .proofs import Planner, memberships, new_label
+from .recursion import definition_parts
 from .sheet_limits import Limits
 from .source import Node, Source
 from .spelling import plain_name
@@ -214,7 +215,7 @@ class File:
     def _definition(self, node: Node) -> None:
         reader = self._reader()
         name = reader.new_name(node.children[0])
-        parameters, body = reader.abbreviation(node)
+        parameters, body = definition_parts(reader, name, node)
         definition = make("definition", *parameters, body, data=name)
         definitions(definition)
         self.module.definitions[name] = definition

@@ -13,7 +13,7 @@ from math import inf
 
 from ..kernel.limits import allowance
 from ..kernel.printing import named, numeral
-from ..kernel.terms import Number, Term, make, subterms
+from ..kernel.terms import ZERO, Number, Term, make, subterms
 from ..terms.nests import operands
 from .boxes import (
     COLON,
@@ -152,6 +152,10 @@ class _Layout:
                 while term.op == "app":
                     term, given = term.args[0], [term.args[1], *given]
                 return self._called(self.row(term, _ATOM), given)
+            case "recursive":
+                return self._spell(make("if", make("eq", args[0], ZERO), *args[1:]))
+            case "again":
+                return self._called(word_row(args[0].data[0], "upright"), args[1:])
             case "call" | "sort":
                 return self._called(word_row(args[0].data, "upright"), args[1:])
             case "real":

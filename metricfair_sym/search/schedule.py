@@ -21,7 +21,7 @@ from .calculus.contact import by_contact
 from .calculus.region import algebraic, is_analytic, is_curved
 from .calculus.ties import by_normal_form
 from .core.context import Attempt, Schedule
-from .logic import closed, induction, lemmas, ratios, rewrites
+from .logic import closed, induction, lemmas, ratios, recursion, rewrites
 
 
 def _stop(when: Callable[..., bool]) -> Attempt:
@@ -43,6 +43,7 @@ SCHEDULE: Schedule = {
         Attempt("cases", closed.by_cases, prover.has_few_values),
         Attempt("logic", prover.for_any, lambda c, g: is_universal(g), last=True),
         Attempt("evaluation", closed.by_simplifying, closed.simplifies, last=True),
+        Attempt("induction", recursion.has_value, recursion.asks_for_value),
         Attempt("witness", prover.found_witness, lambda c, g: is_existential(g)),
         Attempt("witness", prover.large_enough, lambda c, g: is_existential(g)),
         Attempt("gates", ratios.by_structure, ratios.has_gates),

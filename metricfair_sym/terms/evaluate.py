@@ -21,9 +21,11 @@ from .literals import binder, body_at, is_universal, quantifier, unfolded
 from .memo import memoized
 from .parts import swap
 from .polynomials import term_of
+from .recursion import recursion_case
 
 PRECISIONS = (20, 80, 400)
 MAX_RANGE = 300
+MAX_OPEN_COUNT = 8  # of a recursion with unknowns in it, which may double at each step
 
 
 @memoized(200_000)
@@ -87,6 +89,7 @@ class Evaluator:
     def __init__(self, individuals: Sequence[Term] = ()) -> None:
         self.individuals = tuple(individuals)
         self._truths: dict[Term, bool | None] = {}
+        self._recursions: dict[Term, Rewrite] = {}
         self._plain: set[Term] = set()
 
     def rewrite(self, term: Term) -> Rewrite | None:
@@ -96,6 +99,8 @@ class Evaluator:
         for arg in term.args if term.op != "if" else ():
             if found := self.rewrite(arg):
                 return found
+        if term.op == "recursion" and (found := self._recursion(term)):
+            return found
         if term.op in ("if", "abs", "min", "max") or (term.op in FOLDS and _is_short(term)):
             test, yes, no = two_cases(term)
             if (truth := self.truth(test)) is not None:
@@ -104,6 +109,21 @@ class Evaluator:
             return Rewrite(term, num(value), make("eq", term, num(value)))
         self._plain.add(term)
         return None
+
+    def _recursion(self, term: Term) -> Rewrite | None:
+        """At a known count: its value if that is rational, and otherwise its base or its step."""
+        count, closed = exact(term.args[0]), is_closed(term)
+        if count is None or count > (MAX_RANGE if closed else MAX_OPEN_COUNT):
+            return None
+        if term not in self._recursions:
+            point = [arg if (x := exact(arg)) is None else num(x) for arg in term.args[:-2]]
+            new = reached = make(term.op, *point, *term.args[-2:])
+            if new is term:
+                new = reached = recursion_case(term, later=count >= 1)
+                value = exact(self.simplified(reached)) if closed else None
+                new = reached if value is None else num(value)
+            self._recursions[term] = Rewrite(term, new, make("eq", reached, new))
+        return self._recursions[term]
 
     def simplified(self, term: Term) -> Term:
         while found := self.rewrite(term):

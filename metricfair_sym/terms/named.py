@@ -90,7 +90,7 @@ def _replace_under(function: Term, values: Mapping[Term, Term]) -> Term:
 
 def unfold(term: Term) -> Term:
     """Expand the definition or function at the head of a term, for as long as there is one."""
-    if term.op == "call":
+    if term.op == "call" and term.args[0].args[-1].op != "recursive":
         *parameters, body = term.args[0].args
         variables = [parameter.args[0] for parameter in parameters]
         return unfold(replace(body, dict(zip(variables, term.args[1:], strict=True))))

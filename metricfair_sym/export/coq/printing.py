@@ -99,6 +99,8 @@ def _spell(term: Term, names: Identifiers) -> tuple[str, int]:
         case "if":
             test, yes, no = [coq_text(each, names) for each in args]
             return f"If {test} then {yes} else {no}", _LOOSEST
+        case "recursion":
+            args = (*args[-2:], *args[:-2])
         case "lam" | "forall" | "exists":
             binders, body, inner = opened(term, names, op)
             head = f"fun {binders} =>" if op == "lam" else f"{op} {binders},"

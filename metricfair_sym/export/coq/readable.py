@@ -140,6 +140,8 @@ class Reader:
                 return apply(self._constant(args[0]), *[self._value(a, names) for a in args[1:]])
             case "is":
                 return self._member(self._value(args[0], names), args[1], names)
+            case "recursive":
+                raise Rejected("only the kernel spells out a recursion")
             case "defined":
                 raise Rejected("only the kernel says where a term has a value")
             case "fun":

@@ -20,10 +20,10 @@ _LONGEST_INLINE = 48
 FUNCTIONS = {
     "neg": "Ropp", "add": "Rplus", "sub": "Rminus", "mul": "Rmult", "div": "Rdiv", "pow": "power",
     "exp": "exp", "log": "ln", "sqrt": "sqrt", "abs": "Rabs", "min": "Rmin", "max": "Rmax",
-    "sum": "sum", "prod": "prod", "maximum": "maximum", "zero": "root",
+    "sum": "sum", "prod": "prod", "maximum": "maximum", "zero": "root", "recursion": "recursion",
     "le": "Rle", "lt": "Rlt", "whole": "whole", "not": "not",
 }  # fmt: skip
-PART_OF = {"sum": "folds", "prod": "folds", "maximum": "folds", "zero": "calculus"}
+PART_OF = dict.fromkeys(("sum", "prod", "maximum", "recursion"), "folds") | {"zero": "calculus"}
 _TYPES = {REAL: "R", INDIVIDUAL: "individual", BOOL: "Prop"}
 _MEMBERS = {REAL: "R0", INDIVIDUAL: "someone", BOOL: "True"}
 
@@ -77,6 +77,8 @@ def spell(term: Term, args: Sequence[str]) -> str:
             return app("@eq", type_name(term.args[0].type), *args)
         case "if":
             return app("ite", type_name(term.type), *args)
+        case "recursion":
+            return app("recursion", *args[-2:], *args[:-2])
         case "forall" | "exists":
             quantifier = "@all" if term.op == "forall" else "@ex"
             return app(quantifier, type_name(term.args[0].data), *args)

@@ -7,7 +7,7 @@ from ...kernel.axioms import AXIOMS
 from ...kernel.calculus import brackets_a_zero, derivative, has_mean_slope, smooth_between
 from ...kernel.logic import literal, negate
 from ...kernel.meaning import sequent
-from ...kernel.rules import Step, steps_of
+from ...kernel.rules import Step, recursion, steps_of
 from ...kernel.terms import FALSE, ZERO, Term, apply, make, substitute, var
 from .algebra import Algebra
 from .calculus import differentiable
@@ -70,6 +70,14 @@ class StepWriter:
         at = dict(zip(cited.variables, values, strict=True))
         proof = app(fact.name, *[self.script.term(at[each]) for each in fact.variables])
         return self._instance(known, proof, [*cited.hypotheses, cited.conclusion], at)
+
+    def _recursion(self, known: Hypotheses, term: Term) -> str:
+        holes = [var(f"#hole{at}", each.type) for at, each in enumerate(term.args)]
+        count, *others, base, step = map(self.script.term, term.args)
+        at_others = f"(fun z : {type_name(term.args[-2].type)} => {app('z', *others)})"
+        proof = app("recursion_cases", base, step, count, at_others)
+        general = recursion(make("recursion", *holes))
+        return self._instance(known, proof, general, dict(zip(holes, term.args, strict=True)))
 
     def _logic(self, known: Hypotheses, _: Sequence[Term], premises: Sequence[Step]) -> str:
         return self.logic.propagate([self._premise(each) for each in premises], known)

@@ -35,7 +35,7 @@ from ...terms.literals import (
     quantifier,
     unfolded,
 )
-from ...terms.parts import spine
+from ...terms.parts import spine, swap
 
 _MAX_CELLS = 120
 _ELSEWHERE = num(10**6)  # the index that stands for every index that is not listed
@@ -72,6 +72,8 @@ def counted(formula: Term) -> set[Term]:
         # Any power asks whether its exponent is whole, for the sake of a negative base.
         if part.op == "app" or (part.op == "pow" and not asserted.isdisjoint(subterms(part))):
             places.append(part.args[1])
+        elif part.op == "recursion":
+            places.append(part.args[0])
         elif part.op in FOLDS:
             places += part.args[:2]
         elif part.op in ("forall", "exists"):
@@ -185,6 +187,10 @@ class Grounding:
             if test in (TRUE, FALSE):
                 return self._term(term.args[1 if test is TRUE else 2])
             return make("if", test, self._term(term.args[1]), self._term(term.args[2]))
+        if term.op == "recursion":
+            term = make(term.op, *map(self._argument, term.args[:-2]), *term.args[-2:])
+            found = self.evaluator.rewrite(term)
+            return self._term(swap(term, found.old, found.new)) if found else ZERO
         if term.op in FOLDS:
             ends = [self._argument(end) for end in term.args[:2]]
             found = self.evaluator.rewrite(make(term.op, *ends, term.args[2]))

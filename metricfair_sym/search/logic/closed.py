@@ -15,6 +15,7 @@ from ...terms.evaluate import Evaluator, Rewrite, exact, separating_precision
 from ...terms.literals import binder, body_at, flatten, is_universal, quantifier, unfolded
 from ...terms.parts import swap
 from ..core.context import Context
+from .recursion import evaluated
 from .theory import extremum
 
 _MAX_WRITTEN_OUT = 8
@@ -95,6 +96,8 @@ def by_cases(context: Context, goal: Term) -> Step | None:
 def _justified(context: Context, rewrite: Rewrite) -> list[Known | None]:
     """Steps that give `old = new`."""
     old, new, condition = rewrite
+    if old.op == "recursion":
+        return evaluated(context, rewrite)
     if old.op in ("exp", "log", "sqrt", "pow"):
         return [replace(context, evaluating=False, effort=0).prove(condition)]
     steps: list[Known | None] = [context.prove(condition)]

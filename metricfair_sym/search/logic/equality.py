@@ -18,6 +18,8 @@ def places(term: Term) -> tuple[object, list[Term]]:
     """An atom's head, and the arguments in which it respects equality."""
     if term.op == "app":
         return spine(term)
+    if term.op == "recursion":
+        return term.args[-2:], list(term.args[:-2])
     return (
         ((term.op, term.args[2]), list(term.args[:2]))
         if term.op in FOLDS
@@ -82,7 +84,7 @@ def equalities(ring: Ring, terms: Collection[Term], formulas: Iterable[Term]) ->
             link(*formula.args)
     heads: dict[object, list[Term]] = {}
     for atom in terms:
-        if atom.op in ("app", "pow", *FOLDS):
+        if atom.op in ("app", "pow", "recursion", *FOLDS):
             heads.setdefault(places(atom)[0], []).append(atom)
     for atoms in sorted(heads.values(), key=lambda group: group[0].type != INDIVIDUAL):
         for a, b in combinations(atoms[:24], 2):

@@ -25,7 +25,7 @@ def _positions(term: Term) -> Iterator[tuple[_Position, Term]]:
     if term.op == "app":
         head, arguments = spine(term)
         yield (head, len(arguments) - 1), arguments[-1]
-    elif term.op in ("exp", "log", "sqrt", "abs", "pow", "min", "max", *FOLDS):
+    elif term.op in ("exp", "log", "sqrt", "abs", "pow", "min", "max", "recursion", *FOLDS):
         yield from (((term.op, n), arg) for n, arg in enumerate(term.args) if arg.op != "lam")
 
 
@@ -54,7 +54,7 @@ def _uses(function: Term) -> list[tuple[_Position, Term | None]]:
 @memoized(50_000)
 def _applications(formula: Term) -> list[Term]:
     """The values of unknown functions, and the folds, that a formula speaks of."""
-    if formula.op in FOLDS or (formula.op == "app" and formula.type == REAL):
+    if formula.op in (*FOLDS, "recursion") or (formula.op == "app" and formula.type == REAL):
         return [formula]
     return [] if formula.op == "lam" else [t for arg in formula.args for t in _applications(arg)]
 

@@ -25,6 +25,7 @@ from ...terms.polynomials import atoms_of, content, degree, scaled, term_of
 from ..core.context import Context
 from .equality import equalities, places
 from .exponentials import Exponentials
+from .recursion import Unfolding
 
 _MAX_UNROLLED = 64
 _MAX_ROOT = 12
@@ -48,6 +49,7 @@ class Theory:
         self.terms: dict[Term, None] = {}  # the atoms, and every term for an individual
         self.formulas: dict[Term, None] = {}  # the comparisons, and what else is no connective
         self.exponentials = Exponentials(self)
+        self._recursions = Unfolding(context, self.ring, self._upper_bound)
         self._seen: set[object] = set()
         self._unrolled: dict[Term, int] = {}
         for fact in sorted(context.facts, key=lambda each: each not in context.focus):
@@ -146,6 +148,7 @@ class Theory:
             before = len(self.terms)
             for atom in [each for each in self.terms if each.op in FOLDS]:
                 self._unroll(atom)
+            self.add(*self._recursions.equations(self.terms))
             if len(self.terms) == before:
                 break
         self.exponentials.relate()

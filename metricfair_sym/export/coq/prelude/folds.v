@@ -41,4 +41,16 @@ Lemma axiom_maximum_last low high f :
   low + 1 <= high -> maximum low high f = Rmax (maximum low (high - 1) f) (f high).
 Proof. intros. unfold maximum. now rewrite count_last. Qed.
 
-#[global] Strategy 100 [sum prod maximum].
+(* A recursion takes a step at n, n - 1, and so on, for as long as 1 is reached. *)
+
+Fixpoint steps {T : Type} (base : T) (step : R -> T -> T) (k : nat) (n : R) : T :=
+  match k with O => base | S m => step n (steps base step m (n - 1)) end.
+
+Definition recursion {T : Type} (base : T) step n := steps base step (count 1 n) n.
+
+Lemma recursion_cases {T : Type} (base : T) step n (read : T -> R) :
+  (n < 1 -> read (recursion base step n) = read base) /\
+  (1 <= n -> read (recursion base step n) = read (step n (recursion base step (n - 1)))).
+Proof. unfold recursion. split; intros; [now rewrite count_empty | now rewrite count_last]. Qed.
+
+#[global] Strategy 100 [sum prod maximum recursion].
