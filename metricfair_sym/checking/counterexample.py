@@ -22,6 +22,7 @@ from ..terms.literals import body_at, quantifier, unfolded
 from ..terms.named import declared, name_of
 from ..terms.parts import as_written
 from ..terms.polynomials import atoms_of, magnitude, pseudo_divide, term_of
+from ..terms.recursion import Calls
 
 _MAX_ROWS = 60
 _MAX_INDICES = 8  # a longer range is shown as its exceptions and a default
@@ -108,10 +109,14 @@ class Valuation:
         """The comparison that makes a formula false, after these words, and then its sides."""
         lines = []
         with allowance(), suppress(Rejected):
+            worded = Calls(*self.statement.args).within
             for culprit in self._culprits(negate(negate(false))):
                 atom = culprit.args[0] if culprit.op == "not" else culprit
-                lines.append(f"{words} {show(culprit)}")
-                lines += [f"{show(s, 1)} = {self._value(s)}" for s in atom.args if s.op != "num"]
+                lines.append(f"{words} {show(worded(culprit))}")
+                sides = [] if worded(atom).op == "defined" else atom.args
+                lines += [
+                    f"{show(worded(s), 1)} = {self._value(s)}" for s in sides if s.op != "num"
+                ]
         return lines
 
     def _value(self, term: Term) -> str:
