@@ -6,6 +6,7 @@ from ..errors import InputError
 from ..kernel.meaning import scope_of
 from ..kernel.terms import ONE, REAL, ZERO, Term, make, subterms, transform, var
 from .expressions import Expressions
+from .refinements import provided
 from .source import Node
 from .spelling import plain_name
 
@@ -23,7 +24,7 @@ def definition_parts(reader: Expressions, name: str, node: Node) -> tuple[list[T
     inner = reader.inner()
     parameters = inner.binders(listed.children, text, hide=True)
     if name in inner.names:  # a parameter hides it
-        return parameters, inner.term(text)
+        return reader.abbreviation(node)
     # While the body is read, its name stands for a definition with the same parameters.
     itself = inner.names[name] = make("definition", *parameters, ZERO, data=name)
 
@@ -53,7 +54,8 @@ def definition_parts(reader: Expressions, name: str, node: Node) -> tuple[list[T
                 raise refusal(calls[0], count.data[0])
         return make("again", var(name), *[transform(each, marked) for each in part.args[1:]])
 
-    body = make("recursive", count, body.args[1], transform(body.args[2], marked))
+    cases = body.args[1], transform(body.args[2], marked)
+    body = make("recursive", count, *[provided(inner.guards(parameters), each) for each in cases])
     call = make("call", make("definition", *parameters, body, data=name), *variables)
     scope_of(make("fix", *parameters)).meaning(call)  # so that the kernel objects here, if at all
     return parameters, body
