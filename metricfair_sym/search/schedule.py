@@ -18,8 +18,9 @@ from .algebra.nonlinear import by_algebra, by_products
 from .calculus import methods as calculus
 from .calculus import signs
 from .calculus.contact import by_contact
-from .calculus.region import algebraic, is_analytic, is_curved
+from .calculus.region import algebraic, is_analytic, is_curved, is_plain
 from .calculus.ties import by_normal_form
+from .calculus.vertices import by_vertices
 from .core.context import Attempt, Schedule
 from .logic import closed, induction, lemmas, ratios, recursion, rewrites
 
@@ -50,6 +51,7 @@ SCHEDULE: Schedule = {
         Attempt("contact", by_contact, _hard(lambda g: is_curved(g) and len(unknowns_in(g)) == 1)),
         Attempt("normal form", by_normal_form, _hard(lambda g: not g.mask and g.args)),
         Attempt("calculus", calculus.by_calculus, _hard(is_analytic)),
+        Attempt("vertices", by_vertices, _hard(is_plain)),
         Attempt("cases", rewrites.by_splitting, lambda c, g: rewrites.conditional_in(g)),
         Attempt("logic", rewrites.by_substituting, lambda c, g: not rewrites.conditional_in(g)),
         Attempt("linear arithmetic", prover.directly, lambda c, g: not rewrites.conditional_in(g)),

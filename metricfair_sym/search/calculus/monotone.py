@@ -62,9 +62,15 @@ def anchors(
     others = [each for each in region.variables if each is not x]
     share = numpy.random.default_rng(2).random(len(points[x]))
     candidates = given or [*_critical_points(term, x), *region.ends(x), ZERO, ONE, *others]
-    found, ring = [], Ring()
-    for anchor in {ring.key(each): each for each in candidates}.values():
-        at = Floats(points).value(anchor) + 0 * share
+    values = {each: Floats(points).value(each) + 0 * share for each in candidates}
+
+    def simplest(point: Term) -> Term:
+        same = [t for t in values if numpy.isclose(values[t], values[point], 1e-9, 0).mean() > 0.9]
+        return min(same or [point], key=lambda each: each.depth)
+
+    found = []
+    for anchor in dict.fromkeys(map(simplest, values)):
+        at = values[anchor]
         start = signs_at(points | {x: at}, term)
         steep = Floats(points | {x: at}).value(rate) + 0 * share
         if not (numpy.isfinite(start) & numpy.isfinite(steep)).mean() > 0.9 or common_sign(
@@ -144,7 +150,7 @@ def _one_side(
     rate = rate if rightward else make("neg", rate)
     strict = goal.op == "lt" and start.op == "le"
     rising = positive(free, rate, strict)
-    smooth = rising and _smooth(context, negate(rough), positive, quick)
+    smooth = rising and smooth_between(context, negate(rough), positive, quick)
     if not smooth:
         return None
     ring = Ring()
@@ -166,7 +172,7 @@ def _one_side(
     )
 
 
-def _smooth(context: Context, condition: Term, positive: SignProver, quick: Context) -> Step | None:
+def smooth_between(context: Context, condition: Term, positive: SignProver, quick: Context) -> Step | None:
     """Each divisor and each argument of a logarithm keeps its sign between the two points."""
     if step := quick.prove(condition):
         return step

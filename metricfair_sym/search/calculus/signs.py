@@ -25,6 +25,7 @@ from ..core.context import Context
 from .bisection import by_bisection
 from .changes import Method, by_ratio, by_reciprocal, by_solving
 from .clearing import by_clearing
+from .concave import by_concavity
 from .estimates import by_estimate, by_square
 from .forms import Form, Forms, as_is
 from .monotone import anchors, from_anchor, slope, turning_points
@@ -104,7 +105,11 @@ class Signs:
         if self.variable is not None and asked:
             return self.from_anchors(context, region, strict, fuel, [(self.variable, as_is(term))])
         simpler, steps = normalized(context, region, goal, self.prover(min(fuel - 1, 3)))
-        step = self._by_factors(context, region, simpler.args[1], strict, fuel)
+        step = None
+        if is_curved(simpler):
+            step = by_concavity(context, region, simpler, self.prover(fuel - 1))
+        step = context.search.credit("concavity", step)
+        step = step or self._by_factors(context, region, simpler.args[1], strict, fuel)
         if step is None and not is_curved(term):
             return algebraic(context, goal, max(1, context.effort))
         return context.conclude(goal, step, *steps) or self._ratio(context, goal, region, fuel)
