@@ -103,6 +103,7 @@ SCHEDULE: Schedule = {
         Attempt(None, signs.by_quick_algebra),
         Attempt("roots", signs.by_squaring),
         Attempt(None, signs.by_algebra, lambda c, p: not is_curved(p.term), last=True),
+        Attempt("tangents", signs.by_means),
         Attempt("bisect", partial(signs.by_boxes, boxes=(30, 30, 30, 30))),
         Attempt("differentiate", signs.by_slope),
         Attempt(None, signs.in_simpler_form),

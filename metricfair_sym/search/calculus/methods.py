@@ -52,6 +52,14 @@ def _off_the_edges(context: Context, goal: Term) -> Step | None:
     return context.conclude(goal, *steps)
 
 
+def _signed(context: Context, goal: Term) -> Step | None:
+    """The edges come first if the base of a power may vanish on one."""
+    bases = [sign_goal(t.args[0], True) for t in subterms(goal) if is_real_power(t)]
+    ways = [_by_signs, _off_the_edges]
+    first, second = ways if all(algebraic(context, b, 0) for b in bases) else ways[::-1]
+    return first(context, goal) or second(context, goal)
+
+
 def _with_abs_opened(context: Context) -> dict[Term, Step]:
     """`abs(a) <= b` as two bounds on `a`, which the region can read."""
     found = {}
@@ -89,13 +97,10 @@ def _comparison(context: Context, goal: Term) -> Step | None:
     curved = [fact for fact in region.facts if is_curved(fact)]
     if curved:
         wider = context.only(fact for fact in context.facts if fact not in curved)
-        if Region(wider, goal).sign(gap) == 1 and (step := _by_signs(wider, goal)):
+        if Region(wider, goal).sign(gap) == 1 and (step := _signed(wider, goal)):
             return step
     if region.sampled and region.sign(gap) in (0, 1):
-        bases = [sign_goal(t.args[0], True) for t in subterms(goal) if is_real_power(t)]
-        ways = [_by_signs, _off_the_edges]
-        first, second = ways if all(algebraic(context, b, 0) for b in bases) else ways[::-1]
-        return first(context, goal) or second(context, goal)
+        return _signed(context, goal)
     # The goal may hold only because one of those facts cannot, given that it fails.
     for fact in [each for each in curved if is_comparison(each)][:3]:
         others = context.only(each for each in context.facts if each is not fact)

@@ -16,7 +16,7 @@ from ...kernel.logic import negate
 from ...kernel.polynomials import Polynomial, Ring
 from ...kernel.rules import Step
 from ...kernel.terms import ONE, ZERO, Term, make, num, occurs, subterms
-from ...tactics.arithmetic import Row, Summand, refutation, trichotomy
+from ...tactics.arithmetic import Row, Summand, linear, refutation, trichotomy
 from ...tactics.propositional import Known
 from ...terms.factoring import Factors
 from ...terms.parts import unknowns_in
@@ -33,6 +33,7 @@ from .normal import normalized
 from .quotients import product_term, quotient_of
 from .region import CURVED, Region, SignProver, algebraic, is_curved, sign_goal
 from .remarks import REMARK, is_dead_end, where_stuck
+from .tangents import by_tangents
 
 FUEL = 12  # how many derivatives, cuts and changes of variable may be nested
 _TRIES = 60  # for each level of effort
@@ -125,7 +126,11 @@ class Signs:
         ring = Ring()
         constant, above, below = quotient_of(ring, term)
         if not constant:
-            return algebraic(context, goal)
+            zero = make("eq", term, ZERO)
+            if strict:
+                return algebraic(context, goal)
+            same = by_clearing(context, zero, self.prover(2))
+            return context.conclude(goal, same, linear(zero, negate(goal)))
         signs = [region.sign(term_of(ring, each)) for each, _ in [*above, *below]]
         for (factor, power), sign in zip([*above, *below], signs, strict=True):
             if sign is None and (power % 2 or strict or (factor, power) in below):
@@ -304,6 +309,10 @@ def by_squaring(context: Context, p: SignProblem) -> Step | None:
 
 def by_boxes(context: Context, p: SignProblem, boxes: Sequence[int]) -> Step | None:
     return by_bisection(context, p.goal, boxes[context.effort])
+
+
+def by_means(context: Context, p: SignProblem) -> Step | None:
+    return by_tangents(context, p.region, p.ring, p.goal, p.signs.prover(p.fuel - 1))
 
 
 def by_slope(context: Context, p: SignProblem) -> Step | None:

@@ -6,8 +6,10 @@ tightest. The coefficients may be any terms of known sign, such as `exp(eps)`.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from fractions import Fraction
 from typing import NamedTuple
 
 import numpy
@@ -27,6 +29,7 @@ from .region import Region, algebraic, is_analytic, is_plain, sign_goal
 
 _MAX_CASES = 60
 _MAX_BOUNDS = 4
+_NOISE = 1e-9
 
 
 class _Bound(NamedTuple):
@@ -35,6 +38,11 @@ class _Bound(NamedTuple):
     row: Row
     side: int
     size: Row
+
+
+def _finished(context: Context, goal: Term) -> Step | None:
+    """By the other methods."""
+    return algebraic(context, goal, 0) or replace(context, depth=0, effort=1).prove(goal)
 
 
 class _Program:
@@ -60,21 +68,24 @@ class _Program:
                     yield _Bound(row, side, self._row(scaled(slope, side), True))
 
     def _tightest(self, region: Region, bounds: list[_Bound]) -> list[_Bound]:
-        """Those that are the nearest at some sample."""
+        """Without those that the others seem to imply."""
         floats, blank = Floats(region.points), 0 * region.points[region.variables[0]]
-        rooms = [
-            floats.value(make("div", *[term_of(self.ring, r.polynomial) for r in (b.row, b.size)]))
-            + blank
-            for b in bounds
-        ]
-        return [bounds[n] for n in numpy.unique(numpy.argmin(rooms, axis=0))] if bounds else []
+        rooms = {}
+        for bound in bounds:
+            parts = [term_of(self.ring, row.polynomial) for row in (bound.row, bound.size)]
+            rooms[bound] = floats.value(make("div", *parts)) + blank
+        for bound in bounds:
+            others = [room for other, room in rooms.items() if other is not bound]
+            if others and not (rooms[bound] + _NOISE < (1 - _NOISE) * numpy.min(others, 0)).any():
+                del rooms[bound]
+        return list(rooms)
 
     def choice(
-        self, region: Region, goal: Term, *, coupled: bool
-    ) -> tuple[Term, int, list[_Bound], list[_Bound]] | None:
-        """A variable, the sign of its slope, its bounds on the worse side, and those on the other.
+        self, region: Region, goal: Term
+    ) -> tuple[Term, _Bound, list[_Bound], list[_Bound]] | None:
+        """A variable, the goal as a bound on it, its bounds on that side, and those on the other.
 
-        If `coupled`, it must be in a fact that is not linear, which the other methods find hard.
+        It must be in a fact that is not linear, as the other methods find only those hard.
         """
         gap, found = Row.of(self.ring, goal).polynomial, []
         for x in unknowns_in(goal) if region.sampled else ():
@@ -82,15 +93,16 @@ class _Program:
             if not slope or not (side := region.sign(term_of(self.ring, slope))):
                 continue
             bounds = list(self._bounds(region, x))
-            if coupled and all(degree(each.row.polynomial) < 2 for each in bounds):
+            if all(degree(each.row.polynomial) < 2 for each in bounds):
                 continue
             near, far = [
                 self._tightest(region, [each for each in bounds if each.side == s])
                 for s in (side, -side)
             ]
             if 0 < len(near) <= _MAX_BOUNDS:
-                growth = max(degree(each.size.polynomial) for each in near)
-                found.append(((len(near), growth), (x, side, near, far)))
+                own = _Bound(Row.of(self.ring, goal), side, self._row(scaled(slope, side)))
+                left = max(degree(self._left(each, own)[0]) for each in near)
+                found.append(((left, len(near)), (x, own, near, far)))
         return min(found, key=lambda pair: pair[0])[1] if found else None
 
     def prove(self, context: Context, goal: Term) -> Step | None:
@@ -99,23 +111,33 @@ class _Program:
         gap = make("sub", *goal.args[::-1])
         if self.cases > _MAX_CASES or (region.sampled and region.sign(gap) not in (0, 1)):
             return None
-        choice = self.choice(region, goal, coupled=True)
+        choice = self.choice(region, goal)
         if choice is None:
-            quick = algebraic(context, goal, 0)
-            return quick or replace(context, depth=0, effort=1).prove(goal)
-        x, side, near, far = choice
-        slope = self._row(
-            scaled(coefficients(Row.of(self.ring, goal).polynomial, self.ring.atom(x))[1], side)
-        )
-        signs = [slope.formula, *[each.size.formula for each in near]]
-        proofs = [algebraic(context, each) for each in signs]
-        if not all(proofs):
+            return _finished(context, goal)
+        x, own, near, far = choice
+        rising = algebraic(context, own.size.formula)
+        if rising is None:
             return None
-        sizes = {each: algebraic(context, each.size.formula, 0) for each in far}
-        far = [each for each in far if sizes[each]]
-        step = self._cases(context, goal, x, slope, near, far)
-        known = [*proofs, *[sizes[each] for each in far]]
-        return context.conclude(goal, step, *known)
+        steps, signs = [], [own.size.formula]
+        for bound in (*near, *far):
+            size = bound.size.formula
+            step = algebraic(context, size, 0)
+            if step is None and bound in near:  # as `exp(eps) - 1` vanishes at an edge
+                step = algebraic(context, size) or _finished(context.assume(negate(size)), goal)
+                if step is None:
+                    return None
+            if step:
+                steps.append(step)
+                signs.append(size)
+        far = [each for each in far if each.size.formula in signs]
+        step = self._cases(
+            context,
+            goal,
+            near,
+            signs,
+            lambda inner, bound: self._at_bound(inner, goal, x, own, bound, far),
+        )
+        return context.conclude(goal, step, rising, *steps)
 
     def _resultant(self, bound: _Bound, other: _Bound) -> Polynomial:
         """The other bound where this one is tight, cleared of its denominator."""
@@ -126,23 +148,36 @@ class _Program:
             ]
         )
 
+    def _left(self, bound: _Bound, gap: _Bound) -> tuple[Polynomial, tuple[Row, ...]]:
+        """The gap where a bound is tight, with the bound's size if that could be divided out."""
+        resultant = self._resultant(bound, gap)
+        (divisor, c), *more = bound.size.polynomial.items()
+        if more or any(Counter(divisor) - Counter(monomial) for monomial in resultant):
+            return resultant, ()
+        parts = {tuple((Counter(m) - Counter(divisor)).elements()): k for m, k in resultant.items()}
+        return scaled(parts, 1 / Fraction(c)), (bound.size,)
+
     def _cases(
         self,
         context: Context,
         goal: Term,
-        x: Term,
-        slope: Row,
         near: list[_Bound],
-        far: list[_Bound],
+        signs: list[Term],
+        then: Callable[[Context, _Bound], Step | None],
     ) -> Step | None:
-        ring, (bound, *rivals) = self.ring, near
-        signs = [slope.formula, *[each.size.formula for each in (*near, *far)]]
-        informed = context.assume(*signs)
-        if rivals:
-            tighter = self._row(self._resultant(bound, rivals[0])).formula
-            first = self._cases(context.assume(tighter), goal, x, slope, [bound, *rivals[1:]], far)
-            second = first and self._cases(context.assume(negate(tighter)), goal, x, slope, rivals, far)
-            return informed.conclude(goal, first, second)
+        """Go on with the first bound where it is the tightest, and elsewhere without it."""
+        bound, *rivals = near
+        tighter = [self._row(self._resultant(bound, each)).formula for each in rivals]
+        steps = [then(context.assume(*tighter), bound)]
+        for each in tighter:
+            other = context.assume(negate(each))
+            steps.append(steps[-1] and self._cases(other, goal, rivals, signs, then))
+        return context.assume(*signs).conclude(goal, *steps)
+
+    def _at_bound(
+        self, context: Context, goal: Term, x: Term, own: _Bound, bound: _Bound, far: list[_Bound]
+    ) -> Step | None:
+        ring, slope = self.ring, own.size
         steps, implied = [], []
         for other in far:
             strict = "lt" in (bound.row.relation, other.row.relation)
@@ -153,13 +188,14 @@ class _Program:
                 denied = Summand(1, (Row.of(ring, negate(both.formula)),))
                 steps.append(refutation(ring, [*summands, denied]))
                 implied.append(both.formula)
-        own = _Bound(Row.of(ring, goal), bound.side, slope)
-        rest = self._row(self._resultant(bound, own), goal.op == "lt")
-        products = (bound.size, Row.of(ring, negate(goal))), (slope, bound.row)
-        closing = refutation(ring, [*[Summand(1, rows) for rows in products], Summand(1, (rest,))])
+        left, factors = self._left(bound, own)
+        rest = self._row(left, goal.op == "lt")
+        parts = (bound.size, Row.of(ring, negate(goal))), (slope, bound.row), (rest, *factors)
+        closing = refutation(ring, [Summand(1, rows) for rows in parts])
         without = context.only(fact for fact in context.facts if not occurs(x, fact))
         step = self.prove(without.assume(*implied), rest.formula)
-        return informed.conclude(goal, step, closing, *steps)
+        signs = [row.formula for row in (slope, bound.size, *[each.size for each in far])]
+        return context.assume(*signs).conclude(goal, step, closing, *steps)
 
 
 def by_vertices(context: Context, goal: Term) -> Step | None:
@@ -172,4 +208,4 @@ def by_vertices(context: Context, goal: Term) -> Step | None:
     if conditional_in(goal, every=True):
         return by_splitting(context, goal)
     program = _Program()
-    return program.choice(region, goal, coupled=True) and program.prove(context, goal)
+    return program.prove(context, goal) if program.choice(region, goal) else None
