@@ -50,9 +50,9 @@ PROVING = (
            "calculus", nameable=True,
            needs="a claim that holds at the starting point, and a gap between its sides that is "
                  "smooth there and only grows away from it"),
+    Method("tangents", 7, "Bounds products of powers by the tangent of exp", limit="calculus"),
     Method("rational bounds", 8, "Puts a Taylor or Padé bound for exp or log", limit="calculus"),
     Method("contact", 8, "Differentiates as often as the two sides agree", limit="calculus"),
-    Method("tangents", 7, "Bounds products of powers by the tangent of exp", limit="calculus"),
     Method("concavity", 8, "Compares a concave gap with its values at the ends", limit="calculus"),
     Method("vertices", 8, "Puts its bounds for a variable of an affine gap", limit="splits"),
     Method("gates", 8, "Follows an AND/OR formula, with a lemma for each gate", nameable=True,

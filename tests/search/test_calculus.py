@@ -20,6 +20,11 @@ from metricfair_sym.tactics import smt
 
 KL = "p*log(p/q) + (1 - p)*log((1 - p)/(1 - q))"
 COINS = "0 < p < 1 and 0 < q < 1"
+CLOSE = "p > 0 and q > 0 and K > 1 and p <= K*q and q <= K*p"
+CHORD = "log(K)*((K^2 + 1)*p - 2*K*q)/(K^2 - 1)"
+PRIVATE = (
+    f"{COINS} and eps >= 0 and d >= 0 and p <= exp(eps)*q + d and 1 - q <= exp(eps)*(1 - p) + d"
+)
 
 TRUE = {
     "hoeffding": ("log(1 - p + p*exp(t)) - p*t <= t^2/8", "0 <= p <= 1"),
@@ -38,9 +43,22 @@ TRUE = {
     "a bound by abs": ("abs(log(1 + x) - x) <= x^2", "abs(x) <= 1/2"),
     "an interior minimum": ("x^(1/x) <= 1.4447", "x > 0"),
     "an edge with no value": ("log(sinh(x)/x) <= x^2/6", "x != 0"),
+    "a chord of a perspective": (f"p*log(p/q) <= {CHORD}", CLOSE),
+    "a chord of a power": (
+        "r^a <= ((r - 1)*K^a + K - r)/(K - 1)",
+        "1 <= r <= K and K > 1 and a > 1",
+    ),
+    "a strict chord": ("exp(t*x) < 2 + (exp(t) - 1)*x", "0 <= x <= 1"),
+    "a weighted mean": (
+        "x*y/(A^s*B^(1 - s)) <= s*x^(1/s)/A + (1 - s)*y^(1/(1 - s))/B",
+        "x >= 0 and y >= 0 and A > 0 and B > 0 and 0 < s < 1",
+    ),
+    "a vertex": ("p - q <= eps/2 + d", PRIVATE),
     "an implicit bound": ("x > 1.3", "x*exp(x) = 5"),
 }
 FALSE = [
+    (f"p*log(p/q) < {CHORD}", CLOSE),
+    ("p - q <= eps/3 + d", PRIVATE),
     ("log(1 - p + p*exp(t)) - p*t <= 0.1249*t^2", "0 <= p <= 1"),
     (f"{KL} >= 2.001*(p - q)^2", COINS),
     (f"{KL} > 2*(p - q)^2", COINS),

@@ -172,7 +172,9 @@ def _one_side(
     )
 
 
-def smooth_between(context: Context, condition: Term, positive: SignProver, quick: Context) -> Step | None:
+def smooth_between(
+    context: Context, condition: Term, positive: SignProver, quick: Context
+) -> Step | None:
     """Each divisor and each argument of a logarithm keeps its sign between the two points."""
     if step := quick.prove(condition):
         return step

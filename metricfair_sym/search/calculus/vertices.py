@@ -18,17 +18,18 @@ from ...kernel.logic import negate
 from ...kernel.polynomials import Polynomial, Ring, combine, multiply
 from ...kernel.rules import Step
 from ...kernel.terms import Term, make, occurs
-from ...tactics.arithmetic import Row, Summand, linear, refutation
+from ...tactics.arithmetic import Row, Summand, refutation
 from ...terms.floats import Floats
 from ...terms.literals import is_comparison
 from ...terms.parts import unknowns_in
 from ...terms.polynomials import atoms_of, coefficients, degree, scaled, term_of
 from ..core.context import Context
 from ..logic.rewrites import by_splitting, conditional_in
-from .region import Region, algebraic, is_analytic, is_plain, sign_goal
+from .region import Region, algebraic, is_plain, sign_goal
 
 _MAX_CASES = 60
 _MAX_BOUNDS = 4
+_LOW_DEGREE = 3  # of a gap that products of the facts are quick to try
 _NOISE = 1e-9
 
 
@@ -115,27 +116,30 @@ class _Program:
         if choice is None:
             return _finished(context, goal)
         x, own, near, far = choice
+        if degree(own.row.polynomial) <= _LOW_DEGREE and (step := algebraic(context, goal, 0)):
+            return step
         rising = algebraic(context, own.size.formula)
         if rising is None:
             return None
-        steps, signs = [], [own.size.formula]
+        steps, signs, inner = [], [own.size.formula], context
         for bound in (*near, *far):
             size = bound.size.formula
             step = algebraic(context, size, 0)
             if step is None and bound in near:  # as `exp(eps) - 1` vanishes at an edge
-                step = algebraic(context, size) or _finished(context.assume(negate(size)), goal)
+                step = _finished(context.assume(negate(size)), goal)
                 if step is None:
                     return None
+                inner = inner.assume(size)
             if step:
                 steps.append(step)
                 signs.append(size)
         far = [each for each in far if each.size.formula in signs]
         step = self._cases(
-            context,
+            inner,
             goal,
             near,
             signs,
-            lambda inner, bound: self._at_bound(inner, goal, x, own, bound, far),
+            lambda case, bound: self._at_bound(case, goal, x, own, bound, far),
         )
         return context.conclude(goal, step, rising, *steps)
 
