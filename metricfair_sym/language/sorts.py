@@ -9,6 +9,7 @@ from itertools import pairwise
 
 from ..kernel.limits import spend
 from ..kernel.terms import INDIVIDUAL, REAL, Term, Type
+from .sizes import sizes_among
 from .source import Node
 from .spelling import plain_name
 
@@ -57,7 +58,9 @@ class Usage:
             call = call.children[0]
             arguments = [*call.children[1].children, *arguments]
         head = self._scope.get(plain_name(call.children[0])) if call.data == "call" else None
-        types = [p.type for p in head.args[:-1]] if head and head.op == "definition" else []
+        parameters = head.args[:-1] if head and head.op == "definition" else ()
+        left_out = sizes_among(parameters) if len(arguments) < len(parameters) else []
+        types = [each.type for each in parameters if each not in left_out]
         type_ = head.type if head else REAL
         while not isinstance(type_, str):
             types, type_ = [*types, type_[0]], type_[1]

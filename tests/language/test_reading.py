@@ -268,3 +268,63 @@ def test_a_result_may_take_the_name_of_a_shipped_one(check, order):
     assert [each.verdict for each in report] == ["proved", "proved"]
     (citation,) = next(report["b"].lemma.proof.claims()).by
     assert citation.source is report["theorem_10_and"].lemma
+
+
+# A random call with its sizes left out reads as the call in full, or names the sizes that disagree.
+
+_SIZED = """
+def simplex(n : nat, p : 1..n -> real) = sum(i in 1..n: p(i)) = 1
+def gap(n : nat, p q : 1..n -> real) = sum(i in 1..n: abs(p(i) - q(i)))
+def through(n m : nat, p : simplex(n), K : 1..n -> 1..m -> real) =
+  fun j in 1..m: sum(i in 1..n: p(i)*K(i, j))
+def blend(t : prob, m : nat, p q : 1..m -> real) = t*p + (1 - t)*q
+lemma a
+  fix n m : nat, pn : simplex(n), pm : 1..m -> real
+  fix Knn : 1..n -> simplex(n), Knm : 1..n -> simplex(m)
+  fix Kmn : 1..m -> 1..n -> prob, Kmm : 1..m -> 1..m -> real
+"""
+
+
+def vector(size, choose, depth):
+    """A list of this size, written with its sizes left out and in full."""
+    other = choose("nm")
+    leaves = [f"p{size}", f"K{other}{size}(1)", f"(fun n' in 1..{size}: n')"]
+    if not depth:
+        return [choose(leaves)] * 2
+    p, q, r = [vector(each, choose, choose(range(depth))) for each in (size, size, other)]
+    kernel = choose([f"K{other}{size}", f"(K{other}{size} + K{other}{size})/2"])
+    form = choose(["({} + {})/2", "max({}, 1 - {})", "(if n < m then {} else {})"])
+    return choose(
+        [
+            [form.format(*pair) for pair in zip(p, q, strict=True)],
+            [f"sum(k in 1..{other} if k != 2: K{other}{size}(k)*{each})" for each in p],
+            [f"through({r[0]}, {kernel})", f"through({other}, {size}, {r[1]}, {kernel})"],
+            [f"blend(1/3, {p[0]}, {q[0]})", f"blend(1/3, {size}, {p[1]}, {q[1]})"],
+        ]
+    )
+
+
+@pytest.mark.slow
+@quickly(100)
+@given(st.sampled_from(["nn", "mm", "nm"]), st.randoms(use_true_random=False))
+def test_a_random_call_with_its_sizes_left_out(sizes, random):
+    p, q = [vector(size, random.choice, 3) for size in sizes]
+    short, full = f"gap({p[0]}, {q[0]})", f"gap({sizes[0]}, {p[1]}, {q[1]})"
+    if sizes == "nm":
+        with pytest.raises(mf.InputError, match="the sizes disagree"):
+            claim_of(f"{_SIZED} show {short} = 0")
+    else:
+        assert claim_of(f"{_SIZED} show {short} = 0") is claim_of(f"{_SIZED} show {full} = 0")
+
+
+@pytest.mark.slow
+@quickly(100)
+@given(
+    st.sampled_from([("sum", 0), ("prod", 1)]), _terms, _terms, st.randoms(use_true_random=False)
+)
+def test_a_random_fold_under_conditions(fold, bound, item, random):
+    (word, neutral), (a, t) = fold, [spelled(each, random.choice) for each in (bound, item)]
+    typed = f"{word}(k in 1..n if k < {a}, y in 1..k if y ≠ k or x > 0: {t})"
+    inside = f"{word}(y in 1..k: if y ≠ k or x > 0 then {t} else {neutral})"
+    plain = f"{word}(k in 1..n: if k < {a} then {inside} else {neutral})"
+    assert read(f"{typed} = 0") is read(f"{plain} = 0")
