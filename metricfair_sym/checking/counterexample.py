@@ -16,6 +16,7 @@ from ..kernel.polynomials import Ring
 from ..kernel.printing import show
 from ..kernel.terms import INDIVIDUAL, REAL, ZERO, Term, apply, make, num, substitute, subterms
 from ..kernel.theorems import Model, Theorem
+from ..language.refinements import NEVER
 from ..terms.constants import estimate
 from ..terms.evaluate import Evaluator, exact, tidied
 from ..terms.literals import body_at, quantifier, unfolded
@@ -97,6 +98,7 @@ class Valuation:
             values = self._evaluator.domain(substitute(false, self.point)) or ()
             parts = [body_at(false, each) for each in values]
         elif clauses := unfolded(false):
+            clauses = [[part for part in each if part is not NEVER] or each for each in clauses]
             parts = [
                 each[-1] for each in clauses if each and self.truth(make("or", *each)) is not True
             ]

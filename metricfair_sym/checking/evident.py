@@ -25,6 +25,7 @@ from ..kernel.terms import (
     substitute,
     var,
 )
+from ..language.refinements import NEVER
 from ..terms.evaluate import Evaluator
 from ..terms.parts import spine
 
@@ -252,6 +253,8 @@ class Facts:
             return conjunction([self._rest(each, hops) for each in args])
         if formula.depth > _MAX_DEPTH or not self._spend():
             return formula
+        if op == "implies" and args[0].op == "not" and args[1] is NEVER:
+            return self._rest(args[0].args[0], hops)
         if op == "implies":
             return implication(args[0], self._given(args[0])._rest(args[1], hops))
         if op == "forall":

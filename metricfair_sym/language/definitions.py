@@ -8,17 +8,17 @@ from ..files.paths import LIBRARY
 from ..kernel.terms import Term
 from .modules import Loader, library
 
+_IMPORTABLE = ("families", "groups", "counting", "probability")
+
 
 @cache
-def _imported() -> dict[str, Term]:
-    loader = Loader()
-    modules = [
-        loader.load(LIBRARY.with_name(f"{name}.proof"))
-        for name in ("families", "groups", "counting")
-    ]
-    return {name: each for module in modules for name, each in module.definitions.items()}
+def _imported(stem: str) -> dict[str, Term]:
+    return Loader().load(LIBRARY.with_name(f"{stem}.proof")).definitions
 
 
 def definitions_with(name: str) -> dict[str, Term]:
-    """Those in scope in every file or, if the name is not among them, those to be imported too."""
-    return library().definitions if name in library().definitions else _imported()
+    """Those in scope in every file, and of as many shipped files as it takes to find the name."""
+    known = library().definitions
+    for stem in _IMPORTABLE:
+        known = known if name in known else known | _imported(stem)
+    return known

@@ -11,6 +11,7 @@ from ..terms.named import bind, mentions, replace, unused_name
 
 _MEMBER = "#member"  # no text can name it
 _NO_VALUE = make("div", ONE, ZERO)
+NEVER = make("not", make("eq", ZERO, ZERO))  # its side condition, which tells a reader nothing
 
 
 class Sort(NamedTuple):

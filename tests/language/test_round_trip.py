@@ -8,6 +8,7 @@ from support import EXAMPLES
 from metricfair_sym.kernel.limits import allowance
 from metricfair_sym.kernel.meaning import sequent
 from metricfair_sym.kernel.printing import definitions, show, show_definition, show_statement
+from metricfair_sym.kernel.terms import transform
 from metricfair_sym.language.claims import ClaimReader
 from metricfair_sym.language.modules import SHIPPED, Loader
 from metricfair_sym.language.source import Source
@@ -23,6 +24,18 @@ def test_a_random_claim(claim):
     assert ClaimReader().read(printed, "claim") is term
 
 
+def meaning(statement):
+    """Its sequent, with each `and` of one part, which prints as that part, taken for it."""
+
+    def bare(part, _):
+        if part.op == "and" and len(part.args) == 1:
+            return transform(part.args[0], bare)
+        return None
+
+    variables, hypotheses, *conclusion = sequent(statement)
+    return variables, [transform(each, bare) for each in (*hypotheses, *conclusion)]
+
+
 @pytest.mark.parametrize(
     "path",
     [*sorted(SHIPPED.rglob("*.proof")), *sorted(EXAMPLES.glob("*.proof"))],
@@ -35,4 +48,4 @@ def test_each_statement_of_a_file_with_its_definitions(path):
             printed = "\n".join(["prelude", *used, "lemma a", show_statement(lemma.statement)])
         (again,) = Loader().read(Source("printed", printed)).results
         with allowance():  # a sequent has no bound names, which may come back with a prime
-            assert sequent(again.statement) == sequent(lemma.statement), printed
+            assert meaning(again.statement) == meaning(lemma.statement), printed

@@ -4,6 +4,7 @@ import pytest
 
 import metricfair_sym as mf
 from metricfair_sym.kernel.printing import show
+from metricfair_sym.language.claims import ClaimReader
 from metricfair_sym.language.modules import Loader
 from metricfair_sym.language.source import Source
 
@@ -159,10 +160,18 @@ def test_values_are_held_to_the_sort(check):
 @pytest.mark.slow
 def test_a_missing_value_names_the_condition_of_the_sort(check):
     result = check(DEFINITIONS + "lemma a let f(x : below(2)) = x show f(3) = 3")["a"]
-    assert result.counterexample.sides[0] == "it needs 3 < 2"
+    assert result.failure.sides[0] == "it needs 3 < 2"
 
 
 @pytest.mark.slow
 def test_a_sort_that_is_given_adds_no_condition(check):
     text = "lemma a fix n : nat, p : inside(n) assume mass(p) > 0 show n >= 0"
     assert check(DEFINITIONS + text)["a"].conditions == []
+
+
+def test_a_claim_has_the_sorts_of_the_library():
+    short, full = [
+        ClaimReader(functions=True).read(f"forall n in nat, p q in dist(n): {each} <= 1", "claim")
+        for each in ("tv(p, q)", "tv(n, p, q)")
+    ]
+    assert short is full
