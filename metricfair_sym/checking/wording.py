@@ -22,6 +22,7 @@ from ..kernel.terms import (
 )
 from ..kernel.theorems import plain_sort
 from ..terms.named import name_of
+from ..terms.recursion import Calls
 from .assemble import CoreFacts
 
 _FOLDS = {"sum": "sum_of", "prod": "prod_of", "maximum": "max_of"}
@@ -98,6 +99,7 @@ class Wording:
         self._outer = {name_of(each) for each in declarations}
         self._spelling: dict[Term, Term] = {}
         self._short: dict[Term, Term] = {}  # by the wording that they stand for
+        self._calls = Calls(make("fix", *declarations), *written)
         reading = CoreFacts(declarations)
         for part in _parts_outside_binders(written):
             relation = part.op in ("ge", "gt", "le", "lt", "forall", "exists")
@@ -139,6 +141,10 @@ class Wording:
             return self._spelling[term]
         if op == "var":
             return term if term.data[0] in bound else self.name(term, "tsrc", bound)
+        if op == "definition":
+            return term
+        if call := self._calls.call(term):
+            return self._worded(call, bound)
         if op == "not" and (inner := negate(args[0])).op != "not":
             return self._worded(inner, bound)
         if op in ("lam", "forall", "exists", "zero", *_FOLDS):

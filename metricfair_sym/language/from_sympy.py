@@ -36,6 +36,7 @@ from .binders import Binder, Individuals
 from .expressions import MAX_NUMERAL_DIGITS
 from .notation import Notation
 from .spelling import plain_name
+from .sympy_calls import call_for
 from .to_sympy import BINDERS, FUNCTIONS
 
 _MAX_SHOWN = 100  # parts of an expression
@@ -207,6 +208,8 @@ class SymPyReader:
             return make("sqrt", self._term(each.base))
         if each.is_Mul or each.is_Pow:
             return self._product(sympy.Mul.make_args(each))
+        if call := call_for(each, self._term):
+            return call
         if each.func not in _OPERATORS:
             raise InputError(f"{_shown(each)} is not a real expression that a claim can hold")
         if (op := _OPERATORS[each.func]) in BINDERS:

@@ -29,6 +29,7 @@ from ..kernel.theorems import plain_sort
 from ..terms.named import bind, declared, free_variables, name_of, unfold, unused_name
 from ..terms.nests import operands
 from .binders import Exists, ForAll, Individuals, Maximum, Minimum
+from .sympy_calls import function_for
 
 FUNCTIONS: dict[str, Callable[..., Any]] = {
     "exp": sympy.exp,
@@ -128,6 +129,8 @@ class Writer:
 
     def _build(self, term: Term) -> Any:
         op, args = term.op, term.args
+        if op == "call" and (function := function_for(args[0])):
+            return function(*map(self.write, args[1:]), evaluate=False)
         if op in ("call", "app") and (unfolded := unfold(term)) is not term:
             return self.write(unfolded)
         if not isinstance(term.type, str):
@@ -141,6 +144,10 @@ class Writer:
                 return self._named(term)
             case "root" | "zero":
                 return _root(term, lambda part: to_sympy(part, self._symbols))
+            case "again":
+                return self._symbols[args[0].data[0]](*map(self.write, args[1:]))
+            case "recursion":
+                raise InputError("SymPy has no form for where a recursion has a value")
             case "is":
                 return self.write(membership(*args))
             case "defined":

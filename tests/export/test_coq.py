@@ -213,6 +213,10 @@ def random_steps(chance):
     g = lam(x, expression(chance, 3, [x, x, y], smooth))
     yield "mean_value", (g, low, high)
     yield "intermediate_value", (make("zero", low, b, g),)
+    earlier = var("earlier", f.type)
+    later = make("div", make("app", earlier, make("neg", x)), i)
+    yield "recursion", (make("recursion", low, high, f, lam(i, lam(earlier, lam(x, later)))),)
+    yield "recursion", (make("recursion", b, low, lam(i, f)),)
     # With nothing to spare, so that Coq must confirm the kernel's very enclosure.
     term, digits = expression(chance, 3, [x], f"{smooth} abs min max"), chance.choice([1, 4, 12])
     with suppress(Rejected):

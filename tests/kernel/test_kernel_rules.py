@@ -27,7 +27,7 @@ from kernel_builders import (
 from metricfair_sym.kernel.limits import MAX_PRECISION
 from metricfair_sym.kernel.logic import clause
 from metricfair_sym.kernel.rules import RULES, Step, steps_of
-from metricfair_sym.kernel.terms import FALSE, ONE, REAL, TRUE, ZERO, apply, lam, make, num
+from metricfair_sym.kernel.terms import FALSE, ONE, REAL, TRUE, ZERO, apply, lam, make, num, var
 
 TWO = num(2)
 Px, Py = apply(P, x), apply(P, y)
@@ -54,8 +54,29 @@ def mean_slope(rise, slope):
     return some(z, t("and", t("lt", x, z), t("lt", z, y), equation))
 
 
+def doubled(count, start):
+    """`start`, doubled `count` times."""
+    earlier = var("earlier", (REAL, REAL))
+    twice = lam(y, lam(earlier, lam(z, apply(earlier, t("mul", 2, z)))))
+    return t("recursion", count, start, lam(z, z), twice)
+
+
 # Each is a rule with its arguments, and the clause that it gives.
 ACCEPTED = [
+    (
+        ("recursion", doubled(x, y)),
+        [
+            t(
+                "and",
+                t("implies", t("lt", x, 1), t("eq", doubled(x, y), y)),
+                t(
+                    "implies",
+                    t("le", 1, x),
+                    t("eq", doubled(x, y), doubled(t("sub", x, 1), t("mul", 2, y))),
+                ),
+            )
+        ],
+    ),
     (("axiom", "exp_tangent", [y]), [t("le", t("add", 1, y), t("exp", y))]),
     (("lemma", doubling().statement, [y]), [t("lt", y, 1), t("le", 2, t("mul", 2, y))]),
     (("logic", [TRUE], []), [TRUE]),
@@ -194,6 +215,9 @@ REFUSED = [
     (("replace", f, x, y), WRONG_TYPE),
     (("replace", P, x, u), "does not take such arguments"),
     (("replace", P, x, LOOSE), NOT_CORE),
+    (("recursion", t("sum", 1, x, SQUARE)), "a recursion is expected"),
+    (("recursion", doubled(x, LOOSE)), NOT_CORE),
+    (("recursion", doubled(SURFACE, y)), NOT_CORE),
     (("branch", t("and", p, q, r)), "an `if` is expected"),
     (("branch", t("if", p, x, LOOSE)), NOT_CORE),
     (("arithmetic", [t("le", x, x)], [summand(1, 1, 0)]), "no summand is positive"),

@@ -137,6 +137,8 @@ class _Reader:
                 self.script.state(f"(<= {self.text(low)} {name} {self.text(high)})")
                 self.script.state(f"(= 0.0 {self.text(apply(function, root))})")
                 return name
+            case "recursion", _:
+                raise outside("a recursion")
         raise outside("an unknown function or individual")
 
     def _guess(self, term: Term) -> Fraction | None:
