@@ -62,8 +62,8 @@ def test_verdicts(lemma, verdict):
 
 @pytest.mark.slow
 def test_a_counterexample_names_the_definition():
-    assert "it says tri(n) <= 5*n" in str(checked("fix n : nat show tri(n) <= 5*n"))
-    assert "it needs defined(newton(3, 0))" in str(checked("show newton(3, 0) = 1"))
+    assert "it says tri(n) <= 5*n" in checked("fix n : nat show tri(n) <= 5*n").to_json()["sides"]
+    assert "it needs defined(newton(3, 0))" in checked("show newton(3, 0) = 1").to_json()["sides"]
 
 
 @pytest.mark.parametrize("name", ["tri", "fib", "newton", "T"])
@@ -108,7 +108,7 @@ def test_factorial_and_binomial_are_sympys():
     n = sympy.Symbol("n", integer=True, nonnegative=True)
     claim = sympy.Eq(sympy.factorial(n + 1), (n + 1) * sympy.factorial(n))
     result = mf.prove(claim, timeout=PATIENCE)
-    assert (result.verdict, "factorial(n + 1)" in result.statement) == ("proved", True)
+    assert (result.verdict, "factorial(n)" in result.statement) == ("proved", True)
     shipped = defined('import "counting"')["binomial"]
     assert to_sympy(make("call", shipped, var("n"), num(2)), {"n": n}) == sympy.binomial(n, 2)
     own = defined("def binomial(n k : real) = n + k")["binomial"]

@@ -36,7 +36,12 @@ def definition_parts(reader: Expressions, name: str, node: Node) -> tuple[list[T
             f"has `{count} - 1` in place of `{count}`, and changes only arguments that are numbers",
         )
 
-    body = inner.term(text)
+    try:
+        body = inner.term(text)
+    except InputError:
+        if text.data == "if_" and inner.term(text.children[1]).type != REAL:
+            raise refusal(calls[0]) from None
+        raise
     if itself not in subterms(body):  # a bound name hides it
         return reader.abbreviation(node)
     counts = [each.args[0] for each in parameters if each.args[1].op == "nat"]

@@ -57,6 +57,8 @@ def _counters(context: Context, goal: Term) -> Iterator[tuple[Term, Term]]:
             low = term.args[0]
             before = ZERO if low is ONE else make("sub", low, ONE)
             found[term.args[1]] = low if term.op == "maximum" else found.get(term.args[1], before)
+        elif term.op == "recursion" and term.args[0].mask and not term.args[0].loose:
+            found.setdefault(term.args[0], ZERO)
         elif term.op == "pow":
             for each in subterms(term.args[1]):
                 if make("whole", each) in context.facts:
