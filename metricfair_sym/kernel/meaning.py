@@ -350,7 +350,7 @@ class Scope:
         Each call checks its arguments' sorts, so the base and the step take those as known.
         """
         counter, base, step = definition.args[-1].args
-        sorts = dict(each.args for each in definition.args[:-1])
+        sorts = {each.args[0]: each.args[1] for each in definition.args[:-1]}
         require(sorts.get(counter) is make("nat"), "a recursion is on a parameter of sort `nat`")
         at = list(sorts).index(counter)
         scope, count, _ = self._closed()._enter(make("real"))

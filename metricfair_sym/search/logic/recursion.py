@@ -99,6 +99,9 @@ def asks_for_value(context: Context, goal: Term) -> bool:
 def has_value(context: Context, goal: Term) -> Step | None:
     """By induction on the count, for all values of the arguments that change."""
     count, *others, base, step = goal.args[0].args
+    known = step in subterms(*context.facts)  # at another count, as in a proof by induction
+    if known and (following := replace(context, depth=0).prove(goal)):
+        return following
     inner, n = replace(context, side=False).deeper().fresh(REAL)
     general = []
     for _ in others:
