@@ -58,6 +58,7 @@ PROVING = (
     Method("gates", 8, "Follows an AND/OR formula, with a lemma for each gate", nameable=True,
            needs="`L <= K*R` or `abs(L - R) <= d`, with one formula as `L` and `R` and a bound "
                  "on each of its parts"),
+    Method("sums", 8, "Solves for a bound on each term, and adds it up", "HiGHS"),
     Method("termwise", 8, "Compares sums, products or maxima term by term"),
     Method("induction", 9, "Induction on the end of a range or an exponent", limit="induction"),
 )

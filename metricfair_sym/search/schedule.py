@@ -23,6 +23,7 @@ from .calculus.ties import by_normal_form
 from .calculus.vertices import by_vertices
 from .core.context import Attempt, Schedule
 from .logic import closed, induction, lemmas, ratios, recursion, rewrites
+from .sums import procedure as sums
 
 
 def _stop(when: Callable[..., bool]) -> Attempt:
@@ -48,6 +49,7 @@ SCHEDULE: Schedule = {
         Attempt("witness", prover.found_witness, lambda c, g: is_existential(g)),
         Attempt("witness", prover.large_enough, lambda c, g: is_existential(g)),
         Attempt("gates", ratios.by_structure, ratios.has_gates),
+        Attempt("sums", sums.by_sums, sums.applies),
         Attempt("contact", by_contact, _hard(lambda g: is_curved(g) and len(unknowns_in(g)) == 1)),
         Attempt("normal form", by_normal_form, _hard(lambda g: not g.mask and g.args)),
         Attempt("calculus", calculus.by_calculus, _hard(is_analytic)),

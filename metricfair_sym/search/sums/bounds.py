@@ -1,0 +1,247 @@
+"""Finding a bound on each term that, added up, gives a claim about sums.
+
+The bound is a combination of the terms of the sums at hand, at one index or at a pair of them.
+All of this is numerical, and proves nothing.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import product
+from typing import NamedTuple
+
+from ...kernel.polynomials import Ring
+from ...kernel.terms import ONE, ZERO, Term, make, num, occurs, substitute, subterms
+from ...terms.parts import swap, unknowns_in
+from ...terms.polynomials import atoms_of
+from ..core.context import Context
+from .coefficients import (
+    Monomial,
+    as_term,
+    distinct,
+    inverse,
+    monomials,
+    restatements,
+    slopes,
+    times,
+)
+from .fitting import Condition, fit
+from .linearity import total
+from .ranges import Range, range_of, sums_in, term_at
+from .reals import Instances, Names
+from .samples import Samples, solved
+
+_MAX_SUMS = 9
+_MAX_UNKNOWNS = 160
+
+
+class Column(NamedTuple):
+    """A term and its sum, with names for their atoms."""
+
+    term: Term
+    total: Term
+
+
+class Bound(NamedTuple):
+    """`0 <= term` at each index of the ranges, which adds up to `0 <= total`.
+
+    It needs the `divisors` not to be 0, and that the sums in `dominant` are at least their terms.
+    """
+
+    ranges: tuple[Range, ...]
+    term: Term
+    total: Term
+    divisors: tuple[Term, ...] = ()
+    dominant: tuple[Term, ...] = ()
+
+
+def _times(a: Term, b: Term) -> Term:
+    return b if a is ONE else a if b is ONE else make("mul", a, b)
+
+
+class Problem:
+    """The claim `0 <= gap`, as one about named sums."""
+
+    def __init__(self, context: Context, gap: Term) -> None:
+        self.context, self.names = context, Names()
+        self.own = sums_in([gap])
+        hidden = self.names.hide(gap)
+        found = Instances(context, [gap]).facts
+        self.facts = [self.names.hide(fact) for fact in found]
+        constants = [t for t in subterms(*self.own) if t.op == "sum" and not t.loose]
+        known = [f for f in found if f not in context.search.conditions]
+        every = {self.names.hide(each): None for each in [*self.own, *constants, *sums_in(known)]}
+        self.sums = {name: self.names.meanings[name] for name in list(every)[:_MAX_SUMS]}
+        self.values = {x: value for x, value in solved(self.facts).items() if x in self.sums}
+        self.gap = substitute(hidden, self.values)
+        self.ranges = list(dict.fromkeys(map(range_of, self.own)))
+        self._frames: dict[object, Frame] = {}
+
+    @cached_property
+    def samples(self) -> Samples:
+        ends = [self.names.hide(end) for fold in self.sums.values() for end in range_of(fold)]
+        constants = [c for ends in self.ranges for c in self.frame(ends).constants]
+        return Samples(self.facts, [self.gap, *self.sums, *ends, *constants])
+
+    def frame(self, *ranges: Range, dominant: tuple[Term, ...] = ()) -> Frame:
+        if (ranges, dominant) not in self._frames:
+            self._frames[ranges, dominant] = Frame(self, ranges, dominant)
+        return self._frames[ranges, dominant]
+
+    def bounds(self) -> Iterator[Bound]:
+        """The bounds that pass the screen, from the simplest family on."""
+        forms = [*restatements(self.gap, list(self.sums)), self.gap]
+        if any(factor.op == "log" for m in monomials(self.gap) for factor, _ in m):
+            forms = [self.gap, *forms[:-1]]
+        for form, ends in product(forms, self.ranges):
+            yield from self.frame(ends).fitted(form, self._tangent_basis(form))
+        for form in forms:
+            for pair in self._pairs(form):
+                constant = [tuple(f for f in m if f[0] not in self.sums) for m in monomials(form)]
+                yield from self.frame(*pair).fitted(form, distinct([(), *constant]))
+        for form, ends in product(forms, self.ranges):
+            nonnegative = [s for s in self.own if make("le", ZERO, s) in self.context.facts]
+            dominant = tuple(s for s in nonnegative if range_of(s) == ends)
+            frame, basis = self.frame(ends), self._tangent_basis(form)
+            wider = distinct(times(m, c) for c in [(), *frame.scales] for m in basis)
+            yield from frame.fitted(form, wider, shares=True)
+            if dominant:
+                yield from self.frame(ends, dominant=dominant).fitted(form, basis, shares=True)
+
+    def _tangent_basis(self, form: Term) -> list[Monomial]:
+        gradient = [(x, m) for x in self.sums for m in slopes(form, x)]
+        heights = [*monomials(form), *[times(m, ((x, 1),)) for x, m in gradient]]
+        linear = [x for x in self.sums if self._is_linear(form, x)]
+        rest = [m for m in heights if not any(factor in linear for factor, _ in m)]
+        return distinct([(), *[m for _, m in gradient], *rest])
+
+    def _is_linear(self, form: Term, x: Term) -> bool:
+        return not any(occurs(y, as_term(m)) for m in slopes(form, x) for y in self.sums)
+
+    def _pairs(self, form: Term) -> list[tuple[Range, Range]]:
+        """The ranges of each double sum, and of each product of two sums."""
+        found = []
+        for monomial in monomials(form):
+            sums = [self.sums[x] for x, n in monomial if x in self.sums for _ in range(n)]
+            if len(sums) == 2:
+                found.append((range_of(sums[0]), range_of(sums[1])))
+            elif len(sums) == 1:
+                i = range_of(sums[0]).enter(self.context)[1]
+                if inner := inner_sum(term_at(sums[0], i), i):
+                    found.append((range_of(sums[0]), range_of(inner)))
+        return list(dict.fromkeys(found))
+
+
+def inner_sum(term: Term, index: Term) -> Term | None:
+    """The one sum that depends on an index, if a term is a multiple of it."""
+    ring = Ring()
+    inside = [each for each in sums_in([term]) if occurs(index, each)]
+    if len(inside) != 1 or occurs(index, *range_of(inside[0])):
+        return None
+    polynomial, atom = ring.polynomial(term), ring.atom(inside[0])
+    others = [ring.atoms[a] for a in atoms_of(polynomial) if a != atom]
+    is_multiple = all(m.count(atom) == 1 for m in polynomial) and inside[0] not in sums_in(others)
+    return inside[0] if is_multiple else None
+
+
+class Frame:
+    """The terms of a problem's sums at one index, or their products at two."""
+
+    def __init__(
+        self, problem: Problem, ranges: tuple[Range, ...], dominant: tuple[Term, ...]
+    ) -> None:
+        self.problem, self.ranges, self.dominant = problem, ranges, dominant
+        context, hide = problem.context, problem.names.hide
+        self.indices: list[Term] = []
+        for ends in ranges:
+            context, index = ends.enter(context)
+            self.indices.append(index)
+        self.columns = self._columns()
+        terms = [problem.names.reveal(column.term) for column in self.columns]
+        below = [make("le", term_at(fold, self.indices[0]), fold) for fold in dominant]
+        facts = Instances(context, [*terms, problem.names.reveal(problem.gap)]).facts
+        self.facts = [hide(fact) for fact in [*facts, *below]]
+        unknowns = unknowns_in(*[column.term for column in self.columns], *self.facts)
+        self.varying = [x for x in unknowns if self._varies(x)]
+        self.constants = [x for x in unknowns if x not in self.varying]
+
+    def _varies(self, term: Term) -> bool:
+        return any(occurs(i, self.problem.names.reveal(term)) for i in self.indices)
+
+    def _columns(self) -> list[Column]:
+        hide, sums = self.problem.names.hide, self.problem.sums
+        found = [Column(ONE, ONE)]
+        for ends, i in zip(self.ranges, self.indices, strict=True):
+            own = [Column(hide(term_at(s, i)), x) for x, s in sums.items() if range_of(s) == ends]
+            own.append(Column(ONE, hide(ends.length)))
+            found = [Column(*map(_times, a, b)) for a, b in product(found, own)]
+        for name, fold in sums.items() if len(self.ranges) == 2 else ():
+            term = term_at(fold, self.indices[0])
+            inner = inner_sum(term, self.indices[0])
+            if inner and (range_of(fold), range_of(inner)) == self.ranges:
+                found.append(Column(hide(swap(term, inner, term_at(inner, self.indices[1]))), name))
+        return found
+
+    @cached_property
+    def samples(self) -> Samples:
+        terms = [part for column in self.columns for part in column]
+        return Samples(self.facts, [*terms, self.problem.gap])
+
+    @cached_property
+    def scales(self) -> list[Monomial]:
+        """The constant factors in the terms, and in the facts about one index."""
+        sides = [
+            side
+            for f in self.facts
+            if f.op in ("le", "lt", "eq") and self._varies(f)
+            for side in f.args
+        ]
+        parts = [m for t in [*sides, *[c.term for c in self.columns]] for m in monomials(t)]
+        constant = [tuple(f for f in m if not self._varies(f[0])) for m in parts]
+        ends = {self.problem.names.hide(end) for ends in self.ranges for end in ends}
+        return distinct(m for m in constant if m and as_term(m) not in ends)
+
+    def fitted(self, form: Term, basis: list[Monomial], *, shares: bool = False) -> Iterator[Bound]:
+        """A bound whose coefficients are made of a basis, and whose total is at most `form`.
+
+        With `shares`, a coefficient may be divided by the total of its own term.
+        """
+        problem = self.problem
+        problem.context.search.tick()
+        unknowns = []
+        for column in self.columns:
+            whole = substitute(column.total, problem.values)
+            share = (
+                [times(m, inverse(whole)) for m in basis] if shares and whole is not ZERO else []
+            )
+            unknowns += [
+                (m, column)
+                for m in [*distinct(basis), *[m for m in distinct(share) if m not in basis]]
+            ]
+        if len(unknowns) > _MAX_UNKNOWNS:
+            return
+        terms = [_times(as_term(m), column.term) for m, column in unknowns]
+        totals = [make("neg", _times(as_term(m), column.total)) for m, column in unknowns]
+        costs = [
+            1 + sum(abs(n) + (n < 0) for _, n in m) + k / 1000 for k, (m, _) in enumerate(unknowns)
+        ]
+        conditions = Condition(problem.samples, totals, form), Condition(self.samples, terms, ZERO)
+        if (weights := fit(conditions, costs)) is None:
+            return
+        used = [(w, m, column) for w, (m, column) in zip(weights, unknowns, strict=True) if w]
+        factors = {
+            column: total([_times(num(w), as_term(m)) for w, m, c in used if c == column])
+            for _, _, column in used
+        }
+        yield self.bound(factors, [factor for _, m, _ in used for factor, n in m if n < 0])
+
+    def bound(self, factors: dict[Column, Term], divisors: Sequence[Term]) -> Bound:
+        reveal = self.problem.names.reveal
+        term, whole = [
+            reveal(total([_times(factor, column[k]) for column, factor in factors.items()]))
+            for k in (0, 1)
+        ]
+        return Bound(
+            self.ranges, term, whole, tuple(map(reveal, dict.fromkeys(divisors))), self.dominant
+        )

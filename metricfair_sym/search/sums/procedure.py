@@ -1,0 +1,165 @@
+"""The procedure for a comparison of sums: normalise, bound each term, and add up."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from itertools import islice
+
+from ...kernel.logic import negate
+from ...kernel.polynomials import Ring
+from ...kernel.rules import Step
+from ...kernel.terms import ZERO, Term, lam, make, substitute, subterms, var
+from ...tactics.arithmetic import trichotomy
+from ...tactics.steps import rule
+from ...terms.literals import is_comparison
+from ...terms.polynomials import expanded
+from ..core.context import Context
+from .bounds import Bound, Problem
+from .linearity import equal, expand
+from .ranges import Range, cite, given, is_ground, sums_in, term_at
+from .reals import as_reals, put
+from .signs import below_sum, signs
+
+_HOLE = var("#hole")
+_MAX_BOUNDS = 3
+_LEMMAS = "sum_constant", "sum_of_two", "sum_scaled", "sum_nonnegative", "sum_equal", "sum_exchange"
+
+Prover = Callable[[Context, Term], Step | None]
+
+
+def applies(context: Context, goal: Term) -> bool:
+    atom = goal.args[0] if goal.op == "not" else goal
+    if not (is_comparison(atom) and is_ground(goal) and sums_in([goal])) or context.side:
+        return False
+    return all(map(context.search.statement, _LEMMAS))
+
+
+def by_sums(context: Context, goal: Term) -> Step | None:
+    for order in (0, 1, -1) if _has_double_sum(goal) else (0,):
+        if goal.op == "eq" and (step := _normalised(context, goal, order, _at_once)):
+            return step
+    if step := _by_bounds(context, goal):
+        return step
+    for order in (1, -1) if _has_double_sum(goal) else (0,):
+        if step := _normalised(context, goal, order, _by_bounds):
+            return step
+    return None
+
+
+def _has_double_sum(goal: Term) -> bool:
+    return any(each.op == "sum" and each.loose for each in subterms(goal))
+
+
+def _at_once(context: Context, goal: Term) -> Step | None:
+    return as_reals(context, goal)
+
+
+def _normalised(context: Context, goal: Term, order: int, then: Prover) -> Step | None:
+    """Prove a goal with its sums, and those of the facts, in normal form."""
+    ring, steps = Ring(), list[Step | None]()
+
+    def normal(formula: Term, *, back: bool) -> Term:
+        for fold in sums_in([formula]):
+            calculation = expand(context, fold, order)
+            if ring.key(calculation.end) != ring.key(fold):
+                template = put(formula, fold, _HOLE)
+                steps.extend(calculation.transfer(template, _HOLE, back=back))
+                formula = substitute(template, {_HOLE: calculation.end})
+        return formula
+
+    claim = normal(goal, back=True)
+    kept = [f for f in context.facts if f not in context.search.conditions or not sums_in([f])]
+    facts = [normal(fact, back=False) if is_comparison(fact) else fact for fact in kept]
+    if not steps and then is not _at_once:
+        return None
+    return context.conclude(goal, then(context.only(facts), claim), *steps)
+
+
+def _about_maxima(context: Context, goal: Term) -> dict[Term, Step]:
+    found = {}
+    for fold in subterms(goal):
+        if fold.op == "maximum" and not fold.loose:
+            for lemma in context.search.lemma("max_bounds_terms", *fold.args):
+                if step := cite(context, "max_bounds_terms", *fold.args):
+                    found[lemma.clause[-1]] = step
+    return found
+
+
+def _by_bounds(context: Context, goal: Term) -> Step | None:
+    constants = [each for each in subterms(goal) if each.op == "sum" and not each.loose]
+    found = signs(context, constants) | _about_maxima(context, goal)
+    informed = context.assume(*found)
+    step = as_reals(informed, goal)
+    if step is None and goal.op == "eq":
+        halves = [make("le", *goal.args), make("le", *goal.args[::-1])]
+        first = _inequality(informed, halves[0])
+        second = first and _inequality(informed, halves[1])
+        step = informed.conclude(goal, first, second, trichotomy(*goal.args))
+    elif step is None and goal.op != "not":
+        step = _inequality(informed, goal)
+    return context.conclude(goal, step, *found.values())
+
+
+def _inequality(context: Context, goal: Term) -> Step | None:
+    gap = make("sub", goal.args[1], goal.args[0])
+    problem = Problem(context, gap)
+    for bound in islice(problem.bounds(), _MAX_BOUNDS):
+        if step := _with_bound(context, goal, bound, problem):
+            return step
+    return None
+
+
+def _effort(context: Context) -> int:
+    """A claim that has passed the screen is worth more than the goal itself was."""
+    return min(context.effort + 1, 3)
+
+
+def _with_bound(context: Context, goal: Term, bound: Bound, problem: Problem) -> Step | None:
+    steps: list[Step | None] = []
+    inner = context
+    for divisor in bound.divisors:
+        vanishes = make("eq", divisor, ZERO)
+        step = as_reals(inner, negate(vanishes))
+        if step is None and context.depth > 1:
+            step = inner.deeper().assume(vanishes).prove(goal)
+        if step is None:
+            return None
+        steps.append(step)
+        inner = inner.assume(negate(vanishes))
+    if (last := _from_total(inner, goal, bound.total, problem)) is None:
+        return None
+    return context.conclude(goal, *steps, last, added_up(inner, bound))
+
+
+def _from_total(context: Context, goal: Term, total: Term, problem: Problem) -> Step | None:
+    """The goal, given `0 <= total`."""
+    informed, names = context.assume(make("le", ZERO, total)), problem.names
+    if step := as_reals(informed, goal):
+        return step
+    rest = expanded(make("sub", problem.gap, substitute(names.hide(total), problem.values)))
+    if problem.samples.nonnegative(rest):
+        margin = make(goal.op, ZERO, names.reveal(rest))
+        if step := as_reals(context, margin, _effort(context)):
+            return informed.conclude(goal, step, as_reals(informed.assume(margin), goal, 0))
+    return as_reals(informed, goal, _effort(context))
+
+
+def added_up(context: Context, bound: Bound) -> Step | None:
+    """Prove a bound at each index, and so `0 <= bound.total`."""
+
+    def over(outer: Context, ranges: Sequence[Range]) -> tuple[Term, Step | None]:
+        if not ranges:
+            return bound.term, as_reals(outer, make("le", ZERO, bound.term), _effort(context))
+        inner, i = ranges[0].enter(outer)
+        below = {make("le", term_at(s, i), s): below_sum(outer, s, i) for s in bound.dominant}
+        term, step = over(inner.assume(*below), ranges[1:])
+        step = inner.conclude(make("le", ZERO, term), step, *below.values())
+        fold = ranges[0].sum(i, term)
+        return fold, step and cite(outer, "sum_nonnegative", *fold.args, each=given(step))
+
+    fold, step = over(context, bound.ranges)
+    if step is None:
+        return None
+    rewrite = rule("replace", lam(_HOLE, make("le", ZERO, _HOLE)), fold, bound.total)
+    same = equal(context, fold, bound.total)
+    return context.conclude(make("le", ZERO, bound.total), step, same, rewrite)

@@ -1,0 +1,84 @@
+"""The signs of sums, from those of their terms."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from ...kernel.logic import negate
+from ...kernel.rules import Step
+from ...kernel.terms import ZERO, Term, make
+from ...tactics.steps import instance
+from ...terms.literals import flatten, is_universal
+from ..core.context import Context
+from .ranges import cite, given, range_of, sums_in, term_at
+from .reals import Instances, Names, as_reals
+from .samples import Samples
+
+
+def termwise(context: Context, name: str, fold: Term, relation: str = "le") -> Step | None:
+    """Cite a lemma that asks for the sign of each term of a sum."""
+
+    def each(inner: Context, i: Term) -> Step | None:
+        term = term_at(fold, i)
+        found = signs(inner, sums_in([term]))
+        step = as_reals(inner.assume(*found), make(relation, ZERO, term))
+        return step and inner.conclude(make(relation, ZERO, term), step, *found.values())
+
+    return cite(context, name, *fold.args, each=each)
+
+
+def signs(context: Context, sums: Iterable[Term]) -> dict[Term, Step]:
+    """That each of some sums is nonnegative, or positive, where its terms show it."""
+    found: dict[Term, Step] = {}
+    for fold in sums:
+        weak, strict = make("le", ZERO, fold), make("lt", ZERO, fold)
+        if any(f.op == "eq" and fold in f.args and len(sums_in([f])) == 1 for f in context.facts):
+            continue
+        inner, i = range_of(fold).enter(context)
+        term, names = term_at(fold, i), Names()
+        facts = [*Instances(inner, [term]).facts, *signs(inner, sums_in([term]))]
+        samples = Samples(map(names.hide, facts), [names.hide(term)])
+        if strict in context.facts or not samples.nonnegative(names.hide(term)):
+            continue
+        if step := context.conclude(weak, termwise(context, "sum_nonnegative", fold)):
+            found[weak] = step
+            step = None
+            if samples.positive(names.hide(term)):
+                step = termwise(context, "sum_positive", fold, "lt")
+            if step := context.conclude(strict, step or _by_support(context, fold)):
+                found[strict] = step
+    return found
+
+
+def _by_support(context: Context, fold: Term) -> Step | None:
+    """A sum is positive if weights with a nonzero sum vanish wherever its terms do."""
+    ends, strict = range_of(fold), make("lt", ZERO, fold)
+    inner, i = ends.enter(context)
+    totals = [f for f in context.facts if f.op in ("eq", "lt") and len(sums_in([f])) == 1]
+    for other in sums_in(totals):
+        if other is fold or range_of(other) != ends:
+            continue
+        term, weight, names = term_at(fold, i), term_at(other, i), Names()
+        facts = [*Instances(inner, [term, weight]).facts, make("lt", ZERO, weight)]
+        if not Samples(map(names.hide, facts), [names.hide(term)]).positive(names.hide(term)):
+            continue
+        below = below_sum(context, fold, i)
+        denied = context.assume(negate(strict))
+        vanishing = make("eq", weight, ZERO)
+        at_index = as_reals(inner.assume(negate(strict), make("le", term, fold)), vanishing)
+        at_index = inner.assume(negate(strict)).conclude(vanishing, at_index, below)
+        vanishes = at_index and cite(denied, "sum_zero", *other.args, each=given(at_index))
+        clash = as_reals(context.only(totals), negate(make("eq", other, ZERO)))
+        if step := context.conclude(strict, vanishes, clash):
+            return step
+    return None
+
+
+def below_sum(context: Context, fold: Term, index: Term) -> Step | None:
+    """That the term at an index in the range is at most the sum, as no term is negative."""
+    for lemma in context.search.lemma("sum_bounds_terms", *fold.args):
+        (bounds,) = filter(is_universal, flatten(lemma.clause[-1:])[-1:])
+        goal, inner = make("le", term_at(fold, index), fold), range_of(fold).holding(context, index)
+        proof = termwise(context, "sum_bounds_terms", fold)
+        return inner.conclude(goal, proof, instance(bounds, index))
+    return None
