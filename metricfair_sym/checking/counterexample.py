@@ -98,7 +98,7 @@ class Valuation:
             values = self._evaluator.domain(substitute(false, self.point)) or ()
             parts = [body_at(false, each) for each in values]
         elif clauses := unfolded(false):
-            clauses = [[part for part in each if part is not NEVER] or each for each in clauses]
+            clauses = [tuple(p for p in each if p is not NEVER) or each for each in clauses]
             parts = [
                 each[-1] for each in clauses if each and self.truth(make("or", *each)) is not True
             ]

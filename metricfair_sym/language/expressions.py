@@ -30,9 +30,9 @@ from ..kernel.terms import (
 from ..kernel.theorems import plain_sort
 from ..terms.named import bind, describe, mentions, name_of, replace, unused_name
 from ..terms.nests import nested
+from .calls import Call
 from .hints import instead, may_be_factorial, missing_import
 from .refinements import Sort, arrow, provided, quantified, refinement
-from .sizes import UnsettledSize, sizes_among, with_sizes
 from .sorts import PERSON, Usage, involves_individuals
 from .source import Node, Source
 from .spelling import plain_name
@@ -138,9 +138,9 @@ class Expressions:
         return declaration
 
     def typed(self, node: Node, expected: Type) -> Term:
-        return self._checked(node, self.term(node), expected)
+        return self.checked(node, self.term(node), expected)
 
-    def _checked(self, node: Node, term: Term, expected: Type) -> Term:
+    def checked(self, node: Node, term: Term, expected: Type) -> Term:
         if term.type != expected:
             cause = f"{describe(expected)} is expected here, but this is {describe(term.type)}"
             raise self.source.error(node, cause)
@@ -343,73 +343,11 @@ class Expressions:
 
     def _define(self, head: Node, definition: Term, arguments: list[Node]) -> Term:
         parameters = definition.args[:-1]
-        values, rest = self._in_full(head, parameters, arguments, len(parameters))
+        values, rest = Call(self, head, parameters, arguments).complete(len(parameters))
         result = make("call", definition, *values)
         while rest and definition.data in _GATES and self.term(rest[0]).type == result.type:
             result, rest = make("call", definition, result, self.term(rest[0])), rest[1:]
         return self._apply(head, result, rest)
-
-    def _in_full(
-        self, head: Node, parameters: Sequence[Term], arguments: list[Node], needed: int
-    ) -> tuple[list[Term], list[Node]]:
-        """Values for so many of the parameters, and the arguments that are left over."""
-        sizes, wanted = sizes_among(parameters), parameters[:needed]
-        others = [each for each in wanted if each not in sizes]
-        short, read = self._leaves_out_sizes(wanted, others, arguments)
-        too_few = len(arguments) < len(wanted)
-        if too_few and (len(arguments) < len(others) or short is False):
-            count = f"{len(wanted)} argument{'s' * (len(wanted) > 1)}"
-            cause = f"`{head}` needs {count}: {', '.join(map(name_of, wanted))}"
-            if sizes and others:
-                cause += f"; or, without the sizes, {', '.join(map(name_of, others))}"
-            raise self.source.error(head, cause)
-        if not (short or too_few):
-            return self._values(wanted, arguments, read), arguments[len(wanted) :]
-        values = self._sized(head, parameters, self._values(others, arguments, read), needed)
-        return values, arguments[len(others) :]
-
-    def cited(self, head: Node, variables: Sequence[Term], arguments: list[Node]) -> list[Term]:
-        """Values for the first variables of a lemma or a fact, whose sizes may be left out."""
-        sizes = sizes_among(variables)
-        others = [each for each in variables if each not in sizes]
-        short, read = self._leaves_out_sizes(variables, others, arguments)
-        expected = others if short else variables
-        if len(arguments) > len(expected):
-            raise self.source.error(head, f"`{head}` takes at most {len(expected)} arguments")
-        values = self._values(expected, arguments, read)
-        if not short:
-            return values
-        return self._sized(head, variables, values, variables.index(others[len(values) - 1]) + 1)
-
-    def _leaves_out_sizes(
-        self, parameters: Sequence[Term], others: Sequence[Term], arguments: list[Node]
-    ) -> tuple[bool | None, dict[int, Term]]:
-        """What the first argument that tells the two forms apart says, and that argument."""
-        for at, (node, long, short) in enumerate(zip(arguments, parameters, others, strict=False)):
-            if long.type != short.type:
-                undeclared = node.data == "name" and plain_name(node.children[0]) not in self.names
-                if undeclared and self.free is not None:
-                    break  # a new name in a claim takes the type of its place
-                term = self.term(node)
-                return term.type == short.type, {at: term}
-        return None, {}
-
-    def _values(
-        self, parameters: Sequence[Term], arguments: list[Node], read: Mapping[int, Term]
-    ) -> list[Term]:
-        return [
-            self._checked(node, read[at], each.type) if at in read else self.typed(node, each.type)
-            for at, (node, each) in enumerate(zip(arguments, parameters, strict=False))
-        ]
-
-    def _sized(
-        self, head: Node, parameters: Sequence[Term], given: Sequence[Term], needed: int
-    ) -> list[Term]:
-        try:
-            return with_sizes(parameters, given, needed, self.sorts)
-        except UnsettledSize as error:
-            in_full = f"{head}({', '.join(map(name_of, parameters[:needed]))})"
-            raise self.source.error(head, f"{error}; in full this is `{in_full}`") from None
 
     def _apply(self, head: Node, function: Term, arguments: list[Node]) -> Term:
         result = function
@@ -458,7 +396,7 @@ class Expressions:
         if found.op != "definition" or len(found.args) < 2 or found.type != BOOL:
             raise self._unknown(head, "is not a sort")
         parameters = found.args[:-1]
-        values, rest = self._in_full(head, parameters, arguments, len(parameters) - 1)
+        values, rest = Call(self, head, parameters, arguments).complete(len(parameters) - 1)
         if rest:
             names = ", ".join(map(name_of, parameters[:-1]))
             cause = f"as a sort, this is written `{head}{f'({names})' if names else ''}`"

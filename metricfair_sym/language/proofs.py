@@ -11,6 +11,7 @@ from ..kernel.printing import show
 from ..kernel.terms import FALSE, ONE, REAL, TRUE, ZERO, Term, make, var
 from ..methods import NAMEABLE
 from ..terms.named import bind, describe, implied_by, mentions, replace, unfold
+from .calls import Call
 from .expressions import Expressions, suggestion
 from .hints import missing_import
 from .plan import Block, Citation, Claim, Directive, Fact, Lemma, Premises
@@ -158,7 +159,7 @@ class Planner:
             expected = _quantified(source.formula)
         else:
             expected = list(source.scope.declarations)
-        values = self.reader.cited(token, expected, given)
+        values = Call(self.reader, token, expected, given).partial()
         for at, value in enumerate(values):
             if isinstance(value.type, str):  # a function is held to its sort when it is applied
                 self._has_value(value, given[at] if len(given) == len(values) else node)
