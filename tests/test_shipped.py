@@ -7,7 +7,8 @@ import pytest
 from support import PATIENCE, python
 
 import metricfair_sym as mf
-from metricfair_sym.language.modules import SHIPPED
+from metricfair_sym.files.paths import SHIPPED, TOPICS
+from metricfair_sym.language.index import INDEX
 
 # The course is always searched afresh, under its limits; test_course.py checks it.
 SOURCES = sorted(path for path in SHIPPED.rglob("*.proof") if path.parent.name != "course")
@@ -43,7 +44,7 @@ def outline(report):
 
 
 def test_each_source_has_a_certificate_and_no_other_ships():
-    assert set(SHIPPED.rglob("*.json")) == set(CERTIFICATES)
+    assert set(SHIPPED.rglob("*.json")) == {*CERTIFICATES, TOPICS / INDEX}
 
 
 @pytest.mark.slow

@@ -11,6 +11,7 @@ from ..kernel.certificate import Certificate, Entry
 from ..kernel.limits import Rejected, allowance
 from ..kernel.terms import Term
 from ..kernel.theorems import Theorem
+from ..language.catalogue import catalogue
 from ..language.modules import library as whole_library
 from ..language.plan import Lemma
 from ..language.sheet_limits import Limits
@@ -60,17 +61,29 @@ class Finding(NamedTuple):
 
 
 class Citable(Mapping[Term, Theorem]):
-    """The theorems that a proof may cite. A lemma is checked when it is first asked for."""
+    """The theorems that a proof may cite. A lemma is checked when it is first asked for.
+
+    If `catalogued`, the probability lemmas are among them, though they are not listed.
+    """
 
     def __init__(
-        self, establish: Callable[[Lemma], Theorem | None], lemmas: Sequence[Lemma]
+        self,
+        establish: Callable[[Lemma], Theorem | None],
+        lemmas: Sequence[Lemma],
+        *,
+        catalogued: bool = False,
     ) -> None:
-        self.establish = establish
+        self.establish, self.catalogued = establish, catalogued
         self.lemmas = {lemma.statement: lemma for lemma in lemmas}
         self.own: dict[Term, Theorem] = {}
 
     def __getitem__(self, statement: Term) -> Theorem:
-        theorem = self.own.get(statement) or self.establish(self.lemmas[statement])
+        if statement in self.own:
+            return self.own[statement]
+        lemma = self.lemmas.get(statement)
+        if lemma is None and self.catalogued:
+            lemma = catalogue().stating(statement)
+        theorem = self.establish(lemma) if lemma else None
         if theorem is None:
             raise KeyError(statement)
         return theorem
@@ -116,7 +129,8 @@ class Decider:
         library = {key: lemma.statement for key, lemma in self.library.items()}
         library = asked.pop("library", library)
         withheld = frozenset(whole_library().lemmas.keys() - library.keys())
-        job = Job(statement, self.seconds * share, library, withheld=withheld, **asked)
+        asked |= {"withheld": withheld, "catalogued": self.citable.catalogued}
+        job = Job(statement, self.seconds * share, library, **asked)
         if self.limits and job.model is None:
             # The effort keeps one step from starving the rest, so the clock need not.
             job = replace(job, seconds=self.seconds, effort=min(job.effort, self.limits.effort))

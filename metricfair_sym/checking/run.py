@@ -11,9 +11,10 @@ from graphlib import TopologicalSorter
 from pathlib import Path
 
 from ..errors import InputError
-from ..files.paths import SHIPPED
+from ..files.paths import SHIPPED, TOPICS
 from ..kernel.limits import allowance
 from ..kernel.theorems import Theorem
+from ..language.catalogue import catalogue
 from ..language.modules import Loader, proof_files
 from ..language.plan import Lemma, Module
 from ..search.core.job import Answer, Job
@@ -59,6 +60,17 @@ def _imported(module: Module) -> list[Lemma]:
     homes = {each.module for each in reached} - {module}
     own = {each for each in homes if each.path and SHIPPED not in each.path.resolve().parents}
     return [each for each in reached if each.module in own]
+
+
+def _may_use_catalogue(lemma: Lemma) -> bool:
+    """Unasked, that is. The library and the paper rest only on what they name, as a sheet does."""
+    path = lemma.module.path
+    in_paper = path is not None and path.resolve().parent == SHIPPED / "paper"
+    return not (lemma.limits or lemma.module.in_library or in_paper)
+
+
+def _is_topic(module: Module) -> bool:
+    return module.path is not None and module.path.resolve().parent == TOPICS
 
 
 class Run:
@@ -115,7 +127,8 @@ class Run:
         return self._results[lemma]
 
     def _judged(self, lemma: Lemma) -> Result:
-        citable = Citable(self.theorem, [*lemma.library.values(), *cited_by(lemma)])
+        lemmas = [*lemma.library.values(), *cited_by(lemma)]
+        citable = Citable(self.theorem, lemmas, catalogued=_may_use_catalogue(lemma))
         # Under limits the verdict depends on the certificate, so it must be the search's own.
         store = None if lemma.limits else self.store(lemma.module)
         recall = self.memory.of(lemma) if self.memory else None
@@ -219,6 +232,11 @@ def check_files(
         for module in modules if save and paths else ():
             try:
                 run.save(module, interrupted=interrupted, force=force)
+            except InputError as error:
+                warnings.append(str(error))
+        if save and not interrupted and any(map(_is_topic, modules)):
+            try:
+                catalogue().store_index()
             except InputError as error:
                 warnings.append(str(error))
         return warnings

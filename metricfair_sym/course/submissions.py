@@ -56,7 +56,8 @@ class Sheet:
             (each.data, _name(each)): each
             for each in _of_kind(self.file.items, "result", "definition")
         }
-        lemmas = [*self.module.lemmas.values(), *(self.file.library or {}).values()]
+        tables = self.module.lemmas, self.file.library, self.module.catalogue
+        lemmas = [each for table in tables for each in (table or {}).values()]
         self.in_scope = frozenset(each.key for each in lemmas)
         results = self.module.results
         labelled = any(each.kind == "exercise" for each in results)
@@ -88,7 +89,7 @@ class _Answers(File):
         self.sheet, self.submission = sheet, Submission()
         self.library = None if sheet.file.library is None else library().lemmas
         self.module.sheet = sheet.module
-        self.module.definitions.update(sheet.module.definitions)
+        self.module.inherit(sheet.module)
         self.module.lemmas.update(
             (name, each)
             for name, each in sheet.module.lemmas.items()

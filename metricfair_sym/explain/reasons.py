@@ -214,7 +214,7 @@ class _Narrator(Calculator):
         self.tell(here, *[each for each in given if each not in sorts])
         if fact is literal(substitute(stated.conclusion, at)):
             fact = literal(substitute(stated.claim, at))
-        lemma = self.citations.lemmas.get(statement)
+        lemma = self.citations.stating(statement)
         source = Name(lemma.name, result=True) if lemma else "an earlier step"
         here.add(say(*self._outcome(fact), " by ", source, "."))
 

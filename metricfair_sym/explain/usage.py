@@ -11,6 +11,7 @@ from ..kernel.logic import literal, negate
 from ..kernel.rules import Step
 from ..kernel.terms import Term
 from ..kernel.theorems import Theorem
+from ..language.catalogue import catalogue
 from ..language.plan import Fact, Lemma, Premises
 from .model import Reference
 
@@ -48,14 +49,17 @@ class Citations:
             each.statement: each for each in (*lemma.library.values(), *cited) if each not in argued
         }
 
+    def stating(self, statement: Term) -> Lemma | None:
+        return self.lemmas.get(statement) or catalogue().stating(statement)
+
     def of(self, theorems: Iterable[Theorem | None]) -> list[Reference]:
         """Those that these theorems cite, directly or by way of the steps of their proofs."""
         found: dict[Reference, None] = {}
         pending, seen = [each for each in theorems if each], set[Theorem]()
         for theorem in pending:
             for cited in theorem.lemmas:
-                lemma = self.lemmas.get(cited.statement)
-                if lemma and "." not in cited.name:
+                lemma = None if "." in cited.name else self.stating(cited.statement)
+                if lemma:
                     found[reference(lemma)] = None
                 elif cited not in seen:
                     seen.add(cited)

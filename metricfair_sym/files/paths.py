@@ -12,7 +12,13 @@ _PACKAGE = Path(__file__).resolve().parent.parent
 # In a wheel the proofs lie inside the package; in a checkout, beside it.
 SHIPPED = next(each for each in (_PACKAGE / "proofs", _PACKAGE.parent / "proofs") if each.is_dir())
 LIBRARY = SHIPPED / "library" / "fairness.proof"
+TOPICS = SHIPPED / "library" / "probability"  # whose lemmas come with the file of that name
 _NOT_TEXT = "it is not UTF-8 text; if it is UTF-16 or Latin-1, save it as UTF-8"
+
+
+def import_for(path: Path) -> str:
+    """What to import for the names of a shipped file that is not always in scope."""
+    return TOPICS.name if path.parent == TOPICS or path.stem == "counting" else path.stem
 
 
 def as_path(given: object) -> Path:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..kernel.printing import definitions
 from ..kernel.terms import Term
-from .modules import File, Loader, library
+from .modules import File, Loader, borrowed_from, library
 from .plan import Module
 from .source import Node, Source
 from .spelling import plain_name
@@ -16,13 +16,13 @@ class Cell(File):
     def __init__(self, source: Source, earlier: Module) -> None:
         super().__init__(Loader(), source, None)
         self._earlier = earlier
-        self.module.definitions.update(earlier.definitions)
+        self.module.inherit(earlier)
         self.module.lemmas.update(earlier.lemmas)
 
     def _definition(self, node: Node) -> None:
         name, held = plain_name(node.children[0]), self.module.definitions
         own = name not in library().definitions and name not in self._defined_above(node)
-        old = held.pop(name, None) if own else None
+        old = held.pop(name, None) if own and name not in self.module.borrowed else None
         super()._definition(node)
         self._replaced(old, held[name])
 
@@ -42,8 +42,10 @@ class Cell(File):
         for name in imported.lemmas.keys() & held.lemmas.keys():
             if held.lemmas[name] is self._earlier.lemmas.get(name):
                 del held.lemmas[name]
+        borrowed = borrowed_from(imported)
         for name, new in imported.definitions.items():
-            if held.definitions.get(name) is self._earlier.definitions.get(name):
+            yields = name in held.borrowed or name in borrowed
+            if not yields and held.definitions.get(name) is self._earlier.definitions.get(name):
                 self._replaced(held.definitions.pop(name, None), new)
         super()._take_in(node, imported)
 

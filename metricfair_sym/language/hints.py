@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from ..files.paths import LIBRARY
+from ..files.paths import LIBRARY, import_for
 
 _TRIGONOMETRY = "there are no trigonometric functions"
 _ROUNDING = "name a whole number and assume bounds on it, as in `whole(n) and n <= x < n + 1`"
@@ -69,8 +69,10 @@ def form(before: str) -> str:
 def missing_import(name: str) -> str:
     """For a definition or a lemma in a file of the library that has to be imported."""
 
-    start = re.compile(rf"^(?:def|lemma|theorem) {re.escape(name)}\b", re.MULTILINE)
-    for path in sorted(LIBRARY.parent.glob("*.proof")):
+    start = re.compile(
+        rf"^(?:def|lemma|theorem|corollary|proposition) {re.escape(name)}\b", re.MULTILINE
+    )
+    for path in sorted(LIBRARY.parent.rglob("*.proof")):
         if start.search(path.read_text("utf-8")):
-            return f'; it needs `import "{path.stem}"`'
+            return f'; it needs `import "{import_for(path)}"`'
     return ""

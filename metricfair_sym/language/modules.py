@@ -6,19 +6,19 @@ import os
 import re
 import threading
 from collections import ChainMap
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import combinations
 from pathlib import Path
 
 from ..errors import InputError, Place
-from ..files.paths import LIBRARY, SHIPPED, read_text
+from ..files.paths import LIBRARY, SHIPPED, TOPICS, import_for, read_text
 from ..kernel.limits import Rejected, allowance
 from ..kernel.meaning import sequent
 from ..kernel.printing import definitions
 from ..kernel.terms import FALSE, INDIVIDUAL, Term, make, var
 from ..kernel.theorems import Model
-from ..terms.named import bind, describe, name_of, replace, statement, unused_name
+from ..terms.named import bind, describe, name_of, renaming, replace, statement, unused_name
 from .expressions import Expressions, suggestion
 from .plan import ORIGINS, Block, Example, Fact, Lemma, Module, Origin, Premises
 from .proofs import Planner, memberships, new_label
@@ -132,7 +132,7 @@ class File:
 
     def __init__(self, loader: Loader, source: Source, path: Path | None) -> None:
         self.loader, self.source, self.module = loader, source, Module(path)
-        self.module.in_library = path is not None and path.resolve().parent == LIBRARY.parent
+        self.module.in_library = path is not None and LIBRARY.parent in path.resolve().parents
         self.section: str | None = None
         self.library: dict[str, Lemma] | None = None  # None in the library itself
         self.limits: Limits | None = None  # on the results from here on
@@ -145,10 +145,13 @@ class File:
         if not items or items[0].data != "prelude":
             module.definitions.update(library().definitions)
             self.library = library().lemmas
-        for item in items[self.library is None :]:
+        self.take(*items[self.library is None :])
+        return module
+
+    def take(self, *items: Node) -> None:
+        for item in items:
             with self.within_limits(item):
                 getattr(self, f"_{item.data.rstrip('_')}")(item)
-        return module
 
     @contextmanager
     def within_limits(self, item: Node) -> Iterator[None]:
@@ -159,7 +162,15 @@ class File:
             raise self.source.error(item, str(error)) from None
 
     def _reader(self) -> Expressions:
-        return Expressions(self.source, ChainMap({}, self.module.definitions))
+        known = self.module.definitions
+        if self.module.hidden:  # other definitions may still use them, and need a name for them
+            rename = renaming(self.module.hidden, "library_", known)
+            known = {name: rename(each) for name, each in known.items()}
+        return Expressions(self.source, ChainMap({}, known))
+
+    def _citable(self, always: Mapping[str, Lemma]) -> Mapping[str, Lemma]:
+        lazy = self.module.catalogue
+        return ChainMap(self.module.lemmas, always, {} if lazy is None else lazy)  # type: ignore[arg-type]
 
     def _prelude(self, node: Node) -> None:
         raise self.source.error(node, "`prelude` can only be the first word of a file")
@@ -177,15 +188,15 @@ class File:
         limits = limits or Limits()
         if node.data == "allow":
             return limits.allowing(self.source, node)
-        known = ChainMap(self.module.lemmas, self.library or {})
+        known = self._citable(self.library or {})
         for token in node.children:
             if token.type == "STRING":
                 stem = Path(text_of(token).removesuffix(".proof")).name
                 homes = {name: each.module.path for name, each in known.items()}
-                names = {name for name, path in homes.items() if path and path.stem == stem}
+                names = {n for n, path in homes.items() if path and stem in _file_names(path)}
                 cause = f"no lemma in scope comes from a file named {token}"
             else:
-                names = {plain_name(token)} & known.keys()
+                names = {name for name in [plain_name(token)] if name in known}
                 cause = f"no earlier lemma is named `{token}`{suggestion(token, known)}"
             if not names:
                 raise self.source.error(token, cause)
@@ -201,31 +212,63 @@ class File:
         path = next((each for each in tried if os.path.isfile(each)), None)
         if path is None:
             raise self.source.error(node, f"{name} is neither beside this file nor a shipped file")
+        self._take_file(node, path)
+
+    def _take_file(self, node: Node, path: Path) -> None:
         self._take_in(node, self.loader.load(path, self.source.place(node)))
+        if path.resolve() == TOPICS.with_suffix(".proof") and not self.module.in_library:
+            from .catalogue import catalogue  # which reads its files with this class
+
+            self.module.catalogue = catalogue()
 
     def _take_in(self, node: Node, imported: Module) -> None:
-        for mine, theirs in zip(_tables(self.module), _tables(imported), strict=True):
-            for key, value in theirs.items():
-                held = mine.setdefault(key, value)
-                if _is_shipped(held) and not _is_shipped(value):
-                    mine[key] = value
-                elif held is not value and _is_shipped(held) == _is_shipped(value):
-                    raise self.source.error(node, f"this defines `{key}`, which is already defined")
+        """Where a shipped name and the user's own meet, the user's stands."""
+        module, borrowed = self.module, borrowed_from(imported)
+
+        def clash(name: str) -> InputError:
+            return self.source.error(node, f"this defines `{name}`, which is already defined")
+
+        for name, definition in imported.definitions.items():
+            if name in module.borrowed and name not in borrowed:
+                self._give_up(name)
+            if name in borrowed and name not in module.definitions:
+                module.borrowed.add(name)
+            if module.definitions.setdefault(name, definition) is not definition:
+                if name not in borrowed or name in module.borrowed:
+                    raise clash(name)
+                module.hidden.add(definition)
+        module.hidden = (module.hidden | imported.hidden) - set(module.definitions.values())
+        for name, lemma in imported.lemmas.items():
+            held = module.lemmas.setdefault(name, lemma)
+            if _is_shipped(held.module) and not _is_shipped(lemma.module):
+                module.lemmas[name] = lemma
+            elif held is not lemma and _is_shipped(held.module) == _is_shipped(lemma.module):
+                raise clash(name)
+        if imported.catalogue is not None:
+            module.catalogue = imported.catalogue
+
+    def _give_up(self, name: str) -> None:
+        """Free the name of a definition from a shipped import."""
+        self.module.borrowed.remove(name)
+        self.module.hidden.add(self.module.definitions.pop(name))
 
     def _definition(self, node: Node) -> None:
+        if plain_name(node.children[0]) in self.module.borrowed:
+            self._give_up(plain_name(node.children[0]))
         reader = self._reader()
         name = reader.new_name(node.children[0])
         parameters, body = definition_parts(reader, name, node)
         definition = make("definition", *parameters, body, data=name)
         definitions(definition)
         self.module.definitions[name] = definition
+        self.module.hidden.discard(definition)
 
     def _result(self, node: Node) -> None:
         kind, token, title, *parts = node.children
         reader, scope = self._reader(), Premises()
         name = reader.name(token)
         held = self.module.lemmas.get(name)
-        if held and (held.module is self.module or not _is_shipped(held)):
+        if held and (held.module is self.module or not _is_shipped(held.module)):
             raise self.source.error(token, f"`{name}` is already defined")
         shown = next(at for at, part in enumerate(parts) if part.data == "show")
         limits = self.limits
@@ -288,7 +331,7 @@ class File:
             result.instance = self._example(result, node, FALSE)
 
     def _prove(self, result: Lemma, reader: Expressions, node: Node) -> None:
-        lemmas = ChainMap(self.module.lemmas, result.library)
+        lemmas = self._citable(result.library)
         claim, end = result.statement.args[2], self.source.place(node.children[1])
         proof = Planner(reader.inner(), lemmas, result.scope, claim, end)
         body = proof.plan(node.children[0].children)
@@ -342,14 +385,22 @@ def _exactly(individuals: Sequence[Term]) -> list[Term]:
     return [listed, *distinct] if individuals else []
 
 
-def _is_shipped(entry: object) -> bool:
-    """Whether it is a shipped result. The user's own may take its name, as more are ever added."""
-    path = entry.module.path if isinstance(entry, Lemma) else None
-    return path is not None and SHIPPED in path.resolve().parents
+def _is_shipped(module: Module) -> bool:
+    """The user's own may take a name from such a file, as more are ever added."""
+    return module.path is not None and SHIPPED in module.path.resolve().parents
 
 
-def _tables(module: Module) -> list[dict[str, Node]]:
-    return [module.definitions, module.lemmas]
+def borrowed_from(module: Module) -> set[str]:
+    """Its definitions that come from shipped files, apart from those that are always in scope."""
+    if not _is_shipped(module):
+        return module.borrowed
+    always = _library_files.get(LIBRARY)
+    return module.definitions.keys() - always.definitions if always else set()
+
+
+def _file_names(path: Path) -> set[str]:
+    """What a `cite` line may call a file."""
+    return {path.stem, import_for(path)} if SHIPPED in path.parents else {path.stem}
 
 
 def text_of(token: Node) -> str:

@@ -6,7 +6,7 @@ in scope, and a block that fixes some variables and supposes some facts.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
@@ -180,3 +180,13 @@ class Module:
     results: list[Lemma] = field(default_factory=list)
     sheet: Module | None = None  # the file of which this is a student's copy
     held: dict[tuple[Lemma, Limits], Lemma] = field(default_factory=dict)  # see `relying_on`
+    catalogue: Mapping[str, Lemma] | None = None  # more lemmas in scope, each read on demand
+    borrowed: set[str] = field(default_factory=set)  # definitions from shipped imports
+    hidden: set[Term] = field(default_factory=set)  # those whose names the user has taken
+
+    def inherit(self, other: Module) -> None:
+        """Start with the definitions and the catalogue that another has in scope."""
+        self.definitions.update(other.definitions)
+        self.borrowed |= other.borrowed
+        self.hidden |= other.hidden
+        self.catalogue = other.catalogue

@@ -80,6 +80,13 @@ class Source:
         before = self.text[:offset]
         return self._at(before.count("\n") + 1, offset - before.rfind("\n"))
 
+    def comment_above(self, node: Node) -> str:
+        """The text of the comment lines that stand directly above an item."""
+        first = last = self.place(node).line - 1
+        while first and self._lines[first - 1].lstrip().startswith("#"):
+            first -= 1
+        return " ".join(line.strip().lstrip("# ") for line in self._lines[first:last])
+
     def error(self, node: Node, cause: str) -> InputError:
         return InputError(cause, self.place(node))
 

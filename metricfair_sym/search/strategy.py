@@ -53,6 +53,7 @@ class Strategy:
             SCHEDULE,
             job.cited,
             job.withheld,
+            job.catalogued,
         )
         self.tiers = list(dict.fromkeys([*job.tiers, self.stated.hypotheses]))
         scope = scope_of(job.statement.args[0])

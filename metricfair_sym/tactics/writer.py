@@ -8,27 +8,18 @@ from typing import Any
 
 from ..kernel.certificate import FORMAT
 from ..kernel.limits import allowance
-from ..kernel.printing import numeral
 from ..kernel.rules import Step, steps_of
 from ..kernel.terms import Term
 from ..kernel.theorems import Model
+from ..terms.table import TermTable
 
 
-class Writer:
+class Writer(TermTable):
     """Builds a certificate. Nothing here has to be trusted: what it writes is checked again."""
 
     def __init__(self) -> None:
-        self.terms: list[list[Any]] = []
-        self._positions: dict[Term, int] = {}
+        super().__init__()
         self._results: list[dict[str, Any]] = []
-
-    def term(self, term: Term) -> int:
-        if term not in self._positions:
-            data = numeral(term.data) if term.op == "num" else term.data
-            args = [self.term(arg) for arg in term.args]
-            self._positions[term] = len(self.terms)
-            self.terms.append([term.op, *([] if data is None else [data]), *args])
-        return self._positions[term]
 
     def _encode(self, value: Any, steps: Mapping[Step, int]) -> Any:
         if isinstance(value, Term | Step):

@@ -1,7 +1,7 @@
 """Building and rewriting terms with named binders. None of this is trusted."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from functools import cache, lru_cache
 
 from ..kernel.terms import INDIVIDUAL, REAL, Term, Type, make, var
 from ..kernel.theorems import plain_sort
@@ -75,6 +75,17 @@ def replace(term: Term, values: Mapping[Term, Term]) -> Term:
         return done[part]
 
     return walk(term)
+
+
+def renaming(old: Collection[Term], prefix: str, taken: Iterable[str]) -> Callable[[Term], Term]:
+    """What puts a prefix on the names of some definitions, wherever a term uses them."""
+
+    @cache
+    def renamed(part: Term) -> Term:
+        data = unused_name(prefix + part.data, taken=taken) if part in old else part.data
+        return make(part.op, *map(renamed, part.args), data=data)
+
+    return renamed
 
 
 def _replace_under(function: Term, values: Mapping[Term, Term]) -> Term:

@@ -52,6 +52,7 @@ class Search:
     schedule: Schedule
     cited: Sequence[Cited] = ()
     withheld: frozenset[str] | None = None
+    catalogued: bool = False
     adviser: Z3 = field(default_factory=Z3)  # for nonlinear questions, beside the linear ones
     proofs: dict[Term, list[Step]] = field(default_factory=dict)
     failures: set[object] = field(default_factory=set)

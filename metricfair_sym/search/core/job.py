@@ -43,6 +43,7 @@ class Job:
     effort: int = 3
     shared: bool = False
     withheld: frozenset[str] | None = None  # the rest of the library's lemmas, if they are known
+    catalogued: bool = False  # the probability lemmas may be used too
 
 
 class Query(NamedTuple):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 
 from ...kernel.logic import negate
@@ -11,9 +11,11 @@ from ...kernel.rules import Step
 from ...kernel.terms import Term
 from ...tactics.steps import rule
 from ...terms.literals import quantifier
+from ...terms.path_index import outer_folds
 from ..core.context import Context
 from ..core.job import Cited
-from .matching import fitting, related, shape_of
+from . import relevance
+from .matching import about, fitting, related, shape_of
 
 _MAX_INSTANCES = (3, 8, 24, 24)
 
@@ -45,8 +47,16 @@ def _from_library(context: Context, goal: Term) -> bool:
     return bool(quantifier(goal)) and context.effort >= 1 and not context.side
 
 
+def _from_catalogue(context: Context, goal: Term) -> bool:
+    """A goal without a fold is left to the quick methods first."""
+    allowed = context.search.catalogued and not context.side and not relevance.is_switched_off()
+    return allowed and (context.effort >= 1 or bool(outer_folds(goal)))
+
+
 def at_hand(context: Context, goal: Term) -> bool:
-    return context.depth > 0 and (bool(context.search.cited) or _from_library(context, goal))
+    return context.depth > 0 and (
+        bool(context.search.cited) or _from_library(context, goal) or _from_catalogue(context, goal)
+    )
 
 
 def backward(context: Context, goal: Term) -> Step | None:
@@ -54,12 +64,47 @@ def backward(context: Context, goal: Term) -> Step | None:
     lemmas = list(context.search.cited)
     if _from_library(context, goal):
         lemmas += [Cited(name, each, ()) for name, each in context.search.library.items()]
+    step = _as_conclusion(context, goal, lemmas, _applied)
+    if step is None and _from_catalogue(context, goal):
+        step = _as_conclusion(context, goal, relevance.concluding(goal), _applied_unasked)
+        if step is None and context.effort >= 1 and outer_folds(goal):
+            step = _from_bounds(context, goal)
+    return step
+
+
+def _applied_unasked(context: Context, cited: Cited, values: tuple[Term, ...]) -> Step | None:
+    """As the lemma is a guess, its assumptions get the quick methods alone."""
+    return _applied(context.aside(context.effort - 1 if context.effort else 0), cited, values)
+
+
+def _from_bounds(context: Context, goal: Term) -> Step | None:
+    """Prove a goal from what the probability lemmas say of its folds."""
+    facts, inner = [*context.facts, *context.reserve], context.deeper().aside()
+    instances = (
+        (cited, values)
+        for cited in relevance.on_folds_of(goal, *facts)
+        for values in _distinct(about(shape_of(cited.statement), goal, facts), 2)
+    )
+    found: dict[Term, Step] = {}
+    for cited, values in islice(instances, _MAX_INSTANCES[context.effort]):
+        if proof := _applied(inner, cited, values):
+            found[rule("lemma", cited.statement, values).clause[-1]] = proof
+    step = context.deeper().aside(1).assume(*found).prove(goal) if found else None
+    return step and context.conclude(goal, step, *found.values())
+
+
+def _as_conclusion(
+    context: Context,
+    goal: Term,
+    lemmas: Iterable[Cited],
+    apply: Callable[[Context, Cited, tuple[Term, ...]], Step | None],
+) -> Step | None:
     for cited in lemmas:
         choices = fitting(
             shape_of(cited.statement), cited.values, goal, [*context.facts, *context.reserve]
         )
         for values in _distinct(choices, 3):
-            proof = _applied(context.deeper(), cited, values)
+            proof = apply(context.deeper(), cited, values)
             step = proof and context.conclude(goal, proof)
             if proof and not step:  # the two differ by algebra
                 rest = context.only([]).assume(rule("lemma", cited.statement, values).clause[-1])

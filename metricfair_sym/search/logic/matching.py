@@ -13,8 +13,10 @@ from ...kernel.terms import BOOL, Term, apply, lam, substitute, subterms, var
 from ...terms.literals import binder, body_at, flatten, is_universal, unfolded
 from ...terms.memo import memoized
 from ...terms.parts import spine, swap
+from ...terms.path_index import COMMUTATIVE, outer_folds
 
 Binding = dict[Term, Term]
+_MAX_FOLDS = 8
 _ARITHMETIC = ("add", "sub", "mul", "div", "neg", "pow", "num", "var", "lam")
 
 
@@ -60,7 +62,7 @@ def match(pairs: Sequence[tuple[Term, Term]], binding: Binding, ring: Ring) -> I
         local = var(f"!{pattern.depth}.{term.depth}", pattern.data)
         yield from match([(apply(pattern, local), apply(term, local)), *rest], binding, ring)
     elif pattern.op == term.op and len(pattern.args) == len(term.args):
-        either_way = pattern.op in ("add", "mul", "eq", "min", "max")
+        either_way = pattern.op in COMMUTATIVE
         for args in [term.args, term.args[::-1]][: 1 + either_way]:
             yield from match([*zip(pattern.args, args, strict=True), *rest], binding, ring)
 
@@ -122,6 +124,26 @@ def fitting(
             yield from _completed(
                 shape, binding, [(each, facts) for each in shape.premises], (), ring
             )
+
+
+def about(shape: Shape, goal: Term, facts: Sequence[Term]) -> Iterator[list[Term]]:
+    """Values at which a conclusion has one of the goal's folds, and none that is not at hand."""
+    ring, wanted = Ring(), outer_folds(goal)
+    folds = list(dict.fromkeys(fold for each in (goal, *facts) for fold in outer_folds(each)))
+
+    def placed(patterns: Sequence[Term], binding: Binding, relevant: bool) -> Iterator[Binding]:
+        if not patterns:
+            yield from [binding] if relevant else []
+            return
+        for fold in folds[:_MAX_FOLDS]:
+            for extended in islice(match([(patterns[0], fold)], binding, ring), 2):
+                yield from placed(patterns[1:], extended, relevant or fold in wanted)
+
+    premises = [(each, facts) for each in shape.premises]
+    for conclusion in shape.conclusions:
+        patterns = sorted(outer_folds(conclusion), key=lambda each: -each.depth)
+        for binding in islice(placed(patterns, {}, False), 6) if len(patterns) <= 4 else ():
+            yield from _completed(shape, binding, premises, (), ring)
 
 
 def related(
