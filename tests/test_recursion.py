@@ -20,6 +20,7 @@ def tri(n : nat) = if n = 0 then 0 else tri(n - 1) + n
 def fib(n : nat, a b : real) = if n = 0 then a else fib(n - 1, b, a + b)
 def newton(n : nat, x : real) = if n = 0 then x else newton(n - 1, (x + 2/x)/2)
 def H(n : nat) = if n = 0 then 0 else H(n - 1) + 1/(n + 1)
+def heron(n : nat) = if n = 0 then 1 else (heron(n - 1) + 2/heron(n - 1))/2
 def T(k : nat, m : real, a : 1..k -> prob) =
   if k = 0 then (if m <= 0 then 1 else 0)
   else a(k)*T(k - 1, m - 1, a) + (1 - a(k))*T(k - 1, m, a)
@@ -45,6 +46,8 @@ def checked(lemma, **options):
         ("fix x y : real show fib(5, x, y) = 3*x + 5*y", "proved"),
         ("fix n : nat assume n >= 1 show tri(n) = tri(n - 1) + n", "proved"),
         ("fix n : nat show tri(n) = n*(n + 1)/2", "proved"),
+        ("fix n : nat show heron(n) > 0 proof induction n qed", "proved"),
+        ("fix n : nat show forall x: x > 0 -> newton(n, x) > 0 proof induction n qed", "proved"),
         ("fix n : nat show H(n) >= 0 proof induction n qed", "proved"),
         (
             "fix k : nat, a : 1..k -> prob show forall m: 0 <= T(k, m, a) <= 1 "

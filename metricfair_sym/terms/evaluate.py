@@ -96,7 +96,8 @@ class Evaluator:
         """The next `if`, fold, `abs`, `min` or `max` that can be decided."""
         if term in self._plain or term.op in ("lam", "zero"):
             return None
-        for arg in term.args if term.op != "if" else ():
+        # A recursion's base is left as it is, so that it stays the one that the facts speak of.
+        for arg in () if term.op == "if" else term.args[: -2 if term.op == "recursion" else None]:
             if found := self.rewrite(arg):
                 return found
         if term.op == "recursion" and (found := self._recursion(term)):

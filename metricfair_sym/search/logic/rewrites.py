@@ -22,10 +22,15 @@ def conditional_in(goal: Term, *, every: bool = False) -> Term | None:
 
     The others, and many of them, are better left to the ground solver, unless `every` is asked for.
     """
+    parts = subterms(goal)
+    defining = set(
+        subterms(*[t for each in parts if each.op == "recursion" for t in each.args[-2:]])
+    )
     found = [
         each
-        for each in subterms(goal)
+        for each in parts
         if not each.loose
+        and each not in defining
         and (each.op == "if" or (each.op in ("abs", "min", "max") and (every or folds_in([each]))))
     ]
     return found[-1] if 0 < len(found) <= _MAX_CONDITIONALS and not quantifier(goal) else None
