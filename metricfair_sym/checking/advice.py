@@ -4,14 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
-from itertools import islice, product
+from itertools import islice, product, takewhile
 from typing import Any, NamedTuple
 
 from ..kernel.meaning import conjuncts, sequent
 from ..kernel.printing import show
-from ..kernel.terms import FALSE, REAL, TRUE, ZERO, Term, make, num, subterms
+from ..kernel.terms import FALSE, REAL, TRUE, ZERO, Term, conjunction, make, num, subterms
+from ..language.plan import Lemma
 from ..search.core.job import Stopped
+from ..search.logic.relevance import suggestions
 from ..terms.abbreviations import abbreviated
+from ..terms.literals import flatten
 from ..terms.named import bind, free_variables, mentions, name_of, replace, statement, unfold
 from .decide import Decider, Finding
 from .wording import Wording
@@ -42,21 +45,25 @@ def _outer_parts(term: Term) -> Iterator[Term]:
 class Adviser:
     """Advises on the open statements of one result, with a little search time of its own.
 
-    Unless `searching`, it gives the reason alone. What it proves stays out of the certificate.
+    On a sheet it gives the reason alone. What it proves stays out of the certificate.
     """
 
-    def __init__(self, decider: Decider, *, searching: bool) -> None:
-        self._decider = decider
+    def __init__(self, lemma: Lemma, decider: Decider) -> None:
+        self._lemma, self._decider = lemma, decider
         self._seconds = min(SHARE * decider.seconds, MAX_SECONDS)
-        self._searching = searching
 
     def advise(self, finding: Finding, stated: Term, lets: Mapping[str, Term]) -> Advice:
         lines, steps = [finding.reason], list[str]()
-        if self._searching and len(subterms(stated.args[2])) <= _MAX_PARTS:
+        if (
+            self._lemma.advised
+            and not self._lemma.limits
+            and len(subterms(stated.args[2])) <= _MAX_PARTS
+        ):
             goal = self._left(stated)
             lines += filter(None, [self._small_sizes(stated)])
             lines.append(f"The goal that is left: {show(abbreviated(goal, lets))}")
-            steps = [*islice(dict.fromkeys(self._steps(stated, goal, lets)), MAX_STEPS)]
+            largest = max(conjuncts(goal) or [goal], key=lambda part: len(subterms(part)))
+            steps = [*islice(dict.fromkeys(self._steps(stated, largest, lets)), MAX_STEPS)]
         longer = finding.answer.stopped is Stopped.TIME
         if steps:
             lines.append(f"Try {'a longer --timeout, or ' * longer}a proof with:")
@@ -76,12 +83,11 @@ class Adviser:
         return self._verdict(make("statement", *stated.args[:2], goal), share, **asked)
 
     def _left(self, stated: Term) -> Term:
-        """The first part of the claim that is not quickly proved, or that it has a value."""
+        """The parts of the claim that are not quickly proved, or that it has a value."""
         claim = stated.args[2]
         *firsts, last = conjuncts(claim) or [claim]
-        for part in firsts:
-            if self._about(stated, part, 1 / 4) != "proved":
-                return part
+        if open_ := [part for part in firsts if self._about(stated, part, 1 / 4) != "proved"]:
+            return conjunction([*open_, *[last] * (self._about(stated, last, 1 / 4) != "proved")])
         defined = sequent(make("statement", *stated.args[:2], last)).defined
         if defined is TRUE or self._about(stated, make("defined", last), 1 / 4) == "proved":
             return last
@@ -112,6 +118,7 @@ class Adviser:
         each = _term_by_term(opened)
         if each and self._about(stated, each, 1, proving=False) == "unknown":
             yield f"have each: {text(each)}"
+        yield from (f"have {text(goal)}   by {each}" for each in self._lemmas(stated, goal))
         if opened.op == "forall":
             yield f"fix {name_of(opened.args[0].args[0])}"
         elif opened.op == "exists":
@@ -127,6 +134,17 @@ class Adviser:
             yield from (f"have {text(goal)}   by method {each}" for each in _methods(opened))
         if goal is not stated.args[2] and goal is not FALSE:
             yield f"have {text(goal)}"
+
+    def _lemmas(self, stated: Term, goal: Term) -> Iterator[str]:
+        """Those that conclude the goal or nearly do, each with a comment on what it needs."""
+        core, module = sequent(make("statement", *stated.args[:2], goal)), self._lemma.module
+        earlier = [*takewhile(lambda each: each is not self._lemma, module.results)]
+        in_scope = [*self._lemma.library.values(), *earlier]
+        for literal in flatten([core.claim])[:1]:
+            for each in suggestions(literal, flatten(core.hypotheses), in_scope, MAX_STEPS - 1):
+                fit = "meet its assumptions" if each.fit == "concludes" else "it nearly applies"
+                needs = f'; import "{each.needs}"' if each.needs and not module.catalogue else ""
+                yield f"{each.name}   # {fit}{needs}"
 
 
 def _sizes(stated: Term) -> list[Term]:

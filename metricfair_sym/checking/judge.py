@@ -57,7 +57,7 @@ class Judge:
     ) -> None:
         self.decider, self.lemma, self.result_of = decider, lemma, result_of
         self.result = Result(self.lemma)
-        self.adviser = Adviser(decider, searching=lemma.advised and not lemma.limits)
+        self.adviser = Adviser(lemma, decider)
 
     def run(self) -> Result:
         lemma, result = self.lemma, self.result

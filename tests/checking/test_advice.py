@@ -74,3 +74,13 @@ def test_steps_follow_the_shape_of_the_goal(stuck, check, claim, step):
 def test_a_step_of_a_proof_keeps_the_names_of_that_proof(stuck):
     result = stuck("lemma a fix x : real show true proof let K = x^2 + 1 have K*K >= K qed")
     assert "The goal that is left: K*K >= K" in result.steps[0].to_json()["message"]
+
+
+@pytest.mark.slow
+def test_a_lemma_of_the_library_is_offered_with_its_import(stuck, check):
+    text = """lemma a fix n : nat, a b : 1..n -> real
+      show sum(i in 1..n: a(i)*b(i))^2 <= sum(i in 1..n: a(i)^2)*sum(i in 1..n: b(i)^2)"""
+    step = stuck(text).next_steps[0]
+    assert "by cauchy_schwarz" in step
+    assert 'import "probability"' in step
+    assert check(f'import "probability" {text} proof {step}\nqed')[0].verdict == "proved"
