@@ -8,13 +8,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import product
+from itertools import permutations, product
 from typing import NamedTuple
 
 from ...kernel.polynomials import Ring
 from ...kernel.terms import ONE, ZERO, Term, make, num, occurs, substitute, subterms
 from ...terms.parts import swap, unknowns_in
-from ...terms.polynomials import atoms_of
+from ...terms.polynomials import atoms_of, coefficients, term_of
 from ..core.context import Context
 from .coefficients import (
     Monomial,
@@ -31,6 +31,7 @@ from .linearity import total
 from .ranges import Range, range_of, sums_in, term_at
 from .reals import Instances, Names
 from .samples import Samples, solved
+from .signs import signs
 
 _MAX_SUMS = 9
 _MAX_UNKNOWNS = 160
@@ -54,6 +55,7 @@ class Bound(NamedTuple):
     total: Term
     divisors: tuple[Term, ...] = ()
     dominant: tuple[Term, ...] = ()
+    nested: bool = False  # the claim at an index is itself one for the procedure
 
 
 def _times(a: Term, b: Term) -> Term:
@@ -89,18 +91,32 @@ class Problem:
             self._frames[ranges, dominant] = Frame(self, ranges, dominant)
         return self._frames[ranges, dominant]
 
-    def bounds(self) -> Iterator[Bound]:
-        """The bounds that pass the screen, from the simplest family on."""
-        forms = [*restatements(self.gap, list(self.sums)), self.gap]
-        if any(factor.op == "log" for m in monomials(self.gap) for factor, _ in m):
-            forms = [self.gap, *forms[:-1]]
+    @cached_property
+    def forms(self) -> list[Term]:
+        """The gap and its restatements. One without divisors comes first, unless logs remain."""
+        others = list(restatements(self.gap, list(self.sums)))
+        has_log = any(factor.op == "log" for m in monomials(self.gap) for factor, _ in m)
+        return [self.gap, *others] if has_log else [*others, self.gap]
+
+    def factor(self, form: Term, name: Term) -> Term:
+        """The coefficient of a named sum's first power."""
+        ring = Ring()
+        parts = coefficients(ring.polynomial(form), ring.atom(name)) if name in self.sums else []
+        return term_of(ring, parts[1]) if parts[1:] else ZERO
+
+    def tangents(self) -> Iterator[Bound]:
+        """Bounds at one index or two, whose coefficients come from the claim alone."""
+        forms = self.forms
         for form, ends in product(forms, self.ranges):
             yield from self.frame(ends).fitted(form, self._tangent_basis(form))
         for form in forms:
             for pair in self._pairs(form):
                 constant = [tuple(f for f in m if f[0] not in self.sums) for m in monomials(form)]
                 yield from self.frame(*pair).fitted(form, distinct([(), *constant]))
-        for form, ends in product(forms, self.ranges):
+
+    def wider(self) -> Iterator[Bound]:
+        """Bounds that also draw on the facts' constants, and on each term's share of its sum."""
+        for form, ends in product(self.forms, self.ranges):
             nonnegative = [s for s in self.own if make("le", ZERO, s) in self.context.facts]
             dominant = tuple(s for s in nonnegative if range_of(s) == ends)
             frame, basis = self.frame(ends), self._tangent_basis(form)
@@ -133,6 +149,13 @@ class Problem:
         return list(dict.fromkeys(found))
 
 
+def unit_rows(context: Context, terms: Sequence[Term], index: Term, ends: Range) -> list[Term]:
+    """The sums over a range that are 1 at each index, by a fact about the tables in some terms."""
+    equations = [f for f in Instances(context, terms).facts if f.op == "eq" and ONE in f.args]
+    rows = [side for fact in equations for side in fact.args if side.op == "sum"]
+    return [row for row in rows if range_of(row) == ends and occurs(index, row)]
+
+
 def inner_sum(term: Term, index: Term) -> Term | None:
     """The one sum that depends on an index, if a term is a multiple of it."""
     ring = Ring()
@@ -158,10 +181,12 @@ class Frame:
             context, index = ends.enter(context)
             self.indices.append(index)
         self.columns = self._columns()
+        self.columns += self._spread(context) if len(ranges) == 2 else []
         terms = [problem.names.reveal(column.term) for column in self.columns]
         below = [make("le", term_at(fold, self.indices[0]), fold) for fold in dominant]
         facts = Instances(context, [*terms, problem.names.reveal(problem.gap)]).facts
-        self.facts = [hide(fact) for fact in [*facts, *below]]
+        inside = [each for each in sums_in(terms) if occurs(self.indices[0], each)]
+        self.facts = [hide(fact) for fact in [*facts, *below, *signs(context, inside)]]
         unknowns = unknowns_in(*[column.term for column in self.columns], *self.facts)
         self.varying = [x for x in unknowns if self._varies(x)]
         self.constants = [x for x in unknowns if x not in self.varying]
@@ -169,18 +194,31 @@ class Frame:
     def _varies(self, term: Term) -> bool:
         return any(occurs(i, self.problem.names.reveal(term)) for i in self.indices)
 
+    def _single(self, ends: Range, i: Term) -> list[Column]:
+        hide, sums = self.problem.names.hide, self.problem.sums
+        own = [Column(hide(term_at(s, i)), x) for x, s in sums.items() if range_of(s) == ends]
+        return [*own, Column(ONE, hide(ends.length))]
+
     def _columns(self) -> list[Column]:
         hide, sums = self.problem.names.hide, self.problem.sums
         found = [Column(ONE, ONE)]
         for ends, i in zip(self.ranges, self.indices, strict=True):
-            own = [Column(hide(term_at(s, i)), x) for x, s in sums.items() if range_of(s) == ends]
-            own.append(Column(ONE, hide(ends.length)))
-            found = [Column(*map(_times, a, b)) for a, b in product(found, own)]
+            found = [Column(*map(_times, a, b)) for a, b in product(found, self._single(ends, i))]
         for name, fold in sums.items() if len(self.ranges) == 2 else ():
             term = term_at(fold, self.indices[0])
             inner = inner_sum(term, self.indices[0])
             if inner and (range_of(fold), range_of(inner)) == self.ranges:
                 found.append(Column(hide(swap(term, inner, term_at(inner, self.indices[1]))), name))
+        return found
+
+    def _spread(self, context: Context) -> list[Column]:
+        """A term at one index, times a row over the other that adds up to 1."""
+        names, found = self.problem.names, []
+        terms = [names.reveal(column.term) for column in self.columns]
+        for (ends, i), (across, j) in permutations(zip(self.ranges, self.indices, strict=True)):
+            for row in unit_rows(context, terms, i, across):
+                entry = names.hide(term_at(row, j))
+                found += [Column(_times(c.term, entry), c.total) for c in self._single(ends, i)]
         return found
 
     @cached_property

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import reduce
+from itertools import permutations
 
 from ...kernel.limits import Rejected
 from ...kernel.polynomials import Monomial, Polynomial, Ring, combine
@@ -16,7 +17,8 @@ from ...tactics.steps import rule, symmetry
 from ...terms.parts import spine, swap
 from ...terms.polynomials import atoms_of, term_of
 from ..core.context import Context
-from .ranges import Range, cite, given, range_of, term_at
+from .ranges import Range, cite, given, range_of, sums_in, term_at
+from .reals import Instances, as_reals
 
 _HOLE = var("#hole")
 _MAX_PARTS = 40
@@ -148,6 +150,9 @@ def _plain_sum(context: Context, ends: Range, i: Term, term: Term, order: int) -
         proof = cite(context, "sum_constant", *ends, ONE)
         calculation.rewrite(fold, make("mul", length, ONE), proof, _HOLE)
         return calculation
+    if known := _known_value(context, fold):
+        calculation.rewrite(fold, *known, _HOLE)
+        return calculation
     inside = [ring.atoms[atom] for m in ring.polynomial(term) for atom in m]
     sums = [each for each in inside if each.op == "sum"]
     if order and len(sums) == 1 and not occurs(i, *range_of(sums[0])):
@@ -159,9 +164,24 @@ def _plain_sum(context: Context, ends: Range, i: Term, term: Term, order: int) -
     return calculation
 
 
-def equal(context: Context, left: Term, right: Term) -> Step | None:
+def _known_value(context: Context, fold: Term) -> tuple[Term, Step | None] | None:
+    """The total of a table's row, where a quantified fact gives it."""
+    if not context.variables:
+        return None
+    ring = Ring()
+    for fact in Instances(context, [fold]).facts:
+        is_instance = fact.op == "eq" and fact not in context.facts
+        for side, value in permutations(fact.args) if is_instance else ():
+            if ring.key(side) == ring.key(fold) and not sums_in([value]):
+                return value, as_reals(context, make("eq", fold, value))
+    return None
+
+
+def equal(context: Context, left: Term, right: Term, order: int = 0) -> Step | None:
     """That two terms are equal, because their normal forms are."""
-    calculation, back = expand(context, left), expand(context, right)
+    calculation, back = expand(context, left, order), expand(context, right, order)
+    if Ring().difference(calculation.end, back.end):
+        return None
     calculation.rearrange(back.end)
     equation = make("eq", left, _HOLE)
     steps = back.transfer(equation, _HOLE, back=True)

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from itertools import islice
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice, product
 
 from ...kernel.logic import negate
 from ...kernel.polynomials import Ring
@@ -11,11 +11,15 @@ from ...kernel.rules import Step
 from ...kernel.terms import ZERO, Term, lam, make, substitute, subterms, var
 from ...tactics.arithmetic import trichotomy
 from ...tactics.steps import rule
+from ...terms.floats import Floats
 from ...terms.literals import is_comparison
+from ...terms.parts import unknowns_in
 from ...terms.polynomials import expanded
 from ..core.context import Context
 from .bounds import Bound, Problem
+from .chords import chords
 from .linearity import equal, expand
+from .nested import columnwise
 from .ranges import Range, cite, given, is_ground, sums_in, term_at
 from .reals import as_reals, put
 from .signs import below_sum, signs
@@ -103,10 +107,20 @@ def _by_bounds(context: Context, goal: Term) -> Step | None:
 def _inequality(context: Context, goal: Term) -> Step | None:
     gap = make("sub", goal.args[1], goal.args[0])
     problem = Problem(context, gap)
-    for bound in islice(problem.bounds(), _MAX_BOUNDS):
+    for bound in islice(_bounds(problem), _MAX_BOUNDS):
         if step := _with_bound(context, goal, bound, problem):
             return step
     return None
+
+
+def _bounds(problem: Problem) -> Iterator[Bound]:
+    """The candidates, from the simplest family on."""
+    yield from problem.tangents()
+    if problem.context.depth > 1:
+        yield from columnwise(problem)
+    yield from problem.wider()
+    for form, ends in product(problem.forms, problem.ranges):
+        yield from chords(problem.frame(ends), form)
 
 
 def _effort(context: Context) -> int:
@@ -114,11 +128,19 @@ def _effort(context: Context) -> int:
     return min(context.effort + 1, 3)
 
 
+def _vanishing_part(divisor: Term) -> Term:
+    """The one variable of a divisor such as `exp(x) - 1`, which is 0 with it; else the divisor."""
+    variables = unknowns_in(divisor)
+    if len(variables) == 1 and Floats({variables[0]: 0.0}).value(divisor) == 0:
+        return variables[0]
+    return divisor
+
+
 def _with_bound(context: Context, goal: Term, bound: Bound, problem: Problem) -> Step | None:
     steps: list[Step | None] = []
     inner = context
     for divisor in bound.divisors:
-        vanishes = make("eq", divisor, ZERO)
+        vanishes = make("eq", _vanishing_part(divisor), ZERO)
         step = as_reals(inner, negate(vanishes))
         if step is None and context.depth > 1:
             step = inner.deeper().assume(vanishes).prove(goal)
@@ -126,6 +148,10 @@ def _with_bound(context: Context, goal: Term, bound: Bound, problem: Problem) ->
             return None
         steps.append(step)
         inner = inner.assume(negate(vanishes))
+        positive = make("lt", ZERO, vanishes.args[0])
+        if positive not in inner.facts and (step := as_reals(inner, positive)):
+            steps.append(step)
+            inner = inner.assume(positive)
     if (last := _from_total(inner, goal, bound.total, problem)) is None:
         return None
     return context.conclude(goal, *steps, last, added_up(inner, bound))
@@ -144,12 +170,22 @@ def _from_total(context: Context, goal: Term, total: Term, problem: Problem) -> 
     return as_reals(informed, goal, _effort(context))
 
 
+def _at_index(context: Context, bound: Bound) -> Step | None:
+    claim = make("le", ZERO, bound.term)
+    if bound.nested:
+        return context.deeper().prove(claim)
+    indexed = [each for each in sums_in([claim]) if each not in sums_in([bound.total])]
+    found = signs(context, indexed)
+    step = as_reals(context.assume(*found), claim, _effort(context))
+    return context.conclude(claim, step, *found.values())
+
+
 def added_up(context: Context, bound: Bound) -> Step | None:
     """Prove a bound at each index, and so `0 <= bound.total`."""
 
     def over(outer: Context, ranges: Sequence[Range]) -> tuple[Term, Step | None]:
         if not ranges:
-            return bound.term, as_reals(outer, make("le", ZERO, bound.term), _effort(context))
+            return bound.term, _at_index(outer, bound)
         inner, i = ranges[0].enter(outer)
         below = {make("le", term_at(s, i), s): below_sum(outer, s, i) for s in bound.dominant}
         term, step = over(inner.assume(*below), ranges[1:])
@@ -161,5 +197,5 @@ def added_up(context: Context, bound: Bound) -> Step | None:
     if step is None:
         return None
     rewrite = rule("replace", lam(_HOLE, make("le", ZERO, _HOLE)), fold, bound.total)
-    same = equal(context, fold, bound.total)
+    same = next(filter(None, (equal(context, fold, bound.total, k) for k in (0, 1, -1))), None)
     return context.conclude(make("le", ZERO, bound.total), step, same, rewrite)
