@@ -8,13 +8,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import permutations, product
+from itertools import combinations, permutations, product
 from typing import NamedTuple
 
 from ...kernel.polynomials import Ring
 from ...kernel.terms import ONE, ZERO, Term, make, num, occurs, substitute, subterms
 from ...terms.parts import swap, unknowns_in
-from ...terms.polynomials import atoms_of, coefficients, term_of
+from ...terms.polynomials import coefficients, term_of
 from ..core.context import Context
 from .coefficients import (
     Monomial,
@@ -28,7 +28,7 @@ from .coefficients import (
 )
 from .fitting import Condition, fit
 from .linearity import total
-from .ranges import Range, range_of, sums_in, term_at
+from .ranges import Range, inner_sum, range_of, sums_in, term_at
 from .reals import Instances, Names
 from .samples import Samples, solved
 from .signs import signs
@@ -55,6 +55,7 @@ class Bound(NamedTuple):
     total: Term
     divisors: tuple[Term, ...] = ()
     dominant: tuple[Term, ...] = ()
+    ties: tuple[tuple[Term, Term], ...] = ()  # atoms that the facts seem to make equal
     nested: bool = False  # the claim at an index is itself one for the procedure
 
 
@@ -154,18 +155,6 @@ def unit_rows(context: Context, terms: Sequence[Term], index: Term, ends: Range)
     equations = [f for f in Instances(context, terms).facts if f.op == "eq" and ONE in f.args]
     rows = [side for fact in equations for side in fact.args if side.op == "sum"]
     return [row for row in rows if range_of(row) == ends and occurs(index, row)]
-
-
-def inner_sum(term: Term, index: Term) -> Term | None:
-    """The one sum that depends on an index, if a term is a multiple of it."""
-    ring = Ring()
-    inside = [each for each in sums_in([term]) if occurs(index, each)]
-    if len(inside) != 1 or occurs(index, *range_of(inside[0])):
-        return None
-    polynomial, atom = ring.polynomial(term), ring.atom(inside[0])
-    others = [ring.atoms[a] for a in atoms_of(polynomial) if a != atom]
-    is_multiple = all(m.count(atom) == 1 for m in polynomial) and inside[0] not in sums_in(others)
-    return inside[0] if is_multiple else None
 
 
 class Frame:
@@ -280,6 +269,13 @@ class Frame:
             reveal(total([_times(factor, column[k]) for column, factor in factors.items()]))
             for k in (0, 1)
         ]
+        pairs = combinations(self.varying, 2)
+        ties = tuple((reveal(a), reveal(b)) for a, b in pairs if self.samples.equal(a, b))
         return Bound(
-            self.ranges, term, whole, tuple(map(reveal, dict.fromkeys(divisors))), self.dominant
+            self.ranges,
+            term,
+            whole,
+            tuple(map(reveal, dict.fromkeys(divisors))),
+            self.dominant,
+            ties,
         )

@@ -16,7 +16,7 @@ from .samples import Samples
 
 _ROUNDS = 20
 _DESCENT = 14
-_DENOMINATORS = (1, 2, 4, 6, 12, 32, 100)
+_SOLVER_ERROR = 1e-8
 
 
 class Condition(NamedTuple):
@@ -33,15 +33,12 @@ class Condition(NamedTuple):
         values = numpy.array([floats.value(term) + zero for term in terms]).T
         return values, numpy.array([floats.magnitude(term) + zero for term in terms]).T
 
-    def slack(self, weights: Array, points: Array) -> Array:
+    def slack(self, weights: Array, allowance: float, points: Array) -> Array:
         used = numpy.flatnonzero(weights)
         values, sizes = self.rows(points, list(used))
         with numpy.errstate(all="ignore"):
             share = values @ weights[used] / (sizes @ abs(weights[used]) + 1e-300)
-        return numpy.where(numpy.isfinite(share), share, 1)
-
-    def failures(self, weights: Array, rounds: int) -> Array:
-        return self.samples.lowest(partial(self.slack, weights), rounds)
+        return numpy.where(numpy.isfinite(share), share + allowance, 1)
 
 
 class _Program:
@@ -82,25 +79,38 @@ def fit(conditions: Sequence[Condition], costs: Sequence[float]) -> list[Fractio
     program, tried = _Program(costs), set[tuple[Fraction, ...]]()
     for each in conditions:
         program.require(each, each.samples.points[:60], numpy.ones(len(costs) + 1))
+    previous = numpy.zeros(len(costs) + 1)
     for _ in range(_ROUNDS):
-        if (weights := program.solve()) is None:
+        weights = program.solve()
+        if weights is None or abs(weights - previous).max() < 1e-7:
             return None
-        cuts = []
-        for most in _DENOMINATORS:
-            simple = tuple(Fraction(w).limit_denominator(most) for w in weights)
-            rounded = numpy.array(simple, dtype=float)
-            if simple not in tried and abs(rounded - weights).max() < 0.1:
+        cuts, previous = [], weights
+        for simple in _roundings(weights):
+            if simple not in tried:
                 tried.add(simple)
-                for rounds in 0, _DESCENT:
-                    failed = [(c, p) for c in conditions if len(p := c.failures(rounded, rounds))]
-                    if failed:
-                        break
+                rounded = numpy.array(simple, dtype=float)
+                failed = _failures(conditions, rounded, 0) or _failures(
+                    conditions, rounded, _DESCENT
+                )
                 if not failed:
                     return list(simple[:-1])
                 cuts += failed
-        cuts += [(c, p) for c in conditions if len(p := c.failures(weights, _DESCENT))]
-        if not cuts:
-            return None
-        for each, points in cuts:
+        for each, points in [*cuts, *_failures(conditions, weights, _DESCENT, _SOLVER_ERROR)]:
             program.require(each, points, weights)
     return None
+
+
+def _roundings(weights: Array) -> list[tuple[Fraction, ...]]:
+    """Fractions near some weights: over one small denominator, and then each over its own."""
+    found = [tuple(Fraction(round(w * d), d) for w in weights) for d in (1, 2, 4, 6, 12)]
+    found += [tuple(Fraction(w).limit_denominator(d) for w in weights) for d in (12, 100)]
+    return [each for each in found if abs(numpy.array(each, dtype=float) - weights).max() < 0.1]
+
+
+def _failures(
+    conditions: Sequence[Condition], weights: Array, rounds: int, allowance: float = 0
+) -> list[tuple[Condition, Array]]:
+    found = [
+        (c, c.samples.lowest(partial(c.slack, weights, allowance), rounds)) for c in conditions
+    ]
+    return [(condition, points) for condition, points in found if len(points)]

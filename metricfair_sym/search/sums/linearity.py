@@ -17,7 +17,7 @@ from ...tactics.steps import rule, symmetry
 from ...terms.parts import spine, swap
 from ...terms.polynomials import atoms_of, term_of
 from ..core.context import Context
-from .ranges import Range, cite, given, range_of, sums_in, term_at
+from .ranges import Range, cite, given, inner_sum, range_of, sums_in, term_at
 from .reals import Instances, as_reals
 
 _HOLE = var("#hole")
@@ -144,7 +144,7 @@ def _expand_sum(context: Context, fold: Term, order: int) -> Calculation:
 def _plain_sum(context: Context, ends: Range, i: Term, term: Term, order: int) -> Calculation:
     """The sum of a plain term: a count, or a double sum to exchange, or else itself."""
     fold = ends.sum(i, term)
-    calculation, ring = Calculation(context, fold), Ring()
+    calculation = Calculation(context, fold)
     if term is ONE:
         length = make("add", make("sub", ends.high, ends.low), ONE)
         proof = cite(context, "sum_constant", *ends, ONE)
@@ -153,14 +153,13 @@ def _plain_sum(context: Context, ends: Range, i: Term, term: Term, order: int) -
     if known := _known_value(context, fold):
         calculation.rewrite(fold, *known, _HOLE)
         return calculation
-    inside = [ring.atoms[atom] for m in ring.polynomial(term) for atom in m]
-    sums = [each for each in inside if each.op == "sum"]
-    if order and len(sums) == 1 and not occurs(i, *range_of(sums[0])):
+    if order and (inner := inner_sum(term, i)):
         j = var("#j", REAL)
-        pair, item = (j, i)[::order], term_at(sums[0], j)
-        if _comes_first(*pair, item) and not _comes_first(*pair[::-1], item):
-            whole = make("mul", swap(term, sums[0], ONE), item)
-            return exchanged(context, fold, range_of(sums[0]), lam(i, lam(j, whole)))
+        first, second = (j, i)[::order]
+        item = term_at(inner, j)
+        if _comes_first(first, second, item) and not _comes_first(second, first, item):
+            whole = make("mul", swap(term, inner, ONE), item)
+            return exchanged(context, fold, range_of(inner), lam(i, lam(j, whole)))
     return calculation
 
 

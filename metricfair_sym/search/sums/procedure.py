@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import islice, product
+from itertools import product
 
 from ...kernel.logic import negate
 from ...kernel.polynomials import Ring
 from ...kernel.rules import Step
 from ...kernel.terms import ZERO, Term, lam, make, substitute, subterms, var
 from ...tactics.arithmetic import trichotomy
-from ...tactics.steps import rule
+from ...tactics.steps import rule, symmetry
 from ...terms.floats import Floats
 from ...terms.literals import is_comparison
 from ...terms.parts import unknowns_in
@@ -106,10 +106,18 @@ def _by_bounds(context: Context, goal: Term) -> Step | None:
 
 def _inequality(context: Context, goal: Term) -> Step | None:
     gap = make("sub", goal.args[1], goal.args[0])
-    problem = Problem(context, gap)
-    for bound in islice(_bounds(problem), _MAX_BOUNDS):
-        if step := _with_bound(context, goal, bound, problem):
+    hopeless = "no bound", gap, frozenset(context.facts), context.depth  # at any effort
+    if hopeless in context.search.failures:
+        return None
+    problem, tried = Problem(context, gap), set[Term]()
+    for bound in _bounds(problem):
+        if bound.term not in tried and (step := _with_bound(context, goal, bound, problem)):
             return step
+        tried.add(bound.term)
+        if len(tried) == _MAX_BOUNDS:
+            break
+    if not tried:
+        context.search.failures.add(hopeless)
     return None
 
 
@@ -174,6 +182,11 @@ def _at_index(context: Context, bound: Bound) -> Step | None:
     claim = make("le", ZERO, bound.term)
     if bound.nested:
         return context.deeper().prove(claim)
+    for a, b in bound.ties:
+        if tie := as_reals(context, make("eq", a, b), 0):
+            untied = bound._replace(term=put(bound.term, a, b), ties=bound.ties[1:])
+            back = rule("replace", lam(_HOLE, put(claim, a, _HOLE)), b, a)
+            return context.conclude(claim, _at_index(context, untied), tie, back, *symmetry(a, b))
     indexed = [each for each in sums_in([claim]) if each not in sums_in([bound.total])]
     found = signs(context, indexed)
     step = as_reals(context.assume(*found), claim, _effort(context))

@@ -6,11 +6,13 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from ...kernel.logic import negate
+from ...kernel.polynomials import Ring
 from ...kernel.rules import Step
-from ...kernel.terms import FOLDS, ONE, REAL, Term, apply, lam, make, subterms
+from ...kernel.terms import FOLDS, ONE, REAL, Term, apply, lam, make, occurs, subterms
 from ...tactics.steps import generalized
 from ...terms.literals import body_at, is_universal
 from ...terms.memo import memoized
+from ...terms.polynomials import atoms_of
 from ..core.context import Context
 
 
@@ -55,6 +57,18 @@ def atoms_in(term: Term) -> list[Term]:
 
 def sums_in(terms: Iterable[Term]) -> list[Term]:
     return list(dict.fromkeys(a for each in terms for a in atoms_in(each) if a.op == "sum"))
+
+
+def inner_sum(term: Term, index: Term) -> Term | None:
+    """The one sum that depends on an index, if a term is a multiple of it."""
+    ring = Ring()
+    inside = [each for each in sums_in([term]) if occurs(index, each)]
+    if len(inside) != 1 or occurs(index, *range_of(inside[0])):
+        return None
+    polynomial, atom = ring.polynomial(term), ring.atom(inside[0])
+    others = [ring.atoms[a] for a in atoms_of(polynomial) if a != atom]
+    is_multiple = all(m.count(atom) == 1 for m in polynomial) and inside[0] not in sums_in(others)
+    return inside[0] if is_multiple else None
 
 
 @memoized(50_000)

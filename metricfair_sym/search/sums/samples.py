@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
+from functools import partial
 
 import numpy
 
@@ -120,8 +121,11 @@ class Samples:
         return numpy.where(numpy.isfinite(share), share, 1) + numpy.zeros(len(points))
 
     def nonnegative(self, term: Term, rounds: int = 0) -> bool:
-        below = self.lowest(lambda points: self.sign(term, points), rounds)
-        return len(self.points) > 0 and not len(below)
+        has_value = len(self.points) and numpy.isfinite(self.floats(self.points).value(term)).any()
+        return bool(has_value) and not len(self.lowest(partial(self.sign, term), rounds))
+
+    def equal(self, a: Term, b: Term) -> bool:
+        return self.nonnegative(make("sub", a, b)) and self.nonnegative(make("sub", b, a))
 
     def positive(self, term: Term) -> bool:
         return len(self.points) > 0 and bool((self.sign(term, self.points) > 0).all())
