@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from .api import compose as compose
     from .api import explain as explain
     from .api import export as export
+    from .api import find as find
     from .api import groups as groups
     from .api import mark as mark
     from .api import prove as prove
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
     from .errors import MetricFairError as MetricFairError
     from .errors import OutputError as OutputError
     from .explain.model import Explanation as Explanation
+    from .find.result import Matches as Matches
     from .groups.result import Groups as Groups
     from .kernel.verify import Verification as Verification
     from .language.binders import Exists as Exists
@@ -48,6 +50,7 @@ _HOMES = {
         "compose",
         "explain",
         "export",
+        "find",
         "groups",
         "mark",
         "prove",
@@ -63,6 +66,7 @@ _HOMES = {
     "kernel.verify": ("Verification",),
     "language.binders": ("Exists", "ForAll", "Individuals", "Maximum", "Minimum"),
     "language.identities": ("definition", "p_and", "p_or"),
+    "find.result": ("Matches",),
     "groups.result": ("Groups",),
 }
 _NAMES = sorted(name for names in _HOMES.values() for name in names)

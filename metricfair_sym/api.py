@@ -38,6 +38,7 @@ if TYPE_CHECKING:
     from .compose.model.result import Composition
     from .course.marks import Marks
     from .explain.model import Explanation
+    from .find.result import Matches
     from .groups.result import Groups
 
 Paths: TypeAlias = str | PathLike[str] | Iterable[str | PathLike[str]]
@@ -281,6 +282,20 @@ def groups(
         result, {CLASSIFIER: result.classifier, CERTIFICATE: result.certificate, PAGE: page}
     )
     return result
+
+
+@refusing_excess()
+def find(query: str, *paths: Paths) -> Matches:
+    """Find lemmas and definitions by words, or by a shape with `_` for any part.
+
+    It looks in the library, the paper and the `paths` or, with none, the current folder.
+
+    >>> find("log(_*_) = _")[0].name
+    'log_of_product'
+    """
+    from .find.search import find as search
+
+    return search(query, paths_of(paths))
 
 
 @refusing_excess()

@@ -19,7 +19,7 @@ LAYERS = [
     {"tactics", "language"},
     {"search"},
     {"checking"},
-    {"best", "compose", "course", "explain", "groups"},
+    {"best", "compose", "course", "explain", "find", "groups"},
     {"export", "report"},
     {"api"},
     {"cli", "magic", "pytest_plugin"},
@@ -70,7 +70,7 @@ def test_no_folders_import_each_other(depth):
     assert ("kernel",) in order.static_order()  # which raises, naming a cycle, if there is one
 
 
-@pytest.mark.parametrize("name", ["best", "compose", "explain", "export", "groups"])
+@pytest.mark.parametrize("name", ["best", "compose", "explain", "export", "find", "groups"])
 def test_a_folder_does_not_hide_the_function_of_its_name(name):
     __import__(f"metricfair_sym.{name}")
     assert getattr(mf, name) is getattr(mf.api, name)

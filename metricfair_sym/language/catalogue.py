@@ -18,11 +18,11 @@ from .plan import Lemma, Module
 from .source import Node, Source
 
 
-def read_whole(path: Path, loader: Loader) -> tuple[Source, list[Node], list[Lemma]]:
+def read_whole(path: Path, loader: Loader) -> tuple[list[Node], list[Lemma]]:
     file = File(loader, Source(str(path), read_text(path)), path)
     with allowance(float("inf")):
         results = file.read().results
-    return file.source, file.items, results
+    return file.items, results
 
 
 class _Excerpts(File):

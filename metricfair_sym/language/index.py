@@ -19,7 +19,7 @@ from ..terms.literals import flatten
 from ..terms.path_index import fold_paths, paths
 from ..terms.table import TermTable
 from .plan import Lemma
-from .source import Node, Source
+from .source import Node
 
 INDEX = "index.json"
 _KIND = Kind("an index", "")
@@ -67,13 +67,13 @@ def _lines(item: Node) -> Lines:
     return item.meta.line, item.meta.end_line
 
 
-def _card(lemma: Lemma, item: Node, source: Source) -> Card:
+def _card(lemma: Lemma, item: Node) -> Card:
     conclusions = flatten([sequent(lemma.statement).claim])
     return Card(
         lemma.name,
         lemma.kind,
         lemma.title,
-        source.comment_above(item),
+        lemma.comment,
         _lines(item),
         [sorted(paths(each)) for each in conclusions],
         [sorted(fold_paths(each)) for each in conclusions],
@@ -96,14 +96,14 @@ def _stored(folder: Path) -> dict[str, Topic]:
     return {}
 
 
-Reader = Callable[[Path], tuple[Source, list[Node], list[Lemma]]]  # a file's items and results
+Reader = Callable[[Path], tuple[list[Node], list[Lemma]]]  # a file's items and results
 
 
 def _indexed(path: Path, read: Reader) -> Topic:
-    source, items, results = read(path)
+    items, results = read(path)
     stated = [each for each in items if each.data == "result"]
     with allowance(float("inf")):
-        cards = [_card(lemma, item, source) for lemma, item in zip(results, stated, strict=True)]
+        cards = [_card(lemma, item) for lemma, item in zip(results, stated, strict=True)]
     return Topic(_digest(path), [_lines(each) for each in items if each.data != "result"], cards)
 
 

@@ -20,7 +20,7 @@ from ..kernel.terms import FALSE, INDIVIDUAL, Term, make, var
 from ..kernel.theorems import Model
 from ..terms.named import bind, describe, name_of, renaming, replace, statement, unused_name
 from .expressions import Expressions, suggestion
-from .plan import ORIGINS, Block, Example, Fact, Lemma, Module, Origin, Premises
+from .plan import ORIGINS, Block, Defined, Example, Fact, Lemma, Module, Origin, Premises
 from .proofs import Planner, memberships, new_label
 from .recursion import definition_parts
 from .sheet_limits import Limits
@@ -70,15 +70,16 @@ def _visible_files(folder: Path) -> Iterator[Path]:
         yield from (Path(home, each) for each in names if not each.startswith("."))
 
 
+def proof_files_in(folder: Path) -> list[Path]:
+    named = (each for each in _visible_files(folder) if each.suffix.lower() == ".proof")
+    return sorted(each for each in named if each.is_file())
+
+
 def proof_files(paths: Iterable[Path]) -> list[Path]:
     """The files that these files and folders stand for."""
     found: list[Path] = []
     for path in paths:
-        inside = sorted(
-            each
-            for each in _visible_files(path)
-            if each.suffix.lower() == ".proof" and each.is_file()
-        )
+        inside = proof_files_in(path)
         if path.is_dir() and not inside:
             raise InputError(f"there is no .proof file in {path}")
         found += inside if path.is_dir() else [path]
@@ -262,6 +263,8 @@ class File:
         definitions(definition)
         self.module.definitions[name] = definition
         self.module.hidden.discard(definition)
+        comment = self.source.comment_above(node)
+        self.module.defined.append(Defined(definition, self.source.place(node), comment))
 
     def _result(self, node: Node) -> None:
         kind, token, title, *parts = node.children
@@ -281,6 +284,7 @@ class File:
         result = self._stated(name, scope, claim, self.source.place(node))
         result.kind, result.section = kind.children[0].lower(), self.section
         result.title, result.lets = text_of(title) if title else None, reader.lets()
+        result.comment = self.source.comment_above(node)
         result.limits, self.names[result] = limits, dict(reader.names.maps[0])
         self._sequels(result, reader, sequels_of(self.source, parts[shown + 1 :]))
         self.module.lemmas[name] = result

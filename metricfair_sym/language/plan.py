@@ -133,6 +133,7 @@ class Lemma:
     scope: Premises
     kind: str = "lemma"
     title: str | None = None
+    comment: str = ""  # the lines directly above it
     section: str | None = None
     origin: Origin | None = None
     expected: str | None = None
@@ -169,6 +170,14 @@ class Lemma:
         return f"<{self.kind} {self.name}>"
 
 
+class Defined(NamedTuple):
+    """A definition, where its file states it."""
+
+    term: Term
+    place: Place
+    comment: str
+
+
 @dataclass(eq=False)
 class Module:
     """A file, with everything that is in scope at its end."""
@@ -178,6 +187,7 @@ class Module:
     definitions: dict[str, Term] = field(default_factory=dict)
     lemmas: dict[str, Lemma] = field(default_factory=dict)
     results: list[Lemma] = field(default_factory=list)
+    defined: list[Defined] = field(default_factory=list)  # in this file itself
     sheet: Module | None = None  # the file of which this is a student's copy
     held: dict[tuple[Lemma, Limits], Lemma] = field(default_factory=dict)  # see `relying_on`
     catalogue: Mapping[str, Lemma] | None = None  # more lemmas in scope, each read on demand

@@ -1,0 +1,1 @@
+"""`metricfair find`: lemmas and definitions, by words or by shape."""
