@@ -60,7 +60,10 @@ PROVING = (
                  "on each of its parts"),
     Method("sums", 8, "Solves for a bound on each term, and adds it up", "HiGHS"),
     Method("termwise", 8, "Compares sums, products or maxima term by term"),
-    Method("induction", 9, "Induction on the end of a range or an exponent", limit="induction"),
+    Method("events", 8, "Takes a fact about every event at one that the goal suggests"),
+    Method("convexity", 9, "Jensen's inequality, for a function that is assumed convex"),
+    Method("telescoping", 9, "Bounds the tail of a series by terms that cancel", limit="induction"),
+    Method("induction", 9, "Induction on a range, an exponent or a recurrence", limit="induction"),
 )
 REFUTING = (
     Method("sampling", 2, "Tries small fractions"),

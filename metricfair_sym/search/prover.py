@@ -32,8 +32,10 @@ from .logic.closed import by_evaluation, evaluator_of
 from .logic.ground import Ground
 from .logic.instances import instantiate, universals
 from .logic.theory import Theory
+from .sums.reals import as_reals
 
 _FULL_EFFORT = 3
+_MAX_INDICES = 3
 
 Prover = Callable[[Context, Term], Step | None]
 
@@ -162,6 +164,17 @@ def large_enough(context: Context, goal: Term) -> Step | None:
         return None
     step = axiom("archimedes", make("add", nested("max", below), ONE))
     return context.conclude(goal, step, directly(context.assume(*step.clause), goal))
+
+
+def is_about_an_index(context: Context, goal: Term) -> bool:
+    """Whether a goal speaks of some sequences at a few indices, and of no sum or quantifier."""
+    parts = subterms(goal) if context.effort >= 1 and not context.side else []
+    indices = {each.args[1] for each in parts if each.op == "app" and each.args[1].type == REAL}
+    return 0 < len(indices) <= _MAX_INDICES and all(each.op != "lam" for each in parts)
+
+
+def at_an_index(context: Context, goal: Term) -> Step | None:
+    return as_reals(context, goal, context.effort)
 
 
 def _idle(context: Context, fact: Term) -> bool:

@@ -22,7 +22,18 @@ from .calculus.region import algebraic, is_analytic, is_curved, is_plain
 from .calculus.ties import by_normal_form
 from .calculus.vertices import by_vertices
 from .core.context import Attempt, Schedule
-from .logic import closed, induction, lemmas, ratios, recursion, rewrites
+from .logic import (
+    closed,
+    convexity,
+    counters,
+    functions,
+    lemmas,
+    products,
+    ratios,
+    recursion,
+    rewrites,
+    series,
+)
 from .sums import procedure as sums
 
 
@@ -48,7 +59,14 @@ SCHEDULE: Schedule = {
         Attempt("induction", recursion.has_value, recursion.asks_for_value),
         Attempt("witness", prover.found_witness, lambda c, g: is_existential(g)),
         Attempt("witness", prover.large_enough, lambda c, g: is_existential(g)),
+        Attempt("witness", functions.by_classifier, functions.asks_for_a_classifier),
+        Attempt("events", functions.at_indicators, functions.facts_about_events),
+        Attempt("termwise", series.by_special_term, series.special_term),
+        Attempt("convexity", convexity.by_jensen, convexity.convex_functions),
         Attempt("gates", ratios.by_structure, ratios.has_gates),
+        Attempt("telescoping", series.by_telescoping, series.bounded_series),
+        Attempt("termwise", products.by_logarithms, products.compares_products),
+        Attempt(None, prover.at_an_index, prover.is_about_an_index),
         Attempt("sums", sums.by_sums, sums.applies),
         Attempt("contact", by_contact, _hard(lambda g: is_curved(g) and len(unknowns_in(g)) == 1)),
         Attempt("normal form", by_normal_form, _hard(lambda g: not g.mask and g.args)),
@@ -58,7 +76,7 @@ SCHEDULE: Schedule = {
         Attempt("logic", rewrites.by_substituting, lambda c, g: not rewrites.conditional_in(g)),
         Attempt("linear arithmetic", prover.directly, lambda c, g: not rewrites.conditional_in(g)),
         Attempt(None, calculus.by_calculus, _hard(lambda g: not is_analytic(g))),
-        Attempt("induction", induction.by_induction, induction.has_counter),
+        Attempt("induction", counters.by_induction, counters.has_counter),
     ),
     # Polynomial comparisons to refute. A row for products runs the next few linear programs.
     "comparisons": (

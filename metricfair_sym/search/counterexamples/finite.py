@@ -9,22 +9,17 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import count, islice
-from typing import NamedTuple
 
 from ...kernel.limits import Rejected
 from ...kernel.terms import FALSE, INDIVIDUAL, Term, substitute, subterms, var
 from ...terms.literals import binder, body_at
 from ..core.context import Context
-from .grounding import Grounding, Odometer, counted
+from .blocks import long_assignments
+from .grounding import Assignment, Grounding, Odometer, counted
 from .points import solutions
 
 _SIZES = ((1, 2), (3,), (4, 6, 12), (24, 48))
 _MAX_PROBLEMS = (8, 24, 60, 100)
-
-
-class Assignment(NamedTuple):
-    individuals: tuple[Term, ...]
-    values: tuple[Term, ...]
 
 
 def _speaks_of_individuals(terms: Sequence[Term]) -> bool:
@@ -63,6 +58,8 @@ def assignments(context: Context, variables: Sequence[Term], formula: Term) -> I
         universes = [tuple(people[:n]) for n in range(min(size, 4), 0, -1)]
         if context.universe or not _speaks_of_individuals([formula, *variables]):
             universes = [context.universe[1] if context.universe else ()]
+        if size == _SIZES[context.effort][0] and context.effort in (1, 2) and not context.universe:
+            yield from long_assignments(context, variables, formula, universes[0][:2])
         left = _MAX_PROBLEMS[context.effort]
         for grounding, chosen, problem in _groundings(context, variables, formula, size, universes):
             key = formula, problem, context.effort

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from functools import lru_cache, reduce
 from itertools import combinations, count
+from typing import NamedTuple
 
 from ...kernel.limits import require
 from ...kernel.logic import negate
@@ -39,6 +40,11 @@ from ...terms.parts import spine, swap
 
 _MAX_CELLS = 120
 _ELSEWHERE = num(10**6)  # the index that stands for every index that is not listed
+
+
+class Assignment(NamedTuple):
+    individuals: tuple[Term, ...]
+    values: tuple[Term, ...]
 
 
 class Odometer:

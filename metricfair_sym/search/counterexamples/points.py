@@ -125,6 +125,25 @@ def _completed(formula: Term, point: Valuation, solved: Valuation) -> Valuation:
     return point | {x: tidied(substitute(value, point)) for x, value in solved.items()}
 
 
+def sampled_solutions(context: Context, formula: Term, *, climbing: bool) -> Iterator[Valuation]:
+    """A point at which the formula holds, if floating point alone finds one."""
+    reduced, solved = solve_linear(formula)
+    variables, by = unknowns_in(reduced), context.search.guesses
+    samples = islice(simple_points(reduced, variables, 2000), 3)
+    peaks = islice(climbed_points(reduced, variables, 30), 2 if climbing and variables else 0)
+    rounded = (
+        each
+        for peak in peaks
+        if numpy.isfinite(peak).all()
+        for each in nearby.rounded(reduced, variables, peak)
+    )
+    sampled = (nearby.point_of(variables, each) for each in samples)
+    for guess in chain(by("sampling", sampled), by("minimising", rounded)):
+        if _holds(reduced, guess):
+            yield _completed(formula, _shrunk(reduced, guess), solved)
+            return
+
+
 def solutions(context: Context, formula: Term) -> Iterator[Valuation]:
     """Points at which the formula holds, or is too close to call."""
     reduced, solved = solve_linear(formula)

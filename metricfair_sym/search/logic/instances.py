@@ -9,7 +9,7 @@ from itertools import combinations
 
 from ...kernel.polynomials import Ring
 from ...kernel.rules import Step
-from ...kernel.terms import FOLDS, INDIVIDUAL, ONE, REAL, ZERO, Term, make, num, subterms
+from ...kernel.terms import FOLDS, INDIVIDUAL, ONE, REAL, ZERO, Number, Term, make, num, subterms
 from ...tactics.steps import instance
 from ...terms.literals import binder, body_at, is_universal, quantifier, unfolded
 from ...terms.memo import memoized
@@ -49,6 +49,19 @@ def _uses(function: Term) -> list[tuple[_Position, Term | None]]:
                     found |= {} if offset.loose else {(position, offset): None}
             pending += [(arg, index + (term.op == "lam")) for arg in term.args]
     return list(found)
+
+
+@memoized(10_000)
+def linked_arguments(fact: Term) -> dict[_Position, int]:
+    """The arguments of functions in which a fact is a recurrence, each with its order."""
+    found = {}
+    for each in subterms(fact):
+        offsets: defaultdict[_Position, list[Number]] = defaultdict(list)
+        for position, offset in _uses(each.args[0]) if each.op == "forall" else ():
+            if isinstance(position[0], Term) and (offset or ZERO).op == "num":
+                offsets[position].append((offset or ZERO).data)
+        found |= {at: int(max(steps) - min(steps)) for at, steps in offsets.items() if steps[1:]}
+    return found
 
 
 @memoized(50_000)
