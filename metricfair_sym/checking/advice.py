@@ -106,7 +106,8 @@ class Adviser:
             at = [_at(stated, dict(zip(sizes, map(num, each), strict=True))) for each in values]
             if any(self._verdict(each, 2 / 3) != "proved" for each in at):
                 break
-            settled = top
+            met = settled or any(self._about(each, FALSE, 1 / 2) == "refuted" for each in at)
+            settled = top if met else 0  # sizes that the assumptions rule out are no news
         names = " and ".join(each.data[0] for each in sizes)
         return f"It is certified for {names} up to {settled}, open in general." if settled else None
 

@@ -84,3 +84,8 @@ def test_a_lemma_of_the_library_is_offered_with_its_import(stuck, check):
     assert "by cauchy_schwarz" in step
     assert 'import "probability"' in step
     assert check(f'import "probability" {text} proof {step}\nqed')[0].verdict == "proved"
+
+
+def test_sizes_that_the_assumptions_rule_out_are_not_called_certified(stuck):
+    text = "lemma a fix n : nat assume n >= 9 show sum(i in 1..n: i) >= n"
+    assert "certified" not in stuck(text).message
