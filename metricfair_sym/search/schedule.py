@@ -123,6 +123,7 @@ SCHEDULE: Schedule = {
         Attempt(None, signs.by_quick_algebra),
         Attempt("roots", signs.by_squaring),
         Attempt(None, signs.by_algebra, lambda c, p: not is_curved(p.term), last=True),
+        Attempt(None, signs.exponentiated, signs.is_log_of_algebra),
         Attempt("tangents", signs.by_means),
         Attempt("bisect", partial(signs.by_boxes, boxes=(30, 30, 30, 30))),
         Attempt("differentiate", signs.by_slope),

@@ -33,7 +33,7 @@ def by_concavity(context: Context, region: Region, goal: Term, positive: SignPro
     for x in unknowns_in(term):
         for low, high in _ranges(region, term, x):
             rate = slope(term, x)
-            if region.sign(rate) is None and region.sign(slope(rate, x)) == -1:
+            if region.sign(rate) is None and region.sign(slope(rate, x)) in (-1, 0):
                 return _Chord(goal, x, low, high, positive).proof(context)
             break
     return None

@@ -25,6 +25,8 @@ from .bisection import holds_on
 from .quotients import quotient_of
 from .region import Region, SignProver, common_sign, signs_at
 
+_HUGE = 1e12
+
 
 def slope(term: Term, x: Term) -> Term:
     return apply(derivative(lam(x, term))[0], x)
@@ -71,17 +73,17 @@ def anchors(
     found = []
     for anchor in dict.fromkeys(map(simplest, values)):
         at = values[anchor]
-        start = signs_at(points | {x: at}, term)
+        start = signs_at(points, substitute(term, {x: anchor}))
         steep = Floats(points | {x: at}).value(rate) + 0 * share
-        if not (numpy.isfinite(start) & numpy.isfinite(steep)).mean() > 0.9 or common_sign(
-            start
-        ) not in (0, 1):
+        moderate = ~(Floats(points).magnitude(anchor) + 0 * share > _HUGE)  # free of overflow
+        smooth = (numpy.isfinite(start) & numpy.isfinite(steep))[moderate]
+        if smooth.sum() <= 0.9 * len(smooth) or common_sign(start) not in (0, 1):
             continue
         between = [at + part * (points[x] - at) for part in (1, share, share**4)]
         rises = [
             signs_at(points | {x: each}, rate) * numpy.sign(points[x] - at) for each in between
         ]
-        if common_sign(numpy.concatenate(rises)) in (0, 1):
+        if common_sign(numpy.concatenate([each[moderate] for each in rises])) in (0, 1):
             found.append((anchor, common_sign(start) == 0))
     return sorted(found, key=lambda pair: not pair[1])[:2]
 

@@ -7,6 +7,7 @@ log cancel. Each rewrite comes with its proof.
 from __future__ import annotations
 
 from collections.abc import Iterator
+from fractions import Fraction
 from typing import NamedTuple
 
 from ...kernel.polynomials import Ring
@@ -117,6 +118,22 @@ def _exponential(context: Context, atom: Term) -> Iterator[_Rewrite]:
                 yield _Rewrite(atom, new, [algebraic(context.only([]), same)])
 
 
+def _root(context: Context, atom: Term, positive: SignProver) -> Iterator[_Rewrite]:
+    """An exponential factor leaves a square root."""
+    ring = Ring()
+    constant, above, below = quotient_of(ring, atom.args[0])
+    for factor, power in [*above, *[(each, -n) for each, n in below]]:
+        if (part := term_of(ring, factor)).op == "exp":
+            half = make("exp", expanded(make("mul", num(Fraction(power, 2)), part.args[0])))
+            sides = [product_term(ring, [f for f in s if f[0] != factor]) for s in (above, below)]
+            rest = expanded(make("mul", num(constant), make("div", *sides)))
+            inside = make("mul", rest, make("pow", half, num(2)))
+            steps = context.search.lemma("root_of_scaled", atom.args[0], rest, half)
+            same = by_clearing(context, make("eq", atom.args[0], inside), positive)
+            new = make("mul", make("sqrt", rest), half)
+            yield _Rewrite(atom, new, [same, *steps], (rest, half))
+
+
 def _rewrites(
     context: Context, region: Region, term: Term, positive: SignProver
 ) -> Iterator[_Rewrite]:
@@ -133,6 +150,8 @@ def _rewrites(
             yield from _logarithm(context, region, atom, positive)
         elif atom.op == "exp":
             yield from _exponential(context, atom)
+        elif atom.op == "sqrt" and any(each.op == "exp" for each in subterms(inside)):
+            yield from _root(context, atom, positive)
         if atom.op in ("exp", "sqrt") and any(t.op == "div" and t.mask for t in subterms(inside)):
             shorter = expanded(cancelled(inside))
             if _size(shorter) < _size(expanded(inside)):

@@ -85,7 +85,7 @@ def signs_at(points: Mapping[Term, Array], term: Term) -> Array:
     with numpy.errstate(all="ignore"):
         signs = numpy.where(abs(value) <= noise, 0, numpy.sign(value))
         blank = 0 * next(iter(points.values()), numpy.zeros(1))
-        return numpy.where(numpy.isinf(noise), 0, signs) + blank
+        return numpy.where(numpy.isinf(noise) | numpy.isinf(value), 0, signs) + blank
 
 
 def common_sign(signs: Array) -> int | None:

@@ -19,8 +19,9 @@ from ...kernel.terms import ONE, ZERO, Term, make, num, occurs, subterms
 from ...tactics.arithmetic import Row, Summand, linear, refutation, trichotomy
 from ...tactics.propositional import Known
 from ...terms.factoring import Factors
+from ...terms.nests import nested
 from ...terms.parts import unknowns_in
-from ...terms.polynomials import UNIT, degree, magnitude, scaled, term_of
+from ...terms.polynomials import UNIT, atoms_of, degree, magnitude, scaled, term_of
 from ..core.context import Context
 from .bisection import by_bisection
 from .changes import Method, by_ratio, by_reciprocal, by_solving
@@ -31,13 +32,13 @@ from .forms import Form, Forms, as_is
 from .monotone import anchors, from_anchor, slope, turning_points
 from .normal import normalized
 from .quotients import product_term, quotient_of
-from .region import CURVED, Region, SignProver, algebraic, is_curved, sign_goal
+from .region import CURVED, Region, SignProver, algebraic, is_analytic, is_curved, sign_goal
 from .remarks import REMARK, is_dead_end, where_stuck
 from .tangents import by_tangents
 
 FUEL = 12  # how many derivatives, cuts and changes of variable may be nested
 _TRIES = 60  # for each level of effort
-
+_SIMPLE_DEPTH = 6  # of an anchor; at a deeper one, rounding can hide that a term is not 0
 
 Direction = tuple[Term, Form]  # a variable, and the form to differentiate in it
 _Start = tuple[Term, Form, Term, bool]  # with an anchor, and whether the form is 0 there
@@ -46,11 +47,15 @@ _Start = tuple[Term, Form, Term, bool]  # with an anchor, and whether the form i
 def _exact_first(starts: Iterator[_Start]) -> Iterator[_Start]:
     others = []
     for start in starts:
-        if start[3]:
+        if start[3] and start[2].depth <= _SIMPLE_DEPTH:
             yield start
         else:
             others.append(start)
-    yield from sorted(others, key=lambda start: start[2].depth)
+    yield from sorted(others, key=lambda s: (not s[3], _is_bent(s[1].term, s[0]), s[2].depth))
+
+
+def _is_bent(term: Term, x: Term) -> bool:
+    return any(t.op in CURVED and occurs(x, t) for t in subterms(term))
 
 
 class Signs:
@@ -292,7 +297,13 @@ class SignProblem:
     @cached_property
     def plans(self) -> list[Direction]:
         found = [(x, f) for x in unknowns_in(self.term) for f in self.forms.of(x, self.region)]
-        return sorted(found, key=lambda plan: _curves_left(plan[1].term, plan[0]))
+
+        def work(plan: Direction) -> int:
+            x, form = plan
+            left = _curves_left(form.term, x)
+            return 0 if left and form.term is self.term and _bends_simply(self.term, x) else left
+
+        return sorted(found, key=work)
 
 
 def by_quick_algebra(context: Context, p: SignProblem) -> Step | None:
@@ -347,12 +358,25 @@ def exponentiated(context: Context, p: SignProblem) -> Step | None:
     return p.signs.once("exponent", move)
 
 
+def is_log_of_algebra(context: Context, p: SignProblem) -> bool:
+    """Whether exponentiating it leaves a claim that the laws of exp make polynomial."""
+    atoms = [p.ring.atoms[each] for each in atoms_of(p.factor)]
+    parts = [each.args[0] if each.op == "log" else make("exp", each) for each in atoms]
+    return degree(p.factor) == 1 and not is_analytic(nested("add", parts))
+
+
 def by_rational_bound(context: Context, p: SignProblem) -> Step | None:
     return by_estimate(context, p.ring, p.factor, p.strict, p.signs.prover(p.fuel - 2))
 
 
 def _curves_left(term: Term, x: Term) -> int:
     return sum(t.op in CURVED and occurs(x, t) for t in subterms(_slope_shape(term, x)))
+
+
+def _bends_simply(term: Term, x: Term) -> bool:
+    """Whether the sign of the second derivative is that of a difference of two products."""
+    above = quotient_of(Ring(), slope(slope(term, x), x)).above
+    return all(len(each) <= 2 for each, _ in above)
 
 
 def _slope_shape(term: Term, x: Term) -> Term:

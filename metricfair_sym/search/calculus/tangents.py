@@ -6,17 +6,30 @@ other product `N` is at least `M*(1 + log(N/M))`, which leaves `M` times a sum o
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from typing import NamedTuple
+
 from ...kernel.logic import negate
-from ...kernel.polynomials import Monomial, Polynomial, Ring, combine, multiply
+from ...kernel.polynomials import Monomial, Polynomial, Ring, combine
 from ...kernel.rules import Step
-from ...kernel.terms import Term, make, subterms
+from ...kernel.terms import ONE, Term, make, subterms
 from ...tactics.arithmetic import Row, Summand, refutation
 from ...tactics.steps import axiom
-from ...terms.polynomials import UNIT, term_of
+from ...terms.nests import nested
+from ...terms.polynomials import atoms_of, coefficients, expanded, term_of
 from ..core.context import Context
+from .normal import cancelled
 from .region import Region, SignProver, sign_goal
 
 _MAX_PRODUCTS = 5
+
+
+class _Tangent(NamedTuple):
+    """A part of the sum, as `share*M*exp(exponent)`."""
+
+    part: Term
+    share: Term
+    exponent: Term
 
 
 def _weights(ring: Ring, factor: Polynomial) -> dict[Monomial, Polynomial]:
@@ -36,6 +49,28 @@ def _logarithm(ring: Ring, product: Monomial) -> Polynomial:
     return combine((1, ring.polynomial(each)) for each in logs)
 
 
+def _tangents(
+    ring: Ring, weights: dict[Monomial, Polynomial], lowest: Monomial
+) -> Iterator[list[_Tangent]]:
+    """Those at the lowest product; then, for two others, those whose logarithms cancel."""
+    others = [each for each in weights if each != lowest]
+    logs = [combine([(1, _logarithm(ring, m)), (-1, _logarithm(ring, lowest))]) for m in others]
+    sizes = [term_of(ring, weights[each]) for each in others]
+    parts = [make("mul", w, term_of(ring, {m: 1})) for w, m in zip(sizes, others, strict=True)]
+    exponents = [term_of(ring, each) for each in logs]
+    yield [_Tangent(*each) for each in zip(parts, sizes, exponents, strict=True)]
+    if len(others) == 2:
+        shared = [n for n in atoms_of(logs[0]) if n in atoms_of(logs[1])]
+        for atom in [n for n in shared if ring.atoms[n].op == "log"][:1]:
+            a, b = [term_of(ring, coefficients(each, atom)[1]) for each in logs]
+            scale = make("div", term_of(ring, weights[lowest]), make("sub", a, b))
+            shares = [cancelled(make("mul", scale, each)) for each in (b, make("neg", a))]
+            yield [
+                _Tangent(part, share, make("add", exponent, make("log", make("div", size, share))))
+                for part, share, exponent, size in zip(parts, shares, exponents, sizes, strict=True)
+            ]
+
+
 def by_tangents(
     context: Context, region: Region, ring: Ring, goal: Term, positive: SignProver
 ) -> Step | None:
@@ -45,28 +80,37 @@ def by_tangents(
     negative = [m for m, weight in weights.items() if region.sign(term_of(ring, weight)) != 1]
     if len(negative) != 1:
         return None
-    (lowest,) = negative
-    logs = {m: combine([(1, _logarithm(ring, m)), (-1, _logarithm(ring, lowest))]) for m in weights}
-    parts = [multiply(weights[m], combine([(1, UNIT), (1, logs[m])])) for m in weights]
-    rest, size = term_of(ring, combine((1, each) for each in parts)), term_of(ring, {lowest: 1})
-    if region.sign(rest) not in ((1,) if strict else (0, 1)):
-        return None
+    for tangents in _tangents(ring, weights, negative[0]):
+        lines = [make("mul", each.share, make("add", ONE, each.exponent)) for each in tangents]
+        rest = expanded(nested("add", [term_of(ring, weights[negative[0]]), *lines]))
+        shared = all(region.sign(each.share) == 1 for each in tangents)
+        if shared and region.sign(rest) in ((1,) if strict else (0, 1)):
+            return _added(context, goal, term_of(ring, {negative[0]: 1}), rest, tangents, positive)
+    return None
 
-    steps: list[Step | None] = []
 
-    def known(term: Term, strictly: bool = False) -> Row:
-        steps.append(positive(context, term, strictly) if all(steps) else None)
-        return Row.of(ring, sign_goal(term, strictly))
+def _added(
+    context: Context,
+    goal: Term,
+    lowest: Term,
+    rest: Term,
+    tangents: list[_Tangent],
+    positive: SignProver,
+) -> Step | None:
+    """The goal's term is `lowest*rest`, and the distance of each part from its tangent."""
+    ring, steps = Ring(), list[Step | None]()
 
-    scale = known(size, True)
-    summands = [Summand(1, (Row.of(ring, negate(goal)),)), Summand(1, (scale, known(rest, strict)))]
-    for product in [each for each in weights if each != lowest]:
-        exponent, weight = term_of(ring, logs[product]), known(term_of(ring, weights[product]))
-        same = make("sub", term_of(ring, {product: 1}), make("mul", size, make("exp", exponent)))
+    def known(term: Term, strict: bool = False) -> Row:
+        steps.append(positive(context, term, strict) if all(steps) else None)
+        return Row.of(ring, sign_goal(term, strict))
+
+    scale = known(lowest, True)
+    left = known(rest, goal.op == "lt")
+    summands = [Summand(1, (Row.of(ring, negate(goal)),)), Summand(1, (scale, left))]
+    for part, share, exponent in tangents:
+        same = make("sub", part, nested("mul", [share, lowest, make("exp", exponent)]))
         tangent = axiom("exp_tangent", exponent)
         steps.append(tangent)
-        summands += [
-            Summand(1, (weight, known(same))),
-            Summand(1, (weight, scale, Row.of(ring, tangent.clause[-1]))),
-        ]
+        above = known(share), scale, Row.of(ring, tangent.clause[-1])
+        summands += [Summand(1, (known(same),)), Summand(1, above)]
     return context.conclude(goal, refutation(ring, summands), *steps)
