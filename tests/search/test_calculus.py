@@ -53,6 +53,13 @@ TRUE = {
         "x*y/(A^s*B^(1 - s)) <= s*x^(1/s)/A + (1 - s)*y^(1/(1 - s))/B",
         "x >= 0 and y >= 0 and A > 0 and B > 0 and 0 < s < 1",
     ),
+    "three balanced products": ("r - K <= r^a*K^(1 - a)", "r > 0 and K > 0 and a > 1"),
+    "bennett": ("exp(t*x) <= 1 + t*x + x^2*(exp(t) - 1 - t)", "t >= 0 and x <= 1"),
+    "a root of an exponential": ("sqrt(q*exp(t)) >= sqrt(q)*(1 + t/2)", "q > 0"),
+    "logs of sums": (
+        "log(exp(a) + exp(b)) <= log(exp(c) + exp(d)) + 1",
+        "a <= c + 1 and b <= d + 1",
+    ),
     "a vertex": ("p - q <= eps/2 + d", PRIVATE),
     "an implicit bound": ("x > 1.3", "x*exp(x) = 5"),
 }

@@ -23,7 +23,7 @@ from ...terms.recognition import simplest_between
 from ..core.context import Context
 from .bisection import holds_on
 from .quotients import quotient_of
-from .region import Region, SignProver, common_sign, signs_at
+from .region import Region, SignProver, common_sign, is_curved, signs_at
 
 _HUGE = 1e12
 
@@ -103,9 +103,11 @@ def from_anchor(
         replace(context, calculus=False).aside(),
     )
     start = make("le" if vanishes else goal.op, ZERO, substitute(term, {x: anchor}))
+    wider = context.only(f for f in context.facts if not (occurs(x, f) and is_curved(f)))
+    free = len(wider.facts) < len(context.facts) and Region(wider, start).sign(start.args[1]) == 1
     steps: list[Known | None] = [
         trichotomy(x, anchor),
-        positive(context, start.args[1], start.op == "lt"),
+        positive(wider if free else context, start.args[1], start.op == "lt"),
     ]
     if steps[-1] is None:
         return None
