@@ -14,6 +14,10 @@ TRUE = {
     "two_terms_back": """assume a(0) = 0 and a(1) = 1
         assume forall i in nat: a(i + 2) = a(i + 1) + a(i)
         show a(n) <= 2^n""",
+    "two_arguments": """fix T : nat -> nat -> real, m : nat
+        assume (forall i in nat: T(i, 0) = 1) and (forall j in nat: T(0, j + 1) = 0)
+        assume forall i j in nat: T(i + 1, j + 1) = p(i)*T(i, j) + (1 - p(i))*T(i, j + 1)
+        show T(n, m) <= 2""",
     "late_start": """assume n >= 4
         show n^2 <= 2^n""",
     "logarithm_below_harmonic": "show log(n + 1) <= sum(i in 1..n: 1/i)",

@@ -23,6 +23,7 @@ from ...kernel.terms import (
     num,
     occurs,
     subterms,
+    var,
 )
 from ...tactics.steps import axiom, generalized, instances_along, rewriting, rule
 from ...terms.literals import body_at, flatten
@@ -32,7 +33,14 @@ from ..core.context import Context
 from .consequences import Proved, gap_of, outright
 from .folds import folds_in, without_other_folds
 from .induction import induct
-from .recurrences import invariants, natural, recurrences
+from .recurrences import by_unfolding, invariants, natural, recurrences
+
+_M = var("#m")
+
+
+def _defined(claim: Term) -> bool:
+    """Whether a claim is about a definition by recursion, which the ground solver unfolds."""
+    return any(each.op == "recursion" for each in subterms(claim))
 
 
 def _starts(context: Context, goal: Term) -> dict[Term, Term]:
@@ -53,8 +61,10 @@ def _starts(context: Context, goal: Term) -> dict[Term, Term]:
             for each in subterms(term.args[1]):
                 if make("whole", each) in context.facts:
                     found.setdefault(each, ZERO)
-    indices = {each.index: ZERO for each in recurrences(context, goal)}
-    starts = indices | dict(reversed(found.items()))
+    linked = recurrences(context, goal)
+    varying = {x for each in linked for x in each.varying}
+    starts = {each.counter: ZERO for each in linked}
+    starts |= {end: start for end, start in reversed(found.items()) if end not in varying}
     return {end: _raised(context, end, start) for end, start in starts.items()}
 
 
@@ -77,7 +87,7 @@ def _claims(
     context: Context, goal: Term, end: Term
 ) -> Iterator[tuple[list[Term], list[Term], int]]:
     """What to carry along: some facts, some variables, and how many values in a row."""
-    own = [each for each in recurrences(context, goal) if each.index is end]
+    own = [each for each in recurrences(context, goal) if each.counter is end]
     order = max([1, *[each.order for each in own]])
     varying = list(dict.fromkeys(x for each in own for x in each.varying))
     about = [fact for fact in context.facts if end in subterms(fact) and fact.op != "whole"]
@@ -92,13 +102,8 @@ def _claims(
 def by_induction(context: Context, goal: Term) -> Step | None:
     """Count up to each candidate: first with the facts as they are, and then carrying along those
     that mention it. A recurrence may need to know the sign of its terms, or their order."""
+    known = _invariants(context, goal) if context.effort else {}
     for end, start in _starts(context, goal).items():
-        for claim in _claims(context, goal, end):
-            if step := _count_up(context.deeper(), goal, end, start, *claim):
-                return step
-    if context.effort == 0 or not (known := _invariants(context, goal)):
-        return None
-    for end, start in list(_starts(context, goal).items())[:1]:
         for claim in _claims(context, goal, end):
             if step := _count_up(context.deeper().assume(*known), goal, end, start, *claim):
                 return context.conclude(goal, step, *known.values())
@@ -160,23 +165,29 @@ def _one_case(context: Context, case: Term) -> Step | None:
     inner, goal = context, case
     while goal.op == "implies":
         inner, goal = inner.assume(goal.args[0]), goal.args[1]
-    step = _zero_or_successor(inner, goal) or _by_increment(inner, goal, case)
-    return context.conclude(case, step) or context.prove(case)
+    if _is_about_naturals(goal):
+        return context.conclude(case, _zero_or_successor(inner, goal))
+    return context.conclude(case, _by_increment(inner, goal, case)) or context.prove(case)
+
+
+def _is_about_naturals(goal: Term) -> bool:
+    if goal.op != "forall" or goal.args[0].data != REAL:
+        return False
+    body = body_at(goal, _M)
+    return body.op == "implies" and {*flatten([natural(_M)])} <= {*flatten(body.args[:1])}
 
 
 def _zero_or_successor(context: Context, goal: Term) -> Step | None:
     """A claim about every natural number, at 0 and at `m + 1`, as a recurrence is given."""
-    if goal.op != "forall" or goal.args[0].data != REAL:
-        return None
     inner, m = context.fresh(REAL)
     body = body_at(goal, m)
-    if body.op != "implies" or not {*flatten([natural(m)])} <= {*flatten(body.args[:1])}:
-        return None
 
     def without_hypothesis(outer: Context, case: Term) -> Step | None:
-        if case is apply(goal.args[0], ZERO):
-            return outer.prove(case)
-        return outer.conclude(case, outer.assume(case.args[0]).prove(case.args[1].args[1]))
+        first = case is apply(goal.args[0], ZERO)
+        guard, claim = (case if first else case.args[1].args[1]).args
+        known = outer.assume(guard) if first else outer.assume(case.args[0], guard)
+        step = replace(known, effort=0).prove(claim) or by_unfolding(known, claim)
+        return outer.conclude(case, step or (known.prove(claim) if _defined(claim) else None))
 
     step = induct(inner.assume(natural(m)), goal.args[0], m, prove=without_hypothesis)
     step = inner.conclude(body, step)

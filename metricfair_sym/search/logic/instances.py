@@ -54,7 +54,7 @@ def _uses(function: Term) -> list[tuple[_Position, Term | None]]:
 @memoized(10_000)
 def linked_arguments(fact: Term) -> dict[_Position, int]:
     """The arguments of functions in which a fact is a recurrence, each with its order."""
-    found = {}
+    found: dict[_Position, int] = {}
     for each in subterms(fact):
         offsets: defaultdict[_Position, list[Number]] = defaultdict(list)
         for position, offset in _uses(each.args[0]) if each.op == "forall" else ():

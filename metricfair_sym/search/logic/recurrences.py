@@ -5,19 +5,22 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ...kernel.rules import Step
 from ...kernel.terms import ONE, REAL, ZERO, Term, lam, make, subterms
 from ...terms.literals import is_universal
 from ...terms.parts import spine, swap, unknowns_in
 from ..core.context import Context
-from .instances import linked_arguments
+from ..sums.reals import as_reals
+from .consequences import Proved, consequences
+from .instances import linked_arguments, universals
 
 
 class Recurrence(NamedTuple):
-    """A term of a sequence. It depends on the `order` terms before its `index`, where its other
+    """A term of a sequence. It depends on the `order` terms before its `counter`, where its other
     arguments may differ: `varying` has their variables."""
 
     term: Term
-    index: Term
+    counter: Term
     order: int
     varying: list[Term]
 
@@ -46,6 +49,29 @@ def recurrences(context: Context, goal: Term) -> list[Recurrence]:
                 varying = [x for x in unknowns_in(*others) if x is not index]
                 found.append(Recurrence(term, index, order, varying))
     return found
+
+
+def by_unfolding(context: Context, goal: Term) -> Step | None:
+    """Take each recurrence once, at the goal's own terms, and go on as for real numbers.
+
+    Left to their triggers, recurrences in two arguments bring in terms without end.
+    """
+    terms = {each.term: None for each in recurrences(context, goal)}
+    arguments = [each for term in terms for each in spine(term)[1]]
+    before = [each.args[0] for each in arguments if each.op == "add" and each.args[1] is ONE]
+    values = list(dict.fromkeys([*before, *arguments]))
+    drawn: Proved = {}
+    for fact in filter(universals, context.facts):
+        drawn |= consequences(context, fact, values)
+    steps = [f for f in drawn if f.op in ("eq", "le") and f.args[0] in terms]
+    reached = _calls(goal, *steps)
+    found = {fact: step for fact, step in drawn.items() if _calls(fact) <= reached}
+    plain = context.only(fact for fact in [*context.facts, *found] if not universals(fact))
+    return context.conclude(goal, as_reals(plain, goal, context.effort), *found.values())
+
+
+def _calls(*formulas: Term) -> set[Term]:
+    return {each for each in subterms(*formulas) if each.op == "app"}
 
 
 def invariants(context: Context, goal: Term) -> Iterator[Term]:
