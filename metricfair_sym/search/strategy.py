@@ -119,9 +119,9 @@ class Strategy:
             return [self._counterexample, self._proof]
         if not self.job.proving:
             return [self._counterexample]
-        # Induction on a false claim about sums can take all the time, and a small model cannot.
+        # A search for the proof of a false claim about sums can take all the time.
         folded = any(each.op in FOLDS for each in subterms(self.stated.claim))
-        if effort == 1 and folded and not self.job.tiers:
+        if effort <= 1 and folded and not self.job.tiers:
             return [self._counterexample, self._proof]
         return [self._proof, self._counterexample]
 
