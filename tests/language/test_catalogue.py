@@ -126,3 +126,15 @@ def test_suggestions_for_a_goal(write, bound, fit):
     goal = sequent(Loader().load(write(text)).results[0].statement).claim
     best = suggestions(goal)[0]
     assert (best.name, best.needs, best.fit) == ("tv_at_most_one", "probability", fit)
+
+
+@pytest.mark.slow
+def test_a_goal_may_follow_from_one_by_algebra(check):
+    report = check("""
+        import "probability"
+        lemma mine
+          fix n : nat, p q : dist(n)
+          assume abs_continuous(p, q) and kl(p, q) <= 1/50
+          show tv(p, q) <= 1/10
+    """)
+    assert "pinsker" in used(report["mine"])

@@ -15,7 +15,7 @@ from ...terms.factoring import factored
 from ...terms.nests import nested
 from ...terms.polynomials import atoms_of, coefficients, term_of
 from ..core.context import Context
-from .generalize import for_any_value
+from ..core.generalize import for_any_value
 from .quotients import product_term
 from .region import Region, SignProver, sign_goal
 

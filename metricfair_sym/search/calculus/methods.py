@@ -11,10 +11,10 @@ from ...tactics.arithmetic import linear, trichotomy
 from ...terms.literals import is_comparison
 from ...terms.parts import unknowns_in
 from ..core.context import Context
+from ..core.generalize import for_any_value
 from ..logic.rewrites import by_splitting, conditional_in
 from .bisection import by_bisection
 from .changes import by_solving
-from .generalize import for_any_value
 from .region import Region, algebraic, is_analytic, is_curved, is_plain, is_real_power, sign_goal
 from .remarks import REMARK
 from .signs import FUEL, Signs

@@ -3,21 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from itertools import islice
 
 from ...kernel.logic import negate
 from ...kernel.printing import show
 from ...kernel.rules import Step
-from ...kernel.terms import Term
+from ...kernel.terms import Term, subterms
 from ...tactics.steps import rule
-from ...terms.literals import quantifier
+from ...terms.literals import is_comparison, quantifier
 from ...terms.path_index import outer_folds
 from ..core.context import Context
+from ..core.generalize import for_any_value
 from ..core.job import Cited
 from . import relevance
 from .matching import about, fitting, related, shape_of
 
 _MAX_INSTANCES = (3, 8, 24, 24)
+_MAX_BOUNDS = 10
 
 
 def _distinct(choices: Iterable[list[Term]], most: int) -> Iterator[tuple[Term, ...]]:
@@ -67,7 +70,7 @@ def backward(context: Context, goal: Term) -> Step | None:
     step = _as_conclusion(context, goal, lemmas, _applied)
     if step is None and _from_catalogue(context, goal):
         step = _as_conclusion(context, goal, relevance.concluding(goal), _applied_unasked)
-        if step is None and context.effort >= 1 and outer_folds(goal):
+        if step is None and is_comparison(goal) and outer_folds(goal):
             step = _from_bounds(context, goal)
     return step
 
@@ -86,11 +89,27 @@ def _from_bounds(context: Context, goal: Term) -> Step | None:
         for values in _distinct(about(shape_of(cited.statement), goal, facts), 2)
     )
     found: dict[Term, Step] = {}
-    for cited, values in islice(instances, _MAX_INSTANCES[context.effort]):
+    for cited, values in islice(instances, _MAX_BOUNDS):
         if proof := _applied(inner, cited, values):
             found[rule("lemma", cited.statement, values).clause[-1]] = proof
-    step = context.deeper().aside(1).assume(*found).prove(goal) if found else None
+    informed = replace(context, depth=0, effort=1).assume(*found)
+    step = _whatever_the_folds(informed, goal) if found else None
     return step and context.conclude(goal, step, *found.values())
+
+
+def _whatever_the_folds(context: Context, goal: Term) -> Step | None:
+    """Prove a goal by algebra from the comparisons at hand, with a variable for each fold."""
+    facts = list(filter(is_comparison, context.facts))
+    folds = [fold for each in (goal, *facts) for fold in outer_folds(each)]
+    if not folds:
+        return context.only(facts).prove(goal)
+    largest = max(folds, key=lambda each: each.depth)
+    having = [each for each in facts if largest in subterms(each)]
+
+    def rest(inner: Context, general: Term) -> Step | None:
+        return _whatever_the_folds(inner.only(f for f in inner.facts if f not in having), general)
+
+    return for_any_value(context.only(facts), goal, largest, having, rest)
 
 
 def _as_conclusion(

@@ -10,7 +10,7 @@ from ...kernel.terms import ONE, REAL, ZERO, Term, conjunction, lam, make, subte
 from ...tactics.steps import generalized, instance
 from ...terms.literals import body_at, quantifier
 from ...terms.parts import swap
-from ..core.context import Context
+from .context import Context
 
 
 def for_any_value(
