@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from ...kernel.polynomials import Ring
 from ...kernel.terms import ONE, ZERO, Term, make, num, occurs, substitute, subterms
+from ...terms.literals import is_comparison
 from ...terms.parts import swap, unknowns_in
 from ...terms.polynomials import coefficients, term_of
 from ..core.context import Context
@@ -34,7 +35,7 @@ from .samples import Samples, solved
 from .signs import signs
 
 _MAX_SUMS = 9
-_MAX_UNKNOWNS = 160
+_MAX_UNKNOWNS = 100
 
 
 class Column(NamedTuple):
@@ -121,8 +122,10 @@ class Problem:
             nonnegative = [s for s in self.own if make("le", ZERO, s) in self.context.facts]
             dominant = tuple(s for s in nonnegative if range_of(s) == ends)
             frame, basis = self.frame(ends), self._tangent_basis(form)
-            wider = distinct(times(m, c) for c in [(), *frame.scales] for m in basis)
-            yield from frame.fitted(form, wider, shares=True)
+            yield from frame.fitted(form, basis, shares=True)
+            if frame.scales:
+                scaled = distinct(times(m, c) for c in [(), *frame.scales] for m in basis)
+                yield from frame.fitted(form, scaled)
             if dominant:
                 yield from self.frame(ends, dominant=dominant).fitted(form, basis, shares=True)
 
@@ -218,12 +221,9 @@ class Frame:
     @cached_property
     def scales(self) -> list[Monomial]:
         """The constant factors in the terms, and in the facts about one index."""
-        sides = [
-            side
-            for f in self.facts
-            if f.op in ("le", "lt", "eq") and self._varies(f)
-            for side in f.args
-        ]
+        parts_of = subterms(*self.facts, *[column.term for column in self.columns])
+        tests = [each for each in parts_of if is_comparison(each) and self._varies(each)]
+        sides = [side for each in tests for side in each.args]
         parts = [m for t in [*sides, *[c.term for c in self.columns]] for m in monomials(t)]
         constant = [tuple(f for f in m if not self._varies(f[0])) for m in parts]
         ends = {self.problem.names.hide(end) for ends in self.ranges for end in ends}
@@ -239,13 +239,9 @@ class Frame:
         unknowns = []
         for column in self.columns:
             whole = substitute(column.total, problem.values)
-            share = (
-                [times(m, inverse(whole)) for m in basis] if shares and whole is not ZERO else []
-            )
-            unknowns += [
-                (m, column)
-                for m in [*distinct(basis), *[m for m in distinct(share) if m not in basis]]
-            ]
+            share = [times(m, inverse(whole)) for m in basis if shares and whole is not ZERO]
+            own = dict.fromkeys([*basis, *share])
+            unknowns += [(m, column) for m in own if problem.samples.has_value(as_term(m))]
         if len(unknowns) > _MAX_UNKNOWNS:
             return
         terms = [_times(as_term(m), column.term) for m, column in unknowns]

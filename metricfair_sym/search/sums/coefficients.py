@@ -125,9 +125,11 @@ def restatements(gap: Term, sums: Sequence[Term]) -> Iterator[Term]:
         outer, parts = ring.atoms[atom], coefficients(polynomial, atom)
         if outer.op in ("log", "sqrt") and len(parts) == 2:
             rest, factor = [term_of(ring, part) for part in parts]
-            level = term_of(ring, ring.polynomial(make("neg", make("div", rest, factor))))
-            undone = make("exp", level) if outer.op == "log" else _square(ring, level)
-            sides = outer.args[0], undone
+            if outer.op == "log":
+                level = term_of(ring, ring.polynomial(make("neg", make("div", rest, factor))))
+                sides = outer.args[0], make("exp", level)
+            else:
+                sides = _square(ring, make("mul", factor, outer)), _square(ring, rest)
             yield make("sub", *(sides if next(iter(parts[1].values())) > 0 else sides[::-1]))
 
 

@@ -14,7 +14,7 @@ from ...kernel.terms import Term
 from ...terms.floats import Array
 from .samples import Samples
 
-_ROUNDS = 20
+_ROUNDS = 14
 _DESCENT = 14
 _SOLVER_ERROR = 1e-8
 

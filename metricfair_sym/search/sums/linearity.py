@@ -179,6 +179,9 @@ def _known_value(context: Context, fold: Term) -> tuple[Term, Step | None] | Non
 def equal(context: Context, left: Term, right: Term, order: int = 0) -> Step | None:
     """That two terms are equal, because their normal forms are."""
     calculation, back = expand(context, left, order), expand(context, right, order)
+    for side in calculation, back:  # again, for the sums that were constants inside others
+        if Ring().difference(calculation.end, back.end):
+            side.continue_with(var("#part"), {var("#part"): expand(context, side.end, order)})
     if Ring().difference(calculation.end, back.end):
         return None
     calculation.rearrange(back.end)

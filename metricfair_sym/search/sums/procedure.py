@@ -146,9 +146,9 @@ def _vanishing_part(divisor: Term) -> Term:
 
 def _with_bound(context: Context, goal: Term, bound: Bound, problem: Problem) -> Step | None:
     steps: list[Step | None] = []
-    inner = context
+    inner, names = context, problem.names
     for divisor in bound.divisors:
-        vanishes = make("eq", _vanishing_part(divisor), ZERO)
+        vanishes = make("eq", names.reveal(_vanishing_part(names.hide(divisor))), ZERO)
         step = as_reals(inner, negate(vanishes))
         if step is None and context.depth > 1:
             step = inner.deeper().assume(vanishes).prove(goal)
@@ -160,19 +160,23 @@ def _with_bound(context: Context, goal: Term, bound: Bound, problem: Problem) ->
         if positive not in inner.facts and (step := as_reals(inner, positive)):
             steps.append(step)
             inner = inner.assume(positive)
-    if (last := _from_total(inner, goal, bound.total, problem)) is None:
+    if goal.op == "lt" and (strict := _added_strictly(inner, bound)):
+        last = _from_total(inner, goal, make("lt", ZERO, bound.total), problem)
+        return context.conclude(goal, *steps, last, strict)
+    if (last := _from_total(inner, goal, make("le", ZERO, bound.total), problem)) is None:
         return None
     return context.conclude(goal, *steps, last, added_up(inner, bound))
 
 
-def _from_total(context: Context, goal: Term, total: Term, problem: Problem) -> Step | None:
-    """The goal, given `0 <= total`."""
-    informed, names = context.assume(make("le", ZERO, total)), problem.names
+def _from_total(context: Context, goal: Term, known: Term, problem: Problem) -> Step | None:
+    """The goal, given the sign of a bound's total."""
+    informed, names = context.assume(known), problem.names
+    total = known.args[1]
     if step := as_reals(informed, goal):
         return step
     rest = expanded(make("sub", problem.gap, substitute(names.hide(total), problem.values)))
     if problem.samples.nonnegative(rest):
-        margin = make(goal.op, ZERO, names.reveal(rest))
+        margin = make(goal.op if known.op == "le" else "le", ZERO, names.reveal(rest))
         if step := as_reals(context, margin, _effort(context)):
             return informed.conclude(goal, step, as_reals(informed.assume(margin), goal, 0))
     return as_reals(informed, goal, _effort(context))
@@ -206,9 +210,23 @@ def added_up(context: Context, bound: Bound) -> Step | None:
         fold = ranges[0].sum(i, term)
         return fold, step and cite(outer, "sum_nonnegative", *fold.args, each=given(step))
 
-    fold, step = over(context, bound.ranges)
+    return _as_total(context, "le", *over(context, bound.ranges), bound.total)
+
+
+def _added_strictly(context: Context, bound: Bound) -> Step | None:
+    if len(bound.ranges) > 1:
+        return None
+    fold = bound.ranges[0].sum(bound.ranges[0].enter(context)[1], bound.term)
+    step = signs(context, [fold]).get(make("lt", ZERO, fold))
+    return _as_total(context, "lt", fold, step, bound.total)
+
+
+def _as_total(
+    context: Context, relation: str, fold: Term, step: Step | None, total: Term
+) -> Step | None:
+    """From the sign of a sum, that of a term with the same normal form."""
     if step is None:
         return None
-    rewrite = rule("replace", lam(_HOLE, make("le", ZERO, _HOLE)), fold, bound.total)
-    same = next(filter(None, (equal(context, fold, bound.total, k) for k in (0, 1, -1))), None)
-    return context.conclude(make("le", ZERO, bound.total), step, same, rewrite)
+    rewrite = rule("replace", lam(_HOLE, make(relation, ZERO, _HOLE)), fold, total)
+    same = next(filter(None, (equal(context, fold, total, order) for order in (0, 1, -1))), None)
+    return context.conclude(make(relation, ZERO, total), step, same, rewrite)

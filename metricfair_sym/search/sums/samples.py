@@ -53,9 +53,15 @@ class Samples:
         self._solved, self._random = solved(facts), numpy.random.default_rng(0)
         self._variables = [x for x in unknowns_in(*terms, *facts) if x not in self._solved]
         self._formula = make("and", *[substitute(fact, self._solved) for fact in facts])
+        self._latest: tuple[Array, Floats] | None = None
         self.points = self._draw()
 
     def floats(self, points: Array) -> Floats:
+        if self._latest is None or self._latest[0] is not points:
+            self._latest = points, self._evaluate(points)
+        return self._latest[1]
+
+    def _evaluate(self, points: Array) -> Floats:
         free = {x: points[:, n] for n, x in enumerate(self._variables)}
         floats = Floats(free)
         return Floats(free | {x: floats.value(value) for x, value in self._solved.items()})
@@ -110,7 +116,8 @@ class Samples:
             winners = scores.reshape(shape[:2]).argmin(axis=1)
             best = trials.reshape(shape)[numpy.arange(len(best)), winners]
         found = best[score(best) < -TOLERANCE]
-        self.points = numpy.concatenate([self.points, found])
+        if len(found):
+            self.points = numpy.concatenate([self.points, found])
         return found
 
     def sign(self, term: Term, points: Array) -> Array:
@@ -120,9 +127,12 @@ class Samples:
             share = floats.value(term) / (floats.magnitude(term) + 1e-300)
         return numpy.where(numpy.isfinite(share), share, 1) + numpy.zeros(len(points))
 
-    def nonnegative(self, term: Term, rounds: int = 0) -> bool:
-        has_value = len(self.points) and numpy.isfinite(self.floats(self.points).value(term)).any()
-        return bool(has_value) and not len(self.lowest(partial(self.sign, term), rounds))
+    def nonnegative(self, term: Term) -> bool:
+        return self.has_value(term) and not len(self.lowest(partial(self.sign, term), 0))
+
+    def has_value(self, term: Term) -> bool:
+        values = self.floats(self.points).value(term) + numpy.zeros(len(self.points))
+        return bool(numpy.isfinite(values).any())
 
     def equal(self, a: Term, b: Term) -> bool:
         return self.nonnegative(make("sub", a, b)) and self.nonnegative(make("sub", b, a))

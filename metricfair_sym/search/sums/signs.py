@@ -7,10 +7,10 @@ from collections.abc import Iterable
 from ...kernel.logic import negate
 from ...kernel.rules import Step
 from ...kernel.terms import ZERO, Term, make
-from ...tactics.steps import instance
+from ...tactics.steps import axiom, instance
 from ...terms.literals import flatten, is_universal
 from ..core.context import Context
-from .ranges import cite, given, range_of, sums_in, term_at
+from .ranges import Range, cite, given, is_ground, range_of, sums_in, term_at
 from .reals import Instances, Names, as_reals
 from .samples import Samples
 
@@ -44,10 +44,27 @@ def signs(context: Context, sums: Iterable[Term]) -> dict[Term, Step]:
             found[weak] = step
             step = None
             if samples.positive(names.hide(term)):
-                step = termwise(context, "sum_positive", fold, "lt")
+                occupied = _nonempty(context, range_of(fold))
+                step = termwise(context.assume(*occupied), "sum_positive", fold, "lt")
+                step = context.conclude(strict, step, *occupied.values())
             if step := context.conclude(strict, step or _by_support(context, fold)):
                 found[strict] = step
     return found
+
+
+def _nonempty(context: Context, ends: Range) -> dict[Term, Step]:
+    """That a range has an index, where the facts rule out that a sum over it is 0."""
+    goal = make("le", *ends)
+    for other in sums_in(filter(is_ground, context.facts)):
+        if range_of(other) == ends and (step := _nonzero(context, other)):
+            proof = context.conclude(goal, step, axiom("sum_empty", *other.args))
+            return {goal: proof} if proof else {}
+    return {}
+
+
+def _nonzero(context: Context, fold: Term) -> Step | None:
+    totals = [fact for fact in context.facts if sums_in([fact]) == [fold]]
+    return as_reals(context.only(totals), negate(make("eq", fold, ZERO))) if totals else None
 
 
 def _by_support(context: Context, fold: Term) -> Step | None:
@@ -68,7 +85,7 @@ def _by_support(context: Context, fold: Term) -> Step | None:
         at_index = as_reals(inner.assume(negate(strict), make("le", term, fold)), vanishing)
         at_index = inner.assume(negate(strict)).conclude(vanishing, at_index, below)
         vanishes = at_index and cite(denied, "sum_zero", *other.args, each=given(at_index))
-        clash = as_reals(context.only(totals), negate(make("eq", other, ZERO)))
+        clash = _nonzero(context, other)
         if step := context.conclude(strict, vanishes, clash):
             return step
     return None
