@@ -172,12 +172,6 @@ class _Gathering:
                 left = {m: c for m, c in left.items() if m not in linear}
         return (self._joined("sum", terms), left) if terms else None
 
-    def spread(self, item: Term, rest: Term, weight: Term, total: Term) -> Term:
-        """Take `rest` into the sum, as a multiple of a `weight` whose sum is `total`."""
-        times = make("div", rest, total)
-        self.steps += self.lemma("sum_scaled", *self.ends, lam(_I, weight), times)
-        return self._joined("sum", [item, make("mul", times, weight)])
-
     def product(self, term: Term) -> Term | None:
         match term.op:
             case "prod":
@@ -213,15 +207,6 @@ def _ranges(goal: Term, op: str) -> list[IndexRange]:
     return [(low, high) for low, high in dict.fromkeys(closed)]
 
 
-def _weights(context: Context, ends: IndexRange) -> Iterator[tuple[Term, Term, list[Step]]]:
-    """Terms whose sum over a range is known: 1, and any for which a fact gives it."""
-    for fact in context.facts:
-        for fold, total in permutations(fact.args) if fact.op == "eq" else ():
-            if fold.op == "sum" and fold.args[:2] == ends and not _outermost(total):
-                yield apply(fold.args[2], _I), total, []
-    yield ONE, _length(ends), context.search.lemma("sum_constant", *ends, ONE)
-
-
 TermwiseSteps = tuple[
     list[Step], list[Step]
 ]  # a lemma about terms, and the steps that lead to its fold
@@ -232,15 +217,8 @@ def _sum_plans(context: Context, goal: Term) -> Iterator[TermwiseSteps]:
     for ends in _ranges(goal, "sum"):
         gathering = _Gathering(context, ends)
         found = gathering.sum(gathering.ring.difference(goal.args[1], goal.args[0]))
-        if found is None:
-            continue
-        item, rest, steps = found[0], term_of(gathering.ring, found[1]), list(gathering.steps)
-        spreadable = found[1] and not _outermost(rest)
-        for weight, total, known in _weights(context, ends) if spreadable else ():
-            gathering.steps = [*steps, *known]
-            spread = gathering.spread(item, rest, weight, total)
-            yield context.search.lemma(name, *ends, lam(_I, spread)), gathering.steps
-        yield context.search.lemma(name, *ends, lam(_I, item)), steps
+        if found is not None:
+            yield context.search.lemma(name, *ends, lam(_I, found[0])), gathering.steps
 
 
 def _product_plans(context: Context, goal: Term) -> Iterator[TermwiseSteps]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from itertools import product
 
+from ...kernel.limits import Rejected
 from ...kernel.logic import negate
 from ...kernel.polynomials import Ring
 from ...kernel.rules import Step
@@ -39,12 +40,14 @@ def applies(context: Context, goal: Term) -> bool:
 
 
 def by_sums(context: Context, goal: Term) -> Step | None:
-    for order in (0, 1, -1) if _has_double_sum(goal) else (0,):
-        if goal.op == "eq" and (step := _normalised(context, goal, order, _at_once)):
+    """As written, the sums keep their signs and shapes. In normal form, more of them cancel."""
+    exchanges = (1, -1) if _has_double_sum(goal) else ()
+    for order in (0, *exchanges) if goal.op == "eq" else ():
+        if step := _normalised(context, goal, order, as_reals):
             return step
     if step := _by_bounds(context, goal):
         return step
-    for order in (1, -1) if _has_double_sum(goal) else (0,):
+    for order in exchanges or (0,):
         if step := _normalised(context, goal, order, _by_bounds):
             return step
     return None
@@ -54,17 +57,16 @@ def _has_double_sum(goal: Term) -> bool:
     return any(each.op == "sum" and each.loose for each in subterms(goal))
 
 
-def _at_once(context: Context, goal: Term) -> Step | None:
-    return as_reals(context, goal)
-
-
 def _normalised(context: Context, goal: Term, order: int, then: Prover) -> Step | None:
     """Prove a goal with its sums, and those of the facts, in normal form."""
     ring, steps = Ring(), list[Step | None]()
 
     def normal(formula: Term, *, back: bool) -> Term:
         for fold in sums_in([formula]):
-            calculation = expand(context, fold, order)
+            try:
+                calculation = expand(context, fold, order)
+            except Rejected:  # it has too many parts, or its length is not known
+                continue
             if ring.key(calculation.end) != ring.key(fold):
                 template = put(formula, fold, _HOLE)
                 steps.extend(calculation.transfer(template, _HOLE, back=back))
@@ -74,7 +76,7 @@ def _normalised(context: Context, goal: Term, order: int, then: Prover) -> Step 
     claim = normal(goal, back=True)
     kept = [f for f in context.facts if f not in context.search.conditions or not sums_in([f])]
     facts = [normal(fact, back=False) if is_comparison(fact) else fact for fact in kept]
-    if not steps and then is not _at_once:
+    if not steps and then is _by_bounds:  # which has seen this very goal
         return None
     return context.conclude(goal, then(context.only(facts), claim), *steps)
 

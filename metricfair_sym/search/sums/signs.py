@@ -82,7 +82,7 @@ def _by_support(context: Context, fold: Term) -> Step | None:
         below = below_sum(context, fold, i)
         denied = context.assume(negate(strict))
         vanishing = make("eq", weight, ZERO)
-        at_index = as_reals(inner.assume(negate(strict), make("le", term, fold)), vanishing)
+        at_index = as_reals(inner.assume(negate(strict), make("le", term, fold)), vanishing, 1)
         at_index = inner.assume(negate(strict)).conclude(vanishing, at_index, below)
         vanishes = at_index and cite(denied, "sum_zero", *other.args, each=given(at_index))
         clash = _nonzero(context, other)
