@@ -82,8 +82,10 @@ def _by_support(context: Context, fold: Term) -> Step | None:
         below = below_sum(context, fold, i)
         denied = context.assume(negate(strict))
         vanishing = make("eq", weight, ZERO)
-        at_index = as_reals(inner.assume(negate(strict), make("le", term, fold)), vanishing, 1)
-        at_index = inner.assume(negate(strict)).conclude(vanishing, at_index, below)
+        supported = as_reals(inner, make("implies", make("le", term, ZERO), vanishing), 0)
+        at_most = inner.only([negate(strict), make("le", term, fold)])
+        nonpositive = as_reals(at_most, make("le", term, ZERO))
+        at_index = inner.assume(negate(strict)).conclude(vanishing, supported, nonpositive, below)
         vanishes = at_index and cite(denied, "sum_zero", *other.args, each=given(at_index))
         clash = _nonzero(context, other)
         if step := context.conclude(strict, vanishes, clash):
