@@ -36,9 +36,17 @@ _MAX_CENTRES = 2
 
 
 def facts_about_events(context: Context, goal: Term) -> list[Term]:
+    """The facts that say something of the goal's own functions for every sequence.
+
+    An induction hypothesis that holds for all of those functions is not among them.
+    """
     if context.side or context.depth < 2 or not is_comparison(goal):
         return []
-    return [fact for fact in context.facts if is_universal(fact) and binder(fact).data == _SEQUENCE]
+    facts = [
+        each for each in context.facts if is_universal(each) and binder(each).data == _SEQUENCE
+    ]
+    functions = [t for t in subterms(goal) if t.op == "var" and not isinstance(t.type, str)]
+    return [fact for fact in facts if any(occurs(each, fact) for each in functions)]
 
 
 def _events(goal: Term) -> Iterator[Term]:
