@@ -6,6 +6,8 @@ from support import PATIENCE
 from sympy import Abs, Eq, Function, Idx, IndexedBase, Piecewise, Product, Sum, Symbol, exp, symbols
 
 import metricfair_sym as mf
+from metricfair_sym.language.claims import ClaimReader
+from metricfair_sym.language.to_sympy import to_sympy
 
 a, b, c, x = symbols("a b c x", real=True)
 i, j, n = symbols("i j n", integer=True)
@@ -153,3 +155,38 @@ def test_a_lemma_about_classifiers_as_text():
     assert prove("add_fair(NOT(C), d)", *given).verdict == "proved"
     assert prove("forall u: C(u) <= 1", *given).verdict == "proved"
     assert prove("cost^2 + size^2 >= 0").verdict == "proved"
+
+
+def test_a_sum_within_a_backward_sum_may_run_backwards_too():
+    nested = Sum(1, (j, 1, i), (i, 1, -3))
+    assert nested.doit() == 3
+    assert prove(Eq(nested, 0)).verdict == "refuted"
+    assert prove(Eq(nested, 3)).verdict == "proved"
+
+
+def test_an_index_says_nothing_of_a_variable_with_its_name():
+    m = Symbol("m", integer=True, nonnegative=True)
+    claim = Sum(1, (j, 1, m - 1), (n, 5, 5)) >= 0
+    assert "-1 + m >= 0" in prove(claim, Sum(1, (i, n, 0)) >= 0).conditions
+
+
+def test_the_range_of_a_bound_idx_may_be_empty():
+    k = Idx("k", (1, n))
+    assert prove(mf.Exists(k >= 1, k), Eq(n, 0)).verdict == "refuted"
+
+
+def test_the_range_of_a_bound_idx_may_mention_a_bound_name():
+    k = Idx("k", (1, n))
+    assert prove(mf.ForAll(mf.Exists(Eq(k, 1), k), (n, 1, j))).symbols.keys() == {"j"}
+
+
+def test_a_guard_guards_wherever_sympy_puts_it():
+    guarded = sympy.Or(Eq(a * b * c, 0), 1 / a**2 > 0)
+    assert prove(guarded).verdict == "proved"
+    assert prove(sympy.Ne(a, 0), guarded).verdict == "refuted"
+
+
+@pytest.mark.parametrize("side", ["1/0", "0/0", "log(0)", "sqrt(-1)", "max(1/0, 1)"])
+def test_a_comparison_with_no_value_is_left_as_it_is(side):
+    assert isinstance(to_sympy(ClaimReader().read(f"{side} < x", "claim")), sympy.Lt)
+    assert to_sympy(ClaimReader().read(f"(if {side} < 1 then x else x^2) > 0", "claim")).has(x)

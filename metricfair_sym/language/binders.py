@@ -40,7 +40,8 @@ class Binder(sympy.Basic):
         values = _listed(*limit[1:]) if evaluate else None
         if values or (values is not None and issubclass(cls, Boolean)):
             return cls.combine(*[body.subs(limit[0], each) for each in values])
-        if evaluate and len(limit) == 1 and body in (sympy.true, sympy.false):
+        inhabited = len(limit) == 1 and not isinstance(limit[0], sympy.Idx)
+        if evaluate and inhabited and body in (sympy.true, sympy.false):
             return body
         return sympy.Basic.__new__(cls, body, limit)
 

@@ -15,7 +15,7 @@ from sympy.core.function import AppliedUndef
 
 from ..errors import InputError
 from ..kernel.limits import Rejected, TooLarge
-from ..kernel.meaning import NAME, RESERVED
+from ..kernel.meaning import NAME, RESERVED, scope_of
 from ..kernel.terms import (
     FALSE,
     INDIVIDUAL,
@@ -30,7 +30,7 @@ from ..kernel.terms import (
     num,
     var,
 )
-from ..terms.named import bind, declared, describe, mentions, unused_name
+from ..terms.named import bind, declared, describe, free_variables, mentions, unused_name
 from ..terms.nests import nested
 from .binders import Binder, Individuals
 from .expressions import MAX_NUMERAL_DIGITS
@@ -119,6 +119,11 @@ def _name(symbol: Any) -> str:
 
 def _is_name(name: str) -> bool:
     return bool(NAME.fullmatch(name)) and name not in RESERVED
+
+
+def _is_partial(term: Term) -> bool:
+    """Whether it may have no value."""
+    return scope_of(make("fix", *declared(free_variables(term)))).meaning(term).defined is not TRUE
 
 
 class SymPyReader:
@@ -215,6 +220,8 @@ class SymPyReader:
         if (op := _OPERATORS[each.func]) in BINDERS:
             return self._binder(op, each, each.args[1:])
         parts = [self._term(arg) for arg in each.args]
+        if op in ("and", "or"):  # SymPy forgets their order, and a guard must come first
+            parts.sort(key=_is_partial)
         if op == "iff":
             links = [make(op, parts[0], part) for part in parts[1:]]
             return make("and", *links)
@@ -282,7 +289,8 @@ class SymPyReader:
         if isinstance(head, sympy.Idx):
             ends = [(op, e) for op, e in [("ge", head.lower), ("le", head.upper)] if e is not None]
             outside = self._inner()
-            outside._bound, outside._ranges = {}, ()
+            if head not in self._bound:
+                outside._bound, outside._ranges = {}, ()
             bounds = [make(op, variable, outside._term(e)) for op, e in ends if not e.is_infinite]
             return [make("whole", variable), *_assumed(head.label, variable), *bounds]
         value, points = variable, list[Term]()
@@ -308,7 +316,9 @@ class SymPyReader:
         else:
             raise InputError(f"{_shown(whole)} needs a range with two finite ends")
         inner, variable = self._inner(), var(self._bound_name(symbol, whole), sort.type)
-        inner._bound, inner._ranges = {**self._bound, symbol: variable}, (*self._ranges, limits[-1])
+        forwards = op not in ("sum_of", "prod_of") or self._runs_forwards(whole, *domain)
+        limit = limits[-1] if forwards else (symbol,)  # or else the index may be outside its ends
+        inner._bound, inner._ranges = {**self._bound, symbol: variable}, (*self._ranges, limit)
         body = inner._binder(op, whole, tuple(others)) if others else inner._term(whole.args[0])
         if not domain and (facts := inner._implied(symbol, variable)):
             body = make("implies" if op == "forall" else "and", make("and", *facts), body)
@@ -316,7 +326,7 @@ class SymPyReader:
         def over(indices: Term) -> Term:
             return bind(op, [make("declare", variable, indices)], body)
 
-        if op not in ("sum_of", "prod_of") or self._runs_forwards(whole, *domain):
+        if forwards:
             return over(sort)
         # Karr's convention, which is SymPy's: a range that runs backwards undoes those between.
         low, high = domain
@@ -346,8 +356,8 @@ class SymPyReader:
                 shift, rest = end.as_coeff_Add()
                 taken.append(make("whole", self._term(rest if shift.is_Integer else end)))
         length = high - low + 1
-        known = [length - each for each in (0, *(self._lengths if free else ()))]
-        if any(e.is_nonnegative for each in known for e in self._within_ranges(each)):
+        known = [length - e for e in (0, *self._lengths)] if free else self._within_ranges(length)
+        if any(each.is_nonnegative for each in known):
             return True
         if taken is None or self._guarded or length.is_negative:
             return False

@@ -65,6 +65,7 @@ BINDERS: dict[str, Callable[..., Any]] = {
     "min_of": Minimum,
 }
 _CORE_FOLDS = {"sum": "sum_of", "prod": "prod_of", "maximum": "max_of"}
+_COMPARISONS = ("eq", "ne", "le", "lt", "ge", "gt", "min", "max")
 _MAX_COMPARED = 20  # SymPy takes long to order numbers that are nested deeper
 
 
@@ -164,7 +165,7 @@ class Writer:
             flat = operands(term, op) if op in ("add", "mul") else args
             return _combined(term, [self.write(each) for each in flat], evaluate=False)
         parts = [self.write(each) for each in args]
-        if not self._vast.isdisjoint(args) or _is_vast(op, parts):
+        if not self._vast.isdisjoint(args) or _is_vast(op, parts) or _is_unordered(op, parts):
             self._vast.add(term)
         return _combined(term, parts, evaluate=term not in self._vast)
 
@@ -254,9 +255,7 @@ def _combined(term: Term, args: list[Any], *, evaluate: bool) -> Any:
             return args[0]
         case "if" if term.type != BOOL:
             # Piecewise fails on a comparison of two numbers that has not been worked out.
-            test = args[0].replace(
-                lambda e: e.is_Relational and not e.free_symbols, lambda e: e.doit()
-            )
+            test = args[0].replace(lambda e: e.is_Relational and not e.free_symbols, _decided)
             return sympy.Piecewise((args[1], test), (args[2], True), evaluate=evaluate)
         case "min" | "max" if term.depth > _MAX_COMPARED or not all(a.is_number for a in args):
             flat = [a for arg in args for a in (arg.args if arg.func is FUNCTIONS[op] else [arg])]
@@ -264,6 +263,19 @@ def _combined(term: Term, args: list[Any], *, evaluate: bool) -> Any:
     if op not in FUNCTIONS:
         raise InputError(f"SymPy has no form for this use of `{op}`")
     return FUNCTIONS[op](*args, evaluate=evaluate)
+
+
+def _decided(comparison: Any) -> Any:
+    """A comparison of two numbers, worked out. One that has no value counts as false."""
+    try:
+        return comparison.doit()
+    except (TypeError, ValueError):  # from a comparison, and from Min or Max
+        return sympy.false
+
+
+def _is_unordered(op: str, args: list[Any]) -> bool:
+    """Whether it compares something that has no value, such as `1/0`, `0/0` or `sqrt(-1)`."""
+    return op in _COMPARISONS and any(e is sympy.nan or e.is_extended_real is False for e in args)
 
 
 def _is_vast(op: str, args: list[Any]) -> bool:
