@@ -21,7 +21,7 @@ from .bounds import Bound, Problem
 from .chords import chords
 from .linearity import equal, expand
 from .nested import columnwise
-from .ranges import Range, cite, given, is_ground, sums_in, term_at
+from .ranges import Range, atoms_in, cite, given, is_ground, sums_in, term_at
 from .reals import as_reals, put
 from .signs import below_sum, signs
 
@@ -35,6 +35,9 @@ Prover = Callable[[Context, Term], Step | None]
 def applies(context: Context, goal: Term) -> bool:
     atom = goal.args[0] if goal.op == "not" else goal
     if not (is_comparison(atom) and is_ground(goal) and sums_in([goal])) or context.side:
+        return False
+    products = {each for each in atoms_in(goal) if each.op == "prod"}
+    if products.difference(*map(atoms_in, context.facts)):  # as a bare name, it says nothing
         return False
     return all(map(context.search.statement, _LEMMAS))
 
