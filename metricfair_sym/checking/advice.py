@@ -119,7 +119,8 @@ class Adviser:
         each = _term_by_term(opened)
         if each and self._about(stated, each, 1, proving=False) == "unknown":
             yield f"have each: {text(each)}"
-        yield from (f"have {text(goal)}   by {each}" for each in self._lemmas(stated, goal))
+        lemmas = [each for each in self._lemmas(stated, goal) if each[0] != self._lemma.name]
+        yield from (f"# {note}\nhave {text(goal)}   by {name}" for name, note in lemmas)
         if opened.op == "forall":
             yield f"fix {name_of(opened.args[0].args[0])}"
         elif opened.op == "exists":
@@ -136,16 +137,20 @@ class Adviser:
         if goal is not stated.args[2] and goal is not FALSE:
             yield f"have {text(goal)}"
 
-    def _lemmas(self, stated: Term, goal: Term) -> Iterator[str]:
+    def _lemmas(self, stated: Term, goal: Term) -> Iterator[tuple[str, str]]:
         """Those that conclude the goal or nearly do, each with a comment on what it needs."""
         core, module = sequent(make("statement", *stated.args[:2], goal)), self._lemma.module
         earlier = [*takewhile(lambda each: each is not self._lemma, module.results)]
         in_scope = [*self._lemma.library.values(), *earlier]
         for literal in flatten([core.claim])[:1]:
             for each in suggestions(literal, flatten(core.hypotheses), in_scope, MAX_STEPS - 1):
-                fit = "meet its assumptions" if each.fit == "concludes" else "it nearly applies"
-                needs = f'; import "{each.needs}"' if each.needs and not module.catalogue else ""
-                yield f"{each.name}   # {fit}{needs}"
+                fit = (
+                    "once its assumptions are met" if each.fit == "concludes" else "nearly applies"
+                )
+                needs = (
+                    f'; needs import "{each.needs}"' if each.needs and not module.catalogue else ""
+                )
+                yield each.name, fit + needs
 
 
 def _sizes(stated: Term) -> list[Term]:

@@ -195,6 +195,18 @@ def _detached(context: Context) -> dict[Term, Step]:
     return found
 
 
+def has_terms_at_hand(context: Context, goal: Term) -> bool:
+    """Whether a universal fact speaks of the terms of all of a goal's folds, as a step for each
+    term does. Adding that up is then far quicker than a search for a bound on each term."""
+    terms = {fold.args[2].args[0] for fold in folds.folds_in([goal])}
+    facts = filter(is_universal, context.facts) if terms and not context.side else ()
+    return any(terms <= _sides(fact) for fact in facts)
+
+
+def _sides(fact: Term) -> set[Term]:
+    return {side for part in subterms(fact) if is_comparison(part) for side in part.args}
+
+
 def directly(context: Context, goal: Term) -> Step | None:
     """By the ground solver, with more and more facts about the lemmas and the folds at hand."""
     context = context.only(fact for fact in context.facts if not _idle(context, fact))

@@ -67,6 +67,7 @@ SCHEDULE: Schedule = {
         Attempt("telescoping", series.by_telescoping, series.bounded_series),
         Attempt("termwise", products.by_logarithms, products.compares_products),
         Attempt(None, prover.at_an_index, prover.is_about_an_index),
+        Attempt("termwise", prover.directly, prover.has_terms_at_hand),
         Attempt("sums", sums.by_sums, sums.applies),
         Attempt("contact", by_contact, _hard(lambda g: is_curved(g) and len(unknowns_in(g)) == 1)),
         Attempt("normal form", by_normal_form, _hard(lambda g: not g.mask and g.args)),
