@@ -306,6 +306,7 @@ def explain(
     timeout: float = 10,
     html: Destination | None = None,
     latex: Destination | None = None,
+    detail: bool = False,
     certificate: Destination | None = None,
     force: bool = False,
     progress: Progress | None = None,
@@ -314,6 +315,7 @@ def explain(
 
     `name` picks out results. `necessity` looks for a counterexample to each proved statement
     without each of its assumptions. `html`, `latex` and `certificate` are files to write.
+    The LaTeX has the author's own steps; with `detail`, it also says why each holds.
     """
     from .explain.build import explain_files
     from .language.modules import proof_files
@@ -323,7 +325,8 @@ def explain(
     outputs = Outputs(wanted, force=force, inputs=proof_files(files))
     result = explain_files(files, names, necessity=necessity, timeout=timeout, progress=progress)
     page = _deferred("report.html.explanation:explanation_page", result, _EXAMPLES)
-    document = _deferred("report.latex:explanation_document", result)
+    writer = "latex_detail:detailed_document" if detail else "latex:explanation_document"
+    document = _deferred(f"report.{writer}", result)
     outputs.write(result, {PAGE: page, LATEX: document, CERTIFICATE: result.valid_certificate})
     return result
 

@@ -19,6 +19,7 @@ def _explain(options: Options) -> int:
             necessity=options.necessity,
             html=options.html,
             latex=options.latex,
+            detail=options.detail,
             progress=progress,
             **search_options(options),
         )
@@ -48,4 +49,9 @@ def add(commands: Commands) -> None:
         help="drop each assumption in turn, and look for a counterexample",
     )
     sub.add_argument("--html", metavar="FILE", help="write one self-contained page")
-    sub.add_argument("--latex", metavar="FILE", help="write a document for pdflatex")
+    sub.add_argument(
+        "--latex", metavar="FILE", help="write the statements and their steps, for pdflatex"
+    )
+    sub.add_argument(
+        "--detail", action="store_true", help="in the LaTeX, also say why each step holds"
+    )

@@ -55,6 +55,7 @@ def _explained(result: Result, known: dict[Lemma, Result], prose: Prose) -> Expl
         message=result.message,
         counterexample=result.failure,
         origin=lemma.origin,
+        lets=lemma.lets,
         conditions=list(dict.fromkeys(word(part) for each in added for part in conjuncts(each))),
         definitions=definitions(lemma.statement),
         repairs=[reference(each, known[each].verdict) for each in lemma.repairs if each in known],

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -117,6 +117,8 @@ class ExplainedStep:
     reasons: Sequence[Reason] = ()
     steps: Sequence[ExplainedStep] = ()
     idle: bool = False
+    by: Sequence[str] = ()  # the facts and lemmas that the author cites
+    lets: Mapping[str, Term] = field(default_factory=dict)  # the abbreviations in scope
 
     def walk(self) -> Iterator[ExplainedStep]:
         yield self
@@ -155,6 +157,7 @@ class ExplainedResult(Displayed):
     steps: Sequence[ExplainedStep] = ()
     steps_refute: bool = False  # they argue for a counterexample, and not for the claim
     reasons: Sequence[Reason] = ()
+    lets: Mapping[str, Term] = field(default_factory=dict)  # the abbreviations of the statement
 
     @property
     def unused(self) -> list[Assumption]:

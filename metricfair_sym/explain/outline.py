@@ -66,6 +66,20 @@ def _roles(claim: Claim, block: Block) -> dict[Fact, Sentence]:
     return {}
 
 
+def _cited(claim: Claim) -> list[str]:
+    sources = [each.source for each in claim.by or ()]
+    names = [each.label if isinstance(each, Fact) else each.name for each in sources]
+    return list(dict.fromkeys(filter(None, names)))
+
+
+def _lets_around(inner: Block, outer: Block) -> dict[str, Term]:
+    """The abbreviations in scope where a block starts: they hold in it, and also after it."""
+    first, last = next(inner.claims(), None), outer.body[-1]
+    if first is None or isinstance(last, Block):
+        return {}
+    return {name: value for name, value in first.lets.items() if last.lets.get(name) is value}
+
+
 def _worst(steps: Iterable[ExplainedStep]) -> Verdict:
     verdicts = {step.verdict for step in steps}
     if verdicts & {*FAILED, "flawed"}:
@@ -92,7 +106,7 @@ class Outline:
         for item in block.body:
             if isinstance(item, Claim):
                 self._roles |= _roles(item, block)
-        return [step for item in block.body for step in self._item(item)]
+        return [step for item in block.body for step in self._item(item, block)]
 
     def mark_idle(self, root: Block) -> None:
         needed = [root.fact]
@@ -107,16 +121,18 @@ class Outline:
         self._commented.add(line)
         return self.prose.above(line) if first else ""
 
-    def _item(self, item: Claim | Block) -> Iterator[ExplainedStep]:
+    def _item(self, item: Claim | Block, outer: Block) -> Iterator[ExplainedStep]:
         if isinstance(item, Claim):
             yield from self._claim(item, self.parts.get(item.fact))
         elif item.written:
-            yield self._have(item)
+            step = self._have(item)
+            step.lets = _lets_around(item, outer)
+            yield step
         elif heading := self._titled(item):
             line = item.fact.place.line
             step = ExplainedStep("block", line, heading, "proved", prose=self._comment(line))
             step.label = next((each.label for each in item.supposed), None)
-            step.steps = self.steps(item)
+            step.steps, step.lets = self.steps(item), _lets_around(item, outer)
             step.verdict = _worst(step.steps)
             yield step
         else:
@@ -160,7 +176,9 @@ class Outline:
             return
         step = ExplainedStep(claim.kind, part.line, _heading(claim), part.verdict, fact.formula)
         step.label, step.message, step.counterexample = fact.label, part.message, part.failure
+        step.lets = claim.lets
         if claim.kind in WRITTEN:
+            step.by = _cited(claim)
             step.prose, self._written[fact] = self._comment(part.line), step
         step.facts = [
             Premise(each.formula, each.label, each.place.line, only_value)

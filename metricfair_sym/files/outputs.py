@@ -6,6 +6,7 @@ import errno
 import os
 import re
 import threading
+import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from os import PathLike
@@ -18,6 +19,7 @@ from .paths import as_path
 Destination: TypeAlias = str | PathLike[str]
 
 _LOOKED_AT = 20_000  # characters, at the start of a file
+_SEAL = "% Written by metricfair, with checksum "
 
 
 class Kind(NamedTuple):
@@ -37,7 +39,8 @@ PAGE = Kind(
     r"""<meta http-equiv="Content-Security-Policy" content="default-src 'none'; """
     r"style-src 'unsafe-inline'; script-src 'sha256-",
 )
-# Someone's paper may borrow the macros, so a package or a title of its own sets it apart.
+# This is how a document with no checksum starts. Someone's paper may borrow the macros, so a
+# package or a title of its own sets it apart.
 LATEX = Kind(
     "a LaTeX document",
     r"\\documentclass\{article\}\n\\usepackage\[margin=2\.2cm\]\{geometry\}\n"
@@ -61,12 +64,21 @@ def _writing(path: Path) -> Iterator[None]:
         raise InputError(f"cannot write {path}: {error.strerror}") from None
 
 
+def sealed(document: str) -> str:
+    """A LaTeX document with a checksum as its second line, so that an edited copy is told apart."""
+    first, _, rest = document.partition("\n")
+    return f"{first}\n{_SEAL}{zlib.crc32(document.encode()):08x}\n{rest}"
+
+
 def _holds_something_else(path: Path, kind: Kind) -> bool:
     """Whether there is a file, and it is neither empty nor an output of this kind."""
     if not path.is_file():
         return False
     with _writing(path), path.open(encoding="utf-8-sig", errors="replace") as file:
         start = file.read(_LOOKED_AT)
+        if kind is LATEX and _SEAL in start:
+            whole = start + file.read()
+            return whole != sealed(re.sub(f"{_SEAL}.*\n", "", whole, count=1))
     return bool(start) and not re.match(kind.start, start)
 
 

@@ -17,6 +17,7 @@ _GREEK = {
     for name in "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho "
     "sigma tau upsilon phi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega".split()
 }
+_OPERATORS = {name: "\\" + name for name in "exp log min max sinh cosh tanh".split()}
 _NAME = re.compile(r"([A-Za-z]+)(?:_([^']+)|([0-9]+))?('*)")
 
 
@@ -37,26 +38,29 @@ _SPELLING = {
     "letter": ("%s", "<mi>%s</mi>"),
     "word": (r"\mathit{%s}", '<mi class="word">%s</mi>'),
     "upright": (r"\mathrm{%s}", '<mi mathvariant="normal">%s</mi>'),
+    "operator": ("%s", '<mi mathvariant="normal">%s</mi>'),
     "keyword": (r"\text{%s}", "<mtext>%s</mtext>"),
     "infix": ("%s", '<mo form="infix">%s</mo>'),
-    "prefix": ("{%s}", '<mo form="prefix" lspace="0" rspace="0">%s</mo>'),
+    "prefix": ("%s", '<mo form="prefix" lspace="0" rspace="0">%s</mo>'),
     "fence": ("%s", '<mo stretchy="false">%s</mo>'),
     "bar": ("%s", '<mo stretchy="false" lspace="0" rspace="0">%s</mo>'),
     "joint": ("%s", '<mo form="infix">%s</mo>'),  # an infix sign at which no line breaks
     "stretchy": ("%s", '<mo stretchy="true" symmetric="true" lspace="0" rspace="0">%s</mo>'),
     "large": ("%s", '<mo movablelimits="false">%s</mo>'),
-    "space": (r"\,%s", '<mspace width="0.17em">%s</mspace>'),
+    "space": ("%s", '<mspace width="0.17em">%s</mspace>'),
     "group": ("%s", "<mrow>%s</mrow>"),
     "fraction": (r"\frac{%s}{%s}", "<mfrac>%s%s</mfrac>"),
-    "power": ("{%s}^{%s}", "<msup>%s%s</msup>"),
+    "power": ("%s^{%s}", "<msup>%s%s</msup>"),
+    "primed": ("%s%s", "<msup>%s%s</msup>"),
     "subscript": ("%s_{%s}", "<msub>%s%s</msub>"),
     "radical": (r"\sqrt{%s}", "<msqrt>%s</msqrt>"),
     "under": ("%s_{%s}", "<munder>%s%s</munder>"),
     "limits": ("%s_{%s}^{%s}", "<munderover>%s%s%s</munderover>"),
-    "case": (r"%s & %s \\{}", "<mtr><mtd>%s</mtd><mtd>%s</mtd></mtr>"),
-    "cases": (r"\begin{cases}%s\end{cases}", "<mrow><mo>{</mo><mtable>%s</mtable></mrow>"),
+    "case": (r"%s & %s \\", "<mtr><mtd>%s</mtd><mtd>%s</mtd></mtr>"),
+    "cases": (r"\begin{cases} %s \end{cases}", "<mrow><mo>{</mo><mtable>%s</mtable></mrow>"),
 }
 _TALL = {"fraction", "under", "limits", "cases", "group"}
+_SPACED = {"infix", "joint", "stretchy", "space", "group", "case", "under", "limits"}
 
 
 def leaf(kind: str, tex: str, text: str | None = None) -> Boxes:
@@ -116,25 +120,37 @@ def word_row(text: str, kind: str = "word") -> Boxes:
     return leaf(kind, "".join(map(_tex_character, text)), text)
 
 
-def name_row(name: str) -> Boxes:
+def operator_row(name: str) -> Boxes:
+    """An upright name, by LaTeX's own command where it has one."""
+    return (
+        leaf("operator", _OPERATORS[name], name)
+        if name in _OPERATORS
+        else word_row(name, "upright")
+    )
+
+
+def name_row(name: str, *, lower_digits: bool) -> Boxes:
+    """`a_1` has a subscript. With `lower_digits`, so has `a1`."""
     match = _NAME.fullmatch(name)
     if not match or (match[2] and len(match[1]) > 1 and match[1] not in _GREEK):
         return word_row(name)
     row, index = word_row(match[1]), match[2] or match[3]
+    if match[3] and not lower_digits:
+        row, index = word_row(match[1] + match[3]), None
     row = boxed("subscript", row, word_row(index)) if index else row
-    return boxed("power", row, leaf("prefix", r"\prime", "′") * len(match[4])) if match[4] else row
+    return boxed("primed", row, leaf("prefix", "'", "′") * len(match[4])) if match[4] else row
 
 
 def _edge(row: Boxes, end: int) -> Box:
     """The leaf or fraction with which a row starts (0) or ends (-1), scripts aside."""
     box = row[end]
-    return _edge(box.rows[0], end) if box.kind in ("power", "subscript", "group") else box
+    return _edge(box.rows[0], end) if box.kind in ("power", "primed", "subscript", "group") else box
 
 
 def product_row(left: Boxes, right: Boxes) -> Boxes:
     """Side by side, unless that could be read as one name or number, or as an application."""
     last, first = _edge(left, -1), _edge(right, 0)
-    worded = last.kind in ("word", "upright") and last.text != "e"
+    worded = last.kind in ("word", "upright", "operator") and last.text != "e"
     if not worded and (first.kind == "letter" or first.text == "e"):
         return left + SPACE + right
     if first.text == "(" and last.kind in ("number", "fraction"):
@@ -148,7 +164,15 @@ def _spelled(box: Box, column: int, text: str, inside: Callable[[Boxes], str]) -
 
 
 def row_latex(row: Boxes) -> str:
-    return " ".join([_spelled(box, 0, box.tex, row_latex) for box in row])
+    """With spaces where a typist would put them."""
+    pieces, spaced = [""], False
+    for box in row:
+        piece = _spelled(box, 0, box.tex, row_latex)
+        runs_on = piece[:1].isalnum() and re.search(r"\\[a-zA-Z]+$", pieces[-1][-20:])
+        apart = runs_on or spaced or (box.kind in _SPACED and piece != ",")
+        pieces += [" " * bool(apart) + piece] if piece else []
+        spaced = box.kind in _SPACED
+    return "".join(pieces).lstrip()
 
 
 def row_mathml(row: Boxes) -> str:

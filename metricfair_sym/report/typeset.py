@@ -14,7 +14,7 @@ from math import inf
 from ..kernel.limits import allowance
 from ..kernel.printing import named, numeral
 from ..kernel.terms import ZERO, Number, Term, make, subterms
-from ..terms.nests import operands
+from ..terms.nests import nested, operands
 from .boxes import (
     COLON,
     COMMA,
@@ -27,6 +27,7 @@ from .boxes import (
     is_tall,
     leaf,
     name_row,
+    operator_row,
     product_row,
     row_latex,
     row_mathml,
@@ -43,8 +44,8 @@ _LOOSEST, _NOT, _COMPARISON, _SUM, _PRODUCT, _FRACTION, _POWER, _ATOM = 0, 5, 6,
 _INFIX = {
     "iff": (r"\iff", "⟺", 1, 3, 3),
     "implies": (r"\implies", "⟹", 2, 3, 2),
-    "or": (r"\;\lor\;", "∨", 3, _NOT, _NOT),
-    "and": (r"\;\land\;", "∧", 4, _NOT, _NOT),
+    "or": (r"\lor", "∨", 3, _NOT, _NOT),
+    "and": (r"\land", "∧", 4, _NOT, _NOT),
     "le": (r"\le", "≤", _COMPARISON, _SUM, _SUM),
     "lt": ("<", "<", _COMPARISON, _SUM, _SUM),
     "eq": ("=", "=", _COMPARISON, _SUM, _SUM),
@@ -75,10 +76,13 @@ def _chained(parts: Sequence[Term]) -> bool:
 
 
 class _Layout:
-    """Lays out one term as boxes, with dots for what is too long or too deep to show."""
+    """Lays out one term as boxes, with dots for what is too long or too deep to show.
 
-    def __init__(self, term: Term) -> None:
-        self.left, self.depth = _MAX_PARTS, 0
+    An `exact` layout also tells apart terms that differ only in form, so that it can be read back.
+    """
+
+    def __init__(self, term: Term, *, exact: bool) -> None:
+        self.exact, self.left, self.depth = exact, _MAX_PARTS, 0
         self.names = {part.data[0] for part in subterms(term) if part.op == "var"}
         self.alike = Counter(name.replace("_", "", 1) for name in self.names)
 
@@ -105,8 +109,8 @@ class _Layout:
                 return _number(term.data)
             case "var":
                 name = term.data[0]  # `a1` and `a_1` must not look the same
-                clash = "_" in name and self.alike[name.replace("_", "", 1)] > 1
-                return word_row(name) if clash else name_row(name), _ATOM
+                clash = self.alike[name.replace("_", "", 1)] > 1
+                return name_row(name, lower_digits=not (clash or self.exact)), _ATOM
             case "and" | "or" if len(args) == 1:
                 return self.row(args[0]), _LOOSEST
             case "and" | "or" if not args:
@@ -129,7 +133,7 @@ class _Layout:
             case "exp":
                 exponent = self.row(args[0])
                 if is_tall(exponent) or "e" in self.names:
-                    return word_row(op, "upright") + fenced(exponent), _ATOM
+                    return operator_row(op) + fenced(exponent), _POWER
                 return boxed("power", word_row("e", "upright"), exponent), _POWER
             case "sqrt":
                 return boxed("radical", self.row(args[0])), _POWER
@@ -138,10 +142,13 @@ class _Layout:
             case "min" | "max":
                 # One more than can be shown, so that the dots appear.
                 parts = list(islice(operands(term, op), _MAX_PARTS + 1))
-                return self._called(word_row(op, "upright"), parts)
+                regrouped = self.exact and nested(op, parts) is not term
+                return self._called(operator_row(op), args if regrouped else parts)[0], _POWER
+            case "log" | "sinh" | "cosh" | "tanh":
+                return self._called(operator_row(op), args)[0], _POWER
             case "neg":
-                return MINUS + self.row(args[0], _PRODUCT), _SUM
-            case "not" if args[0].op == "eq":
+                return MINUS + self.row(args[0], _FRACTION if self.exact else _PRODUCT), _SUM
+            case "not" if args[0].op == "eq" and not self.exact:
                 return self._spell(make("ne", *args[0].args))
             case "not":
                 return leaf("prefix", r"\lnot", "¬") + self.row(args[0], _ATOM), _NOT
@@ -251,14 +258,21 @@ class _Layout:
         return leaf("prefix", r"\forall", "∀") + self._declared(fixed.args) + COLON + body
 
 
-def _laid_out(term: Term) -> Boxes:
+def _laid_out(term: Term, *, exact: bool, tightness: int = _LOOSEST) -> Boxes:
     with allowance(inf):
-        return _Layout(term).row(term)
+        return _Layout(term, exact=exact).row(term, tightness)
 
 
-def latex(term: Term) -> str:
+def latex(term: Term, tightness: int = _LOOSEST) -> str:
     """The inside of a formula, without dollar signs. It needs amsmath and amssymb."""
-    return row_latex(_laid_out(term)).replace(r" \\{}\end", r" \end")
+    row = _laid_out(term, exact=True, tightness=tightness)
+    return row_latex(row).replace(r" \\ \end", r" \end")
+
+
+def relation_latex(comparison: Term) -> tuple[str, str, str]:
+    """The left side, the sign and the right side."""
+    left, right = comparison.args
+    return latex(left, _SUM), _INFIX[comparison.op][0], latex(right, _SUM)
 
 
 def mathml(term: Term, punctuation: str = "") -> str:
@@ -267,7 +281,7 @@ def mathml(term: Term, punctuation: str = "") -> str:
     The `punctuation` stays on the formula's last line.
     """
     pieces: list[Boxes] = [[]]
-    for box in _laid_out(term) + leaf("keyword", punctuation) * bool(punctuation):
+    for box in _laid_out(term, exact=False) + leaf("keyword", punctuation) * bool(punctuation):
         pieces[-1].append(box)
         if box.kind == "infix" and box.text not in ("∈", "→"):
             pieces.append([])
