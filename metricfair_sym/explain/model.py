@@ -117,7 +117,7 @@ class ExplainedStep:
     reasons: Sequence[Reason] = ()
     steps: Sequence[ExplainedStep] = ()
     idle: bool = False
-    by: Sequence[str] = ()  # the facts and lemmas that the author cites
+    by: Sequence[Name] = ()  # the facts and lemmas that the author cites
     lets: Mapping[str, Term] = field(default_factory=dict)  # the abbreviations in scope
 
     def walk(self) -> Iterator[ExplainedStep]:

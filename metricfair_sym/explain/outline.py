@@ -12,7 +12,7 @@ from ..checking.wording import Wording
 from ..kernel.meaning import conjuncts
 from ..kernel.terms import FALSE, ZERO, Term, make
 from ..language.plan import Block, Claim, Fact
-from .model import ExplainedStep, Premise, Sentence, joined
+from .model import ExplainedStep, Name, Premise, Sentence, joined
 from .prose import Prose
 from .reasons import reasons
 from .usage import Citations, facts_used
@@ -66,10 +66,13 @@ def _roles(claim: Claim, block: Block) -> dict[Fact, Sentence]:
     return {}
 
 
-def _cited(claim: Claim) -> list[str]:
+def _cited(claim: Claim) -> list[Name]:
     sources = [each.source for each in claim.by or ()]
-    names = [each.label if isinstance(each, Fact) else each.name for each in sources]
-    return list(dict.fromkeys(filter(None, names)))
+    names = [
+        Name(each.label or "") if isinstance(each, Fact) else Name(each.name, result=True)
+        for each in sources
+    ]
+    return [each for each in dict.fromkeys(names) if each.text]
 
 
 def _lets_around(inner: Block, outer: Block) -> dict[str, Term]:

@@ -9,6 +9,7 @@ from html import escape
 from typing import NamedTuple
 
 _MAX_CHARACTERS = 60
+_MAX_STRETCHED = 90  # characters of LaTeX between brackets that grow
 MAX_UNBROKEN = 9  # boxes between brackets
 _GREEK = {
     name: unicodedata.lookup(
@@ -86,8 +87,11 @@ def is_tall(row: Boxes) -> bool:
 def fenced(row: Boxes, signs: str = "()") -> Boxes:
     left, right = [{"{": r"\{", "}": r"\}"}.get(sign, sign) for sign in signs]
     if is_tall(row):
-        opening = leaf("stretchy", r"\left" + left, signs[0])
-        return boxed("group", opening + row + leaf("stretchy", r"\right" + right, signs[1]))
+        inside = row_latex(row)  # no line breaks between `\left` and `\right`
+        long = len(inside) > _MAX_STRETCHED and any(box.kind != "cases" for box in row)
+        sizes = (r"\Bigl", r"\Bigr") if long else (r"\left", r"\right")
+        opening = leaf("stretchy", sizes[0] + left, signs[0])
+        return boxed("group", opening + row + leaf("stretchy", sizes[1] + right, signs[1]))
     if len(row) <= MAX_UNBROKEN:
         row = [box._replace(kind="joint") if box.kind == "infix" else box for box in row]
     if signs == "||":

@@ -25,10 +25,12 @@ _PREAMBLE = rf"""\documentclass{{article}}
 \usepackage[margin=2.2cm]{{geometry}}
 \usepackage{{amsmath,amssymb,amsthm}}
 {THEOREMS}\allowdisplaybreaks
-\setlength{{\emergencystretch}}{{6em}}
+\sloppy
+\setlength{{\emergencystretch}}{{12em}}
 \begin{{document}}
 """
 _FAILURES = {"refuted": "false", "undefined": "has no value", "flawed": "flawed"}
+_IMPLICIT = ("value", "witness", "obtain", "cases", "wlog")  # unwritten, so shown only if they fail
 _MAX_LEFT = 30  # signs in the first side of a calculation, past which it takes a line of its own
 _MAX_ROW = 60  # signs in a row that still has room for a remark
 
@@ -76,7 +78,8 @@ def _failure(step: ExplainedStep) -> str:
 
 
 def _remarks(step: ExplainedStep) -> list[str]:
-    by = "by " + _sentence(joined((name,) for name in step.by), {}) if step.by else ""
+    cited = [(each.text if each.result else f"({each.text})",) for each in step.by]
+    by = "by " + _sentence(joined(cited), {}) if cited else ""
     return list(filter(None, [by, _failure(step)]))
 
 
@@ -134,7 +137,7 @@ def _step(step: ExplainedStep, lets: Lets) -> Iterator[str]:
 
 def _steps(steps: Sequence[ExplainedStep], outer: Lets) -> Iterator[str]:
     lets = dict(outer)
-    for run in _runs(steps):
+    for run in _runs([each for each in steps if each.kind not in _IMPLICIT or _failure(each)]):
         yield from [text(step.prose) for step in run if step.prose]
         yield from _abbreviations(run[0].lets, lets)
         yield from _calculation(run, lets) if _sides(run[0]) else _step(run[0], lets)
@@ -150,6 +153,8 @@ def _statement(result: ExplainedResult, lets: dict[str, Term]) -> Iterator[str]:
     if assumed:
         yield f"Assume {_sentence(joined(assumed), lets)}."
     for condition in result.conditions:
+        if condition.op == "not" and condition.args[0].op == "eq":
+            condition = make("ne", *condition.args[0].args)
         yield f"Assume {_formula(condition, lets)}, for the assumptions to have a value."
     yield "Then " * bool(result.variables or assumed) + _formula(result.claim, lets) + "."
 

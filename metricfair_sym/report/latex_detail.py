@@ -62,12 +62,10 @@ def _breakable(formula: str) -> Iterator[str]:
 
 
 def _loosened(formula: str) -> Iterator[str]:
-    """With brackets of a fixed size round a long part, so that a line can break inside it."""
+    """With breaks allowed after commas, and each long piece shrunk to fit a line."""
     for piece in _breakable(formula):
         if len(piece) <= _MAX_GROUP:
             yield piece + r"\penalty800" * piece.endswith((",", ":"))
-        elif fenced := re.fullmatch(r"\\left(\S+) (.*) \\right(\S+)", piece):
-            yield from (rf"\bigl{fenced[1]}", *_loosened(fenced[2]), rf"\bigr{fenced[3]}")
         else:
             yield rf"\allowbreak\fit{{{piece}}}"
 

@@ -11,11 +11,11 @@ _MAX_WORD = 30  # a longer word may be broken anywhere
 _MAX_TEXT = 2000
 
 _SYMBOLS = {
-    **{each: "\\" + each for each in "#$%&{}"},
+    **{each: "\\" + each for each in "#$%&{}_"},
     **{each: f"{{{each}}}" for each in "[]"},
     **{each: rf"\texttt{{\char{ord(each)}}}" for each in '"\\^~'},
     **{each: rf"\ensuremath{{{each}}}" for each in "<>|"},
-    "_": r"\_\allowbreak{}", "`": "{`}", "\n": r"\newline{}", "…": r"\dots{}",
+    "`": "{`}", "\n": r"\newline{}", "…": r"\dots{}",
     "–": "--", "—": "---", "‘": "`", "’": "'", "“": "``", "”": "''",
     **{
         sign: rf"\ensuremath{{\{name}}}"

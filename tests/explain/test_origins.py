@@ -98,7 +98,7 @@ def test_json_has_the_same_origins_for_both_commands(command, source):
 
 def test_latex_heads_a_reading_as_one(command, source):
     target = source.with_suffix(".tex")
-    command("explain", source, "--latex", target)
+    command("explain", source, "--latex", target, "--detail")
     written = target.read_text("utf-8")
     assert re.findall(r"\\begin\{(refuted.*?)\}", written) == [
         "refuted",
@@ -108,6 +108,9 @@ def test_latex_heads_a_reading_as_one(command, source):
         "refuted",
     ]
     assert r"50\% of \$3" in written
+    command("explain", source, "--latex", target)
+    headings = re.findall(r"\\paragraph\{(.*?)\}", target.read_text("utf-8"))
+    assert {"False statement", "Stronger reading", "Rejected conjecture"} <= set(headings)
 
 
 def test_the_page_calls_only_a_claim_original_or_repaired(command, source):

@@ -108,7 +108,7 @@ def test_a_calculation_is_an_align_in_the_names_of_its_author(write):
         Write $t := b - a$.
         \begin{align*}
           s &= 2 b - t \\
-          &\le 2 b \qquad\text{by order}
+          &\le 2 b \qquad\text{by (order)}
         \end{align*}
         \end{proof}
         \end{document}
