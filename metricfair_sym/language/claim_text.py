@@ -30,7 +30,12 @@ class ClaimText(Expressions):
         names = self.names.new_child({name: known[name]})
         return ClaimText(self.source, names, self.free, self.sorts)
 
+    def callee(self, name: str) -> Term | None:
+        could_be_defined = len(name) > 1 and name.isascii()
+        return (self._with_definition(name) if could_be_defined else self).names.get(name)
+
     def typed(self, node: Node, expected: Type) -> Term:
+        node = self.unfolded(node)
         if node.data == "name" and expected != BOOL and self.free is not None:
             name = plain_name(node.children[0])
             if self._is_new(name):

@@ -7,6 +7,7 @@ import re
 import unicodedata
 from collections import ChainMap
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
 
@@ -32,6 +33,7 @@ from ..terms.named import bind, describe, mentions, name_of, replace, unused_nam
 from ..terms.nests import nested
 from .calls import Call
 from .hints import instead, may_be_factorial, missing_import
+from .latex.scope import Scope
 from .refinements import Sort, arrow, provided, quantified, refinement
 from .sorts import PERSON, Usage, involves_individuals
 from .source import Node, Source
@@ -131,6 +133,7 @@ class Expressions:
             taken = {*self.names, *[t.data[0] for e in layers for t in e.values() if t.op == "var"]}
             if self.free is not None:  # any other name in the text may turn out to be free
                 taken |= set(map(plain_name, _WORD.findall(self.source.text))) - {name}
+                taken |= set(self.free) - {name}
             fresh = unused_name(name, *sort, taken=taken)
         variable = self.names[name] = var(fresh, sort.plain.type)
         declaration = make("declare", variable, sort.plain)
@@ -159,6 +162,8 @@ class Expressions:
         match rule:
             case "number":
                 return self._number(parts[0])
+            case "latex":
+                return self.term(self.unfolded(node))
             case "name":
                 return self._lookup(parts[0])
             case "add" | "sub" | "mul" | "div" | "neg":
@@ -195,6 +200,22 @@ class Expressions:
             case "call":
                 return self._call(parts[0], parts[1].children)
         return self._apply(node, self.term(parts[0]), parts[1].children)
+
+    def callee(self, name: str) -> Term | None:
+        """What a name means where it is called."""
+        return self.names.get(name)
+
+    def unfolded(self, node: Node) -> Node:
+        """The tree of a formula in LaTeX, as it reads in this scope. Any other node is itself."""
+        if node.data != "latex":
+            return node
+        return self.source.latex(node.children[0], Scope(self.names, self.sorts, self.callee))
+
+    def _unfold_within(self, body: Node) -> None:
+        """Put its tree beside each formula in LaTeX, so that the uses of a name can be seen."""
+        for node in list(body.find_data("latex")):
+            with suppress(InputError):  # it is reported when the formula is read in its own scope
+                node.children[1:] = [self.unfolded(node)]
 
     def _number(self, token: Node) -> Term:
         text = unicodedata.normalize("NFKC", token).replace("−", "-")
@@ -424,6 +445,7 @@ class Expressions:
 
     def _individuals(self, binders: Sequence[Node], body: Node, quantified: bool) -> set[str]:
         """The names of the first of these binders that are individuals, among others."""
+        self._unfold_within(body)
         usage = Usage(body, self.names)
         individuals = usage.individuals()
         if not quantified or self.free is not None:  # a parameter's sort is checked at each call

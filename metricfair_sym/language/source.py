@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 import threading
+from bisect import bisect_right
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -16,6 +17,9 @@ from lark.parsers.lalr_interactive_parser import InteractiveParser
 from ..errors import InputError, Place
 from ..files.paths import MAX_SOURCE_CHARACTERS
 from .hints import form, instead
+from .latex.formulas import Formula
+from .latex.names import Names
+from .latex.scope import Scope
 from .spelling import Spellings, lowered
 
 MAX_BRACKET_DEPTH = 20_000
@@ -38,7 +42,7 @@ _lock = threading.Lock()
 class _WholeWords(PostLex):
     """Has names lexed everywhere, so that `order` is never read as `or` and `der`."""
 
-    always_accept = ("NAME",)
+    always_accept = ("NAME", "LATEX", "LATEX_NAME")
 
     def process(self, stream: Iterator[Token]) -> Iterator[Token]:
         return stream
@@ -68,6 +72,8 @@ class Source:
             raise InputError(f"{name} is past the limit of {MAX_SOURCE_CHARACTERS:,} characters")
         self.name, self.text = name, re.sub(r"\r\n?", "\n", text)
         self._lines = self.text.split("\n")
+        self._spellings: dict[int, Spellings] = {}  # of the statement that each formula is in
+        self.latex_lines: set[int] = set()  # those on which a formula in LaTeX has been read
 
     def place(self, node: Node) -> Place:
         where = node.meta if isinstance(node, Tree) else node
@@ -77,8 +83,19 @@ class Source:
         return Place(self.name, line, column, self._lines[line - 1])
 
     def _at_offset(self, offset: int) -> Place:
-        before = self.text[:offset]
-        return self._at(before.count("\n") + 1, offset - before.rfind("\n"))
+        return self._at(*self.position(offset))
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *[found.end() for found in re.finditer("\n", self.text)]]
+
+    def position(self, offset: int) -> tuple[int, int]:
+        """The line and the column."""
+        line = bisect_right(self._line_starts, offset)
+        return line, offset - self._line_starts[line - 1] + 1
+
+    def error_at(self, offset: int, cause: str) -> InputError:
+        return InputError(cause, self._at_offset(offset))
 
     def comment_above(self, node: Node) -> str:
         """The text of the comment lines that stand directly above an item."""
@@ -92,10 +109,19 @@ class Source:
 
     def parse(self, start: str, spellings: Spellings | None = None) -> Node:
         """The tree of the whole text. `spellings` has the names of the statement so far."""
-        tree = self._tree(start)
+        bare_latex = (
+            start == "claim"
+            and "\\" in self.text
+            and "$" not in re.sub(r"\\text\{[^{}]*\}", "", self.text)
+        )
+        if bare_latex:
+            whole = Token("LATEX", self.text, 0, 1, 1, end_pos=len(self.text))
+            tree: Node = Tree("claim", [Tree("latex", [whole])])
+        else:
+            tree = self._tree(start)
         if start != "file":
             self._require_distinct(tree, spellings or Spellings())
-        elif not self.text.isascii():
+        elif not self.text.isascii() or "\\" in self.text:
             defined = Spellings()
             for item in tree.children:
                 self._require_distinct(item, defined.copy())
@@ -105,10 +131,34 @@ class Source:
 
     def _require_distinct(self, tree: Node, spellings: Spellings) -> None:
         for token in sorted(tokens(tree), key=lambda each: each.start_pos or 0):
+            if token.type == "LATEX":
+                self._spellings[token.start_pos or 0] = spellings
             raised = filter(str.isalpha, lowered(token)) if token.type == "SUPERSCRIPT" else ()
             for spelling in [token] if token.type == "NAME" else raised:
                 if cause := spellings.add(spelling):
                     raise self.error(token, cause)
+
+    def latex(self, formula: Token, scope: Scope) -> Node:
+        """The tree of a formula in LaTeX."""
+        start, end = self._inside(formula)
+        tree = Formula(self, start, end, scope).whole()
+        self._require_distinct(tree, self._spellings.get(formula.start_pos or 0) or Spellings())
+        self.latex_lines.update(range(self.position(start)[0], self.position(end)[0] + 1))
+        return tree
+
+    @staticmethod
+    def _inside(formula: Token) -> tuple[int, int]:
+        found = re.fullmatch(r"(?s)\s*(?:(\$\$?)|\\[(\[])(.*)(?(1)\1|\\[)\]])\s*", formula)
+        start, end = found.span(2) if found else (0, len(formula))
+        return start + (formula.start_pos or 0), end + (formula.start_pos or 0)
+
+    def _latex_name(self, token: Token, reading: InteractiveParser) -> Token:
+        """A name in LaTeX as a name. Between dollar signs it is one where no formula may stand."""
+        if token.type == "LATEX" and (
+            "LATEX" in reading.choices() or "NAME" not in reading.choices()
+        ):
+            return token
+        return Token.new_borrow_pos("NAME", Names(self, *self._inside(token)).only_name(), token)
 
     def exponent(self, run: Token) -> Node:
         """The tree of a run of raised characters, with every part of it placed at the run."""
@@ -145,7 +195,10 @@ class Source:
     def _parsed(self, reading: InteractiveParser) -> Node:
         token, pending = None, reading.parser_state.value_stack
         try:
-            for token in reading.iter_parse():
+            for token in reading.lexer_thread.lex(reading.parser_state):
+                reading.feed_token(
+                    self._latex_name(token, reading) if "LATEX" in token.type else token
+                )
                 if len(pending) > MAX_PENDING:
                     cause = f"operators are nested past the limit of {MAX_PENDING:,}"
                     raise self.error(token, cause)
@@ -156,7 +209,7 @@ class Source:
 
     def _unclosed_brackets(self) -> list[int]:
         opened: list[int] = []
-        for found in re.finditer(r'#[^\n]*|"[^"\n]*"|[()]', self.text):
+        for found in re.finditer(r'#[^\n]*|"[^"\n]*"|\$[^$]*\$|[()]', self.text):
             if found[0] == "(":
                 opened.append(found.start())
                 if len(opened) > MAX_BRACKET_DEPTH:

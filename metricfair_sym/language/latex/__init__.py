@@ -1,0 +1,1 @@
+"""Formulas in LaTeX, read into the parse trees that plain text gives."""
