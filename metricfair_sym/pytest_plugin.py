@@ -1,4 +1,4 @@
-"""Runs `.proof` files under pytest, with one test for each result.
+"""Runs `.proof` files and marked `.tex` drafts under pytest, with one test for each result.
 
 Pytest loads this wherever the package is installed, so the checker is imported only when a proof
 file is collected.
@@ -66,12 +66,21 @@ def pytest_configure(config: pytest.Config) -> None:
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> ProofFile | None:
-    wanted = file_path.suffix.lower() == ".proof" and not file_path.name.startswith(".")
+    suffix = "" if file_path.name.startswith(".") else file_path.suffix.lower()
+    wanted = suffix == ".proof" or (suffix == ".tex" and _is_draft(file_path, parent.session))
     return ProofFile.from_parent(parent, path=file_path) if wanted else None
 
 
+def _is_draft(path: Path, session: pytest.Session) -> bool:
+    """Whether it is asked for by name, or has marks and is no input of a file near it."""
+    from .language.drafts.files import drafts_among
+
+    near = [each for folder in path.parents[:3] for each in folder.glob("*.tex")]
+    return session.isinitpath(path) or path in drafts_among([path, *near])
+
+
 class ProofFile(pytest.File):
-    def collect(self) -> Iterator[ProofItem]:
+    def collect(self) -> Iterator[pytest.Item]:
         from .errors import InputError
 
         checker = self.config.stash[_CHECKER]
@@ -82,6 +91,8 @@ class ProofFile(pytest.File):
         checker.modules.append(module)
         for lemma in module.results:
             yield ProofItem.from_parent(self, name=lemma.name, lemma=lemma)
+        for number, refusal in enumerate(module.unread, 1):
+            yield UnreadItem.from_parent(self, name=f"unread_{number}", message=str(refusal))
 
     @cached_property
     def results(self) -> dict[Lemma, Result]:
@@ -89,6 +100,21 @@ class ProofFile(pytest.File):
         items = [each for each in self.session.items if isinstance(each, ProofItem)]
         lemmas = [each.lemma for each in items if each.path == self.path]
         return {each.lemma: each for each in self.config.stash[_CHECKER].run.results(lemmas)}
+
+
+class UnreadItem(pytest.Item):
+    """A part of a draft that cannot be read. It fails, and the other displays are still run."""
+
+    def __init__(self, *, message: str, **options: Any) -> None:
+        super().__init__(**options)
+        self.message = message
+        self.add_marker("proof")
+
+    def runtest(self) -> None:
+        pytest.fail(self.message, pytrace=False)
+
+    def reportinfo(self) -> tuple[Path, None, str]:
+        return self.path, None, self.name
 
 
 class ProofItem(pytest.Item):

@@ -139,6 +139,10 @@ class Certified:
         return bool(text)
 
 
+def _located(place: Place | None) -> dict[str, Any]:
+    return {"file": place.file, "line": place.line, "column": place.column} if place else {}
+
+
 def _blocks(lemma: Lemma) -> Iterator[Block]:
     """Those of its proof and of the arguments for its values, outermost first."""
     arguments = [each.argument for each in (lemma.counterexample, lemma.instance) if each]
@@ -182,6 +186,17 @@ class StepResult(Judged):
     def line(self) -> int:
         return self.place.line
 
+    @cached_property
+    def reading(self) -> str | None:
+        """What the step says, in plain text."""
+        with allowance(float("inf")):
+            return show(self.claim.fact.formula) if self.claim else None
+
+    @property
+    def remark(self) -> str:
+        """What a draft says beside it, which is not checked."""
+        return self.claim.remark if self.claim else ""
+
     def _stated(self) -> tuple[Term | None, Notation]:
         blocks = _blocks(self.result.lemma) if self.result is not None else ()
         item = self.claim or next((e for e in blocks if e.fact.place is self.place), None)
@@ -196,12 +211,14 @@ class StepResult(Judged):
         head = {"line": self.line, "verdict": self.verdict, **self._failure_json()}
         head |= {
             "text": self.place.text.strip(),
+            "reading": self.reading,
             "message": self.message,
             "next_steps": list(self.next_steps),
             "found_by": self.found_by,
             "confirmed_by": self.confirmed_by,
             "second_opinion": self.second_opinion,
         }
+        head |= {"remark": self.remark} if self.remark else {}
         return head | ({"beyond": list(self.beyond)} if self.beyond else {})
 
 
@@ -313,6 +330,8 @@ class Report(Certified, Displayed, NoTruthValue):
 
     results: list[Result]
     warnings: Sequence[str] = ()
+    unread: Sequence[InputError] = ()  # the parts of drafts that are refused
+    unmarked: Sequence[Place] = ()  # the displays of drafts that are not checked
     _instead = "read its `exit_code` or its `results`"
 
     def __post_init__(self) -> None:
@@ -330,21 +349,34 @@ class Report(Certified, Displayed, NoTruthValue):
 
     @property
     def exit_code(self) -> int:
-        return worst_exit_code(result.exit_code for result in self.results)
+        worst = worst_exit_code(result.exit_code for result in self.results)
+        return 2 if self.unread and worst != 1 else worst
 
     def summary(self) -> str:
         counts = Counter(result.verdict for result in self.results)
         listed = ", ".join(f"{count} {verdict}" for verdict, count in counts.most_common())
         off = sum(result.exit_code != 0 for result in self.results)
-        ending = f"{off} not as expected" if off else "all as expected"
-        return f"{len(self)} result{'s' * (len(self) != 1)}: {listed}; {ending}"
+        parts = [f"{len(self)} result{'s' * (len(self) != 1)}{': ' * bool(listed)}{listed}"]
+        if off or not self.unread:
+            parts.append(f"{off} not as expected" if off else "all as expected")
+        if self.unread:
+            parts.append(f"{len(self.unread)} not read")
+        if count := len(self.unmarked):
+            parts.append(f"{count} unmarked display{'s' * (count != 1)} not checked")
+        return "; ".join(parts)
 
     def evidence(self) -> Iterable[Evidence]:
         return [each for result in self.results for each in result.findings]
 
     def to_json(self) -> dict[str, Any]:
         results = [result.to_json(located=True) for result in self.results]
-        return {"results": results, "summary": self.summary()}
+        data: dict[str, Any] = {"results": results, "summary": self.summary()}
+        if self.unread or self.unmarked or any(r.lemma.kind == "display" for r in self.results):
+            data["unread"] = [
+                _located(each.place) | {"message": each.cause} for each in self.unread
+            ]
+            data["unmarked"] = [_located(each) for each in self.unmarked]
+        return data
 
     def __repr__(self) -> str:
         return f"<{self.summary()}>"

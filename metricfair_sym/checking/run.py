@@ -15,6 +15,7 @@ from ..files.paths import SHIPPED, TOPICS
 from ..kernel.limits import allowance
 from ..kernel.theorems import Theorem
 from ..language.catalogue import catalogue
+from ..language.drafts.files import is_tex
 from ..language.modules import Loader, proof_files
 from ..language.plan import Lemma, Module
 from ..search.core.job import Answer, Job
@@ -223,7 +224,19 @@ def check_files(
         POOL.warm_up()
     modules = load(paths, loader)
     lemmas = [lemma for module in modules for lemma in module.results]
-    if not lemmas:
+    unread = [error for module in modules for error in module.unread]
+    unmarked = [place for module in modules for place in module.unmarked]
+    for module in modules:
+        if module.path and is_tex(module.path) and not (module.results or module.unread):
+            if module.path in paths or not lemmas:
+                count = len(module.unmarked)
+                raise InputError(
+                    f"nothing is checked in {module.path}: none of its displays ({count}) has a "
+                    "`% metricfair:` line above it"
+                )
+    if not lemmas and len(unread) == 1:
+        raise unread[0]
+    if not lemmas and not unread:
         raise InputError(f"there is no lemma or theorem in {', '.join(map(str, paths))}")
     run = Run(timeout, modules if fresh else (), modules, memory)
 
@@ -242,7 +255,7 @@ def check_files(
         return warnings
 
     try:
-        return Report(run.results(lemmas, progress), keep(interrupted=False))
+        return Report(run.results(lemmas, progress), keep(interrupted=False), unread, unmarked)
     except KeyboardInterrupt:
         keep(interrupted=True)
         raise

@@ -15,6 +15,7 @@ from ..kernel.limits import Rejected, require
 from ..kernel.terms import Term
 from ..kernel.theorems import Theorem
 from ..kernel.verify import theorems
+from ..language.drafts.files import is_tex
 from ..tactics.writer import Writer
 
 SUFFIX = ".cert.json"
@@ -82,7 +83,7 @@ class Store:
 
     def __init__(self, source: Path, others: Sequence[Store] = ()) -> None:
         self.source, self.others = source, others
-        self.path = source.with_name(source.stem + SUFFIX)
+        self.path = source.with_name((source.name if is_tex(source) else source.stem) + SUFFIX)
         self.certificate: Certificate | None = None
         self.searched = False
         self._entries: defaultdict[Term, list[Entry]] = defaultdict(list)

@@ -102,10 +102,13 @@ def add(commands: Commands) -> None:
         "",
         "--fresh",
         "lemmas.proof --watch",
+        "draft.tex",
         "lemmas.proof --certificate lemmas.json",
         "submissions --against sheet.proof --csv marks.csv",
     )
-    sub.add_argument("paths", nargs="*", metavar="PATH", help="a .proof file or a folder")
+    sub.add_argument(
+        "paths", nargs="*", metavar="PATH", help="a .proof file, a .tex draft or a folder"
+    )
     sub.add_argument("--fresh", action="store_true", help="search for everything again")
     sub.add_argument("--watch", action="store_true", help="check again whenever a file is saved")
     sub.add_argument("--no-save", action="store_true", help="write no .cert.json beside the files")

@@ -19,6 +19,7 @@ from ..kernel.printing import definitions
 from ..kernel.terms import FALSE, INDIVIDUAL, Term, make, var
 from ..kernel.theorems import Model
 from ..terms.named import bind, describe, name_of, renaming, replace, statement, unused_name
+from .drafts.files import drafts_among, is_tex
 from .expressions import Expressions, suggestion
 from .plan import ORIGINS, Block, Defined, Example, Fact, Lemma, Module, Origin, Premises
 from .proofs import Planner, memberships, new_label
@@ -79,9 +80,9 @@ def proof_files(paths: Iterable[Path]) -> list[Path]:
     """The files that these files and folders stand for."""
     found: list[Path] = []
     for path in paths:
-        inside = proof_files_in(path)
+        inside = [*proof_files_in(path), *drafts_among(sorted(_visible_files(path)))]
         if path.is_dir() and not inside:
-            raise InputError(f"there is no .proof file in {path}")
+            raise InputError(f"there is no .proof file in {path}, and no .tex file with a mark")
         found += inside if path.is_dir() else [path]
     return found
 
@@ -124,7 +125,12 @@ class Loader:
         return [*[used[path] for path in sorted(used) if used[path].in_library], *modules]
 
     def read(self, source: Source, path: Path | None = None) -> Module:
+        """The module for a text, which need not be saved. A `.tex` path makes it a draft."""
         with allowance(float("inf")):
+            if path is not None and is_tex(path):
+                from .drafts.reader import Draft  # which reads its marks with `File`
+
+                return Draft(self, source, path).read()
             return File(self, source, path).read()
 
 

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from ..errors import Place
+from ..errors import InputError, Place
 from ..kernel.terms import Term
 from ..kernel.theorems import Model
 from .sheet_limits import Limits
@@ -67,6 +67,7 @@ class Claim:
     lead: tuple[Citation, ...] = ()
     method: Directive | None = None
     lets: dict[str, Term] = field(default_factory=dict)  # the abbreviations in scope
+    remark: str = ""  # what a draft says beside it, which is not checked
 
     @property
     def is_hole(self) -> bool:
@@ -193,6 +194,8 @@ class Module:
     catalogue: Mapping[str, Lemma] | None = None  # more lemmas in scope, each read on demand
     borrowed: set[str] = field(default_factory=set)  # definitions from shipped imports
     hidden: set[Term] = field(default_factory=set)  # those whose names the user has taken
+    unread: list[InputError] = field(default_factory=list)  # the parts of a draft that are refused
+    unmarked: list[Place] = field(default_factory=list)  # its displays that are not to be checked
 
     def inherit(self, other: Module) -> None:
         """Start with the definitions and the catalogue that another has in scope."""

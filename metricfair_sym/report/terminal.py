@@ -87,9 +87,12 @@ def failure_lines(result: Result | StepResult) -> Iterator[str]:
         yield confirmation(result)
 
 
-def _step_lines(step: StepResult) -> Iterator[str]:
+def _step_lines(step: StepResult, *, drafted: bool) -> Iterator[str]:
     text = printable(step.place.text.strip())
     yield f"    line {step.line}: {painted_verdict(step.verdict)}: {text}"
+    if drafted:
+        yield from indented([f"read as {step.reading}"], 6)
+        yield from indented([f"its remark is not used: {step.remark}"] if step.remark else [], 6)
     yield from indented([step.message] if step.message else [], 6)
     yield from indented(failure_lines(step), 6)
 
@@ -128,9 +131,11 @@ def result_lines(
     open_ = [
         part for part in result.parts if part.message and result.verdict in ("unknown", "flawed")
     ]
-    shown = dict.fromkeys([*[s for s in result.steps if verbose or s.verdict != "proved"], *open_])
+    drafted = result.lemma.kind == "display"  # each link shows how it was read
+    steps = [s for s in result.steps if verbose or drafted or s.verdict != "proved"]
+    shown = dict.fromkeys([*steps, *open_])
     for step in sorted(shown, key=lambda each: each.line):
-        yield from _step_lines(step)
+        yield from _step_lines(step, drafted=drafted)
     relation = "in its place stands" if unclaimed(result) else "repaired by"
     for repair in repairs:
         yield f"    {relation} {printable(repair.name)}: {painted_verdict(repair.verdict)}"
@@ -150,6 +155,9 @@ def report_lines(report: Report, *, verbose: bool = False) -> Iterator[str]:
             yield f"  {painted_verdict('proved', width=11)} {len(results)} lemmas"
         for result in results if verbose or not routine else ():
             yield from result_lines(result, repairs.get(result.lemma, []), verbose=verbose)
+        yield ""
+    for error in report.unread:
+        yield from (f"{paint('not read', 'bad')}: {error}".split("\n"))
         yield ""
     yield from indented(tally(report), 0)
     proved = [result for result in report if result.verdict == "proved"]
