@@ -227,13 +227,12 @@ def check_files(
     unread = [error for module in modules for error in module.unread]
     unmarked = [place for module in modules for place in module.unmarked]
     for module in modules:
-        if module.path and is_tex(module.path) and not (module.results or module.unread):
-            if module.path in paths or not lemmas:
-                count = len(module.unmarked)
-                raise InputError(
-                    f"nothing is checked in {module.path}: none of its displays ({count}) has a "
-                    "`% metricfair:` line above it"
-                )
+        empty = module.path and is_tex(module.path) and not (module.results or module.unread)
+        if empty and (module.path in paths or not lemmas):
+            raise InputError(
+                f"nothing is checked in {module.path}: none of its displays "
+                f"({len(module.unmarked)}) has a `% metricfair:` mark above it"
+            )
     if not lemmas and len(unread) == 1:
         raise unread[0]
     if not lemmas and not unread:
