@@ -13,6 +13,7 @@ from metricfair_sym.language.index import INDEX
 # The course is always searched afresh, under its limits; test_course.py checks it.
 SOURCES = sorted(path for path in SHIPPED.rglob("*.proof") if path.parent.name != "course")
 CERTIFICATES = [path.with_suffix(".cert.json") for path in SOURCES]
+CERTIFICATES += [path.with_suffix(".tex.cert.json") for path in sorted(SHIPPED.rglob("*.tex"))]
 PAPER = {
     "proved": """and_identity or_identity theorem_10_and theorem_10_or theorem_10_and_tight
         theorem_10_or_tight theorem_10_or_repaired theorem_10_or_tight_repaired

@@ -99,6 +99,9 @@ def explain_files(
 ) -> Explanation:
     """Check the results with these names, or all of them, and explain them."""
     run, modules = Run(timeout), load(paths)
+    unread = [error for module in modules for error in module.unread]
+    if unread and not names:  # an explanation of a whole draft must leave out no marked display
+        raise unread[0]
     lemmas = _chosen(modules, names, paper=not paths)
     if not lemmas:
         raise InputError(f"there is no lemma or theorem in {', '.join(map(str, paths))}")

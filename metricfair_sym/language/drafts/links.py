@@ -27,6 +27,8 @@ _TEXT = re.compile(r"\\(text|textrm|textit|textnormal|textup|mbox|hbox|(short)?i
 _WRAPPER = re.compile(r"\\(begin|end)\{(split|aligned|alignedat|gathered|multlined)\}")
 _REASON = re.compile(r"(by|since|because|as|using|from)\b", re.IGNORECASE)
 _CONDITION = re.compile(r"(if|for all|for every|for any|for|when|whenever|provided( that)?)\b")
+_UNIVERSAL = re.compile(r"(for (all|every|any)|\\forall)( ,| [a-zA-Z]| \\[a-z]+)+")
+_ASIDE = re.compile(r"[(\[]? ?\\(text|mbox|eqref|ref|cite|square|qed|blacksquare|ast|star|dagger)")
 _QUALIFIER = re.compile(
     r"\b(iff?|for|when(ever)?|where|with|provided|unless|only|otherwise|assum\w*|suppos\w*|given"
     r"|not|or|except|almost|a\.s|a\.e|w\.h\.p|w\.p|on|in|at|case|mod|up to|s\.t|such|subject"
@@ -34,6 +36,7 @@ _QUALIFIER = re.compile(
     re.IGNORECASE,
 )
 _OPENING, _CLOSING = ("(", "[", "\\{", "\\lbrace"), (")", "]", "\\}", "\\rbrace")
+_MAX_LAYOUT = 50  # gaps and column signs in a row that are looked past
 _GAPS = ("\\quad", "\\qquad")
 
 
@@ -72,11 +75,12 @@ def _has_relation(tokens: Sequence[Token]) -> bool:
 
 
 def _pieces(body: Sequence[Token]) -> Iterator[Piece]:
-    stream, depth = Stream(body), 0
+    stream, depth, term = Stream(body), 0, list[Token]()
     while stream.pending:
         token = stream.pending.pop()
         text, tokens, kind = token.text.strip() or " ", [token], "term"
         if _SPACE.fullmatch(token.text) or _SPACE.fullmatch(text):
+            term.append(token.saying(" "))  # so that `a b` does not become the name `ab`
             continue
         if _DROPPED.fullmatch(text):
             stream.take("*")
@@ -138,6 +142,7 @@ def _pieces(body: Sequence[Token]) -> Iterator[Piece]:
                 (k for k, p in patterns.items() if p.fullmatch(text)), kinds.get(text, kind)
             )
         if not (depth and kind in ("row", "column", "gap")):
+            term = tokens if depth or kind == "term" else []
             yield Piece("term" if depth else kind, tokens)
 
 
@@ -168,9 +173,9 @@ def _cut(row: list[Piece]) -> tuple[list[Piece], list[Piece]]:
     """A row's formula, and what stands to the side of it."""
     last, related = "", False
     for at, piece in enumerate(row):
-        kinds = [each.kind for each in row[at:]]
+        kinds = [each.kind for each in row[at : at + _MAX_LAYOUT]]
         following = next((kind for kind in kinds if kind not in ("gap", "column")), "")
-        if last in ("term", "comma"):
+        if last in ("term", "comma", "text"):
             apart = piece.kind in ("gap", "column") and following in ("term", "text")
             begun = related or row[0].kind != "term" or following == "text"
             words = piece.kind == "text" and related and _is_prose(piece)
@@ -184,7 +189,7 @@ def _cut(row: list[Piece]) -> tuple[list[Piece], list[Piece]]:
 def _is_prose(text: Piece) -> bool:
     """As against a name, such as `\\text{PPV}`."""
     words = "".join(each.text for each in text.tokens[2:-1])
-    return bool(re.search(r"[\s(]", words) or _CONDITION.fullmatch(words))
+    return bool(re.match(r"\s*(\(|and\b|\S+\s+\S)", words) or _QUALIFIER.search(words))
 
 
 def _words(pieces: Sequence[Piece]) -> list[Token]:
@@ -204,7 +209,7 @@ class _Display:
             self._prose(prose)
         formula, side = _cut([each for each in row if each.kind != "prose"])
         pieces = _trimmed(formula)
-        if pieces and self.chains and all(each.kind == "text" for each in pieces):
+        if pieces and self.chains and all(p.kind == "text" and _is_prose(p) for p in pieces):
             pieces, side = [], row
         if pieces:
             if not self._continues(pieces):
@@ -220,7 +225,7 @@ class _Display:
         if not self.chains:
             return False
         above, first = self.chains[-1].pieces, row[0]
-        if above[-1].kind != "term" or first.kind in ("relation", "connective"):
+        if above[-1].kind not in ("term", "text") or first.kind in ("relation", "connective"):
             return True
         complete = [any(p.kind == "relation" for p in each) for each in (above, row)]
         if first.kind == "operator":
@@ -249,8 +254,13 @@ class _Display:
             r"\b(if|when|provided|unless|for)\b.*[<>=\\]", said
         ):
             self._remark(chain, said)
+        elif _UNIVERSAL.fullmatch(said) and not _has_relation(
+            words
+        ):  # as each name that is fixed already is
+            self._remark(chain, said)
         elif not _has_relation(words) and not _QUALIFIER.search(said):
-            if bare and not re.match(r"[(\[]|\\(eqref|ref|cite|square|qed|blacksquare)", at.text):
+            signed = any(each.kind == "operator" for each in pieces)
+            if signed or (bare and not _ASIDE.match(text_of(_flat(pieces)))):
                 raise at.error(
                     "this may be a factor or a remark; join it with a sign, or use `\\text`"
                 )

@@ -26,10 +26,6 @@ _UNFOLLOWED = re.compile(
     r"\\((New|Renew|Provide|Declare)(Expandable)?DocumentCommand|DeclarePairedDelimiterX(PP)?"
     r"|(re)?newcommandx|(re)?newrobustcmd|DeclareMathSymbol)"
 )
-_CONDITIONAL = re.compile(
-    r"\\if(|x|true|false|num|dim|odd|case|cat|[mvh]mode|inner|defined|csname|void|eof|[hv]box"
-    r"|pdf|xetex|luatex|@.*)"
-)
 _STRUCTURE = re.compile(r"\\(begin|end|\[|\]|\\|label|tag|eqref|ref|(sub)*section|chapter|text)")
 _UNDECIDED = "this is under a conditional that only TeX can decide"
 # These take their arguments before a macro among them is expanded, as in `\frac\top2`.
@@ -39,7 +35,7 @@ _ARGUMENTS |= dict.fromkeys(["hat", "bar", "tilde", "mathrm", "mathbf", "operato
 
 class Macro(NamedTuple):
     body: Sequence[str] = ()
-    count: int = 0
+    arity: int = 0
     default: Sequence[Token] | None = None  # of the first argument, if that is optional
     paired: bool = False  # it takes a star or a size
     fault: str = ""  # why it cannot be followed
@@ -47,6 +43,11 @@ class Macro(NamedTuple):
 
 def _texts(tokens: Sequence[Token]) -> list[str]:
     return [each.text for each in tokens]
+
+
+def _is_conditional(word: str, stream: Stream) -> bool:
+    """One that ends in `\\fi`, as against `\\iff` or `\\ifthenelse{...}`."""
+    return word.startswith("\\if") and word != "\\iff" and stream.peek() != "{"
 
 
 class Expander:
@@ -103,9 +104,9 @@ class Expander:
             elif text == "\\endinput":
                 return
             else:
-                made, body = self._command(token, stream)
+                made, following = self._command(token, stream)
                 unread = min(unread, len(pending))
-                stream.push(body)
+                stream.push(following)
                 yield from made
                 if made and made[-1].text == END:
                     return
@@ -119,7 +120,7 @@ class Expander:
             arguments.append(
                 [use.saying(t.text) for t in macro.default] if given is None else given
             )
-        arguments += [stream.argument() for _ in range(macro.count - len(arguments))]
+        arguments += [stream.argument() for _ in range(macro.arity - len(arguments))]
         named = {f"#{number}": each for number, each in enumerate(arguments, 1)}
         named["##"] = [use.saying("#")]
         self._spent += 1 + sum(len(named.get(text, "-")) for text in macro.body)
@@ -144,7 +145,7 @@ class Expander:
             return [token.saying(f"{text}{{{name}}}")], []
         if text in ("\\input", "\\include", "\\subfile", "\\usepackage", "\\RequirePackage"):
             return self._input(token, stream), []
-        if text == "\\ensuremath":
+        if text in ("\\ensuremath", "\\AtBeginDocument"):
             return [], stream.argument()
         if text[1:] in _ARGUMENTS and stream.peek() != "*":
             groups = [stream.argument() for _ in range(_ARGUMENTS[text[1:]])]
@@ -237,7 +238,7 @@ class Expander:
                 self._branches.append(True)
         elif setting and (flag := f"\\if{setting[1]}") in self._flags:
             self._flags[flag] = setting[2] == "true"
-        elif _CONDITIONAL.fullmatch(word):
+        elif _is_conditional(word, stream):
             self._branches.append(False)
         elif word == "\\else" and self._branches:
             if self._branches[-1]:
@@ -256,7 +257,7 @@ class Expander:
             text = stream.pending.pop().text
             if text in ("\\else", "\\fi") and not depth:
                 return text
-            depth += bool(text in self._flags or _CONDITIONAL.fullmatch(text)) - (text == "\\fi")
+            depth += (text in self._flags or _is_conditional(text, stream)) - (text == "\\fi")
         self.faults += [each.error("this conditional has no `\\fi`") for each in start]
         return ""
 

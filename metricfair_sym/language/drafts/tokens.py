@@ -81,7 +81,7 @@ class Stream:
 
     def until(self, closing: str) -> list[Token]:
         """Up to that text outside braces, which is passed too."""
-        tokens, depth = [], 0
+        tokens, depth = list[Token](), 0
         while self.pending:
             token = self.pending.pop()
             if token.text == closing and depth <= 0:
