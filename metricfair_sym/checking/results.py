@@ -18,6 +18,7 @@ from ..kernel.terms import Term
 from ..kernel.theorems import Theorem
 from ..language.notation import Notation
 from ..language.plan import Block, Claim, Lemma, Origin
+from ..terms.abbreviations import abbreviated
 from ..terms.named import statement
 from .conditions import added_conditions
 from .counterexample import Counterexample
@@ -189,8 +190,10 @@ class StepResult(Judged):
     @cached_property
     def reading(self) -> str | None:
         """What the step says, in plain text."""
+        if self.claim is None:
+            return None
         with allowance(float("inf")):
-            return show(self.claim.fact.formula) if self.claim else None
+            return show(abbreviated(self.claim.fact.formula, self.claim.lets))
 
     @property
     def remark(self) -> str:

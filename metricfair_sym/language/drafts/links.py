@@ -125,7 +125,7 @@ def _pieces(body: Sequence[Token]) -> Iterator[Piece]:
         elif text in ("\\\\", "\\cr"):
             stream.take("*")
             if stream.pending and stream.pending[-1].text == "[":
-                space = stream.until("]")
+                space = stream.option() or []
                 if not re.fullmatch(r"[-+\d. ]*([a-z]{2}|\\[a-zA-Z]+)", text_of(space)):
                     raise token.error("`\\\\[` starts a length; put `{}` before a bracket")
             kind = "row"
@@ -250,13 +250,10 @@ class _Display:
         relations = [text_of(each.tokens) for each in pieces if each.kind == "relation"]
         if not bare and text_of(_words(pieces[:1])).strip(", ") == "and":
             self._next_claim(side[side.index(pieces[0]) + 1 :])
-        elif _REASON.match(said) and not re.search(
-            r"\b(if|when|provided|unless|for)\b.*[<>=\\]", said
-        ):
-            self._remark(chain, said)
-        elif _UNIVERSAL.fullmatch(said) and not _has_relation(
-            words
-        ):  # as each name that is fixed already is
+        elif (
+            _REASON.match(said)
+            and not re.search(r"\b(if|when|provided|unless|for)\b.*[<>=\\]", said)
+        ) or (_UNIVERSAL.fullmatch(said) and not _has_relation(words)):
             self._remark(chain, said)
         elif not _has_relation(words) and not _QUALIFIER.search(said):
             signed = any(each.kind == "operator" for each in pieces)
