@@ -43,7 +43,7 @@ _LOOSEST, _NOT, _COMPARISON, _SUM, _PRODUCT, _FRACTION, _POWER, _ATOM = 0, 5, 6,
 # An `and` inside an `or` is bracketed, as few readers know which binds tighter.
 _INFIX = {
     "iff": (r"\iff", "⟺", 1, 3, 3),
-    "implies": (r"\implies", "⟹", 2, 3, 2),
+    "implies": (r"\implies", "⟹", 2, 3, 3),
     "or": (r"\lor", "∨", 3, _NOT, _NOT),
     "and": (r"\land", "∧", 4, _NOT, _NOT),
     "le": (r"\le", "≤", _COMPARISON, _SUM, _SUM),
@@ -84,6 +84,7 @@ class _Layout:
     def __init__(self, term: Term, *, exact: bool) -> None:
         self.exact, self.left, self.depth = exact, _MAX_PARTS, 0
         self.names = {part.data[0] for part in subterms(term) if part.op == "var"}
+        self.bound = {part.args[0].data[0] for part in subterms(term) if part.op == "declare"}
         self.alike = Counter(name.replace("_", "", 1) for name in self.names)
 
     def row(self, term: Term, tightness: int = _LOOSEST) -> Boxes:
@@ -109,6 +110,8 @@ class _Layout:
                 return _number(term.data)
             case "var":
                 name = term.data[0]  # `a1` and `a_1` must not look the same
+                if self.exact and {name.partition("_")[2], *name.partition("_")[2]} & self.bound:
+                    return word_row(name), _ATOM  # as a subscript, it would seem to be an index
                 clash = self.alike[name.replace("_", "", 1)] > 1
                 return name_row(name, lower_digits=not (clash or self.exact)), _ATOM
             case "and" | "or" if len(args) == 1:
@@ -238,7 +241,10 @@ class _Layout:
     def _quantified(self, term: Term) -> Boxes:
         op, run = term.op, list[Term]()
         while term.op == op and len(run) < _MAX_DEPTH:
-            declaration, term = named(term.args[0], None, run).args
+            declaration, body = named(term.args[0], None, run).args
+            if self.exact and run and declaration.args[1] is not run[0].args[1]:
+                break
+            term = body
             run.append(declaration)
         sign = leaf("prefix", "\\" + op, "∀" if op == "forall" else "∃")
         return sign + self._declared(run) + COLON + self.row(term)
