@@ -195,6 +195,8 @@ class Arithmetic(Symbols):
             raise self.refusal(
                 sign, f"`{self.since(sign)}` may be a set or an index; write `(...)`"
             )
+        if inside.data == "fun" and self.accept("("):
+            return self.node("apply", sign, inside, self.node("arguments", sign, *self.listed(")")))
         return inside
 
     def _bars(self, sign: Sign) -> Node:

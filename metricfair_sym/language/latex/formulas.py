@@ -125,8 +125,9 @@ class Formula(Ranges):
         first, binders, guards = self.next, [], []
         while True:
             sign, names = self.next, self.names()
-            sort = self.index_range()
-            self.bound += map(Index, names)
+            sort = self._sort_after_in() or self.index_range()
+            arity = self.scope.arity_of_sort(sort) if sort else 0
+            self.bound += [Index(name, arity=arity) for name in names]
             members = [self.named(name, sign) for name in names]
             if sort is None and self.accept(r"\in"):
                 start, kind = self.at, self.number_set()
@@ -148,6 +149,31 @@ class Formula(Ranges):
             if not self._sees_another_binder():
                 return self.node("binders", first, *binders), guards
             self.take()
+
+    def _sort_after_in(self) -> Node | None:
+        start = self.at
+        sort = self.sort() if self.accept(r"\in") else None
+        self.at = self.at if sort else start
+        return sort
+
+    def sum(self) -> Node:
+        r"""Or a function, such as `i \in [n] \mapsto 2 i`."""
+        start, first = self.at, self.next
+        if (
+            starts_name(first)
+            and r"\mapsto" in self.source.text[first.start : self.signs[-1].start]
+        ):
+            name = self.symbol().whole
+            if name and (sort := self._sort_after_in()) and self.accept(r"\mapsto"):
+                names = self.node("names", first, self.token("NAME", name, first))
+                binders = self.node("binders", first, self.node("binder", first, names, sort))
+                self.bound.append(Index(name))
+                with self.nested():
+                    body = self.sum()
+                self.bound.pop()
+                return self.node("fun", first, binders, body)
+            self.at = start
+        return super().sum()
 
     def _sees_another_binder(self) -> bool:
         rest = [each.text for each in self.signs[self.at :]]

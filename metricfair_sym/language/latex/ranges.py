@@ -8,7 +8,7 @@ from .arithmetic import Arithmetic
 from .cursor import Node
 from .names import starts_name
 from .symbols import Index
-from .tokens import Sign
+from .tokens import UPRIGHT, Sign
 
 RELATIONS = {r"\le": "LE", "<": "LT", r"\ge": "GE", ">": "GT", r"\ne": "NE", "=": "EQ"}
 _ASCENDING = (r"\le", "<")
@@ -80,11 +80,30 @@ class Ranges(Arithmetic):
     def named_sort(self, name: str, sign: Sign) -> Node:
         return self.node("sort", sign, self.named(name, sign), None, None)
 
+    def sort(self) -> Node | None:
+        r"""A sort such as `\mathrm{prob}` or `[n] \to \mathbb{R}`, if one comes next."""
+        start, first = self.at, self.next
+        if first.text == UPRIGHT:
+            sort = self.named_sort(self.take().words, first)
+        elif (kind := self.number_set()) in ("N", "R"):
+            sort = self.named_sort("nat" if kind == "N" else "real", first)
+        else:
+            sort = None if kind else self.whole_numbers()
+        if sort and self.accept(r"\to"):
+            with self.nested():
+                sort.children[2] = self.sort()
+            if sort.children[2] is None:
+                raise self.unexpected("a sort")
+        if not sort or self.next.text in ("_", "^"):
+            self.at = start
+            return None
+        return sort
+
     def membership(self, members: list[Node]) -> Node:
         r"""That each is in the set which comes next, after `\in`."""
         sign, tests = self.next, []
         bounds: list[tuple[str, Node]] = []
-        if sort := self.whole_numbers():
+        if sort := self.sort():
             tests = [self.node("is_", sign, each, sort) for each in members]
         elif kind := self.number_set():
             if self.accept("_", "{"):

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from ...kernel.terms import INDIVIDUAL, REAL, Term, Type
 from ..spelling import plain_name
+from .cursor import Node
 
 _BUILT_IN = {"abs": 1, "sqrt": 1, "whole": 1, "defined": 1, "root": 3}
 
@@ -31,6 +32,16 @@ class Scope:
         if (found := self.callee(name) if called else self.names.get(name)) is None:
             return _BUILT_IN.get(name, 0) * called
         return _arity(found.type) + (len(found.args) - 1) * (found.op == "definition")
+
+    def arity_of_sort(self, sort: Node) -> int:
+        """How many arguments a member of this sort takes."""
+        first, last, result = sort.children
+        if result is not None:
+            return 1 + self.arity_of_sort(result)
+        found = self.callee(plain_name(first.children[0])) if last is None else None
+        if found is None or found.op != "definition" or len(found.args) < 2:
+            return 0
+        return _arity(found.args[-2].args[0].type)
 
     def left_after(self, name: str, count: int) -> int:
         """How many arguments are still wanted after so many. Sizes may have been left out."""

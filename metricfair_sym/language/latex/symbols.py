@@ -28,6 +28,7 @@ class Index:
 
     name: str
     uses: int = 0
+    arity: int = 0  # if it is a function
 
 
 class Symbols(Names, ABC):
@@ -104,6 +105,12 @@ class Symbols(Names, ABC):
             raise self.ambiguous(
                 first, f"{written}{digit} as one name", rf"{written} \cdot {digit}"
             )
+        if (index := self._index(symbol.head)) and index.arity and not self._index(whole or ""):
+            below = symbol.below
+            indices = self._reread(below, lambda: self._indices(symbol)) if below else []
+            return self._application(first, symbol, symbol.head, indices)
+        if whole and (index := self._index(whole)) and index.arity:
+            return self._application(first, symbol, whole, [])
         takes_index = not self._index(symbol.head) and self.scope.arity(symbol.head)
         if symbol.below is not None and takes_index and not (whole and self.is_known(whole)):
             indices = self._reread(symbol.below, lambda: self._indices(symbol))
@@ -138,14 +145,18 @@ class Symbols(Names, ABC):
                 raise self.ambiguous(first, ",".join(texts), "(" + " ".join(texts) + ")")
         return self.listed("}") if self.accept("{") else [self.argument()]
 
+    def _left_after(self, name: str, count: int) -> int:
+        index = self._index(name)
+        return max(0, index.arity - count) if index else self.scope.left_after(name, count)
+
     def _application(self, first: Sign, symbol: Symbol, name: str, given: list[Node]) -> Node:
-        wanted = self.scope.left_after(name, len(given)) if given else 1
+        wanted = self._left_after(name, len(given)) if given else 1
         if wanted and symbol.above is not None and self.sees("("):
             cause = f"`{self.since(first)}` may be a power, an inverse or an iterate; for a power, "
             raise self.refusal(first, cause + "put the exponent after the arguments")
         while wanted and not self.next.apart and self.next.text in ("(", "["):
             given = given + self.listed(CLOSING[self.take().text])
-            wanted = self.scope.left_after(name, len(given))
+            wanted = self._left_after(name, len(given))
         applied = self.call(name, first, *given) if given else self.named(name, first)
         return self._raised(first, symbol, applied)
 
@@ -153,6 +164,8 @@ class Symbols(Names, ABC):
         if symbol.above is None:
             return base
         exponent = self._reread(symbol.above, lambda: self.exponent(plain_name(symbol.head) == "e"))
+        if first.written == r"\mathrm{e}" and symbol.whole == "e":  # even if `e` is a variable
+            return self.call("exp", first, exponent)
         return self.node("pow", first, base, exponent)
 
     def exponent(self, of_e: bool = False) -> Node:
