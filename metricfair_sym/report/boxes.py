@@ -155,6 +155,7 @@ def product_row(left: Boxes, right: Boxes) -> Boxes:
     """Side by side, unless that could be read as one name or number, or as an application."""
     last, first = _edge(left, -1), _edge(right, 0)
     worded = last.kind in ("word", "upright", "operator") and last.text != "e"
+    worded |= left[-1].tex in ("d", r"\Delta")  # `d x` would seem to be a differential
     if not worded and (first.kind == "letter" or first.text == "e"):
         return left + SPACE + right
     if first.text == "(" and last.kind in ("number", "fraction"):

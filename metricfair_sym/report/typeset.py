@@ -252,10 +252,13 @@ class _Layout:
     def _fold(self, name: str, declaration: Term, body: Term) -> Boxes:
         sign = leaf("large", "\\" + name, {"sum": "∑", "prod": "∏"}.get(name, name))
         variable, sort = declaration.args
+        # A last factor without the index might be taken to stand outside.
+        doubtful = name != "sum" and body.op == "mul" and variable not in subterms(body.args[1])
+        inside = self.row(body, _FRACTION if doubtful else _PRODUCT)
         if sort.op != "range":
-            return boxed("under", sign, self.row(declaration)) + self.row(body, _PRODUCT)
+            return boxed("under", sign, self.row(declaration)) + inside
         start = self.row(variable) + leaf("infix", "=") + self.row(sort.args[0])
-        return boxed("limits", sign, start, self.row(sort.args[1])) + self.row(body, _PRODUCT)
+        return boxed("limits", sign, start, self.row(sort.args[1])) + inside
 
     def _statement(self, fixed: Term, assumed: Term, claim: Term) -> Boxes:
         body = self.row(make("implies", assumed, claim) if assumed.args else claim)
