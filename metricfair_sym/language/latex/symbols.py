@@ -194,7 +194,7 @@ class Symbols(Names, ABC):
     def _require_a_factor(self, first: Sign, name: str) -> None:
         """An undeclared name before a bracket is a factor only if it does not look applied."""
         plain = plain_name(name)
-        if plain == "Delta" and letter(self.next) and self.last is first:
+        if plain == "Delta" and letter(self.next) and self.last is first and not self.next.apart:
             raise self.refusal(first, r"`\Delta` may mean a change; in a product, write `\cdot`")
         if self.next.text not in ("(", "[") or self.next.apart:
             return
