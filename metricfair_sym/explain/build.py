@@ -105,10 +105,13 @@ def explain_files(
     lemmas = _chosen(modules, names, paper=not paths)
     if not lemmas:
         raise InputError(f"there is no lemma or theorem in {', '.join(map(str, paths))}")
+    unmarked = [place for module in modules for place in module.unmarked]
     related = [each for lemma in lemmas for each in lemma.repairs]
     related += [each for m in modules for each in m.results if set(each.repairs) & set(lemmas)]
     results = run.results([*lemmas, *related], progress)
-    explanation = explain_report(Report(results[: len(lemmas)]), results[len(lemmas) :])
+    explanation = explain_report(
+        Report(results[: len(lemmas)], unmarked=unmarked), results[len(lemmas) :]
+    )
     if necessity:
         _try_without(explanation, run, progress)
     return explanation

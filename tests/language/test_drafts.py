@@ -3,9 +3,10 @@
 from pathlib import Path
 
 import pytest
-from support import ROOT
+from support import ROOT, python
 
 import metricfair_sym as mf
+from metricfair_sym.checking.watch import Watch
 from metricfair_sym.kernel.printing import show
 from metricfair_sym.language.modules import Loader, proof_files
 from metricfair_sym.language.source import Source
@@ -33,6 +34,9 @@ def align(rows):
     [
         (r"a &= b \label{x} \\[2pt] &\le c \nonumber .", ["a = b", "b <= c"]),
         (r"a &= b \\ &\quad + c \\ &< 1,", ["a = b + c", "b + c < 1"]),
+        (r"a &= b \\ -c &= 1", ["a = b", "-c = 1"]),
+        (r"a &= b \\ &\quad - c \le 1", ["a = b - c", "b - c <= 1"]),
+        (r"a \le b \quad \text{as long as $c > 0$ and $b > 0$}", ["c > 0 and b > 0 -> a <= b"]),
         (r"a ={}& b + {} \\ & c", ["a = b + c"]),
         (r"a &= b, \\ c &> 1", ["a = b", "c > 1"]),
         (r"a &= b & c &= 1", ["a = b", "c = 1"]),
@@ -61,7 +65,9 @@ def test_rows_become_links(rows, expected):
         (r"a \le b, \quad c > 0", "may be a condition"),
         (r"a \le b \quad \text{for large } c", "may be a condition"),
         (r"a &\le b \\ &\le c && \text{if } a > 0", "whole display"),
-        (r"a &= b \\ -c &= 1", "may continue"),
+        (r"& a = b \\ & -c = 1", "may continue"),
+        (r"a \le b \quad \text{($a$ an integer)}", "may be a condition"),
+        (r"a \le b \quad \text{by convexity, if } c > 0", "may be a condition"),
         (r"a &= b \\ & c", "no relation"),
         (r"&= b", "each side"),
         (r"0 < a, b < 1", "comma"),
@@ -146,6 +152,23 @@ def test_a_display_that_is_not_read_never_passes(tmp_path):
     (tmp_path / "a.tex").write_text(align("a = a") + "\n" + align(r"a \approx b"))
     report = mf.check(tmp_path / "a.tex", save=False)
     assert (report[0].verdict, report.exit_code) == ("proved", 2)
+
+
+@pytest.mark.slow
+def test_a_watch_sees_an_input_change(tmp_path):
+    (tmp_path / "main.tex").write_text("\\input{part}")
+    (tmp_path / "part.tex").write_text(align("a = a"))
+    watch = Watch([tmp_path / "main.tex"], timeout=60, fresh=False, save=False)
+    assert (watch.check().exit_code, watch.changed()) == (0, False)
+    (tmp_path / "part.tex").write_text(align("a = a + 1"))
+    assert (watch.changed(), watch.check().exit_code) == (True, 1)
+
+
+@pytest.mark.slow
+def test_pytest_runs_each_display_and_fails_one_that_is_not_read(tmp_path):
+    (tmp_path / "a.tex").write_text(align("a = a") + "\n" + align(r"a \approx b"))
+    (tmp_path / "plain.tex").write_text("\\[ x \\]")
+    assert "1 failed, 1 passed" in python("-m", "pytest", "-q", tmp_path).stdout
 
 
 def test_inputs_in_a_circle_are_refused(tmp_path):
