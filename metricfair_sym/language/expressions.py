@@ -33,7 +33,7 @@ from ..terms.named import bind, describe, mentions, name_of, replace, unused_nam
 from ..terms.nests import nested
 from .calls import Call
 from .hints import instead, may_be_factorial, missing_import
-from .latex.scope import Scope
+from .latex_scope import Scope
 from .refinements import Sort, arrow, provided, quantified, refinement
 from .sorts import PERSON, Usage, involves_individuals
 from .source import Node, Source

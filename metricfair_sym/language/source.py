@@ -19,7 +19,7 @@ from ..files.paths import MAX_SOURCE_CHARACTERS
 from .hints import form, instead
 from .latex.formulas import Formula
 from .latex.names import Names
-from .latex.scope import Scope
+from .latex_scope import Scope
 from .spelling import Spellings, lowered
 
 MAX_BRACKET_DEPTH = 20_000

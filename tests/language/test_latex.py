@@ -33,6 +33,7 @@ def shown(text):
     \bigl||a| - |b|\bigr| \le |a||b| + 2|c| ;; abs(abs(a) - abs(b)) <= abs(a)*abs(b) + 2*abs(c)
     x^* + x' + \hat p_1 = x_{\max}^2 ;; x_star + x' + p_hat_1 = x_max^2
     n! \ge \binom{n}{2} ;; factorial(n) >= binomial(n, 2)
+    {\rm St}_i^{-1} < s_{\rm b}^- ;; St_i^(-1) < s_minus_b
     \sum_{i=1}^n i^2 + b > 0 ;; sum(i in 1..n: i^2) + b > 0
     \sum_{1 \le i < j \le n} ij > 0 ;; sum(i in 1..n, j in i + 1..n: i*j) > 0
     \max_{i \in \{0, \dots, n\}} 2i > 0 ;; max(i in 0..n: 2*i) > 0
@@ -46,7 +47,7 @@ def shown(text):
     a < b \text{ and } b \le c < d ;; a < b and b <= c < d
     a \stackrel{(i)}{\le} \underbrace{b + c}_{\ge 0} \quad \text{by Jensen} ;; a <= b + c
     a < b \qquad (\text{Jensen}) \label{x} ;; a < b
-    y = \begin{cases} x & x > 0 \\ -x & \text{otherwise} \end{cases} ;; y = (if x > 0 then x else -x)
+    y = \begin{cases} x & x > 0 \\ -x & \text{else} \end{cases} ;; y = (if x > 0 then x else -x)
     """),
 )
 def test_a_claim_reads_as_its_plain_form(latex, plain):
@@ -118,10 +119,10 @@ def test_what_is_unclear_is_refused(latex, cause):
 
 
 @pytest.mark.parametrize(
-    "latex", [r"$f^{-1}(b) > 0$", r"$\epsilon > 0$", r"sum(i in 1..n: $b_i$) > 0"]
+    "latex", [r"$f^{-1}(b) > 0$", "$x_j(b) > 0$", r"$\epsilon > 0$", r"sum(i in 1..n: $b_i$) > 0"]
 )
 def test_what_is_unclear_in_a_scope_is_refused(latex):
-    with pytest.raises(InputError, match=r"inverse|both be read|has an index"):
+    with pytest.raises(InputError, match=r"inverse|no more|both be read|has an index"):
         shown(latex)
 
 

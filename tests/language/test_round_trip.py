@@ -49,3 +49,36 @@ def test_each_statement_of_a_file_with_its_definitions(path):
         (again,) = Loader().read(Source("printed", printed)).results
         with allowance():  # a sequent has no bound names, which may come back with a prime
             assert meaning(again.statement) == meaning(lemma.statement), printed
+
+
+LATEX = {
+    "/": r"\frac{{{}}}{{{}}}",
+    "*": r"\left({}\right) \left({}\right)",
+    "^": r"({})^{{{} }}",
+    "neg": "-({})",
+    "abs": r"\left|{}\right|",
+    "sqrt": r"\sqrt{{{}}}",
+    "not": r"\neg ({})",
+    "if": r"\begin{{cases}} {1} & \text{{if }} {0} \\ {2} & \text{{otherwise}} \end{{cases}}",
+}
+SIGNS = {"<=": r"\leq", ">=": r"\ge", "!=": r"\neq", "and": r"\land", "or": r"\text{ or }"}
+SIGNS |= {"->": r"\implies", "<->": r"\iff"}
+
+
+def latex(tree):
+    if not isinstance(tree, tuple):
+        return str(tree)
+    op, parts = tree[0], [latex(each) for each in tree[1:]]
+    if op in LATEX:
+        return LATEX[op].format(*parts)
+    if op in ("min", "max") or len(parts) == 1:
+        return rf"\{op}\bigl({', '.join(parts)}\bigr)"
+    return f"({parts[0]}) {SIGNS.get(op, op)} ({parts[1]})"
+
+
+@pytest.mark.slow
+@quickly(300)
+@given(claims)
+def test_a_random_claim_in_latex(claim):
+    plain = ClaimReader().read(text(claim), "claim")
+    assert ClaimReader().read(f"${latex(claim)}$", "claim") is plain

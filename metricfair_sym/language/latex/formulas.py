@@ -44,7 +44,7 @@ class Formula(Ranges):
         return formula
 
     def _drop_remarks(self) -> None:
-        """Drop the punctuation at the end, and each remark that ends a line and sets no condition."""
+        """Drop the final punctuation, and each remark that ends a line and sets no condition."""
         for at in range(len(self.signs) - 2, 0, -1):
             sign, follows = self.signs[at : at + 2]
             if follows.text != END and not follows.new_line:
@@ -220,9 +220,9 @@ class Formula(Ranges):
             if self.take().text == r"\neg":
                 return self.node("not_", head, self._negation(lists))
             binders, guards = self._binders()
-            if not (self.accept(":") or self.accept(",") or self.accept(".") or self.next.apart):
-                if self.next.text not in _QUANTIFIERS:
-                    raise self.unexpected("`:`")
+            parted = any(map(self.accept, ":,.")) or self.next.apart
+            if not parted and self.next.text not in _QUANTIFIERS:
+                raise self.unexpected("`:`")
             return self._quantified(head, binders, guards, self._statement(lists=lists))
 
     def _sees_item(self) -> bool:
@@ -308,18 +308,21 @@ class Formula(Ranges):
             self.accept(",")
             if self.accept("otherwise"):
                 result = value
-                _ = self.accept(".") or self.accept(",")
+                self._skip_punctuation()
                 self.expect(r"\end{cases}")
                 break
             if not (self.accept("if") or self.accept("for") or self.next.wide):
                 raise self.unexpected("`&` and a condition")
             rows.append((self._row(self._statement), value))
-            _ = self.accept(",") or self.accept(".") or self.accept(";")
+            self._skip_punctuation()
             if not (self.next.new_line or self.sees(r"\end{cases}")):
                 raise self.unexpected(r"`\\`")
         for condition, value in rows[::-1]:
             result = self.node("if_", head, condition, value, result)
         return result
+
+    def _skip_punctuation(self) -> None:
+        self.at += self.next.text in (",", ".", ";")
 
     def _value(self) -> Node:
         return self._row(self.sum, cell=True)

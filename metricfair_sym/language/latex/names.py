@@ -40,6 +40,7 @@ _FONTS = {
     r"\bm": "BOLD ITALIC",
 }
 _MARKS = {r"\prime": "'", "'": "'", r"\cdot": "_star", r"\star": "_star"}
+_MARKS |= {"+": "_plus", "-": "_minus"}
 
 
 def letter(sign: Sign) -> str | None:
@@ -99,7 +100,7 @@ class Names(Cursor):
                 start, marks = self.at, [_MARKS.get(each.text, "") for each in self.skip_argument()]
                 if marks and all(marks):
                     symbol.primes += "'" * marks.count("'")
-                    symbol.stem += "_star" * marks.count("_star")
+                    symbol.stem += "".join(marks).replace("'", "")
                 else:
                     symbol.above = start
             else:

@@ -6,20 +6,36 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Protocol
 
-from ..spelling import plain_name
 from .cursor import Node, Text
 from .names import LETTERS, Names, Symbol, is_digit, letter
-from .scope import Scope
 from .tokens import UPRIGHT, Sign
 
 CLOSING = {"(": ")", "[": "]", r"\{": r"\}"}
 _USUAL_FUNCTIONS = re.compile(r"([fghFGHPEQ]|[pP]hi|[pP]si|Gamma|zeta|sigma|l)(_.*)?'*")
+_LABEL = re.compile(r"_(?:\{(\w+)\}|(\w))")
 _ORDERS = ("O", "o", "Theta", "Omega", "O_tilde", "Theta_tilde", "Omega_tilde")
 _WORDS = {
     *"exp log ln sqrt abs min max sin cos tan tanh sinh cosh sum and or not if eps Pr Var".split(),
     *[name[1:] for name in LETTERS if len(name) > 3],
 }
+
+
+class Scope(Protocol):
+    """What the names at a formula's place stand for."""
+
+    def plain(self, name: str) -> str: ...
+
+    def declares(self, name: str) -> bool: ...
+
+    def arity(self, name: str, *, called: bool = False) -> int: ...
+
+    def left_after(self, name: str, count: int) -> int: ...
+
+    def varies_within(self, index: str, name: str) -> bool: ...
+
+    def has_narrow_sort(self, name: str) -> bool: ...
 
 
 @dataclass
@@ -57,7 +73,10 @@ class Symbols(Names, ABC):
         return found
 
     def _index(self, name: str) -> Index | None:
-        return next((e for e in self.bound[::-1] if plain_name(e.name) == plain_name(name)), None)
+        return next(
+            (e for e in self.bound[::-1] if self.scope.plain(e.name) == self.scope.plain(name)),
+            None,
+        )
 
     def is_known(self, name: str) -> bool:
         return bool(self._index(name)) or self.scope.declares(name)
@@ -84,7 +103,9 @@ class Symbols(Names, ABC):
         if not run or len(word := run[0]) < 2:
             return
         known = all(map(self.is_known, word))
-        if self.scope.declares(word) and not known:
+        label = _LABEL.match(self.source.text, run.end())
+        labelled = label and self.scope.declares(f"{word}_{label[1] or label[2]}")
+        if (labelled or self.scope.declares(word)) and not known:
             self.signs[self.at : self.at + len(word)] = [
                 Sign(UPRIGHT, first.start, word, word, first.wide, first.new_line)
             ]
@@ -116,7 +137,9 @@ class Symbols(Names, ABC):
             indices = self._reread(symbol.below, lambda: self._indices(symbol))
             return self._application(first, symbol, symbol.head, indices)
         if whole is None or self._is_indexed(symbol, whole):
-            cause = f"`{self.since(first)}` has an index, so `{plain_name(symbol.head)}` must be "
+            cause = (
+                f"`{self.since(first)}` has an index, so `{self.scope.plain(symbol.head)}` must be "
+            )
             raise self.refusal(first, cause + "declared as a function, such as `1..n -> real`")
         if not self._index(whole) and self.scope.arity(whole, called=called):
             return self._application(first, symbol, whole, [])
@@ -157,13 +180,18 @@ class Symbols(Names, ABC):
         while wanted and not self.next.apart and self.next.text in ("(", "["):
             given = given + self.listed(CLOSING[self.take().text])
             wanted = self._left_after(name, len(given))
+        if given and self.sees("(") and letter(self.ahead()) and self.ahead(2).text in (")", ","):
+            cause = f"`{self.since(first)}` takes no more arguments; in a product, write `\\cdot`"
+            raise self.refusal(self.next, cause)
         applied = self.call(name, first, *given) if given else self.named(name, first)
         return self._raised(first, symbol, applied)
 
     def _raised(self, first: Sign, symbol: Symbol, base: Node) -> Node:
         if symbol.above is None:
             return base
-        exponent = self._reread(symbol.above, lambda: self.exponent(plain_name(symbol.head) == "e"))
+        exponent = self._reread(
+            symbol.above, lambda: self.exponent(self.scope.plain(symbol.head) == "e")
+        )
         if first.written == r"\mathrm{e}" and symbol.whole == "e":  # even if `e` is a variable
             return self.call("exp", first, exponent)
         return self.node("pow", first, base, exponent)
@@ -193,7 +221,13 @@ class Symbols(Names, ABC):
 
     def _require_a_factor(self, first: Sign, name: str) -> None:
         """An undeclared name before a bracket is a factor only if it does not look applied."""
-        plain = plain_name(name)
+        plain = self.scope.plain(name)
+        is_set = first.text == r"\mathcal" and self.next.text in ("|", r"\rvert")
+        if is_set or first.text in (r"\mathbf", r"\boldsymbol", r"\bm"):
+            cause = (
+                f"`{self.since(first)}` may be a vector or a set; declare it, or use a plain letter"
+            )
+            raise self.refusal(first, cause)
         if plain == "Delta" and letter(self.next) and self.last is first and not self.next.apart:
             raise self.refusal(first, r"`\Delta` may mean a change; in a product, write `\cdot`")
         if self.next.text not in ("(", "[") or self.next.apart:

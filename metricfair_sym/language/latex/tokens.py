@@ -28,6 +28,7 @@ _SIGN = re.compile(
         (?P<brace>\{{\s*)?(?P<under>[=<>]|\\(?:[lgn]eq?(?:slant)?|iff|implies)\b)(?(brace)\s*\}})
     |\\(?P<font>text(?:rm|it|sf|tt|sc|bf|up|normal)?|mbox|math(?:rm|it|sf|tt)|operatorname\*?)
         \s*(?P<words>{_GROUP}|(?<=\s)[A-Za-z])
+    |\{{\\rm\s+(?P<roman>[A-Za-z]+)\}}
     |\\(?P<size>left|right|[bB]igg?[lr]?)(?![A-Za-z])\s*(?P<fence>\\[A-Za-z]+|\\.|.)
     |\\(?:begin|end)\{{[A-Za-z*]+\}}|\\[A-Za-z]+|\\.|\.\.\.|<=|>=|:=|\{{,\}}|.""",
     re.VERBOSE | re.DOTALL,
@@ -118,9 +119,9 @@ def _fence(size: str, fence: str) -> str:
 def _text(words: str, font: str) -> tuple[str, str]:
     """The sign for some words, and what they say."""
     bare = " ".join(re.sub(r"\\[,; ]|~", " ", words).split())
-    if bare != "OR" and bare != "AND" and bare != "NOT":  # these are gates
-        if connective := _CONNECTIVES.get(bare.lower().strip(",. ")):
-            return connective, bare
+    is_gate = bare in ("AND", "OR", "NOT")
+    if not is_gate and (connective := _CONNECTIVES.get(bare.lower().strip(",. "))):
+        return connective, bare
     if bare in _OPERATORS:
         return _SPELLINGS.get(f"\\{bare}", f"\\{bare}"), bare
     if _WORD.fullmatch(bare if font.startswith("math") else words):
@@ -142,10 +143,12 @@ def signs(text: str, start: int, end: int, refusal: Refusal) -> list[Sign]:
         if match["font"]:
             body = match["words"][1:-1] or match["words"].strip("{}")
             sign, words = _text(body, match["font"])
-            if condition := re.fullmatch(r"([^$]+)\$([^$]+)\$[\s.,]*", body):  # `if $x > 0$`
-                if (lead := _text(condition[1], "text")[0]) in _CONNECTIVES.values():
-                    first, last = [match.start("words") + 1 + at for at in condition.span(2)]
-                    sign, inside = lead, signs(text, first, last, refusal)[:-1]
+            condition = re.fullmatch(r"([^$]+)\$([^$]+)\$[\s.,]*", body)  # `if $x > 0$`
+            if condition and (lead := _text(condition[1], "text")[0]) in _CONNECTIVES.values():
+                first, last = [match.start("words") + 1 + at for at in condition.span(2)]
+                sign, inside = lead, signs(text, first, last, refusal)[:-1]
+        elif match["roman"]:
+            sign, words = _text(match["roman"], "mathrm")
         elif match["size"]:
             sign = _fence(match["size"], match["fence"])
         if match["wide"] or match["blank"] or not sign:

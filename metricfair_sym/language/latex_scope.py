@@ -6,9 +6,9 @@ from collections import ChainMap
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from ...kernel.terms import INDIVIDUAL, REAL, Term, Type
-from ..spelling import plain_name
-from .cursor import Node
+from ..kernel.terms import INDIVIDUAL, REAL, Term, Type
+from .latex.cursor import Node
+from .spelling import plain_name
 
 _BUILT_IN = {"abs": 1, "sqrt": 1, "whole": 1, "defined": 1, "root": 3}
 
@@ -22,6 +22,9 @@ class Scope:
     names: ChainMap[str, Term]
     sorts: Mapping[Term, Term]
     callee: Callable[[str], Term | None]  # what a name means before a bracket
+
+    def plain(self, name: str) -> str:
+        return plain_name(name)
 
     def declares(self, name: str) -> bool:
         return plain_name(name) in self.names
@@ -46,9 +49,12 @@ class Scope:
     def left_after(self, name: str, count: int) -> int:
         """How many arguments are still wanted after so many. Sizes may have been left out."""
         found = self.callee(plain_name(name))
-        if found is not None and found.op == "definition":
-            if count < len(found.args) or name in ("AND", "OR"):
-                return _arity(found.type)
+        if (
+            found
+            and found.op == "definition"
+            and (count < len(found.args) or name in ("AND", "OR"))
+        ):
+            return _arity(found.type)
         return max(0, self.arity(name, called=True) - count)
 
     def varies_within(self, index: str, name: str) -> bool:
@@ -62,4 +68,8 @@ class Scope:
 
     def has_narrow_sort(self, name: str) -> bool:
         found = self.names.get(plain_name(name))
-        return found in self.sorts and self.sorts[found].op not in (REAL, INDIVIDUAL)
+        return (
+            found is not None
+            and found in self.sorts
+            and self.sorts[found].op not in (REAL, INDIVIDUAL)
+        )
