@@ -128,7 +128,7 @@ class Loader:
         """The module for a text, which need not be saved. A `.tex` path makes it a draft."""
         with allowance(float("inf")):
             if path is not None and is_tex(path):
-                from .drafts.reader import Draft  # which reads its marks with `File`
+                from .draft_file import Draft  # which reads its marks with `File`
 
                 return Draft(self, source, path).read()
             return File(self, source, path).read()

@@ -10,9 +10,8 @@ from typing import NamedTuple
 
 from ...errors import InputError
 from ...files.paths import MAX_SOURCE_CHARACTERS, read_text
-from ..source import Source
 from .files import candidates
-from .tokens import MARK, Stream, Token, text_of, tokenize
+from .tokens import MARK, Stream, TexFile, Token, text_of, tokenize
 
 MAX_INPUT_DEPTH = 20
 MAX_INPUTS = 1_000
@@ -64,7 +63,7 @@ class Expander:
         self._open = [root.resolve()]
         self._inputs = self._characters = self._spent = 0
 
-    def read(self, source: Source) -> Iterator[Token]:
+    def read(self, source: TexFile) -> Iterator[Token]:
         self._characters += len(source.text)
         return self._expanded(tokenize(source))
 
@@ -296,7 +295,7 @@ class Expander:
             limits = f"{MAX_INPUTS:,} files or {MAX_SOURCE_CHARACTERS:,} characters"
             raise token.error(f"the inputs are past the limit of {limits}")
         try:
-            source = Source(str(path), read_text(path))
+            source = TexFile(str(path), read_text(path))
         except InputError as error:
             self.faults.append(token.error(error.cause))
             return []

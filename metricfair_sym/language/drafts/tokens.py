@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from ...errors import InputError, Place
-from ..source import Source
 
 MARK = r"%+[ \t]*(?i:metricfair)[ \t]*:"
 _TOKEN = re.compile(
@@ -20,17 +20,29 @@ _TOKEN = re.compile(
 )
 
 
+class TexFile:
+    """A draft or one of its inputs. Its lines end in LF."""
+
+    def __init__(self, name: str, text: str) -> None:
+        self.name, self.text, self._lines = name, text, text.split("\n")
+        self._starts = [0, *[found.end() for found in re.finditer("\n", text)]]
+
+    def place(self, offset: int) -> Place:
+        line = bisect_right(self._starts, offset)
+        return Place(self.name, line, offset - self._starts[line - 1] + 1, self._lines[line - 1])
+
+
 class Token(NamedTuple):
     """What a macro puts in has the place of the macro's use."""
 
     text: str
-    source: Source
+    source: TexFile
     offset: int
     fault: str = ""  # why a display that holds it cannot be read
 
     @property
     def place(self) -> Place:
-        return self.source._at_offset(self.offset)
+        return self.source.place(self.offset)
 
     def error(self, cause: str) -> InputError:
         return InputError(cause, self.place)
@@ -39,7 +51,7 @@ class Token(NamedTuple):
         return Token(text, self.source, self.offset)
 
 
-def tokenize(source: Source, start: int = 0, end: int | None = None) -> list[Token]:
+def tokenize(source: TexFile, start: int = 0, end: int | None = None) -> list[Token]:
     """Without comments and verbatim text. A mark is one token, which starts with `%`."""
     found = _TOKEN.finditer(source.text, start, len(source.text) if end is None else end)
     return [Token(m[0], source, m.start()) for m in found if m.lastgroup in ("plain", "mark")]

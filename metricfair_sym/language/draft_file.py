@@ -7,15 +7,15 @@ from collections.abc import Sequence
 from itertools import accumulate
 from pathlib import Path
 
-from ...errors import InputError, Place
-from ...kernel.terms import make
-from ..modules import File, Loader, library, sequels_of
-from ..plan import Block, Citation, Claim, Fact, Module, Premises
-from ..source import Source
-from .displays import Display, Line, Scanner
-from .links import Link, links_of
-from .macros import Expander
-from .tokens import Stream, Token, spelled, text_of
+from ..errors import InputError, Place
+from ..kernel.terms import make
+from .drafts.displays import Display, Line, Scanner
+from .drafts.links import Link, links_of
+from .drafts.macros import Expander
+from .drafts.tokens import Stream, TexFile, Token, spelled, text_of
+from .modules import File, Loader, library, sequels_of
+from .plan import Block, Citation, Claim, Fact, Module, Premises
+from .source import Source
 
 
 class Excerpt(Source):
@@ -65,7 +65,7 @@ class Draft(File):
         module = self.module
         module.definitions.update(library().definitions)
         self.library = library().lemmas
-        for item in Scanner(self._expander.read(self.source)):
+        for item in Scanner(self._expander.read(TexFile(self.source.name, self.source.text))):
             try:
                 self._item(item)
             except InputError as error:
