@@ -149,6 +149,7 @@ def test_a_deep_statement_does_not_overflow_the_stack(write):
     assert python("-c", SHALLOW).stdout == "done\n"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "changes",
     [
@@ -263,6 +264,7 @@ def test_a_signal_leaves_no_process_and_no_file(write, arguments, send, name, co
     assert os.listdir() == ["mine.proof"]
 
 
+@pytest.mark.slow
 @posix
 def test_a_vast_power_under_a_cap_on_memory():
     import resource

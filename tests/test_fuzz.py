@@ -82,6 +82,7 @@ def cites(item, earlier):
     return re.match(r"\w+ (\w+)", earlier)[1] in item
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", SEEDS)
 def test_proof_files(seed):
     chance, loader, refused = random.Random(seed), Loader(), 0

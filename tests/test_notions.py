@@ -21,6 +21,7 @@ def test_each_name_is_in_the_library(notion):
     assert {*notion.scale, notion.is_reached, *map(notion.named, get_args(Suffix))} <= known
 
 
+@pytest.mark.slow
 @for_each_notion
 def test_the_condition_is_the_definition(notion, tmp_path):
     slope, offset = map(show, notion.condition(var("d")))

@@ -64,6 +64,7 @@ def test_stored_certificates_are_used_unless_fresh(pytester, run):
     run("mine.proof::holds", "--proof-fresh").assert_outcomes(failed=1)
 
 
+@pytest.mark.slow
 def test_a_bad_timeout_is_a_usage_error(pytester, run):
     pytester.makefile(".proof", mine=TEXT)
     assert run("--proof-timeout=0").ret == pytest.ExitCode.USAGE_ERROR

@@ -12,7 +12,8 @@ from metricfair_sym.language.index import INDEX
 
 # The course is always searched afresh, under its limits; test_course.py checks it.
 SOURCES = sorted(path for path in SHIPPED.rglob("*.proof") if path.parent.name != "course")
-CERTIFICATES = [path.with_suffix(".cert.json") for path in SOURCES]
+STATING = [path for path in SOURCES if path.name != "probability.proof"]  # which only defines
+CERTIFICATES = [path.with_suffix(".cert.json") for path in STATING]
 CERTIFICATES += [path.with_suffix(".tex.cert.json") for path in sorted(SHIPPED.rglob("*.tex"))]
 PAPER = {
     "proved": """and_identity or_identity theorem_10_and theorem_10_or theorem_10_and_tight
@@ -58,7 +59,7 @@ def test_the_kernel_alone_accepts_them_as_verify_does(command):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("source", SOURCES, ids=lambda path: path.stem)
+@pytest.mark.parametrize("source", STATING, ids=lambda path: path.stem)
 def test_a_certificate_states_what_its_source_does(stored, source):
     written = {
         (each.name, each.verdict, each.statement)

@@ -24,6 +24,7 @@ def test_nothing_is_simplified():
     assert isinstance(prove("1 < 2").formula, sympy.Lt)
 
 
+@pytest.mark.slow
 def test_an_empty_sum_stays_empty():
     formula = prove("sum(i in 1..x: i) = 0", "x = -3").formula
     assert formula.subs(x, -3).doit() is sympy.true

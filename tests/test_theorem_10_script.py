@@ -22,6 +22,7 @@ def paper():
     return mf.check(ROOT / "proofs" / "paper" / "theorem_10.proof", save=False)
 
 
+@pytest.mark.slow
 def test_its_certificate_is_valid():
     run = python(SCRIPT, "--certificate", "all.json", "--timeout", PATIENCE)
     assert run.returncode == 0, run.stderr
@@ -40,6 +41,7 @@ def shape(relation):
     return type(relation), sympy.cancel(relation.lhs.doit() - relation.rhs.doit())
 
 
+@pytest.mark.slow
 def test_its_steps_for_or_are_those_of_the_proof_file(script, paper):
     result = paper["theorem_10_or_repaired"]
     C1, C2, u, v = map(result.symbols.get, ["C1", "C2", "u", "v"])

@@ -96,6 +96,7 @@ def test_a_short_interval_is_found():
     assert best("(c - 7.3)^2 <= 1e-4").best == sympy.Rational(729, 100)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("question", "verdict"),
     [

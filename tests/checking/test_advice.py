@@ -30,6 +30,7 @@ def stuck(monkeypatch, check):
     return lambda text: check(text)[0]
 
 
+@pytest.mark.slow
 def test_the_goal_is_in_the_authors_names_and_small_sizes_are_certified(stuck):
     result = stuck(SUMS.format("n >= 0 and A <= sum(j in 1..n: a(j))"))
     assert "The goal that is left: A <= sum(j in 1..n: a(j))\n" in result.message
@@ -37,6 +38,7 @@ def test_the_goal_is_in_the_authors_names_and_small_sizes_are_certified(stuck):
     assert (result.verdict, result.establishes_something()) == ("unknown", False)
 
 
+@pytest.mark.slow
 def test_a_step_that_is_offered_closes_the_goal_when_pasted(stuck, check):
     text = SUMS.format("A <= sum(j in 1..n: a(j))")
     steps = stuck(text).next_steps

@@ -44,6 +44,7 @@ WRONG = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("statement", "values"), RIGHT)
 def test_right_values_are_certified_whatever_the_sort_of_an_index(check, statement, values):
     text = f"lemma a {statement} expect refuted counterexample {values}"

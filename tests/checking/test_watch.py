@@ -79,6 +79,7 @@ def stuck(monkeypatch, searches):
 OPEN = "lemma open fix w : real show w^2 + 5 > 0 proof calc w^2 + 5 > 4 > 1 qed"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("reason", [None, "the time ran out"])
 @pytest.mark.allows("timeout")
 def test_an_unknown_lemma_is_not_searched_again(write, searches, stuck, reason):
@@ -92,6 +93,7 @@ def test_an_unknown_lemma_is_not_searched_again(write, searches, stuck, reason):
     assert variables(searches) == {"z"}
 
 
+@pytest.mark.slow
 @pytest.mark.allows("timeout")
 def test_a_step_that_ran_out_of_time_is_tried_again_when_its_lemma_is_edited(
     write, searches, stuck
@@ -160,6 +162,7 @@ def test_bad_usage_is_refused_before_watching(command, write, arguments):
     assert command("check", "--watch", *arguments).code == 2
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.name != "posix", reason="sends a signal")
 def test_the_command_goes_on_after_an_error_and_ends_on_ctrl_c(write):
     path = write("lemma a show 1 > 0")

@@ -20,6 +20,7 @@ BODIES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("verdict", BODIES)
 @pytest.mark.parametrize("expected", [None, *list(BODIES)[:5]])
 def test_exit_code(command, write, verdict, expected):
@@ -151,6 +152,7 @@ def test_the_progress_bar_stays_off_standard_output(command, write, monkeypatch)
     assert len(outcome.json["results"]) == 1
 
 
+@pytest.mark.slow
 def test_a_whole_process_prints_one_object_and_nothing_else():
     done = python("-m", "metricfair_sym", "prove", "x/x = 1", "--json", "--timeout", 120)
     assert (done.returncode, done.stderr) == (1, "")

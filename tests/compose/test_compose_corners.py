@@ -20,6 +20,7 @@ UPPER, LOWER, QUARTER = (HALF, 1), (0, HALF), (Fraction(1, 4), HALF)
 MIDDLE = Fraction(1, 10), Fraction(9, 10)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("notion", "ranges", "bound"),
     [
@@ -66,6 +67,7 @@ def test_an_uneven_range_asks_for_a_numeric_distance():
     assert "A is uneven about 1/2" in result.message
 
 
+@pytest.mark.slow
 def test_the_parity_of_six():
     result = compose(("xor", *"ABCDEF"), "additive", dict.fromkeys("ABCDEF", Fraction(1, 10)))
     assert (result.verdict, result.bound) == ("proved", (1 - sympy.Rational(4, 5) ** 6) / 2)

@@ -22,6 +22,7 @@ def test_a_vote_of_equals_depends_on_all(notion):
     assert depends_on("atleast(3, A, B, C, D, E)", notion, **equal) == "ABCDE"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("formula", "notion", "distances", "expected"),
     [
@@ -46,6 +47,7 @@ def test_ties_and_classifiers_that_are_outdone(formula, notion, distances, expec
     assert depends_on(formula, notion, **given) == expected
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ending", ["", " & true", " & (G | H)"])
 def test_an_infinite_bound_depends_on_each_classifier_that_can_reverse_it(ending):
     formula = f"~A & xor(B, C) & ~(D | ~E) & ~F & G & H{ending}"
@@ -115,6 +117,7 @@ def by_brute_force(truth, notion, sizes):
     return "".join(sorted(set().union(*minimal)))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(30))
 def test_it_agrees_with_brute_force(seed):
     rng = random.Random(seed)

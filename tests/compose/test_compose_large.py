@@ -33,6 +33,7 @@ def named(texts):
     return {f"x{n}": text for n, text in enumerate(texts)}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("notion", NOTIONS)
 @pytest.mark.parametrize("distinct", [False, True])
 def test_constants_of_any_form_give_a_tight_bound_and_a_witness(notion, distinct):
@@ -44,6 +45,7 @@ def test_constants_of_any_form_give_a_tight_bound_and_a_witness(notion, distinct
     assert result.bound_float == pytest.approx(chain_bound(notion, values))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("formula", ["(x0 & x1) | x2", "x2 | (x0 & x1)"])
 @pytest.mark.parametrize(
     ("texts", "bound"),

@@ -40,6 +40,7 @@ def test_formulas(given, expected):
     assert shape(read(given).formula) == expected
 
 
+@pytest.mark.slow
 def test_a_deep_formula_keeps_its_names_in_order():
     names = [f"x{n}" for n in range(10_000)]
     text = "".join(f"{name} & ~(" for name in names) + "x0" + ")" * len(names)

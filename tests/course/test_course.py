@@ -96,6 +96,7 @@ def test_a_step_that_needs_a_hole_is_not_proved(check):
 # Limits
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("tight", "loose", "statement", "step", "excess"),
     [
@@ -165,6 +166,7 @@ SHORTCUTS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("text", "reason"), SHORTCUTS.values(), ids=SHORTCUTS)
 def test_a_shortcut_gets_no_mark(mark, check, text, reason):
     answer = mark(HEAD + text)["two"]
@@ -186,6 +188,7 @@ EDITS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("text", "remark"), EDITS.values(), ids=EDITS)
 def test_an_edit_is_reported_and_gains_nothing(mark, write, text, remark):
     write("def gap(x y : real) = 1", "elsewhere.proof")
@@ -340,6 +343,7 @@ def test_the_solutions_get_full_marks_and_the_sheet_none(command, write):
     assert statuses(marks["untouched"]) == expected.split()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "steps"),
     [

@@ -139,6 +139,7 @@ def test_each_verdict_with_awkward_names(write):
     assert "Admitted" not in text
 
 
+@pytest.mark.slow
 @needs_coq
 def test_every_letter_that_a_name_may_have():
     letters = [chr(code) for code in range(ord("À"), ord("ž") + 1) if chr(code) not in "×÷"]
@@ -239,6 +240,7 @@ def test_random_steps_that_the_kernel_accepts():
     accept(of_steps(steps))
 
 
+@pytest.mark.slow
 @needs_coq
 def test_coq_refuses_a_step_that_a_faulty_kernel_accepts(monkeypatch):
     lax = RULES["identity"]._replace(infer=lambda a, b: clause([make("eq", a, b)]))

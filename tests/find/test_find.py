@@ -27,6 +27,7 @@ def own(query):
     return [each.name for each in mf.find(query) if each.import_ == "mine"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("query", "names"),
     [
@@ -52,6 +53,7 @@ def test_a_query_over_the_current_folder(write, query, names):
     assert own(query) == names
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("query", "name", "needs"),
     [
@@ -69,6 +71,7 @@ def test_the_best_comes_first_with_its_import(command, query, name, needs):
     assert best["statement"]
 
 
+@pytest.mark.slow
 def test_an_unreadable_file_is_named_and_left_out(command, write):
     outcome = command("find", "lyer", write("lemma (", "bad.proof"), write(MINE), "--json")
     assert outcome.code == 0
@@ -76,6 +79,7 @@ def test_an_unreadable_file_is_named_and_left_out(command, write):
     assert "bad.proof" in outcome.json["warnings"][0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("arguments", "code"), [(["xyzzy"], 1), (["_ +"], 2), ([""], 2), (["tv", "none.proof"], 2)]
 )
@@ -83,6 +87,7 @@ def test_exit_codes(command, arguments, code):
     assert command("find", *arguments).code == code
 
 
+@pytest.mark.slow
 def test_it_loads_no_solver():
     script = "import sys, metricfair_sym as mf; mf.find('exp(_)'); print(*sys.modules)"
     loaded = set(python("-c", script).stdout.split())

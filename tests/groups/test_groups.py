@@ -98,6 +98,7 @@ def test_each_bound_has_its_own_premise():
     assert guaranteed(groups("g,x,p\nA,0,0.1\nB,0.1,0.01")) == [True, False, False, False]
 
 
+@pytest.mark.slow
 @settings(derandomize=True, max_examples=60, deadline=None, database=None)
 @given(st.lists(st.tuples(st.integers(0, 9), st.integers(0, 10)), min_size=2, max_size=4))
 def test_what_is_guaranteed_is_observed(rows):

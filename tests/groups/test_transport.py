@@ -129,6 +129,7 @@ def needed(notion, p, q, distance):
         return Fraction((Decimal((p / q).numerator) / (p / q).denominator).ln()) / distance
 
 
+@pytest.mark.slow
 @settings(seeded, max_examples=400)
 @given(
     metrics | matrices(), st.sampled_from(["additive", "multiplicative", "two-sided"]), st.data()

@@ -166,6 +166,7 @@ def test_a_group_stays_text(visit):
     assert page.locator("script, img").count() == 1
 
 
+@pytest.mark.slow
 def test_a_title_stays_text(visit, write):
     title = HOSTILE.replace("\\", "")
     text = f'# {HOSTILE}"\nlemma one "{title}"\n  fix x : real\n  show x*x >= 0\n'
@@ -176,6 +177,7 @@ def test_a_title_stays_text(visit, write):
     assert page.locator("script, img").count() == 1
 
 
+@pytest.mark.slow
 def test_which_assumptions_matter(visit, write):
     text = "lemma one\n  fix x y : real\n  assume x > 1\n  assume y > 0\n  show x > 0\n"
     mf.explain(write(text), necessity=True, html="page.html", timeout=PATIENCE)

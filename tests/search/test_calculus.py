@@ -84,6 +84,7 @@ def test_a_true_inequality_is_proved_and_the_kernel_agrees(kind):
     assert mf.verify("found.json").results[0].verdict == "proved"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("claim", "assumption"), FALSE)
 def test_a_near_miss_is_refuted(claim, assumption):
     assert prove(claim, assumption).verdict == "refuted"

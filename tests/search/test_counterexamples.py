@@ -63,6 +63,7 @@ def test_a_value_stays_on_the_line_of_its_name(command):
         assert len(line) <= 100
 
 
+@pytest.mark.slow
 def test_a_small_model_of_a_claim_about_sums_comes_before_a_long_search_for_a_proof(monkeypatch):
     text = """
         import "groups"

@@ -43,6 +43,7 @@ FALSE = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", TRUE)
 def test_a_fact_is_proved(check, name):
     assert check(f"lemma fact {NAMES} {TRUE[name]}")["fact"].verdict == "proved"

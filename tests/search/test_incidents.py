@@ -18,6 +18,7 @@ worker.serve()
 """
 
 
+@pytest.mark.slow
 @pytest.mark.allows("fault")
 def test_a_user_is_told_of_a_method_that_fails_and_the_others_still_run(monkeypatch):
     workers = pool._Pool()

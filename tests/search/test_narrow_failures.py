@@ -6,6 +6,7 @@ from support import prove
 COIN = "0 < p < 1"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("question", "values"),
     [

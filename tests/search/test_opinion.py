@@ -71,6 +71,7 @@ def test_models_given_values_and_steps_are_confirmed_when_found_and_not_when_sto
     assert "stored certificate" in again.second_opinion
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("notion", ["additive", "multiplicative", "two-sided"])
 @pytest.mark.parametrize("formula", ["A & B", "A | B", "(A & B) | C", "A & ~B"])
 @pytest.mark.parametrize("sizes", [None, ("0.1", "0.2", "0.25"), ("0.123", "0.2", "0.517")])

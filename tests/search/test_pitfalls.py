@@ -106,18 +106,21 @@ KINDS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", KINDS)
 def test_verdicts(kind):
     found = [(prove(*question).verdict, *question) for _, *question in KINDS[kind]]
     assert found == KINDS[kind]
 
 
+@pytest.mark.slow
 def test_several_threads_at_once():
     claims = [f"exp(x) >= 1 + x + {n % 2}/{n + 2}" for n in range(8)]
     with ThreadPoolExecutor(8) as threads:
         assert verdicts(threads.map(prove, claims)) == ["proved", "refuted"] * 4
 
 
+@pytest.mark.slow
 def test_a_script_with_no_main_guard_runs_once(write):
     script = f"""
         import metricfair_sym as mf

@@ -36,6 +36,7 @@ def test_the_docs_list_the_declared_methods():
     assert set(re.findall(r"`by method (\w+)", language)) == set(NAMEABLE)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("claim", "assume", "found_by"),
     [

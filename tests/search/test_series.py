@@ -56,6 +56,7 @@ def cases(table, slow):
     return [pytest.param(name, marks=[pytest.mark.slow] * (name in slow)) for name in table]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", cases(TRUE, {"logarithm_below_harmonic", "geometric_mean"}))
 def test_a_fact_is_proved(check, name):
     assert check(f"lemma fact {NAMES} {TRUE[name]}")["fact"].verdict == "proved"

@@ -18,6 +18,7 @@ def test_a_value_is_worked_out_once_while_there_is_room():
     assert asked == [1, 2, 3, 1]
 
 
+@pytest.mark.slow
 def test_a_deep_term_is_walked():
     term = unknown = var("?x")
     for _ in range(30_000):
