@@ -288,6 +288,7 @@ class File:
                 scope = self._premise(reader, scope, part)
         claim = reader.formula(parts[shown].children[0])
         result = self._stated(name, scope, claim, self.source.place(node))
+        result.has_latex = any(node.find_data("latex"))
         result.kind, result.section = kind.children[0].lower(), self.section
         result.title, result.lets = text_of(title) if title else None, reader.lets()
         result.comment = self.source.comment_above(node)

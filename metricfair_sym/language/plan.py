@@ -146,6 +146,7 @@ class Lemma:
     limits: Limits | None = None  # on each step, in a problem sheet
     lets: dict[str, Term] = field(default_factory=dict)  # the abbreviations of its statement
     advised: bool = True  # whether a reader will want the way on, if it stays open
+    has_latex: bool = False  # if so, a report shows how it was read
 
     @property
     def key(self) -> tuple[str, Term]:

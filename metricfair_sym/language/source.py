@@ -73,7 +73,6 @@ class Source:
         self.name, self.text = name, re.sub(r"\r\n?", "\n", text)
         self._lines = self.text.split("\n")
         self._spellings: dict[int, Spellings] = {}  # of the statement that each formula is in
-        self.latex_lines: set[int] = set()  # those on which a formula in LaTeX has been read
 
     def place(self, node: Node) -> Place:
         where = node.meta if isinstance(node, Tree) else node
@@ -143,7 +142,6 @@ class Source:
         start, end = self._inside(formula)
         tree = Formula(self, start, end, scope).whole()
         self._require_distinct(tree, self._spellings.get(formula.start_pos or 0) or Spellings())
-        self.latex_lines.update(range(self.position(start)[0], self.position(end)[0] + 1))
         return tree
 
     @staticmethod
@@ -154,9 +152,8 @@ class Source:
 
     def _latex_name(self, token: Token, reading: InteractiveParser) -> Token:
         """A name in LaTeX as a name. Between dollar signs it is one where no formula may stand."""
-        if token.type == "LATEX" and (
-            "LATEX" in reading.choices() or "NAME" not in reading.choices()
-        ):
+        allowed = reading.choices()  # type: ignore[no-untyped-call]
+        if token.type == "LATEX" and ("LATEX" in allowed or "NAME" not in allowed):
             return token
         return Token.new_borrow_pos("NAME", Names(self, *self._inside(token)).only_name(), token)
 
@@ -195,7 +192,7 @@ class Source:
     def _parsed(self, reading: InteractiveParser) -> Node:
         token, pending = None, reading.parser_state.value_stack
         try:
-            for token in reading.lexer_thread.lex(reading.parser_state):
+            for token in reading.lexer_thread.lex(reading.parser_state):  # type: ignore[no-untyped-call]
                 reading.feed_token(
                     self._latex_name(token, reading) if "LATEX" in token.type else token
                 )

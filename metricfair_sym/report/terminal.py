@@ -90,7 +90,7 @@ def failure_lines(result: Result | StepResult) -> Iterator[str]:
 def _step_lines(step: StepResult, *, drafted: bool) -> Iterator[str]:
     text = printable(step.place.text.strip())
     yield f"    line {step.line}: {painted_verdict(step.verdict)}: {text}"
-    if drafted:
+    if drafted and step.reading:
         yield from indented([f"read as {step.reading}"], 6)
         yield from indented([f"its remark is not used: {step.remark}"] if step.remark else [], 6)
     yield from indented([step.message] if step.message else [], 6)
@@ -127,11 +127,12 @@ def result_lines(
     remark = paint(" ".join(notes), "faint") if notes else ""
     yield f"  {verdict} {printable(result.name)}  {remark}".rstrip()
     yield from indented([str(result.origin)] if result.origin else [], 4)
-    yield from indented([*([result.statement] if verbose else []), *_details(result)], 4)
+    stated = verbose or (result.lemma.has_latex and result.lemma.kind != "display")
+    yield from indented([*([result.statement] if stated else []), *_details(result)], 4)
     open_ = [
         part for part in result.parts if part.message and result.verdict in ("unknown", "flawed")
     ]
-    drafted = result.lemma.kind == "display"  # each link shows how it was read
+    drafted = result.lemma.has_latex or result.lemma.kind == "display"  # steps show their reading
     steps = [s for s in result.steps if verbose or drafted or s.verdict != "proved"]
     shown = dict.fromkeys([*steps, *open_])
     for step in sorted(shown, key=lambda each: each.line):

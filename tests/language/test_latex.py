@@ -2,10 +2,12 @@
 
 import pytest
 
+from metricfair_sym import check
 from metricfair_sym.errors import InputError
 from metricfair_sym.language.claims import ClaimReader
 from metricfair_sym.language.modules import Loader
 from metricfair_sym.language.source import Source
+from metricfair_sym.report.terminal import report_lines
 
 
 def rows(table):
@@ -80,6 +82,9 @@ def test_a_formula_is_read_in_its_scope(latex, plain):
     2\frac12 > 0 ;; may mean
     \frac{d}{dx} x > 0 ;; derivative
     x^{(i)} > 0 ;; label
+    T^m_i > 0 ;; label
+    V^{\pi_K} > 0 ;; label
+    \mathbf{x} \cdot y > 0 ;; vector
     x^\top y > 0 ;; vectors
     f^{-1}(x) > 0 ;; function or a factor
     f(x + y) > 0 ;; function or a factor
@@ -138,3 +143,12 @@ def test_a_refusal_is_at_its_own_line_and_column():
 def test_the_limits(latex):
     with pytest.raises(InputError, match="past the limit"):
         claim(f"${latex} > 0$")
+
+
+@pytest.mark.slow
+def test_a_report_shows_the_reading(tmp_path):
+    path = tmp_path / "a.proof"
+    path.write_text(r"lemma a fix x : real show $2x^2 \ge 0$ proof have $xx \ge 0$ qed")
+    report = "\n".join(report_lines(check(path)))
+    assert "2*x^2 >= 0" in report
+    assert "read as x*x >= 0" in report

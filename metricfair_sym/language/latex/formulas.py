@@ -205,7 +205,8 @@ class Formula(Ranges):
         return result
 
     def _connected(self, connective: str, lists: bool) -> Node:
-        first, parts = self.next, []
+        first = self.next
+        parts: list[Node] = []
         while not parts or self.accept(connective) or self.accept(",", connective):
             parts.append(
                 self._connected(r"\land", lists) if connective == r"\lor" else self._negation(lists)

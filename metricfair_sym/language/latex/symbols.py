@@ -37,6 +37,8 @@ class Scope(Protocol):
 
     def has_narrow_sort(self, name: str) -> bool: ...
 
+    def arity_of_sort(self, sort: Node) -> int: ...
+
 
 @dataclass
 class Index:
@@ -192,6 +194,12 @@ class Symbols(Names, ABC):
         exponent = self._reread(
             symbol.above, lambda: self.exponent(self.scope.plain(symbol.head) == "e")
         )
+        if exponent.data == "name" and not self.is_known(raised := exponent.children[0]):
+            is_first = symbol.below is not None and symbol.above < symbol.below
+            is_policy = symbol.head in ("V", "Q") and self.scope.plain(raised).startswith("pi")
+            if is_first or is_policy:
+                cause = f"`{self.since(first)}` may have a label or a power; for a power, put "
+                raise self.refusal(first, cause + "brackets round the base")
         if first.written == r"\mathrm{e}" and symbol.whole == "e":  # even if `e` is a variable
             return self.call("exp", first, exponent)
         return self.node("pow", first, base, exponent)
