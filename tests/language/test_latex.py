@@ -35,6 +35,7 @@ def shown(text):
     \bigl||a| - |b|\bigr| \le |a||b| + 2|c| ;; abs(abs(a) - abs(b)) <= abs(a)*abs(b) + 2*abs(c)
     x^* + x' + \hat p_1 = x_{\max}^2 ;; x_star + x' + p_hat_1 = x_max^2
     n! \ge \binom{n}{2} ;; factorial(n) >= binomial(n, 2)
+    2^{(n+1)} > 0 ;; 2^(n + 1) > 0
     {\rm St}_i^{-1} < s_{\rm b}^- ;; St_i^(-1) < s_minus_b
     \sum_{i=1}^n i^2 + b > 0 ;; sum(i in 1..n: i^2) + b > 0
     \sum_{1 \le i < j \le n} ij > 0 ;; sum(i in 1..n, j in i + 1..n: i*j) > 0
@@ -82,6 +83,10 @@ def test_a_formula_is_read_in_its_scope(latex, plain):
     2\frac12 > 0 ;; may mean
     \frac{d}{dx} x > 0 ;; derivative
     x^{(i)} > 0 ;; label
+    e^-x > 0 ;; only this sign
+    x^2 \ge x \quad \text{integer x} ;; condition
+    x < 1 \tag{if $x < 0$} ;; found `\tag`
+    \mathrm{d}x > 0 ;; differential
     T^m_i > 0 ;; label
     V^{\pi_K} > 0 ;; label
     \mathbf{x} \cdot y > 0 ;; vector

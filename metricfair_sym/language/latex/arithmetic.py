@@ -109,7 +109,7 @@ class Arithmetic(Symbols):
                 raise self.refusal(self.last, r"write `\ne` for `≠`, or a space after a factorial")
             base = self.call("factorial", first, base)
         if self.accept("^"):
-            base = self.node("pow", first, base, self.exponent())
+            base = self.node("pow", first, base, self.exponent(base.data == "number"))
         return base
 
     def argument(self) -> Node:

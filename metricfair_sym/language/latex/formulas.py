@@ -18,7 +18,7 @@ _CONDITION = re.compile(
     r"\b(if|iff|for|when|whenever|where|provided|unless|assum\w*|suppos\w*|given|all|every|each|any"
     r"|some|only|except|otherwise|with|w\.\w|a\.[se]|almost|not|never|false|fails|or|on|as|at|in"
     r"|up to|mod\w*|subject|s\.t|such|large|small|eventually|approx\w*|times|plus|minus|\w+tive"
-    r"|even|odd|whp)\b|[$<>=]|\\[lg]e",
+    r"|even|odd|whp|integers?|natural|real|nonzero|(?-i:[b-z]))\b|[$<>=]|\\[lg]e",
     re.IGNORECASE,
 )
 _PROVISO = re.compile(r"\b(if|when|whenever|provided|unless|assuming|for)\b", re.IGNORECASE)

@@ -98,6 +98,8 @@ class Names(Cursor):
                 symbol.below, symbol.subscript = self.at, self.skip_argument()
             elif symbol.above is None and self.accept("^"):
                 start, marks = self.at, [_MARKS.get(each.text, "") for each in self.skip_argument()]
+                if self.last.text in ("+", "-") and (starts_name(self.next) or is_digit(self.next)):
+                    raise self.refusal(self.last, "only this sign is raised; write `^{...}`")
                 if marks and all(marks):
                     symbol.primes += "'" * marks.count("'")
                     symbol.stem += "".join(marks).replace("'", "")

@@ -204,7 +204,7 @@ class Symbols(Names, ABC):
             return self.call("exp", first, exponent)
         return self.node("pow", first, base, exponent)
 
-    def exponent(self, of_e: bool = False) -> Node:
+    def exponent(self, of_constant: bool = False) -> Node:
         """What follows `^`, unless it may be a label or a transposition."""
         start, first = self.at, self.next
         parts = self.skip_argument()
@@ -215,7 +215,7 @@ class Symbols(Names, ABC):
             else False
         )
         word = texts == [UPRIGHT] and not self.is_known(parts[0].words)
-        if not of_e and ((bracketed and len(texts) <= 5) or word):
+        if not of_constant and ((bracketed and len(texts) <= 5) or word):
             cause = f"`^{self.since(first)}` may be a label or a power; write a label below the "
             raise self.refusal(first, cause + "line, and a power as a plain formula")
         if (
@@ -236,6 +236,8 @@ class Symbols(Names, ABC):
                 f"`{self.since(first)}` may be a vector or a set; declare it, or use a plain letter"
             )
             raise self.refusal(first, cause)
+        if first.text == UPRIGHT and plain == "d" and letter(self.next):
+            raise self.refusal(first, "this may be a differential, and those are not read")
         if plain == "Delta" and letter(self.next) and self.last is first and not self.next.apart:
             raise self.refusal(first, r"`\Delta` may mean a change; in a product, write `\cdot`")
         if self.next.text not in ("(", "[") or self.next.apart:

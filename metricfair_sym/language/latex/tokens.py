@@ -20,7 +20,7 @@ _SIGN = re.compile(
     rf"""(?P<wide>\\q?quad(?![A-Za-z])|\\hspace\*?{_GROUP}|\\hfill|&)
     |(?P<line>\\\\\*?(?:\[[-.\d\s]+[a-z]{{2}}\])?)
     |(?P<blank>\s+|~|\\[,;:!>\s]|(?<![0-9])%[^\n]*\n
-        |\\(?:label|tag\*?|[hv]?phantom|color)\s*{_GROUP}
+        |\\(?:label|tag\*?(?!\*?\s*\{{\W*(?:[iI]f|[fF]or|[wW]hen|[aA]ssum|[pP]rovided))|[hv]?phantom|color)\s*{_GROUP}
         |\\(?:begin|end)\{{(?:aligned|split|gathered)\}}
         |\\(?:(?:display|text|script)style|(?:no)?limits|nonumber|notag|qedhere|allowbreak
             |enspace|thinspace|mathstrut)(?![A-Za-z]))
