@@ -196,6 +196,9 @@ def compose(
     notion: str,
     distances: Named | str | PathLike[str] | None = None,
     ranges: Named | None = None,
+    notions: Named | None = None,
+    deltas: Named | None = None,
+    at: object = None,
     claim: object = None,
     timeout: float = 10,
     certificate: Destination | None = None,
@@ -206,6 +209,8 @@ def compose(
 
     The notion is "additive", "multiplicative" or "two-sided". `distances` maps names to distances,
     or is the path of a table of them. `ranges` maps a name to a probability or to `(low, high)`.
+    `notions` and `deltas` map names to a classifier's own notion and delta. The result's `delta` is
+    the least that the whole needs at the distance `at`, which defaults to the bound without deltas.
     `html` is a page to write.
 
     >>> compose("(A & B) | C", notion="multiplicative").bound
@@ -215,7 +220,15 @@ def compose(
 
     table, named = (distances, None) if isinstance(distances, str | PathLike) else (None, distances)
     pipeline = read_pipeline(
-        formula, notion, distances=named, table=table, ranges=ranges, claim=claim
+        formula,
+        notion,
+        distances=named,
+        table=table,
+        ranges=ranges,
+        notions=notions,
+        deltas=deltas,
+        at=at,
+        claim=claim,
     )
     return decide_pipeline(pipeline, timeout, certificate, html, inputs=[table], force=force)
 

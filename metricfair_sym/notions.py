@@ -12,9 +12,10 @@ from typing import Literal, NamedTuple, TypeVar
 from .kernel.terms import ONE, ZERO, Term, make
 
 _Side = TypeVar("_Side")
-# What the library has for each notion: that a pair is fair, and that it needs a distance; the set
-# of fair pairs, that a set needs a distance, and the lemma on how far one classifier's set reaches.
-Suffix = Literal["pair", "needs", "pairs", "tight", "pairs_reach"]
+# What the library has for each notion: that a pair is fair, that it is so up to a delta (for ratios
+# only), and that it needs a distance; the set of fair pairs, that a set needs a distance, and the
+# lemma on how far one classifier's set reaches.
+Suffix = Literal["pair", "pair_within", "needs", "pairs", "tight", "pairs_reach"]
 
 
 class Scale(NamedTuple):

@@ -6,6 +6,7 @@ import argparse
 from pathlib import Path
 
 from .. import api
+from ..errors import InputError
 from ..report import terminal
 from .common import Commands, Options, command, emit, warn_if_uncertified
 
@@ -17,12 +18,18 @@ def _compose(options: Options) -> int:
     from ..report.composition import composition_lines
 
     file = options.file
+    bare = [each for each in options.notion if "=" not in each]
+    if not bare:
+        raise InputError("the answer needs a notion too: add a `--notion` with no name")
     pipeline = read_pipeline(
         options.formula if file is None else Source(file, read_text(Path(file))),
-        options.notion,
+        bare[-1],
         distances=options.distance,
         table=options.distances,
         ranges=options.range,
+        notions=[_assignment(each) for each in options.notion if "=" in each],
+        deltas=options.delta,
+        at=options.at,
         claim=options.claim,
     )
     with terminal.progress_bar("composing"):
@@ -55,16 +62,28 @@ def add(commands: Commands) -> None:
         '"A & B" --notion additive --claim "max(d_A, d_B)"',
         '"atleast(2, A, B, C)" --notion two-sided --distance A=0.1 --distance "B=log(2)"',
         '"(T & A) | (~T & B)" --notion additive --range T=1/2',
+        '"A | B" --notion additive --notion B=multiplicative',
+        '"A & B" --notion multiplicative --delta A=s --delta B=t',
         "--file pipeline.txt --distances distances.csv --notion additive",
     )
     formula = sub.add_mutually_exclusive_group(required=True)
     formula.add_argument(
-        "formula", nargs="?", help="names joined by &, |, ~, xor(...) and atleast(m, ...)"
+        "formula",
+        nargs="?",
+        help="names joined by &, |, ~, xor(...), atleast(m, ...), majority(...) and if-then-else",
     )
     formula.add_argument("--file", metavar="FILE", help="read the formula from this file")
-    sub.add_argument("--notion", required=True, help="additive, multiplicative or two-sided")
+    sub.add_argument(
+        "--notion",
+        required=True,
+        action="append",
+        metavar="[NAME=]NOTION",
+        help="additive, multiplicative or two-sided: of one classifier, or with no name, "
+        "of the answer and all the others",
+    )
     for option, shape, about in [
         ("--distance", "NAME=VALUE", "a classifier's distance (default d_NAME)"),
+        ("--delta", "NAME=VALUE", "what is added to its multiplicative or two-sided conditions"),
         ("--range", "NAME=LOW..HIGH", "limit its probabilities; one value makes it a coin"),
     ]:
         sub.add_argument(
@@ -76,7 +95,11 @@ def add(commands: Commands) -> None:
             help=f"{about}; may be repeated",
         )
     sub.add_argument(
-        "--distances", metavar="FILE", help="a CSV or .xlsx table with the columns name, distance"
+        "--distances",
+        metavar="FILE",
+        help="a CSV or .xlsx table with the columns name and distance, "
+        "and any of notion, delta, low and high",
     )
+    sub.add_argument("--at", metavar="DISTANCE", help="find the least delta at this distance")
     sub.add_argument("--claim", metavar="BOUND", help="decide whether this bound holds")
     sub.add_argument("--html", metavar="FILE", help="write a page that draws the result here")

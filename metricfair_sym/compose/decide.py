@@ -54,7 +54,7 @@ class _Search:
                 # Corners are the last resort, so their limit is no cause where a formula is known.
                 if method != self._by_corners or not (causes and self._has_closed_form):
                     causes.append(str(error))
-            if result.tight:
+            if result.tight or result.attained is not None:
                 result.verdict, result.theorem = "proved", result.theorems[0]
                 return result
         known = (
@@ -70,10 +70,13 @@ class _Search:
     @property
     def _has_closed_form(self) -> bool:
         problem = self.problem
-        return problem.monotone and not problem.notion.on_gaps and not problem.ranged
+        plain = not (problem.ranged or problem.pipeline.mixed or problem.pipeline.relaxed)
+        return plain and problem.monotone and not problem.notion.on_gaps
 
     def _methods(self) -> Iterator[Callable[[], None]]:
         problem = self.problem
+        if problem.pipeline.mixed or problem.pipeline.relaxed:
+            return
         # Gates would follow every outcome of the shared draws, for a bound that is seldom tight.
         early = (
             len(problem.names) <= (3 if problem.setting.symbols else 6)
@@ -97,7 +100,9 @@ class _Search:
 
     def _obstacles(self) -> Iterator[str]:
         problem = self.problem
-        if problem.ranged:
+        if problem.pipeline.mixed or problem.pipeline.relaxed:
+            yield "mixed notions and deltas leave no closed form"
+        elif problem.ranged:
             yield "a range leaves no closed form"
         elif problem.repeated:
             listed = ", ".join(problem.repeated[:8])

@@ -16,7 +16,7 @@ from ..proving.side_conditions import Proof
 
 
 def _negated(formula: Formula) -> set[str] | None:
-    """The names under an `xor` or an odd number of negations, or None if a gate is constant."""
+    """The names under an `xor`, a test or an odd number of negations, or None if a gate is constant."""
     found, pending = set(), [(formula, {True})]
     for part, signs in pending:
         count = part.count if part.op == "atleast" else 1
@@ -28,6 +28,9 @@ def _negated(formula: Formula) -> set[str] | None:
             signs = {not each for each in signs}
         elif part.op == "xor" and part.args[1:]:
             signs = {True, False}
+        elif part.op == "if":  # its test can turn the outcome either way
+            pending += zip(part.args, [{True, False}, signs, signs], strict=True)
+            continue
         pending += [(each, signs) for each in part.args]
     return found
 

@@ -56,7 +56,7 @@ class Polygon(NamedTuple):
 def polygon(problem: Problem, proof: Proof, name: str) -> Polygon:
     """A classifier's polygon, with the fact that its pair is under each edge."""
     (a, b), distance = problem.pairs[name], problem.distances[name]
-    _, low, high = problem.classifiers[name]
+    low, high = problem.classifiers[name].low, problem.classifiers[name].high
     bottom, top, ranged = num(low), num(high), problem.classifiers[name].ranged
     if low == high or distance is ZERO:
         if low != high:
@@ -94,7 +94,7 @@ def _plain(proof: Proof, slope: Term, offset: Term, b: Term) -> Term:
 def _within_range(problem: Problem, proof: Proof, name: str) -> Term:
     """The part of a symbolic distance that a range leaves room for."""
     (a, b), distance = problem.pairs[name], problem.distances[name]
-    _, low, high = problem.classifiers[name]
+    low, high = problem.classifiers[name].low, problem.classifiers[name].high
     boxes = problem.setting.boxes
     if problem.notion.on_gaps:
         proof.use("gap_in_range", a, b, distance, num(low), num(high), num(high - low))

@@ -67,9 +67,11 @@ def _from_text(source: Source) -> tuple[Formula, list[str]]:
     def gate(word: Node, parts: list[Node]) -> Opened:
         if word.lower() == "xor":
             return Formula("xor"), parts
+        if word.lower() == "majority":
+            return Formula("atleast", count=len(parts) // 2 + 1), parts
         if word.lower() != "atleast":
-            cause = f"`{word}` takes no arguments; only `xor` and `atleast` do"
-            raise source.error(word, cause + suggestion(word, _GATES))
+            cause = f"`{word}` takes no arguments; only `xor`, `atleast` and `majority` do"
+            raise source.error(word, cause + suggestion(word, [*_GATES, "majority"]))
         count = parts[0].children[0] if parts[0].data == "count" else ""
         if not re.fullmatch("[0-9]{1,18}", count):
             cause = "`atleast` starts with a whole number, 0 or more, as in `atleast(2, A, B, C)`"
@@ -108,6 +110,7 @@ def _from_sympy(expression: Any) -> tuple[Formula, list[str]]:
         sympy.Or: Formula("or"),
         sympy.Not: Formula("not"),
         sympy.Xor: Formula("xor"),
+        sympy.ITE: Formula("if"),
         type(sympy.true): _CONSTANTS["true"],
         type(sympy.false): _CONSTANTS["false"],
     }
@@ -118,7 +121,7 @@ def _from_sympy(expression: Any) -> tuple[Formula, list[str]]:
             return heads[type(node)], node.args
         if not node.is_Symbol:
             kind = type(node).__name__
-            raise InputError(f"a formula has symbols, And, Or, Not and Xor, but no {kind}")
+            raise InputError(f"a formula has symbols, And, Or, Not, Xor and ITE, but no {kind}")
         name = classifier_name(node)
         if cause := _objection(name):
             raise InputError(cause)

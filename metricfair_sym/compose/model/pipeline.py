@@ -7,24 +7,29 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
-from ...kernel.terms import Term
+from ...kernel.terms import ZERO, Term
 from ...notions import Notion
 
 
 @dataclass(frozen=True, eq=False)
 class Formula:
-    """`count` is the `m` of `atleast`. An empty `and` is true, and an empty `or` false."""
+    """`count` is the `m` of `atleast`. An empty `and` is true, and an empty `or` false.
 
-    op: Literal["name", "not", "and", "or", "xor", "atleast"]
+    The arguments of `if` are the test and the two branches.
+    """
+
+    op: Literal["name", "not", "and", "or", "xor", "atleast", "if"]
     args: tuple[Formula, ...] = ()
     name: str = ""
     count: int = 0
 
 
 class Classifier(NamedTuple):
-    """`distance` is written as in a statement. Its probabilities lie from `low` to `high`."""
+    """`distance` and `delta` are written as in a statement. It accepts from `low` to `high`."""
 
     distance: Term
+    notion: Notion
+    delta: Term = ZERO
     low: Fraction = Fraction(0)
     high: Fraction = Fraction(1)
 
@@ -34,7 +39,11 @@ class Classifier(NamedTuple):
 
 
 class Pipeline(NamedTuple):
-    """`classifiers` has each name of the formula, in order of first use."""
+    """`classifiers` has each name of the formula, in order of first use.
+
+    `notion` is that of the answer. With `at`, the question is the least delta at that distance.
+    An additive answer has neither `at` nor a delta: its distance covers the classifiers' deltas.
+    """
 
     formula: Formula
     notion: Notion
@@ -42,3 +51,13 @@ class Pipeline(NamedTuple):
     claim: Term | None = None
     symbols: Mapping[str, object] | None = None  # the user's own SymPy symbols, by name
     doubtful: tuple[Term, ...] = ()  # symbols that may have been meant as constants, such as `e`
+    at: Term | None = None
+
+    @property
+    def mixed(self) -> bool:
+        return any(each.notion != self.notion for each in self.classifiers.values())
+
+    @property
+    def relaxed(self) -> bool:
+        deltas = (each.delta for each in self.classifiers.values())
+        return self.at is not None or any(each is not ZERO for each in deltas)

@@ -51,6 +51,10 @@ class Composition(Judged, Certified, Displayed):
     are too many. `theorem` is the one that the verdict rests on. `setting` is a statement that
     assumes what is taken of the symbols.
 
+    With deltas or `at`, `delta_term` is the certified delta at `distance`, and `tight` and `cases`
+    are about that delta. `attained` is the witness's value where it only agrees with the bound to
+    one part in a million. `outline` has the corners of the polygon of the whole's probabilities.
+
     For a claim that is proved, `claim_is_tight` says whether it equals the bound (None if that is
     not settled), and `slack` gives values of the symbols at which it is larger.
     """
@@ -59,6 +63,9 @@ class Composition(Judged, Certified, Displayed):
     verdict: Verdict = "unknown"
     message: str = ""
     distance: Term | None = None
+    delta_term: Term | None = None
+    attained: Term | None = None
+    outline: list[tuple[float, float]] = field(default_factory=list)
     infinite: bool = False
     tight: bool = False
     cases: list[Case] = field(default_factory=list)
@@ -96,6 +103,19 @@ class Composition(Judged, Certified, Displayed):
     def bound_float(self) -> float | None:
         """None if the bound is symbolic or infinite."""
         return None if self.finite_distance is None else as_float(self.finite_distance)
+
+    @cached_property
+    def delta(self) -> Any:
+        """A SymPy expression, or None if no delta is asked for or certified."""
+        return None if self.delta_term is None else self._as_sympy(self.delta_term)
+
+    @cached_property
+    def delta_float(self) -> float | None:
+        return None if self.delta_term is None else as_float(self.delta_term)
+
+    @cached_property
+    def attained_float(self) -> float | None:
+        return None if self.attained is None else as_float(self.attained)
 
     @cached_property
     def witness(self) -> dict[str, dict[str, Any]] | None:
@@ -151,6 +171,9 @@ class Composition(Judged, Certified, Displayed):
             "bound": text(self.finite_distance) if self.has_bound else None,
             "conditions": self.conditions,
             "bound_float": self.bound_float,
+            "delta": self.delta_term and text(self.delta_term),
+            "delta_float": self.delta_float,
+            "attained_float": self.attained_float,
             "tight": self.tight,
             "witness": self._witness(text),
             "cases": [{"distance": text(c.distance), "witness": c.table(text)} for c in self.cases],

@@ -11,6 +11,7 @@ from ...kernel.meaning import RESERVED, scope_of
 from ...kernel.polynomials import Ring
 from ...kernel.terms import ONE, REAL, TRUE, ZERO, Term, Type, make, num, substitute, subterms, var
 from ...language.modules import library
+from ...notions import Notion
 from ...terms.named import bind, free_variables
 from ..model.pipeline import Formula, Pipeline
 from ..model.result import Pairs
@@ -65,6 +66,8 @@ def _probability(formula: Formula, leaves: Mapping[str, Term], run: int) -> Term
     inputs = [_probability(each, leaves, run) for each in formula.args]
     if formula.op == "not":
         return call("negation", *inputs)
+    if formula.op == "if":
+        return call("choose", *inputs)
     if formula.op == "atleast":
         if not 0 < formula.count <= len(inputs):
             return ZERO if formula.count else ONE
@@ -74,21 +77,38 @@ def _probability(formula: Formula, leaves: Mapping[str, Term], run: int) -> Term
     return _joined(_GATES[formula.op], inputs, run)
 
 
+def _fair_pair(notion: Notion, distance: Term, delta: Term | None) -> tuple[str, list[Term]]:
+    """The definition that says so, and its arguments after the pair."""
+    if delta is None:
+        return notion.named("pair"), [distance]
+    return notion.named("pair_within"), [distance, delta]
+
+
 class Problem:
-    """`u` and `v` are the chances of acceptance, as core terms in the variables of `pairs`."""
+    """`u` and `v` are the chances of acceptance, as core terms in the variables of `pairs`.
+
+    `distances`, `deltas` and `target`, which is the pipeline's `at`, are core terms too.
+    """
 
     def __init__(self, pipeline: Pipeline, seconds: float) -> None:
         self.pipeline, self.notion = pipeline, pipeline.notion
         self.classifiers, self.names = pipeline.classifiers, list(pipeline.classifiers)
-        written = {name: each.distance for name, each in self.classifiers.items()}
-        symbols = list({x: None for each in written.values() for x in free_variables(each)})
+        given = self.classifiers.items()
+        written = [each.distance for _, each in given] + [each.delta for _, each in given]
+        written.append(pipeline.at or ZERO)
+        symbols = list({x: None for each in dict.fromkeys(written) for x in free_variables(each)})
         scope = scope_of(make("fix", *_reals(symbols)))
-        self.distances = {name: scope.meaning(each).value for name, each in written.items()}
-        symbolic = list(dict.fromkeys(each for each in self.distances.values() if each.mask))
+        values = {each: scope.meaning(each).value for each in dict.fromkeys(written)}
+        self.distances = {name: values[each.distance] for name, each in given}
+        self.deltas = {name: values[each.delta] for name, each in given}
+        self.target = pipeline.at and values[pipeline.at]
+        symbolic = [each for each in [*self.distances.values(), *self.deltas.values()] if each.mask]
+        gaps = [self.distances[name] for name, each in given if each.notion.on_gaps]
+        below_one = [each for each in dict.fromkeys([*gaps, *self.deltas.values()]) if each.mask]
         assumed = [make("lt", ZERO, each) for each in dict.fromkeys([*symbols, *symbolic])]
-        assumed += [make("le", each, ONE) for each in symbolic if self.notion.on_gaps]
+        assumed += [make("le", each, ONE) for each in below_one]
         self.setting = Setting(symbols, assumed, seconds)
-        for each in symbolic if self.notion.on_gaps else ():
+        for each in below_one:
             ring = Ring()
             [(monomial, slope), *others] = ring.polynomial(each).items() or [((), 0)]
             if not others and len(monomial) == 1 and slope > 0:
@@ -109,7 +129,7 @@ class Problem:
             each.op in ("name", "not") or (each.op in ("and", "or") and each.args)
             for each in pending
         )
-        self.monotone = not any(each.op in ("not", "xor") for each in pending)
+        self.monotone = not any(each.op in ("not", "xor", "if") for each in pending)
         self.unfolded = uses.total() << len(self.repeated)
 
     def fresh(self, name: str, type_: Type = REAL) -> Term:
@@ -161,18 +181,24 @@ class Problem:
         """That each classifier is fair at its pair, and within its range."""
         found = []
         for name, pair in pairs.items():
-            found.append(call(self.notion.named("pair"), *pair, self.distances[name]))
-            _, low, high = classifier = self.classifiers[name]
+            classifier, delta = self.classifiers[name], self.deltas[name]
+            definition, bounds = _fair_pair(
+                classifier.notion, self.distances[name], None if delta is ZERO else delta
+            )
+            found.append(call(definition, *pair, *bounds))
+            low, high = classifier.low, classifier.high
             for each in pair if classifier.ranged else ():
                 found.append(make("and", make("le", num(low), each), make("le", each, num(high))))
         return found
 
-    def fair(self, distance: Term) -> Term:
-        return defined(self.notion.named("pair"), self.u, self.v, distance)
+    def fair(self, distance: Term, delta: Term | None = None) -> Term:
+        definition, bounds = _fair_pair(self.notion, distance, delta)
+        return defined(definition, self.u, self.v, *bounds)
 
-    def statement(self, distance: Term) -> Term:
-        """That the composition is fair at this distance."""
-        claim = call(self.notion.named("pair"), *self.acceptances(self.pairs), distance)
+    def statement(self, distance: Term, delta: Term | None = None) -> Term:
+        """That the composition is fair at this distance, up to the delta if there is one."""
+        definition, bounds = _fair_pair(self.notion, distance, delta)
+        claim = call(definition, *self.acceptances(self.pairs), *bounds)
         return self.setting.statement(claim, self.variables, self.assumptions)
 
     def proof(self) -> Proof:
