@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from ..checking.run import require_timeout
 from ..kernel.limits import Rejected, allowance
-from ..kernel.terms import TRUE, Term, subterms
+from ..kernel.terms import TRUE, Term
 from .bounds.closed_forms import Gaps, Ratios
 from .claims import decide_claimed_bound
 from .model.pipeline import Pipeline
@@ -17,23 +17,17 @@ from .proving.derivation import OutOfReach
 from .proving.distances import MAX_CASES
 from .proving.problem import MAX_UNFOLDED, TOO_MANY_DRAWS, Problem
 from .proving.side_conditions import Proof
+from .proving.simplifying import length, simplify
 from .proving.support import supporting
 from .tightness.gatewise import reached
 from .tightness.selection import selected
-from .tightness.witnesses import attained, cases_of, unbounded
+from .tightness.witnesses import attained, cases_of, delta_attained, unbounded
 
 _MAX_LISTED = 8  # classifiers for which a symbolic witness is listed, if another proof would do
 _MAX_LISTED_PAIRS = 200  # in all the cases of a witness, likewise
 _MAX_WRITTEN = 500_000  # signs in a bound
 _FEW_DRAWS = 4  # shared ones, which are always tried
 _GATE_RATE, _EXACT_RATE = 5000, 800  # unfolded uses of names that a second is enough for
-
-
-def _length(term: Term) -> int:
-    lengths: dict[Term, int] = {}
-    for part in subterms(term):
-        lengths[part] = 1 + sum([lengths[arg] for arg in part.args])
-    return lengths[term]
 
 
 class _Search:
@@ -55,6 +49,7 @@ class _Search:
                 if method != self._by_corners or not (causes and self._has_closed_form):
                     causes.append(str(error))
             if result.tight or result.attained is not None:
+                simplify(result, self.problem.setting)
                 result.verdict, result.theorem = "proved", result.theorems[0]
                 return result
         known = (
@@ -76,6 +71,7 @@ class _Search:
     def _methods(self) -> Iterator[Callable[[], None]]:
         problem = self.problem
         if problem.pipeline.mixed or problem.pipeline.relaxed:
+            yield self._by_corners
             return
         # Gates would follow every outcome of the shared draws, for a bound that is seldom tight.
         early = (
@@ -112,7 +108,7 @@ class _Search:
             yield "there is no closed form for its `xor`, `atleast` or constants"
 
     def _bounded(self, distance: Term, proof: Proof, method: str) -> None:
-        if _length(distance) > _MAX_WRITTEN:
+        if length(distance) > _MAX_WRITTEN:
             raise OutOfReach("its symbolic bound is too long to write; give numeric distances")
         theorem = proof.theorem("bound", self.problem.statement(distance))
         self.result.distance, self.result.theorems = distance, [theorem]
@@ -196,10 +192,16 @@ class _Search:
             self._unbounded(corners.cases[0], "corners")
             self._depends_on(attaining(corners, infinite=True))
             return
-        witness = attained(problem, distance, corners.cases)
-        if distance is not result.distance:
+        if problem.target:
+            witness = delta_attained(problem, problem.target, distance, corners.cases)
             corners.certify(distance)
-            self._bounded(distance, proof, "corners")
+            result.theorems = [proof.theorem("bound", problem.statement(problem.target, distance))]
+            result.distance, result.delta_term = problem.target, distance
+        else:
+            witness = attained(problem, distance, corners.cases)
+            if distance is not result.distance:
+                corners.certify(distance)
+                self._bounded(distance, proof, "corners")
         result.theorems.append(witness)
         result.cases, result.tight, result.found_by = corners.cases, True, "corners"
         self._depends_on(attaining(corners).union(*[case.moving for case in corners.cases]))

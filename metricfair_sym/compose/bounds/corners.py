@@ -15,12 +15,12 @@ from ...terms.floats import Array
 from ...terms.polynomials import content, expanded, scaled, term_of
 from ..model.result import Case
 from ..proving.derivation import OutOfReach
-from ..proving.distances import largest
+from ..proving.distances import excess, largest
 from ..proving.gates import Gates
-from ..proving.identities import Reduction
+from ..proving.identities import Reduction, normal
 from ..proving.problem import Problem
 from ..proving.side_conditions import HOLE, Proof
-from .covering import Candidate, Cover, Half
+from .covering import CANCELLATION, Candidate, Cover, Half, not_below
 from .polygons import Vertex, polygon
 from .truth_tables import entries, mean, means, samples, truth_table, weights
 
@@ -38,16 +38,19 @@ class Corners:
     """Finds the worst choice of one corner from each classifier's polygon, and certifies its bound.
 
     Choices are ranked in floats, at samples of the symbols. Only the candidates become terms.
+    If the problem has a distance `at`, the bound is the least delta there.
     """
 
     def __init__(self, problem: Problem, proof: Proof) -> None:
         if len(problem.names) > MAX_CLASSIFIERS:
             raise OutOfReach(f"corners are tried for at most {MAX_CLASSIFIERS} classifiers")
-        self.problem, self.proof, self.on_gaps = problem, proof, problem.notion.on_gaps
+        self.problem, self.proof, self.at = problem, proof, problem.target
+        self.on_gaps = problem.notion.on_gaps or self.at is not None
         self.shapes = [polygon(problem, proof, name) for name in problem.names]
         self.floats = samples(problem.setting)
         symbols = problem.setting.symbols
         self.count = len(self.floats.value(symbols[0])) if symbols else 1
+        self.factor = self.floats.value(make("exp", self.at)) if self.at else 1
         table = truth_table(problem.u, problem.variables[::2])
         self.tables = problem.notion.sides(table, 1 - table)
         self.choices = [self._choices(each) for each in self.tables]
@@ -85,7 +88,7 @@ class Corners:
         spread = numpy.repeat(table[None, :, None], self.count, axis=2)
         u, v = [means(spread, each)[0] for each in self._weights(choices)]
         with numpy.errstate(all="ignore"):
-            return u - v if self.on_gaps else numpy.where(u > 0, u / v, 0)
+            return u - self.factor * v if self.on_gaps else numpy.where(u > 0, u / v, 0)
 
     @cached_property
     def scores(self) -> list[Array]:
@@ -95,7 +98,7 @@ class Corners:
     def worst(self) -> Term | None:
         """The bound, or None if it is infinite. It leaves the witnesses in `cases`."""
         every = numpy.concatenate(self.scores)
-        if numpy.isnan(every).any():
+        if numpy.isnan(every).any() or numpy.isinf(self.factor).any():
             raise OutOfReach("its distances are too large to compare corners")
         order = numpy.argsort(-every.mean(axis=1), kind="stable")
         if numpy.isinf(every).any():
@@ -103,7 +106,10 @@ class Corners:
             self.cases = [Case(None, self._pairs(self._corner(always, every)[1]))]
             return None
         if self.count == 1:
-            order = order[every[order, 0] >= every.max() * (1 - _CLOSE)][:_MAX_TIES]
+            floor = every.max() * (1 - _CLOSE) - (CANCELLATION if self.at else 0)
+            order = order[every[order, 0] >= floor][:_MAX_TIES]
+        if self.at:
+            self._start_from_zero()
         seen = set()
         for index in order:
             self.proof.resources.tick()
@@ -113,8 +119,16 @@ class Corners:
         if self.count > 1:
             self._prune()
         if not self.candidates:
-            self.cases = [Case(ZERO, self._pairs([each.diagonal[0] for each in self.shapes]))]
+            self.cases = [self._still()]
         return largest([case.distance or ZERO for case in self.cases])
+
+    def _still(self) -> Case:
+        return Case(ZERO, self._pairs([each.diagonal[0] for each in self.shapes]))
+
+    def _start_from_zero(self) -> None:
+        """A delta is never negative, however much room the corners leave."""
+        self.candidates = [Candidate(ZERO, ZERO, ZERO, numpy.zeros(self.count), True, self.at)]
+        self.cases = [self._still()]
 
     def _pairs(self, points: list[Vertex]) -> dict[str, Vertex]:
         return dict(zip(self.problem.names, points, strict=True))
@@ -136,9 +150,7 @@ class Corners:
 
     def _consider(self, index: int, every: Array) -> None:
         score = every[index]
-        above = [
-            each for each in self.candidates if (score <= each.score + _CLOSE * abs(score)).all()
-        ]
+        above = not_below(self.candidates, score)
         # Within ranges, samples can miss the few distances at which a corner is the worst.
         trusted = above and self.count > 1 and not self.problem.ranged
         if trusted or not (self.on_gaps or score.any()):
@@ -147,10 +159,10 @@ class Corners:
         u, v = _chances(table, points)
         if any(each.exceeds(self.proof, u, v) for each in above):
             return
-        distance = expanded(make("sub", u, v)) if self.on_gaps else self._log_ratio(u, v)
+        distance = self._gap(u, v) if self.on_gaps else self._log_ratio(u, v)
         if self.count == 1:
             self.candidates, self.cases = [], []
-        self.candidates.append(Candidate(u, v, distance, score, self.on_gaps))
+        self.candidates.append(Candidate(u, v, distance, score, self.on_gaps, self.at))
         self.cases.append(Case(distance, self._pairs(points)))
         self._origins[distance] = table, points
 
@@ -158,6 +170,9 @@ class Corners:
         """Leave out each candidate that the others exceed between them, and sort the rest."""
         sizes = [len(list(subterms(each.distance))) for each in self.candidates]
         kept = sorted(range(len(sizes)), key=lambda at: (sizes[at], show(self.cases[at][0] or ONE)))
+        if self.at and any(each.exceeds(self.proof, ZERO, ZERO) for each in self.candidates[1:]):
+            kept.remove(0)
+            self.candidates[0] = self.candidates[0]._replace(score=numpy.array(-numpy.inf))
         for at in () if self.on_gaps else kept[::-1]:
             others, mine = [self.candidates[n] for n in kept if n != at], self.candidates[at]
             if halves := self._halves(*self._origins[mine.distance], others):
@@ -190,6 +205,10 @@ class Corners:
     def _within(self, table: Array, points: list[Vertex], max_of: list[Candidate]) -> bool:
         score = self.scores_at(table, [[each] for each in points])[0]
         return bool((score <= numpy.max([c.score for c in max_of], axis=0) * (1 + _CLOSE)).all())
+
+    def _gap(self, u: Term, v: Term) -> Term:
+        gap = excess(u, v, self.at)
+        return normal(self.proof, gap, self.problem.setting.symbols)
 
     def _log_ratio(self, u: Term, v: Term) -> Term:
         """`log(u/v)`, as simply as it can be written."""
@@ -247,12 +266,17 @@ class Corners:
         for (u, v), table, choices in zip(sides, self.tables, self.choices, strict=True):
             gates.probability(u)
             gates.probability(v)
-            if self.on_gaps and distance is ONE:
+            if problem.notion.on_gaps and distance is ONE:
                 proof.use("add_at_one", u, v)
                 continue
             chances = self._weights(choices)
-            cover = Cover(problem, self.shapes, self.floats, self.candidates, distance, chances)
+            cover = Cover(
+                problem, self.shapes, self.floats, self.candidates, distance, chances, self.at
+            )
             cover.both_ways(proof, table, u, v)
+            if self.at:
+                proof.use("ratio_both_ways_within", u, v, self.at, distance)
+                continue
             if not self.on_gaps:
                 cover.nonnegative(proof)
             proof.use(problem.notion.scale.both_ways, u, v, distance)

@@ -10,6 +10,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from itertools import product
 from typing import NamedTuple
 
 import numpy
@@ -19,8 +20,10 @@ from ...kernel.rules import Step
 from ...kernel.terms import ONE, ZERO, Term, make, num
 from ...tactics.steps import rule
 from ...terms.floats import Array, Floats
+from ...terms.nests import operands
 from ...terms.polynomials import expanded
 from ..proving.derivation import OutOfReach
+from ..proving.distances import excess
 from ..proving.gates import choose, parts
 from ..proving.problem import Problem
 from ..proving.side_conditions import HOLE, Proof
@@ -28,12 +31,23 @@ from .polygons import Polygon, Vertex, facts
 from .truth_tables import entries, mean, means, mixed, values, weights
 
 _MARGIN = 1e-10  # that each classifier may use up
+CANCELLATION = 1e-13  # what rounding may leave of a delta that is 0
 _OUTWARD = numpy.array([1 + 1e-11, 1 - 1e-11])[:, None, None]
+
+
+def _lower_ends(distance: Term) -> list[Term]:
+    """The terms with no maximum in them, of which a distance is the largest."""
+    if distance.op == "max":
+        return [end for each in operands(distance, "max") for end in _lower_ends(each)]
+    if distance.op == "add" and distance.mask:
+        return [make("add", *ends) for ends in product(*map(_lower_ends, distance.args))]
+    return [distance]
 
 
 class Candidate(NamedTuple):
     """A choice of corners that may be the worst: its two probabilities, and what they need.
 
+    With `at`, what they need is a delta at that distance, which is compared as a gap is.
     If it is the sum of two `halves` that other candidates exceed, the bound leaves it out.
     """
 
@@ -42,15 +56,32 @@ class Candidate(NamedTuple):
     distance: Term
     score: Array
     on_gaps: bool
+    at: Term | None = None
     halves: tuple[Half, ...] = ()
 
-    def comparison(self, u: Term, v: Term) -> Term:
-        if self.on_gaps:
-            return make("le", make("sub", u, v), self.distance)
-        return make("le", make("mul", u, self.v), make("mul", self.u, v))
-
     def exceeds(self, proof: Proof, u: Term, v: Term) -> bool:
-        return proof.holds(self.comparison(u, v))
+        if self.at:
+            return self.sufficient(proof, u, v) is not None
+        if self.on_gaps:
+            return proof.holds(make("le", make("sub", u, v), self.distance))
+        return proof.holds(make("le", make("mul", u, self.v), make("mul", self.u, v)))
+
+    def sufficient(self, proof: Proof, u: Term, v: Term) -> Term | None:
+        """A distance up to `at`, at which these probabilities plainly need no larger delta."""
+        assert self.at is not None
+        for each in dict.fromkeys([self.at, *_lower_ends(self.at)]):
+            if proof.holds(make("le", excess(u, v, each), self.distance)):
+                return each
+        return None
+
+
+def not_below(candidates: Sequence[Candidate], score: Array) -> list[Candidate]:
+    """Those that floats do not show to be below a score at any sample."""
+    return [
+        each
+        for each in candidates
+        if (score <= each.score + 1e-9 * abs(score) + (CANCELLATION if each.at else 0)).all()
+    ]
 
 
 class Half(NamedTuple):
@@ -85,11 +116,15 @@ class Cover:
         candidates: Sequence[Candidate],
         distance: Term,
         chances: list[list[Array]],
+        at: Term | None,
     ) -> None:
+        """With `at`, the bound `distance` is a delta at that distance."""
         self.problem, self.shapes, self.floats, self.chances = problem, shapes, floats, chances
         self.candidates, self.distance = candidates, distance
         self.pairs = list(problem.pairs.values())
-        self.factor, self.offset = problem.notion.condition(distance)
+        self.factor, self.offset = (
+            (make("exp", at), distance) if at else problem.notion.condition(distance)
+        )
         self.count = chances[0][0].shape[-1] if shapes else 1
         self.k, self.c = values(floats, [self.factor, self.offset], self.count)
         self.assumed = [
@@ -206,14 +241,15 @@ class Cover:
             return
         a, b = state.floats[:, 0]
         with numpy.errstate(all="ignore"):
-            score = a - b if self.factor is ONE else numpy.where(a > 0, a / b, 0)
-        above = [
-            each for each in self.candidates if (score <= each.score + 1e-9 * abs(score)).all()
-        ]
+            score = a - self.k * b if self.candidates[0].on_gaps else numpy.where(a > 0, a / b, 0)
+        above = not_below(self.candidates, score)
         if not above:
             raise OutOfReach("its corners are too close to compare")
         best = next((each for each in above if each.exceeds(proof, u, v)), above[0])
-        if best.on_gaps:
+        if best.at:
+            enough = best.sufficient(proof, u, v) or best.at
+            proof.use("smaller_excess", u, v, enough, best.at, best.distance, self.distance)
+        elif best.on_gaps:
             proof.use("smaller_gap", u, v, best.distance, self.distance)
         else:
             self._below(proof, u, v, best)

@@ -56,9 +56,10 @@ class Polygon(NamedTuple):
 def polygon(problem: Problem, proof: Proof, name: str) -> Polygon:
     """A classifier's polygon, with the fact that its pair is under each edge."""
     (a, b), distance = problem.pairs[name], problem.distances[name]
-    low, high = problem.classifiers[name].low, problem.classifiers[name].high
-    bottom, top, ranged = num(low), num(high), problem.classifiers[name].ranged
-    if low == high or distance is ZERO:
+    classifier, delta = problem.classifiers[name], problem.deltas[name]
+    low, high = classifier.low, classifier.high
+    bottom, top = num(low), num(high)
+    if low == high or distance is delta is ZERO:
         if low != high:
             _lines(problem, proof, name, distance)
         for x, y in (a, b), (b, a):
@@ -66,7 +67,9 @@ def polygon(problem: Problem, proof: Proof, name: str) -> Polygon:
             known = [make("le", x, above), *([make("le", top, y)] if low == high else [])]
             proof.take(_ordered(x, y, known))
         return Polygon(bottom, top, [], flat=True)
-    if distance.mask and ranged:
+    if classifier.ranged and delta is not ZERO and (delta.mask or distance.mask):
+        raise OutOfReach(f"{name} has a range and a delta, so it needs numbers, not symbols")
+    if distance.mask and classifier.ranged:
         distance = _within_range(problem, proof, name)
     lines = _lines(problem, proof, name, distance)
     proof.use("edge_of_range", a, b, top)
@@ -94,15 +97,15 @@ def _plain(proof: Proof, slope: Term, offset: Term, b: Term) -> Term:
 def _within_range(problem: Problem, proof: Proof, name: str) -> Term:
     """The part of a symbolic distance that a range leaves room for."""
     (a, b), distance = problem.pairs[name], problem.distances[name]
-    low, high = problem.classifiers[name].low, problem.classifiers[name].high
-    boxes = problem.setting.boxes
-    if problem.notion.on_gaps:
+    classifier, boxes = problem.classifiers[name], problem.setting.boxes
+    low, high = classifier.low, classifier.high
+    if classifier.notion.on_gaps:
         proof.use("gap_in_range", a, b, distance, num(low), num(high), num(high - low))
         distance = make("min", distance, num(high - low))
         boxes[distance] = 0, high - low
         return distance
-    sides = [(a, b, low, high)] if not problem.notion.two_sided or low < _HALF else []
-    if problem.notion.two_sided and high > _HALF:
+    sides = [(a, b, low, high)] if not classifier.notion.two_sided or low < _HALF else []
+    if classifier.notion.two_sided and high > _HALF:
         if sides and low + high != 1:
             raise OutOfReach(
                 f"the range of {name} is uneven about 1/2, so it needs a numeric distance"
@@ -129,8 +132,8 @@ def _lines(
 ) -> list[tuple[Term, Term, Term]]:
     """Each sloping edge, and the value of `b` at which the next one takes over."""
     (a, b), classifier = problem.pairs[name], problem.classifiers[name]
-    high = num(classifier.high)
-    if problem.notion.on_gaps:
+    high, delta = num(classifier.high), problem.deltas[name]
+    if classifier.notion.on_gaps:
         proof.use("edge_of_gap", a, b, distance)
         return [(ONE, distance, expanded(make("sub", high, distance)))]
     grown = normal(proof, make("exp", distance))
@@ -141,21 +144,26 @@ def _lines(
         proof.use("growth", distance)
     for term, box in (grown, (1, None)), (decayed, (0, 1)), (apex, (0, _HALF)):
         problem.setting.boxes.setdefault(term, box)
+    offset, suffix, extra = make("sub", ONE, decayed), "", []
+    if delta is not ZERO:
+        apex = expanded(make("mul", make("sub", ONE, delta), apex))
+        offset = make("add", offset, make("mul", decayed, delta))
+        suffix, extra = "_within", [delta]
     if (
-        not problem.notion.two_sided
+        not classifier.notion.two_sided
         or distance is ZERO
         or classifier.high <= _HALF
         or (high is not ONE and not apex.mask and at_most(proof, high, make("sub", ONE, apex)))
     ):
-        proof.use("edge_of_ratio", a, b, distance, grown)
-        return [(grown, ZERO, expanded(make("mul", high, decayed)))]
-    proof.use("edge_of_negation", a, b, distance, decayed)
-    end = expanded(make("sub", ONE, make("mul", make("sub", ONE, high), grown)))
-    last = decayed, make("sub", ONE, decayed), end
+        proof.use(f"edge_of_ratio{suffix}", a, b, distance, grown, *extra)
+        return [(grown, delta, expanded(make("mul", make("sub", high, delta), decayed)))]
+    proof.use(f"edge_of_negation{suffix}", a, b, distance, decayed, *extra)
+    end = make("sub", make("sub", ONE, delta), make("mul", make("sub", ONE, high), grown))
+    last = decayed, offset, expanded(end)
     if classifier.low >= _HALF:
         return [last]
-    proof.use("edge_of_ratio", a, b, distance, grown)
-    return [(grown, ZERO, apex), last]
+    proof.use(f"edge_of_ratio{suffix}", a, b, distance, grown, *extra)
+    return [(grown, delta, apex), last]
 
 
 def facts(shape: Polygon, a: Term, b: Term) -> list[Term]:

@@ -114,6 +114,11 @@ def larger(proof: Proof, first: Value, second: Value) -> Value:
     return Value(term, cases, _support(term, first, second, rivals=True))
 
 
+def excess(u: Term, v: Term, at: Term | None) -> Term:
+    """The delta that two probabilities need at a distance, or with no distance their gap."""
+    return make("sub", u, v if at is None else make("mul", make("exp", at), v))
+
+
 def largest(terms: Iterable[Term]) -> Term:
     return nested("max", terms)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Sequence
 from fractions import Fraction
 from itertools import combinations
 
@@ -97,7 +98,9 @@ class Reduction:
         return None
 
 
-def normal(derivation: Derivation, term: Term) -> Term:
-    """Expanded, with at most one exponential in each monomial."""
+def normal(derivation: Derivation, term: Term, order: Sequence[Term] = ()) -> Term:
+    """Expanded, with at most one exponential in each monomial. The atoms of `order` come first."""
     ring = Ring()
+    for each in order:
+        ring.atom(each)
     return term_of(ring, Reduction(derivation, ring).cleared(ring.polynomial(term), []))

@@ -12,7 +12,15 @@ from ...kernel.theorems import Theorem
 from ..bounds.closed_forms import GateBound, gap_gate
 from ..model.result import Case, Pairs
 from ..proving.derivation import OutOfReach, call
-from ..proving.distances import Value, at_most, complement, distance_sum, largest, plain_product
+from ..proving.distances import (
+    Value,
+    at_most,
+    complement,
+    distance_sum,
+    excess,
+    largest,
+    plain_product,
+)
 from ..proving.gates import FactoredGates, Gates, defined, gate, parts, polarities
 from ..proving.identities import normal
 from ..proving.problem import Problem
@@ -157,6 +165,18 @@ def attained(
         options.append(make("and", *problem.conditions(pairs), *needed[distance is ZERO :]))
         if distance is not ZERO:
             facts.append(needs(problem, gates, *problem.at(pairs), weight, distance))
+    return _one_of(problem, proof, options, facts, distance, weights)
+
+
+def _one_of(
+    problem: Problem,
+    proof: Proof,
+    options: list[Term],
+    facts: list[Term],
+    distance: Term,
+    weights: list[Term],
+) -> Theorem:
+    """Some option holds, given the facts that each does where its weight is the whole bound."""
     statement = problem.setting.statement(make("or", *options) if options[1:] else options[0])
     claim = sequent(statement).claim
     top = largest(weights)
@@ -173,6 +193,27 @@ def attained(
     elif distance is not ZERO:
         proof.derive(facts[0].args[1], [], facts)
     return proof.theorem("witness", statement)
+
+
+def delta_attained(problem: Problem, at: Term, delta: Term, cases: Sequence[Case]) -> Theorem:
+    """In one of the cases the classifiers are fair, and no smaller delta will do at a distance."""
+    proof, options, facts = problem.setting.proof(), [], []
+    gates, name = Gates(proof), f"{problem.notion.prefix}_needs_within"
+    weights = [case.distance or ZERO for case in cases]
+    for (_, pairs), weight in zip(cases, weights, strict=True):
+        needed = call(name, *problem.acceptances(pairs), at, delta)
+        options.append(make("and", *problem.conditions(pairs), *[needed][delta is ZERO :]))
+        u, v = problem.at(pairs)
+        enough = make("le", delta, weight)
+        goal = make("implies", enough, defined(name, u, v, at, delta))
+        steps = []
+        for a, b in () if weight is ZERO else problem.sides(u, v):
+            x, y = gates.value(a), gates.value(b)
+            if proof.holds(make("le", weight, excess(x, y, at))):
+                steps.append(proof.use_if([enough], "delta_needed", a, b, x, y, at, weight, delta))
+        proof.derive(goal, steps)
+        facts.append(goal)
+    return _one_of(problem, proof, options, facts, delta, weights)
 
 
 def unbounded(problem: Problem, pairs: Pairs) -> Theorem:
