@@ -176,6 +176,12 @@ class _Search:
         result.found_by = method
         result.theorems = [unbounded(self.problem, case.pairs)]
         result.distance, result.infinite, result.tight, result.cases = None, True, True, [case]
+        if self.problem.pipeline.mixed:
+            result.message = (
+                "at the witness the composition has an outcome that is possible at u but not "
+                "at v, and no factor bounds that ratio"
+            )
+            return
         result.message = (
             f"if {' and '.join(case.moving)} accepts v surely and u less often, the "
             "composition can accept u but never v, and no factor bounds that ratio"

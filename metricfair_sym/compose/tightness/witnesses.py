@@ -217,17 +217,20 @@ def delta_attained(problem: Problem, at: Term, delta: Term, cases: Sequence[Case
 
 
 def unbounded(problem: Problem, pairs: Pairs) -> Theorem:
-    """The classifiers are fair, and the composition accepts only at the first individual."""
+    """The classifiers are fair, and the composition accepts, or rejects, only at `u`."""
     proof, (u, v) = problem.setting.proof(), problem.acceptances(pairs)
-    apart(Gates(proof), *problem.at(pairs))
+    chances = problem.at(pairs)
+    if apart(problem, Gates(proof), *chances) != chances:
+        u, v = call("negation", u), call("negation", v)
     claim = conjunction([*problem.conditions(pairs), make("lt", ZERO, u), make("eq", ZERO, v)])
     return proof.theorem("unbounded", problem.setting.statement(claim))
 
 
-def apart(gates: Gates, u: Term, v: Term) -> None:
-    """Establish `0 < u` and `0 = v`."""
-    gates.value(v)
-    gates.proof.transport(make("lt", ZERO, HOLE), gates.value(u), u)
+def apart(problem: Problem, gates: Gates, u: Term, v: Term) -> tuple[Term, Term]:
+    """The chances of an outcome that the notion compares, with the facts `0 < a` and `0 = b`."""
+    a, b = next((side for side in problem.sides(u, v) if gates.value(side[1]) is ZERO), (u, v))
+    gates.proof.transport(make("lt", ZERO, HOLE), gates.value(a), a)
+    return a, b
 
 
 def exceeds(
@@ -236,8 +239,7 @@ def exceeds(
     """Establish that these probabilities are not fair at the claimed distance."""
     proof, steps = gates.proof, list[Step]()
     if needed is None:
-        apart(gates, u, v)
-        facts = [proof.use("ratio_unbounded", u, v, claim)]
+        facts = [proof.use("ratio_unbounded", *apart(problem, gates, u, v), claim)]
     elif needed is ZERO and not problem.notion.on_gaps:
         proof.need(negative := make("lt", claim, ZERO))
         facts = [negative]
