@@ -66,6 +66,7 @@ BINDERS: dict[str, Callable[..., Any]] = {
 }
 _CORE_FOLDS = {"sum": "sum_of", "prod": "prod_of", "maximum": "max_of"}
 _COMPARISONS = ("eq", "ne", "le", "lt", "ge", "gt", "min", "max")
+_MAX_SORTED = 200  # the depth of a maximum or minimum
 _MAX_COMPARED = 20  # SymPy takes long to order numbers that are nested deeper
 
 
@@ -259,10 +260,19 @@ def _combined(term: Term, args: list[Any], *, evaluate: bool) -> Any:
             return sympy.Piecewise((args[1], test), (args[2], True), evaluate=evaluate)
         case "min" | "max" if term.depth > _MAX_COMPARED or not all(a.is_number for a in args):
             flat = [a for arg in args for a in (arg.args if arg.func is FUNCTIONS[op] else [arg])]
+            if term.depth > _MAX_SORTED:
+                return _unsorted(FUNCTIONS[op], flat)
             return FUNCTIONS[op](*flat, evaluate=False)  # ordering symbols is quadratic
     if op not in FUNCTIONS:
         raise InputError(f"SymPy has no form for this use of `{op}`")
     return FUNCTIONS[op](*args, evaluate=evaluate)
+
+
+def _unsorted(extremum: Any, args: list[Any]) -> Any:
+    """SymPy sorts the arguments by a recursion through C, which Python 3.12 cuts short."""
+    made = sympy.Expr.__new__(extremum, *dict.fromkeys(args))
+    made._argset = frozenset(args)
+    return made
 
 
 def _decided(comparison: Any) -> Any:

@@ -52,7 +52,7 @@ def atoms_in(term: Term) -> list[Term]:
     if term.op in FOLDS or (term.op == "app" and term.type == REAL):
         return [term]
     inside = () if term.op == "lam" else term.args
-    return list(dict.fromkeys(atom for arg in inside for atom in atoms_in(arg)))
+    return list(dict.fromkeys([atom for arg in inside for atom in atoms_in(arg)]))
 
 
 def sums_in(terms: Iterable[Term]) -> list[Term]:
