@@ -16,6 +16,7 @@ from .opinion import confirm
 from .proving.derivation import OutOfReach
 from .proving.distances import MAX_CASES
 from .proving.problem import MAX_UNFOLDED, TOO_MANY_DRAWS, Problem
+from .proving.restating import restate
 from .proving.side_conditions import Proof
 from .proving.simplifying import length, simplify
 from .proving.support import supporting
@@ -223,4 +224,6 @@ def decide(pipeline: Pipeline, timeout: float) -> Composition:
                 search.problem, result, lambda each: _Search(each, timeout).run(), timeout
             )
     confirm(result)
+    with allowance(float("inf")):
+        restate(result)
     return result

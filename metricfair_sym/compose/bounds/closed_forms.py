@@ -127,6 +127,10 @@ class Gaps(_Walk):
 
     def _sides(self, u: Term, v: Term) -> tuple[Value, Value]:
         (kind, us), vs, proof = gate(u), gate(v)[1], self.proof
+        in_order = self.gates.in_order
+        if kind == "choice" and in_order(us[2], us[1]) and in_order(vs[2], vs[1]):
+            proof.resources.include("votes")
+            kind = "choose"
         if kind in ("leaf", "choice"):
             value = self._leaf(u, v) if kind == "leaf" else self._choice(us, vs)
             proof.use("hexagon_of_pair", u, v, value.term)
@@ -161,6 +165,14 @@ def gap_gate(
     """`s` and `t` after a gate, and the last values that its lemma takes."""
     if kind == "negation":
         return (inputs[0][1], inputs[0][0]), []
+    if kind == "choose":  # a choice that its test can only raise
+        (s1, t1), (s2, t2), (s3, t3) = inputs
+        sides, values = [], []
+        for test, branch, rival in (s1, s3, s2), (t1, t2, t3):
+            x, y, joined = union(proof, test, branch)
+            sides.append(larger(proof, joined, rival))
+            values += [x, y, joined.term, sides[-1].term]
+        return (sides[0], sides[1]), values
     (kept1, joined1), (kept2, joined2) = [each if kind == "both" else each[::-1] for each in inputs]
     kept, (x, y, joined) = larger(proof, kept1, kept2), union(proof, joined1, joined2)
     s, t = (kept, joined) if kind == "both" else (joined, kept)

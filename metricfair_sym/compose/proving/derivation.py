@@ -26,9 +26,16 @@ class OutOfReach(Exception):
     """A method does not settle this. The message says why."""
 
 
+_loader = cache(Loader)  # so that a file which another imports is read once
+
+
 @cache
+def shipped(name: str) -> Module:
+    return _loader().load(SHIPPED / "library" / f"{name}.proof")
+
+
 def compositions() -> Module:
-    return Loader().load(SHIPPED / "library" / "compositions.proof")
+    return shipped("compositions")
 
 
 _library_run = cache(Run)  # so that each lemma is checked once in a process
@@ -43,8 +50,16 @@ class Resources:
 
     def __init__(self, seconds: float) -> None:
         self.deadline = time.monotonic() + seconds
-        lemmas = [*library().lemmas.values(), *compositions().lemmas.values()]
-        self.citable = Citable(_library_run().theorem, lemmas)
+        self.lemmas = {**library().lemmas, **compositions().lemmas}
+        self.citable = Citable(_library_run().theorem, list(self.lemmas.values()))
+        self._included: set[str] = set()
+
+    def include(self, name: str) -> None:
+        """Add the lemmas of a library file that only some compositions need."""
+        if name not in self._included:
+            self._included.add(name)
+            self.lemmas |= shipped(name).lemmas
+            self.citable.lemmas |= {each.statement: each for each in self.lemmas.values()}
 
     def tick(self) -> None:
         if time.monotonic() > self.deadline:
@@ -104,8 +119,7 @@ class Derivation:
     def instance(self, name: str, values: Sequence[Term]) -> Step:
         """A lemma for `derive`, with none of its assumptions established."""
         self.resources.tick()
-        lemma = compositions().lemmas.get(name) or library().lemmas[name]
-        return rule("lemma", lemma.statement, values)
+        return rule("lemma", self.resources.lemmas[name].statement, values)
 
     def use(self, name: str, *values: Term) -> Term:
         """The conclusion of a lemma at these values."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
-from functools import cache, cached_property, reduce
+from functools import cached_property, reduce
 
 from ...kernel.meaning import RESERVED, scope_of
 from ...kernel.polynomials import Ring
@@ -18,6 +18,7 @@ from ..model.result import Pairs
 from .derivation import OutOfReach, call, compositions
 from .gates import defined, negation
 from .side_conditions import Proof, Setting
+from .votes import tally
 
 MAX_UNFOLDED = 200_000  # uses of names, once each outcome of the shared draws is written out
 TOO_MANY_DRAWS = "each repeated name doubles the work"
@@ -26,29 +27,6 @@ _GATES = {"and": "both", "or": "either", "xor": "just_one"}
 
 def _reals(variables: Iterable[Term]) -> list[Term]:
     return [make("declare", each, make("real")) for each in variables]
-
-
-@cache
-def _at_least(m: int, n: int) -> Term:
-    """A definition that takes the votes one by one. `tj` is the chance of at least `j` so far."""
-    votes = [var(f"p{i}") for i in range(1, n + 1)]
-
-    def tallies(seen: int) -> dict[int, Term]:
-        return {j: var(f"t{j}") for j in range(max(1, m - (n - seen)), min(m, seen) + 1)}
-
-    following: Term | None = None
-    for seen in reversed(range(n)):
-        before = {0: ONE} | tallies(seen)
-        after = [
-            call("choose", votes[seen], before[j - 1], before.get(j, ZERO))
-            for j in tallies(seen + 1)
-        ]
-        body = make("call", following, *after, *votes[seen + 1 :]) if following else after[0]
-        name = f"atleast_{m}_of_{n}" + (f"_after_{seen}" if seen else "")
-        parameters = _reals([*tallies(seen).values(), *votes[seen:]])
-        following = make("definition", *parameters, body, data=name)
-    assert following is not None
-    return following
 
 
 def _joined(gate: str, inputs: Sequence[Term], run: int) -> Term:
@@ -71,7 +49,7 @@ def _probability(formula: Formula, leaves: Mapping[str, Term], run: int) -> Term
     if formula.op == "atleast":
         if not 0 < formula.count <= len(inputs):
             return ZERO if formula.count else ONE
-        return make("call", _at_least(formula.count, len(inputs)), *inputs)
+        return make("call", tally(formula.count, len(inputs)), *inputs)
     if not inputs:
         return ONE if formula.op == "and" else ZERO
     return _joined(_GATES[formula.op], inputs, run)
