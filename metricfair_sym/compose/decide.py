@@ -7,7 +7,8 @@ from contextlib import suppress
 
 from ..checking.run import require_timeout
 from ..kernel.limits import Rejected, allowance
-from ..kernel.terms import TRUE, Term
+from ..kernel.terms import TRUE, ZERO, Term
+from ..terms.parts import as_written
 from .bounds.closed_forms import Gaps, Ratios
 from .claims import decide_claimed_bound
 from .model.pipeline import Pipeline
@@ -18,7 +19,7 @@ from .proving.distances import MAX_CASES
 from .proving.problem import MAX_UNFOLDED, TOO_MANY_DRAWS, Problem
 from .proving.restating import restate
 from .proving.side_conditions import Proof
-from .proving.simplifying import length, simplify
+from .proving.simplifying import require_short, simplify
 from .proving.support import supporting
 from .tightness.gatewise import reached
 from .tightness.selection import selected
@@ -26,7 +27,6 @@ from .tightness.witnesses import attained, cases_of, delta_attained, unbounded
 
 _MAX_LISTED = 8  # classifiers for which a symbolic witness is listed, if another proof would do
 _MAX_LISTED_PAIRS = 200  # in all the cases of a witness, likewise
-_MAX_WRITTEN = 500_000  # signs in a bound
 _FEW_DRAWS = 4  # shared ones, which are always tried
 _GATE_RATE, _EXACT_RATE = 5000, 800  # unfolded uses of names that a second is enough for
 
@@ -53,15 +53,30 @@ class _Search:
                 simplify(result, self.problem.setting)
                 result.verdict, result.theorem = "proved", result.theorems[0]
                 return result
-        known = (
-            "the bound holds, but is not known to be tight"
-            if result.distance
-            else "no bound was found"
-        )
+        if not result.theorems:
+            self._loosely()
+        known = "the bound holds, but is not known to be tight"
+        if not result.theorems:
+            known = "no finite bound is known"
         last = causes[-1:] if self._has_closed_form else causes[-2:]
         result.message = f"{known}: {'; '.join(dict.fromkeys([*self._obstacles(), *last]))}"
         result.theorem = result.theorems[0] if result.theorems else None
         return result
+
+    def _loosely(self) -> None:
+        from .bounds.loose import loose_bound
+
+        problem, result = self.problem, self.result
+        if found := loose_bound(problem):
+            value, theorem = found
+            result.theorems, result.found_by, result.cases = [theorem], "gates", []
+            result.distance = problem.target or value
+            result.delta_term = problem.target and value
+            result.depends_on = [
+                name
+                for name in problem.names
+                if problem.distances[name] is not ZERO or problem.deltas[name] is not ZERO
+            ]
 
     @property
     def _has_closed_form(self) -> bool:
@@ -109,8 +124,7 @@ class _Search:
             yield "there is no closed form for its `xor`, `atleast` or constants"
 
     def _bounded(self, distance: Term, proof: Proof, method: str) -> None:
-        if length(distance) > _MAX_WRITTEN:
-            raise OutOfReach("its symbolic bound is too long to write; give numeric distances")
+        require_short(distance)
         theorem = proof.theorem("bound", self.problem.statement(distance))
         self.result.distance, self.result.theorems = distance, [theorem]
         self.result.found_by = method
@@ -214,11 +228,31 @@ class _Search:
         self._depends_on(attaining(corners).union(*[case.moving for case in corners.cases]))
 
 
+def _at_the_plain_bound(pipeline: Pipeline, timeout: float) -> Composition:
+    """The least delta at the distance that the pipeline would need if it had no deltas."""
+    exact = {name: each._replace(delta=ZERO) for name, each in pipeline.classifiers.items()}
+    plain = _Search(pipeline._replace(classifiers=exact), timeout).run()
+    if plain.distance is None:
+        plain.pipeline = pipeline
+        advice = "this is without the deltas; choose a distance with `--at` to get its least delta"
+        plain.message = f"{plain.message}; {advice}" if plain.message else advice
+        return plain
+    result = _Search(pipeline._replace(at=as_written(plain.distance)), timeout).run()
+    if plain.verdict != "proved":
+        doubt = "the distance is not known to be the tight bound without deltas"
+        result.verdict = "unknown"
+        result.message = "; ".join(filter(None, [result.message, doubt]))
+    return result
+
+
 def decide(pipeline: Pipeline, timeout: float) -> Composition:
     require_timeout(timeout)
     with allowance(float("inf")):
-        search = _Search(pipeline, timeout)
-        result = search.run()
+        if pipeline.asks_delta and pipeline.at is None:
+            result = _at_the_plain_bound(pipeline, timeout)
+        else:
+            search = _Search(pipeline, timeout)
+            result = search.run()
         if pipeline.claim is not None:
             decide_claimed_bound(
                 search.problem, result, lambda each: _Search(each, timeout).run(), timeout

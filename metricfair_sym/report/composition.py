@@ -55,7 +55,8 @@ def _table(case: Case) -> Iterator[str]:
 def _witness_lines(result: Composition) -> Iterator[str]:
     cases = result.cases[:1] if result.verdict == "refuted" else result.cases
     for case in [each for each in cases[:_MAX_CASES] if each.pairs]:
-        need = "no distance is enough" if case.distance is None else "the distance needed is "
+        measure = "distance" if result.delta_term is None else "delta"
+        need = "no distance is enough" if case.distance is None else f"the {measure} needed is "
         need += "" if case.distance is None else _value(case.distance, 2 * _MAX_CELL)
         yield from indented([f"at these probabilities {need}:"], 2)
         yield from _table(case)
@@ -67,11 +68,19 @@ def _bound_lines(result: Composition) -> Iterator[str]:
     if not result.has_bound:
         yield "no bound is certified"
         return
-    yield f"{result.pipeline.notion} bound: {_value(result.finite_distance)}"
+    notion, distance = result.pipeline.notion, _value(result.finite_distance)
+    if result.delta_term is None:
+        yield f"{notion} bound: {distance}"
+    else:
+        yield f"{notion} distance: {distance}"
+        yield f"delta at that distance: {_value(result.delta_term)}"
     if result.conditions:
         conditions = [shortened(each, 2 * _MAX_CELL) for each in result.conditions]
         yield f"provided that {_listed(conditions)}"
-    yield "it is tight" if result.tight else "it holds, but is not known to be tight"
+    if result.attained is not None and not result.tight:
+        yield "it is tight to one part in a million"
+    else:
+        yield "it is tight" if result.tight else "it holds, but is not known to be tight"
     if result.depends_on:
         yield f"it depends on {_listed(result.depends_on)}"
 
@@ -116,7 +125,7 @@ def composition_lines(result: Composition) -> Iterator[str]:
     message = [result.message] if result.message else []
     yield from indented([*claimed_bound_lines(result), *_bound_lines(result), *message], 2)
     yield from _witness_lines(result)
-    if result.failure or result.tight:
+    if result.failure or result.tight or result.attained is not None:
         subject = "counterexample" if result.failure else "witness"
         yield from indented([f"{subject} {confirmation(result)}"], 2)
     yield from _statement_lines(result)

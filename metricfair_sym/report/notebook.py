@@ -113,8 +113,9 @@ def _best(result: Best) -> str:
 
 @_body.register
 def _composition(result: Composition) -> str:
-    """A claim's verdict is not about the bound, so the bound is not set above it."""
-    bound = result.distance if result.pipeline.claim is None else None
+    """A claim's verdict is not about the bound, and a distance says little without its delta."""
+    alone = result.pipeline.claim is None and result.delta_term is None
+    bound = result.distance if alone else None
     return _formula(bound) + _verbatim(composition_lines(result))
 
 

@@ -16,7 +16,7 @@ from ..proving.side_conditions import Proof
 
 
 def _negated(formula: Formula) -> set[str] | None:
-    """The names under an `xor`, a test or an odd number of negations, or None if a gate is constant."""
+    """The names in an `xor`, a test or an odd number of negations; None if a gate is constant."""
     found, pending = set(), [(formula, {True})]
     for part, signs in pending:
         count = part.count if part.op == "atleast" else 1

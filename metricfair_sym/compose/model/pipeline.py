@@ -61,3 +61,8 @@ class Pipeline(NamedTuple):
     def relaxed(self) -> bool:
         deltas = (each.delta for each in self.classifiers.values())
         return self.at is not None or any(each is not ZERO for each in deltas)
+
+    @property
+    def asks_delta(self) -> bool:
+        """Whether the answer has a delta."""
+        return self.relaxed and not self.notion.on_gaps

@@ -304,6 +304,12 @@ def read_pipeline(
     except Rejected as error:
         raise InputError(str(error)) from None
     terms = reader.terms
-    return Pipeline(
+    pipeline = Pipeline(
         tree, chosen, classifiers, claimed, terms.symbols, tuple(terms.doubtful), target
     )
+    if pipeline.asks_delta and claimed is not None:
+        raise InputError(
+            "a claim is about a distance with no delta; to test a distance here, "
+            "give it as `at` and read the delta that it needs"
+        )
+    return pipeline

@@ -27,7 +27,10 @@ Pairs = dict[str, tuple[Term, Term]]  # each classifier's probabilities at u and
 
 
 class Case(NamedTuple):
-    """Probabilities at which the composition needs this distance; None stands for infinity."""
+    """Probabilities at which the composition needs this distance; None stands for infinity.
+
+    Where the answer is a delta, `distance` is the delta that they need.
+    """
 
     distance: Term | None
     pairs: Pairs
@@ -188,7 +191,11 @@ class Composition(Judged, Certified, Displayed):
 
     def __repr__(self) -> str:
         bound = f"bound {shortened(as_text(self.finite_distance), 80)}"
-        bound += "" if self.tight else ", not known to be tight"
+        if self.delta_term is not None:
+            bound += f" with delta {shortened(as_text(self.delta_term), 80)}"
+        if not self.tight:
+            close = self.attained is not None
+            bound += ", tight to one part in a million" if close else ", not known to be tight"
         if self.conditions:
             bound += f", for {shortened(' and '.join(self.conditions), 80)}"
         subject = "composition" if self.pipeline.claim is None else "claim"

@@ -24,6 +24,7 @@ _ARITHMETIC = ("add", "sub", "mul", "neg")
 _MAX_LENGTH = 1000  # signs in an answer that is simplified
 _MAX_ATOMS, _MAX_TERMS = 8, 300  # of a polynomial that is factored
 _WORK = 300_000
+_MAX_WRITTEN = 500_000  # signs in a bound
 
 
 def length(term: Term) -> int:
@@ -143,3 +144,8 @@ def simplify(result: Composition, setting: Setting) -> None:
             case._replace(distance=case.distance and simplified(case.distance, setting))
             for case in result.cases
         ]
+
+
+def require_short(bound: Term) -> None:
+    if length(bound) > _MAX_WRITTEN:
+        raise OutOfReach("its symbolic bound is too long to write; give numeric distances")

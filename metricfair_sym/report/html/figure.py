@@ -12,6 +12,7 @@ from ...compose.model.values import as_float
 from ...kernel.limits import allowance
 from ...kernel.meaning import scope_of
 from ...kernel.terms import REAL, Term, make, subterms
+from ...notions import Notion
 
 _MAX_SLIDERS = 8
 _MAX_PAIRS = 20_000  # in all the cases of a witness
@@ -79,7 +80,8 @@ def _starts(result: Composition) -> dict[Term, float]:
     """Each symbol's first value: that of the counterexample, if there is one."""
     pipeline = result.pipeline
     terms = [each.distance for each in pipeline.classifiers.values()]
-    terms += [pipeline.claim] if pipeline.claim else []
+    terms += [each.delta for each in pipeline.classifiers.values()]
+    terms += [each for each in (pipeline.claim, pipeline.at) if each]
     symbols = _symbols(*map(_core, terms))
     scale = min(1, 4 / max(1, len(symbols)))
     known = result.failure.values if result.failure else {}
@@ -90,25 +92,38 @@ def _starts(result: Composition) -> dict[Term, float]:
     }
 
 
+def _notion(notion: Notion) -> dict[str, bool]:
+    return {"onGaps": notion.on_gaps, "twoSided": notion.two_sided}
+
+
 def figure_of(result: Composition) -> Figure:
     pipeline, names = result.pipeline, list(result.pipeline.classifiers)
     with allowance(inf):
         starts = _starts(result)
         program = _Program(starts)
-        distances = [each.distance for each in pipeline.classifiers.values()]
+        given = pipeline.classifiers.values()
+        limits = [(each.distance, each.notion.on_gaps) for each in given]
+        limits += [(each.delta, True) for each in given]
         cases = result.cases[: max(1, _MAX_PAIRS // max(1, len(names)))]
         data = {
-            "notion": {"onGaps": pipeline.notion.on_gaps, "twoSided": pipeline.notion.two_sided},
+            "notion": _notion(pipeline.notion),
             "gates": _gates(pipeline.formula, names),
             "classifiers": [
-                [program.add(each.distance), float(each.low), float(each.high)]
-                for each in pipeline.classifiers.values()
+                {
+                    "notion": _notion(each.notion),
+                    "distance": program.add(each.distance),
+                    "delta": program.add(each.delta),
+                    "range": [float(each.low), float(each.high)],
+                }
+                for each in given
             ],
-            "tight": result.tight,
-            # A symbolic distance is assumed to be positive, and at most 1 if additive.
-            "assumed": [program.add(each) for each in distances if _core(each).mask],
+            "tight": result.tight or result.attained is not None,
+            "outline": result.outline,
+            # A symbolic distance or delta is positive; each says whether it is at most 1 too.
+            "assumed": [[program.add(each), capped] for each, capped in limits if _core(each).mask],
             "infinite": result.infinite,
             "bound": program.add(result.finite_distance),
+            "delta": program.add(result.delta_term),
             "claim": program.add(pipeline.claim),
             "cases": [
                 [[program.add(each) for each in case.pairs[name]] for name in names]
@@ -117,9 +132,9 @@ def figure_of(result: Composition) -> Figure:
             ],
             "terms": program.lines,
         }
-    top = 1 if pipeline.notion.on_gaps else 2
+        capped = set(_symbols(*[_core(each) for each, at_most_one in limits if at_most_one]))
     sliders = [
-        Slider(symbol, at, start, min(0.01, start), max(top, start))
+        Slider(symbol, at, start, min(0.01, start), max(1 if symbol in capped else 2, start))
         for at, (symbol, start) in enumerate(starts.items())
     ]
     sampled = len(sliders) > _MAX_SLIDERS

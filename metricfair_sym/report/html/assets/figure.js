@@ -40,29 +40,37 @@ const decimal = (x) => (Number.isNaN(x) ? "–" : x === Infinity ? "∞" : `${+x
 // All that is drawn, at the values that the symbols now have.
 function scene(data, circuit) {
   const values = evaluated(data.terms);
-  const need = (point) => needed(data.notion, point);
+  const distance = data.infinite ? Infinity : (values[data.bound] ?? NaN);
+  // Where the answer is a delta, that is what a point needs and what the bound limits.
+  const relaxed = data.delta !== null;
+  const bound = relaxed ? values[data.delta] : distance;
+  const need = (point) => (relaxed ? excess(data.notion, distance, point) : needed(data.notion, point));
   const worst = (points) => points.reduce((a, b) => (need(b) > need(a) + NOISE ? b : a), points[0]);
-  const distances = data.classifiers.map(([at]) => values[at]);
-  const bound = data.infinite ? Infinity : (values[data.bound] ?? NaN);
+  const given = data.classifiers.map((each) => ({ ...each, distance: values[each.distance], delta: values[each.delta] }));
+  const distances = given.map((each) => each.distance);
+  const fair = ({ notion, distance, delta }, pair) =>
+    delta ? excess(notion, distance, pair) <= delta + TOLERANCE : needed(notion, pair) <= distance + TOLERANCE;
   const nothing = (obstacle) => ({ corners: [], bound: NaN, guess: NaN, obstacle });
-  if (!data.assumed.every((at) => values[at] > 0 && (!data.notion.onGaps || values[at] <= 1))) {
-    return nothing("These values put a distance outside the range that the result assumes.");
+  if (!data.assumed.every(([at, capped]) => values[at] > 0 && (!capped || values[at] <= 1))) {
+    return nothing("These values put a distance or a delta outside the range that the result assumes.");
   }
   const rounded = nothing("These distances are too extreme to be drawn in floating point.");
   if (distances.some(Number.isNaN)) return rounded;
 
-  const polygons = data.classifiers.map(([at, ...range]) => allowed(data.notion, values[at], ...range));
+  const polygons = given.map((each) => allowed(each.notion, each.distance, each.delta, ...each.range));
   const witnesses = data.cases
     .map((pairs) => pairs.map((pair) => pair.map((at) => values[at])))
-    .filter((pairs) => pairs.every((pair, at) => need(pair) <= distances[at] + TOLERANCE))
+    .filter((pairs) => pairs.every((pair, at) => fair(given[at], pair)))
     .map((pairs) => circuit.point(pairs))
     .filter((point) => !point.some(Number.isNaN));
-  const exhaustive = polygons.length <= MAX_EXHAUSTIVE;
-  const found = exhaustive ? circuit.everyCorner(polygons) : circuit.someCorners(polygons);
+  const few = polygons.length <= MAX_EXHAUSTIVE;
+  const exhaustive = few || data.outline.length > 0;
+  const found = data.outline.length ? data.outline : few ? circuit.everyCorner(polygons) : circuit.someCorners(polygons);
   const points = [...found, ...witnesses].flatMap(([p, q]) => [[p, q], [q, p]]);
-  const mark = worst([...witnesses, ...found]);
+  const error = 2e-6 * Math.max(1, Math.min(bound, 1e3));
+  const [witness, corner] = [worst(witnesses), worst(found)];
+  const mark = witness && !(corner && need(corner) > need(witness) + error) ? witness : corner;
   const least = mark && need(mark);
-  const error = 1e-6 * Math.max(1, Math.min(bound, 1e3));
   if (least > bound + error || (exhaustive && data.tight && least < bound - error)) return rounded;
   return {
     exhaustive,
@@ -71,8 +79,9 @@ function scene(data, circuit) {
     certified: witnesses.includes(mark),
     least,
     bound,
+    distance,
     tight: data.tight,
-    guess: data.claim === null ? distances.reduce((a, b) => Math.max(a, b), 0) : values[data.claim],
+    guess: relaxed ? NaN : data.claim === null ? distances.reduce((a, b) => Math.max(a, b), 0) : values[data.claim],
   };
 }
 
@@ -96,6 +105,24 @@ function method({ obstacle, exhaustive, corners }) {
   return "The formula is too large for its reachable pairs to be drawn.";
 }
 
+// The least delta at each distance, and the witness on that curve.
+function drawTradeOff(chart, notion, { corners, mark, distance, least, bound }) {
+  const STEPS = 200;
+  const delta = (at) => corners.reduce((most, point) => Math.max(most, excess(notion, at, point)), 0);
+  const width = +(2 * distance || 1).toPrecision(2);
+  const height = +(1.1 * Math.max(delta(0), bound || 0) || 1).toPrecision(2);
+  const place = (x, y) => [(100 * x) / width, 60 - (60 * y) / height];
+  const distances = corners.length ? Array.from({ length: STEPS + 1 }, (_, step) => (step * width) / STEPS) : [];
+  chart.querySelector("polyline").setAttribute("points", distances.map((at) => place(at, delta(at))).join(" "));
+  const dot = chart.querySelector("circle");
+  const [x, y] = mark ? place(distance, least) : [0, 0];
+  dot.setAttribute("visibility", mark ? "visible" : "hidden");
+  dot.setAttribute("cx", x);
+  dot.setAttribute("cy", y);
+  for (const tick of chart.querySelectorAll("[data-x]")) tick.textContent = decimal(tick.dataset.x * width);
+  for (const tick of chart.querySelectorAll("[data-y]")) tick.textContent = decimal(tick.dataset.y * height);
+}
+
 for (const figure of document.querySelectorAll("[data-figure]")) {
   const data = JSON.parse(figure.dataset.figure);
   const circuit = new Circuit(data.gates);
@@ -106,8 +133,10 @@ for (const figure of document.querySelectorAll("[data-figure]")) {
       slider.nextElementSibling.value = decimal(slider.valueAsNumber);
     }
     const now = scene(data, circuit);
-    const outline = (distance) => (distance >= 0 ? allowed(data.notion, distance) : []);
-    const shapes = { reachable: now.corners, bound: outline(now.bound), guess: outline(now.guess) };
+    const outline = (distance, delta) => (distance >= 0 ? allowed(data.notion, distance, delta) : []);
+    const chart = figure.querySelector(".trade-off");
+    if (chart) drawTradeOff(chart, data.notion, now);
+    const shapes = { reachable: now.corners, bound: outline(now.distance, chart ? now.bound : 0), guess: outline(now.guess) };
     for (const [name, points] of Object.entries(shapes)) {
       figure.querySelector(`polygon.${name}`).setAttribute("points", points.join(" "));
     }
@@ -117,7 +146,7 @@ for (const figure of document.querySelectorAll("[data-figure]")) {
     dot.setAttribute("cy", 100 - 100 * (now.mark?.[1] ?? 0));
 
     const numbers = { needed: now.least ?? NaN, bound: now.bound, guess: now.guess };
-    for (const [name, value] of Object.entries(numbers)) {
+    for (const [name, value] of Object.entries(numbers).filter(([name]) => field(name))) {
       field(name).dataset.value = value;
       field(name).textContent = decimal(value);
     }
@@ -125,7 +154,7 @@ for (const figure of document.querySelectorAll("[data-figure]")) {
     field("mark").textContent = now.certified || !now.mark ? "Witness" : "Worst pair found";
     field("point").textContent = now.mark ? `(${now.mark.map(decimal).join(", ")})` : "–";
     field("method").textContent = method(now);
-    const [kind, words] = outcome(now, data.claim === null ? "The largest distance" : "The claim");
+    const [kind, words] = chart ? ["", now.obstacle ?? ""] : outcome(now, data.claim === null ? "The largest distance" : "The claim");
     field("outcome").className = `outcome ${kind}`;
     field("outcome").textContent = words;
   };

@@ -15,21 +15,28 @@ function needed(notion, [p, q]) {
   return notion.twoSided ? Math.max(ratio(p, q), ratio(1 - p, 1 - q)) : ratio(p, q);
 }
 
+// The least delta with which a point is fair at a distance, by its ratios.
+function excess(notion, distance, [p, q]) {
+  const over = (a, b) => (b > 0 ? a - Math.exp(distance) * b : a);
+  const sides = notion.twoSided ? [[p, q], [1 - p, 1 - q]] : [[p, q]];
+  return Math.max(0, ...sides.flatMap(([a, b]) => [over(a, b), over(b, a)]));
+}
+
 // The part of a convex polygon where an affine function is at most 0.
-function clipped(polygon, excess) {
+function clipped(polygon, limit) {
   return polygon.flatMap((a, at) => {
     const b = polygon[(at + 1) % polygon.length];
-    const [s, t] = [excess(...a), excess(...b)];
+    const [s, t] = [limit(...a), limit(...b)];
     const crossing = s * t < 0 ? [a.map((x, i) => (b[i] * s - x * t) / (s - t))] : [];
     return s <= 0 ? [a, ...crossing] : crossing;
   });
 }
 
-// The polygon of the points that are fair at a distance.
-function allowed(notion, distance, low = 0, high = 1) {
+// The polygon of the points that are fair at a distance, up to a delta.
+function allowed(notion, distance, delta = 0, low = 0, high = 1) {
   const shrink = Math.exp(-distance);
-  const limits = [notion.onGaps ? (p, q) => p - q - distance : (p, q) => shrink * p - q];
-  if (notion.twoSided) limits.push((p, q) => shrink * (1 - q) - (1 - p));
+  const limits = [notion.onGaps ? (p, q) => p - q - distance : (p, q) => shrink * (p - delta) - q];
+  if (notion.twoSided) limits.push((p, q) => shrink * (1 - q - delta) - (1 - p));
   const square = [[low, low], [high, low], [high, high], [low, high]];
   return limits.flatMap((limit) => [limit, (p, q) => limit(q, p)]).reduce(clipped, square);
 }
@@ -53,6 +60,7 @@ const mixed = (no, yes, chance) => (chance === 1 ? yes : no + chance * (yes - no
 // The chance that a gate accepts, given those of its independent arguments.
 const GATES = {
   not: ([p]) => 1 - p,
+  if: ([test, yes, no]) => mixed(no, yes, test),
   and: (chances) => chances.reduce((a, p) => a * p, 1),
   or: (chances) => chances.reduce((a, p) => mixed(a, 1, p), 0),
   xor: (chances) => chances.reduce((a, p) => mixed(a, 1 - a, p), 0),

@@ -1,0 +1,111 @@
+"""A quick bound for when no method gave one, which has a little time of its own.
+
+Each classifier is restated in the scale of the answer, and the gates do the rest. A gap is also a
+delta at any distance.
+"""
+
+from __future__ import annotations
+
+import time
+from contextlib import suppress
+from fractions import Fraction
+from math import floor
+
+from ...kernel.limits import Rejected
+from ...kernel.terms import ONE, ZERO, Term, make, num
+from ...kernel.theorems import Theorem
+from ...terms.constants import estimate
+from ..proving.derivation import OutOfReach
+from ..proving.distances import Value, distance_sum
+from ..proving.gates import Gates, gate
+from ..proving.problem import Problem
+from ..proving.side_conditions import Proof
+from ..proving.simplifying import require_short
+from .closed_forms import Gaps, Ratios
+
+GRACE = 3  # seconds for each attempt
+_STEPS = 10**6  # in a unit, to which a constant distance is rounded up
+
+
+def _rounded_up(term: Term) -> Term:
+    """Rational numbers keep the bound short."""
+    if term.mask or term.op == "num":
+        return term
+    return num(Fraction(floor(Fraction(estimate(term)) * _STEPS) + 1, _STEPS))
+
+
+def _gap_by_gates(problem: Problem, proof: Proof) -> Term:
+    walk = Gaps(problem, proof)
+    for name, (u, v) in problem.pairs.items():
+        distance, delta = problem.distances[name], problem.deltas[name]
+        if problem.classifiers[name].notion.on_gaps:
+            gap = _rounded_up(distance)
+            proof.use("add_weaken", u, v, distance, gap)
+        else:
+            parts = _rounded_up(distance), _rounded_up(delta)
+            gap = distance_sum(*map(Value, parts)).term
+            if delta is ZERO:
+                proof.use("within_no_delta", u, v, distance)
+            proof.use("gap_of_mult_pair", u, v, distance, delta, gap)
+            if gap.mask:
+                raise OutOfReach("the gates need gaps that are known to be at most 1")
+        walk.leaves[u] = Value(gap)
+    return walk.bound().distance
+
+
+def _gap_of_one(problem: Problem, proof: Proof) -> Term:
+    gates = Gates(proof)
+    gates.probability(problem.u)
+    gates.probability(problem.v)
+    proof.use("add_at_one", problem.u, problem.v)
+    return ONE
+
+
+class _MixedRatios(Ratios):
+    """Where a classifier's notion does not bound a ratio, its range may."""
+
+    def __init__(self, problem: Problem, proof: Proof) -> None:
+        super().__init__(problem, proof, exact=False)
+        self._names = {u: name for name, (u, _) in problem.pairs.items()}
+
+    def _of(self, u: Term, v: Term) -> Value:
+        kind, inputs = gate(u)
+        negated = kind == "negation"
+        name = self._names.get(inputs[0] if negated else u)
+        if name is None:
+            return super()._of(u, v)
+        classifier, distance = self.problem.classifiers[name], self.problem.distances[name]
+        notion, low, high = classifier.notion, classifier.low, classifier.high
+        if not notion.on_gaps and (notion.two_sided or not negated):
+            return Value(distance)
+        if negated:
+            low, high = 1 - high, 1 - low
+        if not low:
+            raise OutOfReach(f"nothing bounds the ratio of {name}")
+        for each in u, v:
+            self.gates.probability(each)
+            if negated:
+                ends = classifier.low, classifier.high, low, high
+                self.proof.use("negation_in_range", *gate(each)[1], *map(num, ends))
+        self.proof.use("ratio_of_range", u, v, num(low), num(high / low))
+        return Value(make("log", num(high / low)))
+
+
+def _ratio_by_gates(problem: Problem, proof: Proof) -> Term:
+    return _MixedRatios(problem, proof).bound().distance
+
+
+def loose_bound(problem: Problem) -> tuple[Term, Theorem] | None:
+    """The distance, or the delta if the distance is given, and the theorem that it is enough."""
+    on_gaps = problem.notion.on_gaps or problem.target is not None
+    for method in [_gap_by_gates, _gap_of_one] if on_gaps else [_ratio_by_gates]:
+        problem.setting.resources.deadline = time.monotonic() + GRACE
+        with suppress(OutOfReach, Rejected):
+            proof = problem.proof()
+            value = method(problem, proof)
+            require_short(value)
+            if problem.target is None:
+                return value, proof.theorem("bound", problem.statement(value))
+            proof.use("delta_of_gap", problem.u, problem.v, problem.target, value)
+            return value, proof.theorem("bound", problem.statement(problem.target, value))
+    return None
