@@ -17,9 +17,10 @@ from ..model.result import Case
 from ..proving.derivation import OutOfReach
 from ..proving.distances import excess, largest
 from ..proving.gates import Gates
-from ..proving.identities import Reduction, normal
+from ..proving.identities import Reduction, normal, partial_fractions
 from ..proving.problem import Problem
 from ..proving.side_conditions import HOLE, Proof
+from ..proving.simplifying import length
 from .covering import CANCELLATION, Candidate, Cover, Half, not_below
 from .polygons import Vertex, polygon
 from .truth_tables import entries, mean, means, samples, truth_table, weights
@@ -207,8 +208,9 @@ class Corners:
         return bool((score <= numpy.max([c.score for c in max_of], axis=0) * (1 + _CLOSE)).all())
 
     def _gap(self, u: Term, v: Term) -> Term:
-        gap = excess(u, v, self.at)
-        return normal(self.proof, gap, self.problem.setting.symbols)
+        symbols = self.problem.setting.symbols
+        gap = normal(self.proof, excess(u, v, self.at), symbols)
+        return min(gap, partial_fractions(self.proof, gap, symbols), key=length)
 
     def _log_ratio(self, u: Term, v: Term) -> Term:
         """`log(u/v)`, as simply as it can be written."""

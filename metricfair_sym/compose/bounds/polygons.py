@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from ...kernel.rules import Step
-from ...kernel.terms import ONE, ZERO, Term, make, num
+from ...kernel.terms import ONE, ZERO, Term, make, num, subterms
 from ...tactics.steps import rule
 from ...terms.polynomials import expanded
 from ..proving.derivation import OutOfReach
@@ -77,7 +77,7 @@ def polygon(problem: Problem, proof: Proof, name: str) -> Polygon:
     for slope, offset, end in [*lines, (ZERO, top, top)]:
         if end.mask or start.mask or not at_most(proof, end, start):
             ends = [(_plain(proof, slope, offset, x), x) for x in (start, end)]
-            edges.append(Edge(slope, offset, *ends))
+            edges.append(Edge(slope, offset, edges[-1].end if edges else ends[0], ends[1]))
             start = end
     return Polygon(bottom, top, edges)
 
@@ -91,7 +91,8 @@ def _ordered(x: Term, y: Term, known: list[Term]) -> Step:
 def _plain(proof: Proof, slope: Term, offset: Term, b: Term) -> Term:
     """The other coordinate of a corner on a line."""
     term, apex = make("add", make("mul", slope, b), offset), expanded(make("sub", ONE, b))
-    return apex if b.op == "div" and proof.holds(make("eq", apex, term)) else normal(proof, term)
+    divided = b.op == "div" or (slope is not ZERO and "div" in [each.op for each in subterms(b)])
+    return apex if divided and proof.holds(make("eq", apex, term)) else normal(proof, term)
 
 
 def _within_range(problem: Problem, proof: Proof, name: str) -> Term:

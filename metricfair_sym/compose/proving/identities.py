@@ -9,12 +9,14 @@ from itertools import combinations
 
 from ...kernel.meaning import conjuncts
 from ...kernel.polynomials import Monomial, Polynomial, Ring, combine, multiply, power, value_of
-from ...kernel.terms import ONE, ZERO, Term, make
+from ...kernel.terms import ONE, ZERO, Number, Term, make
 from ...tactics.steps import axiom
 from ...terms.exponents import exp_of, whole_logs
+from ...terms.nests import nested
 from ...terms.polynomials import atoms_of, pseudo_divide, quotient, term_of
 from .derivation import Derivation
 
+_MAX_CANCELLATIONS = 8
 _Rule = tuple[Monomial, Term]  # an equation, and its monomial that is to be replaced
 
 
@@ -96,6 +98,33 @@ class Reduction:
             ring.atom(exp_of(ring, ring.polynomial(make("add", x, y))))  # fixes its spelling
             return pair, self.derivation.take(axiom("exp_of_sum", x, y))
         return None
+
+
+def partial_fractions(derivation: Derivation, term: Term, order: Sequence[Term]) -> Term:
+    """A normal form in which `exp(d)` cancels against `1/(1 + exp(d))`. It is not proved equal."""
+    for _ in range(_MAX_CANCELLATIONS):
+        ring = Ring()
+        summands = [_cancelled(ring, m, c) for m, c in ring.polynomial(term).items()]
+        before, term = term, normal(derivation, nested("add", [ZERO, *summands]), order)
+        if term is before:
+            break
+    return term
+
+
+def _cancelled(ring: Ring, monomial: Monomial, coefficient: Number) -> Term:
+    """With its exponent one step nearer to the range from 0 to `d`, if it has `1/(1 + exp(d))`."""
+    whole, factors = term_of(ring, {monomial: coefficient}), [ring.atoms[a] for a in monomial]
+    exponent = ring.polynomial(next((each.args[0] for each in factors if each.op == "exp"), ZERO))
+    for logistic in filter(_is_logistic, factors):
+        grown = logistic.args[1].args[1]
+        leading, size = max(ring.polynomial(grown.args[0]).items())
+        steps = Fraction(exponent.get(leading, 0)) / size
+        rest = term_of(ring, {quotient(monomial, (ring.atom(logistic),)) or (): coefficient})
+        if steps >= 1:
+            return make("mul", make("sub", rest, whole), make("exp", make("neg", grown.args[0])))
+        if steps < 0:
+            return make("sub", rest, make("mul", whole, grown))
+    return whole
 
 
 def normal(derivation: Derivation, term: Term, order: Sequence[Term] = ()) -> Term:

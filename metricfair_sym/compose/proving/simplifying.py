@@ -14,7 +14,7 @@ from ...kernel.terms import ONE, Term, make, num, subterms, transform
 from ...kernel.theorems import Theorem
 from ...tactics.steps import rule
 from ...terms.factoring import factored
-from ...terms.nests import nested
+from ...terms.nests import nested, operands
 from ...terms.polynomials import UNIT, atoms_of, degree, scaled, term_of
 from ..model.result import Composition
 from .derivation import OutOfReach
@@ -39,6 +39,8 @@ def _leaves(term: Term) -> list[Term]:
     """What a sum of products is built from, apart from numerals, with repeats."""
     if term.op in _ARITHMETIC:
         return [leaf for arg in term.args for leaf in _leaves(arg)]
+    if term.op == "pow" and term.args[1].op == "num" and term.args[1].data in range(2, _MAX_TERMS):
+        return 2 * _leaves(term.args[0])
     return [] if term.op == "num" else [term]
 
 
@@ -51,7 +53,9 @@ def _product(ring: Ring, polynomial: Polynomial) -> Term:
         unit *= sign**count
         base = term_of(ring, scaled(factor, sign))
         terms.append(base if count == 1 else make("pow", base, num(count)))
-    top = nested("mul", terms if unit.numerator == 1 else [num(unit.numerator), *terms])
+    size = abs(unit.numerator)
+    top = nested("mul", terms if size == 1 else [num(size), *terms])
+    top = top if unit > 0 else make("neg", top)
     return top if unit.denominator == 1 else make("div", top, num(unit.denominator))
 
 
@@ -60,14 +64,19 @@ def _spellings(ring: Ring, polynomial: Polynomial) -> Iterator[Term]:
     few = len(atoms_of(polynomial)) <= _MAX_ATOMS and len(polynomial) <= _MAX_TERMS
     if few and degree(polynomial) > 1:
         yield _product(ring, polynomial)
-        yield make("sub", ONE, _product(ring, combine([(1, UNIT), (-1, polynomial)])))
+        if (rest := _product(ring, combine([(1, UNIT), (-1, polynomial)]))).op != "neg":
+            yield make("sub", ONE, rest)
 
 
 def _with_quotients(term: Term, _: int = 0) -> Term | None:
-    """`x/y` for `x*(1/y)`."""
-    if term.op == "mul" and term.args[1].op == "div" and term.args[1].args[0] is ONE:
-        return make("div", transform(term.args[0], _with_quotients), term.args[1].args[1])
-    return None
+    """`x*z/y` for `x*(1/y)*z`."""
+    factors = list(operands(term, "mul"))
+    below = [each.args[1] for each in factors if each.op == "div" and each.args[0] is ONE]
+    above = [each for each in factors if each.op != "div" or each.args[0] is not ONE]
+    if not above or len(below) != 1:
+        return None
+    top = nested("mul", [transform(each, _with_quotients) for each in above])
+    return make("div", top, below[0])
 
 
 def simplified(term: Term, setting: Setting) -> Term:
