@@ -103,9 +103,13 @@ class _ClaimedBound:
         )
         there = result
         if given:
+
+            def fixed(term: Term) -> Term:
+                return as_written(tidied(substitute(term, given)))
+
             classifiers = {
                 name: each._replace(
-                    distance=as_written(tidied(substitute(problem.distances[name], given)))
+                    distance=fixed(problem.distances[name]), delta=fixed(problem.deltas[name])
                 )
                 for name, each in pipeline.classifiers.items()
             }

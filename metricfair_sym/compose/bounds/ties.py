@@ -11,6 +11,7 @@ import numpy
 from ...kernel.terms import Term, make
 from ...terms.evaluate import enclosure
 from ...terms.floats import Array
+from ..proving.distances import excess
 from .corners import Corners
 from .polygons import Vertex
 from .truth_tables import entries, mean
@@ -49,7 +50,7 @@ def _moving(choices: list[list[Vertex]]) -> Array:
     return sets
 
 
-def _exceeds(first: Corner, second: Corner, *, on_gaps: bool) -> bool:
+def _exceeds(first: Corner, second: Corner, corners: Corners) -> bool:
     """Whether one needs a larger distance than the other, by more digits than floats have."""
     sides: list[Term] = [
         mean(entries(table), [each[side] for each in points])
@@ -57,14 +58,17 @@ def _exceeds(first: Corner, second: Corner, *, on_gaps: bool) -> bool:
         for side in (0, 1)
     ]
     u, v, x, y = sides
-    join = "add" if on_gaps else "mul"
-    ends = enclosure(make("sub", make(join, u, y), make(join, x, v)), _DIGITS)
+    if corners.on_gaps:
+        compared = excess(u, v, corners.at), excess(x, y, corners.at)
+    else:
+        compared = make("mul", u, y), make("mul", x, v)
+    ends = enclosure(make("sub", *compared), _DIGITS)
     return ends is not None and ends[0] > 0
 
 
 def attaining(corners: Corners, *, infinite: bool = False) -> set[str]:
     """The members of the minimal sets that attain the bound; none if floats cannot tell."""
-    top = numpy.concatenate(corners.scores).max(axis=0)
+    top = numpy.concatenate(corners.scores).max(axis=0, initial=0)
     if not (infinite or numpy.isfinite(top).all()):
         return set()
     checked = corners.count == 1 and not infinite and not corners.problem.setting.symbols
@@ -91,10 +95,10 @@ def attaining(corners: Corners, *, infinite: bool = False) -> set[str]:
             ranked = sorted(found[members], key=lambda each: -each[0])[:_MAX_CHECKED]
             ties = False
             for _, corner in ranked:
-                if best is None or _exceeds(corner, best, on_gaps=corners.on_gaps):
+                if best is None or _exceeds(corner, best, corners):
                     best, minimal, where, ties = corner, {}, tied[members], True
                 elif where.any() and not ties:
-                    ties = not _exceeds(best, corner, on_gaps=corners.on_gaps)
+                    ties = not _exceeds(best, corner, corners)
             where = where & ties
         if where.any():
             minimal[members] = where
