@@ -51,6 +51,15 @@ def align(rows):
         (r"a \le b \quad \text{for all $c > 0$.}", ["c > 0 -> a <= b"]),
         (r"a \le b \qquad (c > 0)", ["c > 0 -> a <= b"]),
         (r"a &\stackrel{(i)}{\le} b \tag{1}", ["a <= b"]),
+        (r"a \le b \quad \text{if } c > 0 \text{ or } b > 0", ["c > 0 or b > 0 -> a <= b"]),
+        (r"a \le i, \quad i = 1, \dots, 5", ["forall i in 1..5: a <= i"]),
+        (r"a \le c \quad \forall c \in [5]", ["(c : 1..5) -> a <= c"]),
+        (r"a \le x \quad \forall x > 0", ["forall x in real: x > 0 -> a <= x"]),
+        (r"a \le 1\,500 \qquad (2.1)", ["a <= 1500"]),
+        (
+            r"a = \left\{\begin{array}{ll} b & c > 0 \\ 0 & \mbox{else} \end{array}\right. \le 1",
+            ["a = (if c > 0 then b else 0)", "(if c > 0 then b else 0) <= 1"],
+        ),
         (r"a < b \iff b > a", ["a < b <-> b > a"]),
         ("a &= b % + 1\n + c", ["a = b + c"]),
     ],
@@ -68,6 +77,13 @@ def test_rows_become_links(rows, expected):
         (r"& a = b \\ & -c = 1", "may continue"),
         (r"a \le b \quad \text{($a$ an integer)}", "may be a condition"),
         (r"a \le b \quad \text{by convexity, if } c > 0", "may be a condition"),
+        (r"a \le b \quad \text{as } c \to \infty", "may be a condition"),
+        (r"a \le b \quad \text{from } c = 3 \text{ on}", "may be a condition"),
+        (r"a \le b \quad \text{by Jensen, for small } c", "may be a condition"),
+        (r"a \le b \tag{for large $c$}", "may be a condition"),
+        (r"a &\le b \\ \intertext{and if $b$ is positive,} &\le 2b", "may be a condition"),
+        (r"a > \pi \quad \text{if } \pi < b", "not declared"),
+        (r"a \le x \quad \forall x, c > 0", "`x`"),
         (r"a &= b \\ & c", "no relation"),
         (r"&= b", "each side"),
         (r"0 < a, b < 1", "comma"),
@@ -105,6 +121,11 @@ def test_macros(preamble, formula, expected):
 def test_a_macro_that_cannot_be_followed_is_refused_where_it_is_used(preamble):
     module = read(f"{preamble}\n{FIX}\\[ \\s = 1 \\]\n{FIX}\\[ a = a \\]")
     assert ([each.place.line for each in module.unread], len(module.results)) == ([3], 1)
+
+
+def test_a_declared_divergence_takes_its_arguments_round_a_double_bar():
+    text = "% metricfair: fix a b : real, D : real -> real -> real\n$$D(a \\| b) \\ge 0$$"
+    assert links(text) == ["D(a, b) >= 0"]
 
 
 def test_hidden_text_is_not_read():

@@ -40,6 +40,12 @@ def shown(text):
     \sum_{i=1}^n i^2 + b > 0 ;; sum(i in 1..n: i^2) + b > 0
     \sum_{1 \le i < j \le n} ij > 0 ;; sum(i in 1..n, j in i + 1..n: i*j) > 0
     \max_{i \in \{0, \dots, n\}} 2i > 0 ;; max(i in 0..n: 2*i) > 0
+    \mathbb{1}\{x > t\} \le e^{x-t} ;; (if x > t then 1 else 0) <= exp(x - t)
+    \mathbf{1}_{(x+1)y > 0} x < 1 ;; (if (x + 1)*y > 0 then 1 else 0)*x < 1
+    {n \choose 2} > {a + b \over c} ;; binomial(n, 2) > (a + b)/c
+    [x - 1]_+^2 > (-x)^{+} ;; max(x - 1, 0)^2 > max(-x, 0)
+    \textcolor{red}{a} < \mleft(b\mright) \tag{by Lemma 2} ;; a < b
+    a \stackrel{\small (d)}{=} b \quad \text{by the law of large numbers} ;; a = b
     x, y > 0 ;; x > 0 and y > 0
     x \in (0, 1] ;; 0 < x <= 1
     x \in [0, \infty) ;; 0 <= x
@@ -85,7 +91,7 @@ def test_a_formula_is_read_in_its_scope(latex, plain):
     x^{(i)} > 0 ;; label
     e^-x > 0 ;; only this sign
     x^2 \ge x \quad \text{integer x} ;; condition
-    x < 1 \tag{if $x < 0$} ;; found `\tag`
+    x < 1 \tag{if $x < 0$} ;; may carry a condition
     \mathrm{d}x > 0 ;; differential
     T^m_i > 0 ;; label
     V^{\pi_K} > 0 ;; label
@@ -115,6 +121,11 @@ def test_a_formula_is_read_in_its_scope(latex, plain):
     x^2 > x \quad \text{for large x} ;; condition
     0 < x, y < 1 ;; both names
     x < 1{,}5 ;; decimal comma
+    x \stackrel{d}{=} -x ;; may change the relation
+    x < 1 \tag{$x < 0$} ;; may carry a condition
+    x < 1 \quad \text{under independence} ;; may carry a condition
+    \frac{TP}{TP + FN} < 1 ;; `\mathrm{TP}`
+    \mathbf{1} x < 1 ;; indicator
     x < 5% + y ;; comment
     log(x) < x ;; may mean
     2{a + b} > 0 ;; braces

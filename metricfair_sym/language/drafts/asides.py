@@ -5,27 +5,18 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
+from ..latex.remarks import may_qualify
 from .rows import Piece, has_relation, trimmed
 from .tokens import Token, text_of
 
-REASON = re.compile(r"(by|since|because|as(?! (long|soon))|using|from)\b", re.IGNORECASE)
 _CONDITION = re.compile(
-    r"(if|for all|for every|for any|for|when|whenever|provided( that)?|assuming|[as][so] long as)\b"
-)
-PROVISO = re.compile(
-    r"\b(if|when(ever)?|provided|unless|assum(e|ing)|suppos(e|ing)|long as)\b"
-    r"|\b(for|where)\b.*[<>=\\]",
-    re.IGNORECASE,
+    r"(if|for( all| every| each| any)?|when|whenever|provided( that)?|assuming|[as][so] long as)\b"
 )
 _UNIVERSAL = re.compile(r"(for (all|every|any)|\\forall)( ,| [a-zA-Z]| \\[a-z]+)+")
 ASIDE = re.compile(r"[(\[]? ?\\(text|mbox|eqref|ref|cite|square|qed|blacksquare|ast|star|dagger)")
-QUALIFIER = re.compile(
-    r"\b(iff?|for|when(ever)?|where|with|provided|unless|only|otherwise|assum\w*|suppos\w*|given"
-    r"|not|or|except|almost|a\.s|a\.e|w\.h\.p|w\.p|on|in|at|case|mod|up to|s\.t|such|subject"
-    r"|integers?|whole|natural|real|fixed|long as|soon as"
-    r"|positive|negative|nonnegative|nonzero|large|small|even|odd|false)\b|\\(forall|exists)",
-    re.IGNORECASE,
-)
+NUMBERING = re.compile(r"\( ?(\d[\d. ]*|(\*|\\ast|\\star|\\dagger| )+)\)")
+_RUN = re.compile(r"\\?[a-zA-Z]+ ?= ?[01] ?,.*(dots|\. ?\. ?\.)")
+_CONNECTIVES = {"and": "\\land", "or": "\\lor"}
 _MAX_LAYOUT = 50  # gaps and column signs in a row that are looked past
 
 
@@ -49,7 +40,7 @@ def split_off_side(row: list[Piece]) -> tuple[list[Piece], list[Piece]]:
 def is_prose(text: Piece) -> bool:
     """As against a name, such as `\\text{PPV}`."""
     words = "".join(each.text for each in text.tokens[2:-1])
-    return bool(re.match(r"\s*(\(|and\b|\S+\s+\S)", words) or QUALIFIER.search(words))
+    return bool(re.match(r"\s*(\(|and\b|\S+\s+\S)", words) or may_qualify(words))
 
 
 def words_of(pieces: Sequence[Piece]) -> list[Token]:
@@ -81,6 +72,7 @@ def condition_in(words: list[Token]) -> list[Token]:
     kept = kept[1:-1] if bracketed else kept
     found = _CONDITION.match(" ".join(each.text for each in kept[:3]))
     lead = len(found[0].split()) if found else int(text_of(kept[:1]) == "\\forall")
-    formula = [t.saying("\\land") if t.text == "and" else t for t in kept[lead:]]
+    formula = [t.saying(_CONNECTIVES.get(t.text, t.text)) for t in kept[lead:]]
     worded = any(each.text.isalpha() and len(each.text) > 1 for each in formula)
-    return formula if (lead or bracketed) and has_relation(formula) and not worded else []
+    marked = lead or bracketed or _RUN.match(text_of(formula))
+    return formula if marked and has_relation(formula) and not worded else []

@@ -8,11 +8,10 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
 
+from ..latex.remarks import has_proviso, is_reason, may_qualify
 from .asides import (
     ASIDE,
-    PROVISO,
-    QUALIFIER,
-    REASON,
+    NUMBERING,
     condition_in,
     is_claim,
     is_prose,
@@ -92,7 +91,7 @@ class _Display:
 
     def _prose(self, prose: Piece) -> None:
         said = text_of(words_of([prose]))
-        if PROVISO.search(said) and has_relation(prose.tokens):
+        if has_proviso(said) and any(each.text in ("$", "\\(") for each in prose.tokens):
             self._refuse(prose.tokens[0], said)
 
     def _side(self, side: list[Piece]) -> None:
@@ -101,11 +100,13 @@ class _Display:
         bare = pieces[0].kind != "text"
         said = text_of(words).strip("()[] ,.")
         relations = [text_of(each.tokens) for each in pieces if each.kind == "relation"]
+        if NUMBERING.fullmatch(text_of(_flat(pieces))):
+            return
         if not bare and text_of(words_of(pieces[:1])).strip(", ") == "and":
             self._next_claim(side[side.index(pieces[0]) + 1 :])
-        elif (REASON.match(said) and not PROVISO.search(said)) or is_universal(words):
+        elif is_reason(said) or is_universal(words):
             self._remark(chain, said)
-        elif not has_relation(words) and not QUALIFIER.search(said):
+        elif not has_relation(words) and not may_qualify(said):
             signed = any(each.kind == "operator" for each in pieces)
             if pieces[0].kind == "text" and re.match(
                 r"\\text\w*\{[( ]*\$", text_of(pieces[0].tokens)
@@ -178,7 +179,8 @@ def _chain_links(chain: _Chain, *, alone: bool) -> Iterator[Link]:
     else:
         parts = list(_split(pieces, "relation"))
     for at, part in parts:
-        yield Link(at, _rejoined(_flat(part)), chain.condition, chain.remarks.get(at, ""))
+        condition = [at.saying(" \\text{wherever} "), *chain.condition] if chain.condition else []
+        yield Link(at, _rejoined(_flat(part)) + condition, [], chain.remarks.get(at, ""))
 
 
 def _rejoined(tokens: list[Token]) -> list[Token]:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from ..latex.remarks import may_qualify
 from .tokens import Stream, Token, text_of
 
 _RELATION = re.compile(
@@ -46,13 +47,16 @@ def _pieces(body: Sequence[Token]) -> Iterator[Piece]:
     while stream.pending:
         token = stream.pending.pop()
         text, tokens, kind = token.text.strip() or " ", [token], "term"
+        if text == "\\," and term and term[-1].text[-1:].isdigit():
+            term.append(token)  # it may part the thousands of a number
+            continue
         if _SPACE.fullmatch(token.text) or _SPACE.fullmatch(text):
             term.append(token.saying(" "))  # so that `a b` does not become the name `ab`
             continue
         if _DROPPED.fullmatch(text):
             stream.take("*")
             dropped = stream.argument()
-            if text == "\\tag" and has_relation(dropped):
+            if text == "\\tag" and (has_relation(dropped) or may_qualify(text_of(dropped))):
                 yield Piece("gap", tokens)
                 yield Piece("text", [token.saying("\\text"), *_braced(token, dropped)])
             continue
@@ -79,6 +83,13 @@ def _pieces(body: Sequence[Token]) -> Iterator[Piece]:
         elif text.startswith("\\begin{"):
             closing = text.replace("begin", "end", 1)
             tokens += [*stream.until(closing), token.saying(closing)]
+            if text == "\\begin{array}" and stream.peek() == "\\right":
+                tokens += stream.argument()
+                if stream.take("."):  # it closes the brace of a list of cases
+                    tokens.append(token.saying("."))
+                    depth = max(0, depth - 1)
+                else:
+                    stream.push([tokens.pop()])
         elif text in ("\\stackrel", "\\overset", "\\underset"):
             above, below = stream.argument(), stream.argument()
             tokens += [*_braced(token, above), *_braced(token, below)]

@@ -8,13 +8,15 @@ from abc import abstractmethod
 from .cursor import Node
 from .names import is_digit, starts_name
 from .symbols import CLOSING, Symbols
-from .tokens import END, UPRIGHT, Sign
+from .tokens import END, INDICATOR, UPRIGHT, Sign
 
 _FUNCTIONS = (r"\exp", r"\log", r"\tanh", r"\sinh", r"\cosh")
 _FOLDS = (r"\sum", r"\prod", r"\max", r"\min")
 _BARS = ("|", "big|", "Big|", "bigg|", "Bigg|")
 _GROUPS = ("{", r"\underbrace", r"\boxed")
-_OPENERS = (r"\frac", r"\sqrt", r"\binom", r"\lvert", r"\begin{cases}")
+_OPENERS = (r"\frac", r"\sqrt", r"\binom", r"\lvert", r"\begin{cases}", INDICATOR)
+_INFIX = (r"\over", r"\choose")
+_POSITIVE_PART = (("_", "+"), ("^", "+"), ("_", "{", "+", "}"), ("^", "{", "+", "}"))
 _GAP = r"(?:\{,\}|\\,)"
 _NUMERAL = re.compile(
     rf"(?:[1-9][0-9]{{0,2}}(?:{_GAP}[0-9]{{3}})+(?![0-9])|[0-9]+)(?:\.[0-9]+)?|\.[0-9]+"
@@ -129,13 +131,21 @@ class Arithmetic(Symbols):
     def _enclosed(self, closing: str) -> Node:
         outer, self._open_bars = self._open_bars, (*self._open_bars, closing)
         inside = self.bracketed(closing) if closing == ")" else self.sum()
+        if closing == "}" and self.next.text in _INFIX:
+            sign, parts = self.take(), (inside, self.sum())
+            is_fraction = sign.text == r"\over"
+            inside = (
+                self.node("div", sign, *parts)
+                if is_fraction
+                else self.call("binomial", sign, *parts)
+            )
         self.expect(closing)
         self._open_bars = outer
         return inside
 
-    def listed(self, closing: str) -> list[Node]:
+    def listed(self, closing: str, separators: tuple[str, ...] = (",",)) -> list[Node]:
         outer, self._open_bars = self._open_bars, ()
-        parts, self._open_bars = super().listed(closing), outer
+        parts, self._open_bars = super().listed(closing, separators), outer
         return parts
 
     def _atom(self) -> Node:
@@ -159,6 +169,8 @@ class Arithmetic(Symbols):
             if sign.text in (r"\max", r"\min") and self.next.text in CLOSING:
                 return self.call(sign.text[1:], sign, *self.listed(CLOSING[self.take().text]))
             return self.fold(sign)
+        if sign.text == INDICATOR:
+            return self._indicator(sign)
         if sign.text == r"\frac":
             return self._fraction(sign)
         if sign.text == r"\binom":
@@ -191,6 +203,14 @@ class Arithmetic(Symbols):
 
     def _brackets(self, sign: Sign) -> Node:
         inside = self._enclosed(CLOSING[sign.text])
+        if any(self.accept(*mark) for mark in _POSITIVE_PART):
+            if (
+                self.last.text == "+"
+                and self.signs[self.at - 2].text == "^"
+                and self._starts_factor()
+            ):
+                raise self.refusal(self.last, "only this sign is raised; write `^{...}`")
+            return self.call("max", sign, inside, self.number("0", sign))
         if sign.text != "(" and inside.data == "name":
             raise self.refusal(
                 sign, f"`{self.since(sign)}` may be a set or an index; write `(...)`"
@@ -198,6 +218,20 @@ class Arithmetic(Symbols):
         if inside.data == "fun" and self.accept("("):
             return self.node("apply", sign, inside, self.node("arguments", sign, *self.listed(")")))
         return inside
+
+    def _indicator(self, sign: Sign) -> Node:
+        """1 where the statement in brackets or in the subscript holds, and 0 elsewhere."""
+        closings = ["}"] if self.accept("_", "{") else []
+        if self.next.text in CLOSING and not (closings and self.sees("(")):
+            closings.append(CLOSING[self.take().text])
+        if not closings:
+            cause = f"`{sign.written}` is read only as an indicator, with a statement in brackets"
+            raise self.refusal(sign, cause)
+        outer, self._open_bars = self._open_bars, ()
+        event, self._open_bars = self.bracketed("]"), outer
+        for closing in closings[::-1]:
+            self.expect(closing)
+        return self.node("if_", sign, event, self.number("1", sign), self.number("0", sign))
 
     def _bars(self, sign: Sign) -> Node:
         doubled = sign.text == "|" and self.sees("|")

@@ -5,23 +5,17 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 
+from ...errors import InputError
 from .cursor import Node
 from .names import is_digit, starts_name
 from .ranges import RELATIONS, Ranges
+from .remarks import is_reason, may_qualify
 from .symbols import Index
 from .tokens import END, UPRIGHT, WORDS, Sign
 
 _QUANTIFIERS = (r"\forall", r"\exists")
 _NEGATED = {r"\nleq": r"\le", r"\ngeq": r"\ge", r"\nless": "<", r"\ngtr": ">", r"\notin": r"\in"}
-_REASON = re.compile(r"\W*(by|since|because|using|from)\b", re.IGNORECASE)
-_CONDITION = re.compile(
-    r"\b(if|iff|for|when|whenever|where|provided|unless|assum\w*|suppos\w*|given|all|every|each|any"
-    r"|some|only|except|otherwise|with|w\.\w|a\.[se]|almost|not|never|false|fails|or|on|as|at|in"
-    r"|up to|mod\w*|subject|s\.t|such|large|small|eventually|approx\w*|times|plus|minus|\w+tive"
-    r"|even|odd|whp|integers?|natural|real|nonzero|(?-i:[b-z]))\b|[$<>=]|\\[lg]e",
-    re.IGNORECASE,
-)
-_PROVISO = re.compile(r"\b(if|when|whenever|provided|unless|assuming|for)\b", re.IGNORECASE)
+_MATHEMATICS = re.compile(r"\b[b-z]\b|[$<>=]|\\[lg]e")
 _COUNTERS = re.compile("[ijkmn]")
 
 
@@ -67,12 +61,13 @@ class Formula(Ranges):
     def _is_remark(self, sign: Sign, apart: bool) -> bool:
         if sign.text not in (WORDS, UPRIGHT) or self.is_known(sign.words):
             return False
-        if _REASON.match(sign.words):
-            return not _PROVISO.search(sign.words)
-        return (apart or sign.words.startswith("(")) and not _CONDITION.search(sign.words)
+        if is_reason(words := sign.words):
+            return True
+        is_aside = apart or words.startswith("(")
+        return is_aside and not (may_qualify(words) or _MATHEMATICS.search(words))
 
     def bracketed(self, closing: str) -> Node:
-        return self._statement(lists=False)
+        return self._statement(lists=closing != ")")
 
     def _qualified(self) -> Node:
         r"""A statement, and the `\forall` or `\text{if}` that follows it."""
@@ -92,8 +87,8 @@ class Formula(Ranges):
             if (
                 not depth
                 and not leads
-                and sign.text in (*_QUANTIFIERS, "if", "for")
-                and first.text not in _QUANTIFIERS
+                and sign.text in (*_QUANTIFIERS, "if", "for", "wherever")
+                and (first.text not in _QUANTIFIERS or sign.text == "wherever")
             ):
                 split = at
                 break
@@ -101,7 +96,7 @@ class Formula(Ranges):
             return self._statement()
         self.at = split
         head = self.take()
-        if head.text == "if" or (head.text == "for" and not self._sees_index_range()):
+        if not self._binds(head):
             condition, end, self.at = self._statement(), self.at, 0
             result = self.node("implies", first, condition, self._statement())
         else:
@@ -114,11 +109,33 @@ class Formula(Ranges):
         self.at = end
         return result
 
+    def _binds(self, head: Sign) -> bool:
+        """Whether what follows this word introduces names, or else is a condition."""
+        if head.text in _QUANTIFIERS:
+            return True
+        if head.text == "wherever":
+            return self._sees_new_names()
+        return head.text == "for" and self._sees_index_range()
+
     def _sees_index_range(self) -> bool:
         start = self.at
         found = starts_name(self.next) and self.names() and self.index_range()
         self.at = start
         return bool(found)
+
+    def _sees_new_names(self) -> bool:
+        """Whether the rest gives the ranges of names, of which none is declared."""
+        start, outer, spent = self.at, len(self.bound), set(self.spent)
+        try:
+            self._binders()
+            names = [self.scope.plain(each.name) for each in self.bound[outer:]]
+            taken = [name for name in names if self.scope.declares(name) or name in ("e", "pi")]
+            return self.sees(END) and not taken
+        except InputError:
+            return False
+        finally:
+            self.at, self.spent = start, spent
+            del self.bound[outer:]
 
     def _binders(self) -> tuple[Node, list[Node]]:
         """The names after a quantifier, which it binds, and the conditions on them."""
@@ -228,7 +245,17 @@ class Formula(Ranges):
 
     def _sees_item(self) -> bool:
         """Whether a comma comes next, and then more of a list."""
-        others = (*_QUANTIFIERS, "if", "for", "otherwise", r"\land", r"\lor", r"\end{cases}", END)
+        others = (
+            *_QUANTIFIERS,
+            "if",
+            "for",
+            "wherever",
+            "otherwise",
+            r"\land",
+            r"\lor",
+            r"\end{cases}",
+            END,
+        )
         return self.sees(",") and self.ahead().text not in others and not self.ahead().new_line
 
     def _comparisons(self) -> Node:
@@ -264,6 +291,9 @@ class Formula(Ranges):
         if text == r"\in":
             self.take()
             result = self.membership(subjects)
+        elif text == "=" and (sort := self._sees_run() and self.index_range()):
+            tests = [self.node("is_", sign, each, sort) for each in subjects]
+            result = self.joined("and_", sign, tests)
         elif text in RELATIONS:
             links = self._links(text)
             if (negated and len(links) > 2) or (len(links) > 2 and len(subjects) > 1):
@@ -280,6 +310,9 @@ class Formula(Ranges):
         if negated and len(subjects) > 1:
             raise self.refusal(sign, "this may be denied of each or of all; state each by itself")
         return self.node("not_", first, result) if negated else result
+
+    def _sees_run(self) -> bool:
+        return any(self.ahead(at).text == r"\dots" for at in range(3, 6))
 
     def _links(self, text: str) -> list[Node]:
         links: list[Node] = []

@@ -18,6 +18,7 @@ _LABEL = re.compile(r"_(?:\{(\w+)\}|(\w))")
 _ORDERS = ("O", "o", "Theta", "Omega", "O_tilde", "Theta_tilde", "Omega_tilde")
 _WORDS = {
     *"exp log ln sqrt abs min max sin cos tan tanh sinh cosh sum and or not if eps Pr Var".split(),
+    *"TP FP TN FN".split(),
     *[name[1:] for name in LETTERS if len(name) > 3],
 }
 
@@ -62,9 +63,9 @@ class Symbols(Names, ABC):
     @abstractmethod
     def argument(self) -> Node: ...
 
-    def listed(self, closing: str) -> list[Node]:
+    def listed(self, closing: str, separators: tuple[str, ...] = (",",)) -> list[Node]:
         parts = [self.sum()]
-        while self.accept(","):
+        while any(map(self.accept, separators)):
             parts.append(self.sum())
         self.expect(closing)
         return parts
@@ -115,7 +116,8 @@ class Symbols(Names, ABC):
         in_order = list(word) == sorted(word)
         wordlike = word in _WORDS or (len(word) > (2 if word.isupper() else 4) and not in_order)
         if self.scope.declares(word) or (wordlike and not known):
-            name = rf"\{word}" if word in _WORDS - {"and", "or", "if"} else rf"\mathrm{{{word}}}"
+            is_command = word in _WORDS - {"and", "or", "if"} and not word.isupper()
+            name = rf"\{word}" if is_command else rf"\mathrm{{{word}}}"
             raise self.ambiguous(first, name, r" \cdot ".join(word))
 
     def occurrence(self) -> Node:
@@ -180,7 +182,7 @@ class Symbols(Names, ABC):
             cause = f"`{self.since(first)}` may be a power, an inverse or an iterate; for a power, "
             raise self.refusal(first, cause + "put the exponent after the arguments")
         while wanted and not self.next.apart and self.next.text in ("(", "["):
-            given = given + self.listed(CLOSING[self.take().text])
+            given = given + self.listed(CLOSING[self.take().text], (",", ";", r"\|"))
             wanted = self._left_after(name, len(given))
         if given and self.sees("(") and letter(self.ahead()) and self.ahead(2).text in (")", ","):
             cause = f"`{self.since(first)}` takes no more arguments; in a product, write `\\cdot`"

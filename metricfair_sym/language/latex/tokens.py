@@ -8,28 +8,35 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from ...errors import InputError
+from .remarks import changes_relation, is_reason, may_qualify
 
 MAX_FORMULA_CHARACTERS = 20_000
 
 Refusal: TypeAlias = Callable[[int, str], InputError]  # from an offset and a cause
 
-END, WORDS, UPRIGHT = "the end", "<words>", "<upright>"
+END, WORDS, UPRIGHT, INDICATOR = "the end", "<words>", "<upright>", "<indicator>"
+_STANDS_FOR = {"indicator": INDICATOR, "cases": r"\begin{cases}", "cases_end": r"\end{cases}"}
 _GROUP = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}"
 _ARGUMENT = rf"\s*(?:{_GROUP}|\\[A-Za-z]+|[^\s{{}}\\])"
 _SIGN = re.compile(
     rf"""(?P<wide>\\q?quad(?![A-Za-z])|\\hspace\*?{_GROUP}|\\hfill|&)
     |(?P<line>\\\\\*?(?:\[[-.\d\s]+[a-z]{{2}}\])?)
     |(?P<blank>\s+|~|\\[,;:!>\s]|(?<![0-9])%[^\n]*\n
-        |\\(?:label|tag\*?(?!\*?\s*\{{\W*(?:[iI]f|[fF]or|[wW]hen|[aA]ssum|[pP]rovided))|[hv]?phantom|color)\s*{_GROUP}
+        |\\(?:label|[hv]?phantom|(?:text)?color)\s*{_GROUP}
         |\\(?:begin|end)\{{(?:aligned|split|gathered)\}}
         |\\(?:(?:display|text|script)style|(?:no)?limits|nonumber|notag|qedhere|allowbreak
             |enspace|thinspace|mathstrut)(?![A-Za-z]))
-    |\\(?:stackrel|overset|underset){_ARGUMENT}\s*
+    |\\tag\*?\s*(?P<tag>{_GROUP})
+    |\\(?:stackrel|overset|underset)(?P<note>{_ARGUMENT})\s*
         (?P<brace>\{{\s*)?(?P<under>[=<>]|\\(?:[lgn]eq?(?:slant)?|iff|implies)\b)(?(brace)\s*\}})
     |\\(?P<font>text(?:rm|it|sf|tt|sc|bf|up|normal)?|mbox|math(?:rm|it|sf|tt)|operatorname\*?)
         \s*(?P<words>{_GROUP}|(?<=\s)[A-Za-z])
     |\{{\\rm\s+(?P<roman>[A-Za-z]+)\}}
-    |\\(?P<size>left|right|[bB]igg?[lr]?)(?![A-Za-z])\s*(?P<fence>\\[A-Za-z]+|\\.|.)
+    |(?P<indicator>\\(?:mathbbm?|mathds|mathbf|boldsymbol|bm)\s*(?:1|\{{\s*1\s*\}})
+        |\\mathbb\s*(?:I|\{{I\}}))
+    |(?P<cases>\\left\s*\\\{{\s*\\begin\s*\{{array\}}\s*\{{[lcr\s]+\}})
+    |(?P<cases_end>\\end\s*\{{array\}}\s*\\right\s*\.)
+    |\\m?(?P<size>left|right|[bB]igg?[lrm]?|(?<=m)iddle)(?![A-Za-z])\s*(?P<fence>\\[A-Za-z]+|\\.|.)
     |\\(?:begin|end)\{{[A-Za-z*]+\}}|\\[A-Za-z]+|\\.|\.\.\.|<=|>=|:=|\{{,\}}|.""",
     re.VERBOSE | re.DOTALL,
 )
@@ -79,8 +86,9 @@ _CONNECTIVES = {
         r"\implies": "implies",
         r"\forall": "for all,for every,for each,for any",
         r"\exists": "for some,there is,there exists",
-        "if": "if,when,whenever,provided,provided that",
+        "if": "if,when,whenever,provided,provided that,as long as,so long as",
         "for": "for",
+        "wherever": "wherever",
         "otherwise": "otherwise,else,o.w",
     }.items()
     for phrase in phrases.split(",")
@@ -140,7 +148,16 @@ def signs(text: str, start: int, end: int, refusal: Refusal) -> list[Sign]:
     for match in _SIGN.finditer(text, start, end):
         sign, words = match["under"] or match[0], ""
         inside: list[Sign] = []
-        if match["font"]:
+        if match["note"] and changes_relation(match["note"].strip()):
+            raise refusal(match.start(), "this note may change the relation or set a condition")
+        if tag := match["tag"]:
+            states = re.search(r"[<>=]|\\([lgn]eq?|in)\b", tag) and not is_reason(tag)
+            if not (states or may_qualify(tag)):
+                continue
+            raise refusal(match.start(), "this tag may carry a condition; state it as a formula")
+        if match.lastgroup in _STANDS_FOR:
+            sign = _STANDS_FOR[match.lastgroup]
+        elif match["font"]:
             body = match["words"][1:-1] or match["words"].strip("{}")
             sign, words = _text(body, match["font"])
             condition = re.fullmatch(r"([^$]+)\$([^$]+)\$[\s.,]*", body)  # `if $x > 0$`
