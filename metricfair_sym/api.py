@@ -105,6 +105,7 @@ def best(
     claim: object,
     *,
     assume: object = (),
+    in_terms_of: object = (),
     direction: str | None = None,
     width: object = "1e-6",
     timeout: float = 10,
@@ -112,6 +113,8 @@ def best(
     force: bool = False,
 ) -> Best:
     """Bracket the "least" or "greatest" value of a name for which a claim holds.
+
+    With `in_terms_of`, a name or several, the value is a formula in those.
 
     >>> best("c", "x*(1 - x) <= c").best
     1/4
@@ -123,7 +126,7 @@ def best(
     from .best.bracket import find_best
     from .best.question import Question
 
-    result = find_best(Question(name, claim, assume, timeout), direction, width)
+    result = find_best(Question(name, claim, assume, timeout, in_terms_of), direction, width)
     outputs.write(result, {CERTIFICATE: result.valid_certificate})
     return result
 

@@ -13,11 +13,9 @@ from typing import Any, NamedTuple
 
 import numpy
 
-from ..checking.conditions import added_conditions
 from ..checking.results import FAILED, Result
 from ..errors import InputError
 from ..kernel.limits import allowance
-from ..kernel.printing import show
 from ..kernel.terms import ZERO, Term, num, substitute, subterms
 from ..kernel.theorems import Model
 from ..language.claims import ClaimReader
@@ -30,12 +28,12 @@ from ..terms.precise import seems_at
 from ..terms.recognition import approximate, closed_forms, recognised, simplest_between
 from .optimality import no_value, nothing_beyond
 from .question import Question
-from .result import Best, End
+from .result import DIRECTIONS, Best, End
 
 _PROBES = [Fraction(each) for each in "0 1 -1 10 -10 1/10 1000 -1000 1e6 -1e6 1e12 -1e12".split()]
 _ERRORS = (1e-12, 1e-9, 1e-7, 1e-5, 2e-4)
-_DIRECTIONS: dict[int, Any] = {-1: "least", 1: "greatest"}
 _MAX_UNDECIDED = 4
+_MODERATE = 10
 _ROOT_DIGITS = 1e-12  # the size of a `root` is known too roughly to measure a narrower bracket
 
 
@@ -207,13 +205,8 @@ class Bracket:
     # The result
 
     def _best(self, verdict: Any, message: str, **found: Any) -> Best:
-        question = self.question
-        name, text = question.name.data[0], Result(question.general).statement
         message = "; ".join(filter(None, [message, *self.notes]))
-        added = [show(each) for each in added_conditions(question.general.statement)]
-        direction = _DIRECTIONS.get(self.side)
-        found |= {"general": question.general.statement, "notation": question.notation}
-        return Best(name, text, verdict, direction, message, conditions=added, **found)
+        return Best.of(self.question, verdict, self.side, message, **found)
 
     def _near(self, failing: Trial) -> Iterator[Valuation]:
         if self.edge:
@@ -226,9 +219,10 @@ class Bracket:
         if ends is None or ends[0].result.verdict == "vacuous":
             return self._unsettled()
         holding, failing = ends
-        found = {"holding": holding.end, "failing": failing.end}
         if abs(holding.size - failing.size) > self.width:
-            return self._best("unknown", f"the bracket is wider than asked{self._stuck()}", **found)
+            near = {"holding": self._informative(holding), "failing": self._informative(failing)}
+            return self._best("unknown", f"the bracket is wider than asked{self._stuck()}", **near)
+        found = {"holding": holding.end, "failing": failing.end}
         limit = nothing_beyond(self.question, holding.value, self.side, [*self._near(failing)])
         message = "" if limit else "only the bracket is certified"
         return self._best("proved", message, limit=limit, **found)
@@ -251,13 +245,22 @@ class Bracket:
         if holding:
             beyond = {-1: "smaller ", 1: "greater ", 0: ""}[self.side]
             message = f"no {beyond}value was found at which it fails{self._stuck()}"
-            return self._best("unknown", message, holding=holding[0].end)
+            return self._best("unknown", message, holding=self._informative(holding[0]))
         message = f"no value was found at which it is proved{self._stuck()}"
-        return self._best("unknown", message, failing=failing[-1].end if failing else None)
+        return self._best("unknown", message, failing=self._informative(*failing[-1:]))
+
+    def _informative(self, trial: Trial | None = None) -> End | None:
+        """A lone end says something near the estimate, and not where a far probe fell."""
+        if trial is None:
+            return None
+        if self.edge is None:
+            return trial.end if abs(trial.size) <= _MODERATE else None
+        estimate = self.edge.value
+        return trial.end if abs(trial.size - estimate) <= _MODERATE * (1 + abs(estimate)) else None
 
 
 def find_best(question: Question, direction: str | None, width: object) -> Best:
-    sides = {None: 0} | {word: side for side, word in _DIRECTIONS.items()}
+    sides = {None: 0} | {word: side for side, word in DIRECTIONS.items()}
     if direction not in list(sides):
         raise InputError(f'the direction is "least" or "greatest", not {direction!r}')
     with allowance(float("inf")), numpy.errstate(all="ignore"):
@@ -266,4 +269,8 @@ def find_best(question: Question, direction: str | None, width: object) -> Best:
             raise InputError(
                 f"the width is a fraction or a decimal from 1e-30 to 1e30, not {width}"
             )
+        if question.parameters:
+            from .formula import best_formula  # SymPy is slow to load
+
+            return best_formula(question, sides[direction])
         return Bracket(question, sides[direction], Fraction(size)).run()

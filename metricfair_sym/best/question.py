@@ -12,7 +12,7 @@ from ..kernel.logic import negate
 from ..kernel.meaning import scope_of, sequent
 from ..kernel.terms import REAL, TRUE, Term, conjunction, make, subterms
 from ..kernel.theorems import Model
-from ..language.claims import ClaimReader
+from ..language.claims import ClaimReader, listed
 from ..language.constants import reading_question
 from ..language.plan import Example
 from ..terms import named
@@ -26,20 +26,40 @@ def _parts(formula: Term) -> list[Term]:
     return [p for arg in formula.args for p in _parts(arg)] if formula.op == "and" else [formula]
 
 
-class Question:
-    """`own` holds the assumptions about the name alone, which say what values it may take."""
+def _names(given: object) -> list[object]:
+    """Text may hold several names, with commas between."""
+    names: list[object] = []
+    for each in [] if given is None else listed(given):
+        names += [part.strip() for part in each.split(",")] if isinstance(each, str) else [each]
+    return names
 
-    def __init__(self, name: object, claim: object, assume: object, timeout: float) -> None:
+
+class Question:
+    """`own` holds the assumptions about the name and the parameters alone, which limit them.
+
+    The claim is to hold at all values of the `others`.
+    """
+
+    def __init__(
+        self, name: object, claim: object, assume: object, timeout: float, in_terms_of: object = ()
+    ) -> None:
         self._run, self.timeout, reader = Run(timeout), timeout, ClaimReader()
         self.name = ClaimReader().read(name, "name", REAL)
-        assumptions, self.claim = reader.statement(claim, assume, [self.name])
+        wanted = _names(in_terms_of)
+        self.parameters = [ClaimReader().read(each, "parameter", REAL) for each in wanted]
+        fixed = [self.name, *self.parameters]
+        assumptions, self.claim = reader.statement(claim, assume, fixed)
         known = list(reader.variables.values())
         if reader.doubtful:
             raise reading_question(reader.doubtful)
-        if self.name not in known:
-            names = ", ".join(sorted(each.data[0] for each in known)) or "none"
-            raise InputError(f"{name} is not a name in the claim or its assumptions: {names}")
-        reader.read(name, "name", REAL)  # a symbol may assume something of itself
+        for given, each in [(name, self.name), *zip(wanted, self.parameters, strict=True)]:
+            if each not in known:
+                names = ", ".join(sorted(each.data[0] for each in known)) or "none"
+                raise InputError(f"{given} is not a name in the claim or its assumptions: {names}")
+            reader.read(given, "name", REAL)  # a symbol may assume something of itself
+        if self.name in self.parameters:
+            raise InputError(f"{name} is the name to find, so it cannot be in terms of itself")
+        self.parameters = list(dict.fromkeys(self.parameters))
         self.general = reader.result("every_value", assumptions, self.claim)
         self.notation = reader.notation
         self.stated = sequent(self.general.statement)
@@ -49,9 +69,13 @@ class Question:
         ):
             raise InputError(f"the claim is past the limit of {MAX_PARTS:,} parts for `best`")
         declarations, assumed, _ = self.general.statement.args
-        self.others = [d.args[0] for d in declarations.args if d.args[0] is not self.name]
+        self.others = [d.args[0] for d in declarations.args if d.args[0] not in fixed]
         self.assumptions, parts = assumed.args, _parts(assumed)
-        self.own = [each for each in parts if list(named.free_variables(each)) == [self.name]]
+        self.own = [
+            each
+            for each in parts
+            if named.mentions(each, fixed) and not named.mentions(each, self.others)
+        ]
         self.rest = [each for each in parts if each not in self.own]
         self._scope = scope_of(declarations)
         self.allowed, self.given = [
@@ -84,7 +108,7 @@ class Question:
         *assumptions, claim = [
             named.replace(each, {self.name: value}) for each in (*self.assumptions, self.claim)
         ]
-        return named.statement(declared(self.others), assumptions, claim)
+        return named.statement(declared([*self.parameters, *self.others]), assumptions, claim)
 
     def beyond(self, value: Term, side: int) -> Term:
         """The statement for every value below (-1) or above (1) this one."""

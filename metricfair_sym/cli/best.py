@@ -14,6 +14,7 @@ def _best(options: Options) -> int:
             options.name,
             options.claim,
             assume=options.assume,
+            in_terms_of=options.in_terms_of,
             direction=options.direction,
             width=options.width,
             **search_options(options),
@@ -29,12 +30,20 @@ def add(commands: Commands) -> None:
         _best,
         "find the least or greatest value of a name for which a claim holds",
         'c "x*(1 - x) <= c"',
+        'c "x*(a - x) <= c" --in-terms-of a',
         'c "exp(x) <= 1 + 2*x" --assume "0 <= x <= c" --width 1e-9',
     )
     sub.add_argument("name", help="the constant to find")
     sub.add_argument("claim", help="it is to hold for all real values of the other names")
     sub.add_argument(
         "--assume", action="append", default=[], metavar="FORMULA", help="may be repeated"
+    )
+    sub.add_argument(
+        "--in-terms-of",
+        action="append",
+        default=[],
+        metavar="NAMES",
+        help="find a formula in these, such as a,b",
     )
     sub.add_argument("--width", default="1e-6", help="of the bracket (default 1e-6)")
     either = sub.add_mutually_exclusive_group()

@@ -12,8 +12,9 @@ if TYPE_CHECKING:
 
 
 def _value(name: str, end: End) -> str:
-    short = end.value.op == "num" and end.size.denominator < 100
-    return f"{name} = {end.text}" + ("" if short else f" (about {float(end.size):.12g})")
+    if end.size is None or (end.value.op == "num" and end.size.denominator < 100):
+        return f"{name} = {end.text}"
+    return f"{name} = {end.text} (about {float(end.size):.12g})"
 
 
 def best_lines(result: Best) -> Iterator[str]:

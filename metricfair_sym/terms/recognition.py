@@ -75,9 +75,10 @@ def _algebraic(low: Fraction, high: Fraction) -> Iterator[tuple[int, Term]]:
         left, right = [rows @ float(end) ** numpy.arange(1, degree + 1) for end in (low, high)]
         constants = -numpy.round(left)
         hits = numpy.flatnonzero(((left + constants) * (right + constants) < 0) & (constants != 0))
-        if not len(hits):
+        seen = sorted(([int(constants[n]), *map(int, rows[n])] for n in hits), key=_height)
+        found = next((each for each in seen if _crosses(each, low, high)), None)
+        if found is None:
             continue
-        found = min(([int(constants[n]), *map(int, rows[n])] for n in hits), key=_height)
         cost = 4 * (2 * _height(found)) ** (degree + 1) // 2**degree
         if degree == 2:
             c, b, a = found
@@ -88,6 +89,12 @@ def _algebraic(low: Fraction, high: Fraction) -> Iterator[tuple[int, Term]]:
         body = term_of(ring, {(ring.atom(x),) * n: c for n, c in enumerate(found) if c})
         ends = Fraction(floor(low * 1000), 1000), Fraction(ceil(high * 1000), 1000)
         yield 100 * cost, make("zero", *map(num, ends), lam(x, body))
+
+
+def _crosses(coefficients: list[int], low: Fraction, high: Fraction) -> bool:
+    """Exactly, since rounding makes a sign change out of a double zero nearby."""
+    left, right = [sum(c * x**n for n, c in enumerate(coefficients)) for x in (low, high)]
+    return left * right < 0
 
 
 def _height(coefficients: list[int]) -> int:
