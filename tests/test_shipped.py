@@ -11,6 +11,8 @@ from metricfair_sym.files.paths import SHIPPED, TOPICS
 from metricfair_sym.language.index import INDEX
 
 # The course is always searched afresh, under its limits; test_course.py checks it.
+pytestmark = pytest.mark.slow
+
 SOURCES = sorted(path for path in SHIPPED.rglob("*.proof") if path.parent.name != "course")
 STATING = [path for path in SOURCES if path.name != "probability.proof"]  # which only defines
 CERTIFICATES = [path.with_suffix(".cert.json") for path in STATING]
@@ -49,7 +51,6 @@ def test_each_source_has_a_certificate_and_no_other_ships():
     assert set(SHIPPED.rglob("*.json")) == {*CERTIFICATES, TOPICS / INDEX}
 
 
-@pytest.mark.slow
 def test_the_kernel_alone_accepts_them_as_verify_does(command):
     done = python("-S", "-m", "metricfair_sym.kernel", "--json", *CERTIFICATES)
     assert (done.returncode, done.stderr) == (0, "")
@@ -58,7 +59,6 @@ def test_the_kernel_alone_accepts_them_as_verify_does(command):
     assert outcome.json == json.loads(done.stdout) | {"warnings": []}
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("source", STATING, ids=lambda path: path.stem)
 def test_a_certificate_states_what_its_source_does(stored, source):
     written = {
@@ -70,13 +70,11 @@ def test_a_certificate_states_what_its_source_does(stored, source):
     assert {(r.name, r.verdict, r.statement) for r in read if "." not in r.name} == written
 
 
-@pytest.mark.slow
 def test_checking_the_paper_starts_no_search(command, searches):
     assert command("check").code == 0
     assert not searches
 
 
-@pytest.mark.slow
 def test_everything_is_found_afresh(stored, searches):
     fresh = mf.check(SOURCES, fresh=True, save=False, timeout=PATIENCE)
     assert len(searches) >= len(fresh)
@@ -84,7 +82,6 @@ def test_everything_is_found_afresh(stored, searches):
     assert fresh.exit_code == 0
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "verdict"), [(name, v) for v, names in PAPER.items() for name in names.split()]
 )

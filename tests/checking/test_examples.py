@@ -44,6 +44,7 @@ def test_each_have_and_link_is_a_step():
     assert verdicts(steps) == ["proved"] * 5
 
 
+@pytest.mark.slow
 def test_a_false_statement_about_every_k_has_a_small_finite_model():
     results = report("unhinted.proof")
     assert results["union_reversed"].counterexample["k"] == 2

@@ -150,6 +150,7 @@ def test_each_identity_that_can_be_stated_is_true(paper):
     assert checked > 1000
 
 
+@pytest.mark.slow
 def test_the_whole_paper_is_told_in_the_authors_names(paper):
     told = [
         text

@@ -80,6 +80,7 @@ def test_the_largest_distance_fails_for_and_and_holds_for_or(visit):
         assert "is enough" in disjunction.locator(".outcome").inner_text()
 
 
+@pytest.mark.slow
 def test_a_key_moves_a_slider_and_the_drawing(visit):
     compose("A & B", "multiplicative")
     figure = visit().locator("#drawing figure")

@@ -22,13 +22,15 @@ def quoted(cell):
     return re.findall(r"`([^`]+)`", cell)
 
 
+pytestmark = pytest.mark.slow
+
+
 @pytest.fixture(scope="module")
 def paper():
     report = mf.check(save=False, timeout=PATIENCE)
     return {each.name: each for each in report if not each.lemma.module.in_library}
 
 
-@pytest.mark.slow
 def test_each_result_is_listed_once_with_its_verdict(paper):
     listed = [
         pair
