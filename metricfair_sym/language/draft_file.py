@@ -43,8 +43,7 @@ def _formula(tokens: Sequence[Token]) -> list[Token]:
 
 
 def _have(link: Link) -> list[Token]:
-    condition = [*_formula(link.condition), link.at.saying("->")] if link.condition else []
-    return [link.at.saying(" have "), *condition, *_formula(link.tokens)]
+    return [link.at.saying(" have "), *_formula(link.tokens)]
 
 
 def _label(display: Display) -> str | None:

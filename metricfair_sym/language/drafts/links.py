@@ -28,7 +28,6 @@ _LOGIC = re.compile(r"\\(forall|exists|land|lor|wedge|vee|neg|lnot)")
 class Link(NamedTuple):
     at: Token
     tokens: list[Token]
-    condition: list[Token]
     remark: str  # beside it, and not part of what is checked
 
 
@@ -180,7 +179,7 @@ def _chain_links(chain: _Chain, *, alone: bool) -> Iterator[Link]:
         parts = list(_split(pieces, "relation"))
     for at, part in parts:
         condition = [at.saying(" \\text{wherever} "), *chain.condition] if chain.condition else []
-        yield Link(at, _rejoined(_flat(part)) + condition, [], chain.remarks.get(at, ""))
+        yield Link(at, _rejoined(_flat(part)) + condition, chain.remarks.get(at, ""))
 
 
 def _rejoined(tokens: list[Token]) -> list[Token]:
