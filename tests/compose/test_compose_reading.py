@@ -87,7 +87,7 @@ def test_a_distance_is_exact(tenth):
 
 def test_a_coin_has_distance_zero():
     pipeline = read("A & B & C", ranges={"A": "1/2", "B": "0.25..1", "C": (0, 0.5)})
-    assert [(as_text(d), low, high) for d, low, high in pipeline.classifiers.values()] == [
+    assert [(as_text(c.distance), c.low, c.high) for c in pipeline.classifiers.values()] == [
         ("0", 0.5, 0.5),
         ("d_B", 0.25, 1),
         ("d_C", 0, 0.5),

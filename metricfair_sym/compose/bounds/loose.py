@@ -87,7 +87,7 @@ class _MixedRatios(Ratios):
             if negated:
                 ends = classifier.low, classifier.high, low, high
                 self.proof.use("negation_in_range", *gate(each)[1], *map(num, ends))
-        self.proof.use("ratio_of_range", u, v, num(low), num(high / low))
+        self.proof.use("ratio_of_range", u, v, num(low), num(high), num(high / low))
         return Value(make("log", num(high / low)))
 
 

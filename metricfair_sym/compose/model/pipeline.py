@@ -52,6 +52,7 @@ class Pipeline(NamedTuple):
     symbols: Mapping[str, object] | None = None  # the user's own SymPy symbols, by name
     doubtful: tuple[Term, ...] = ()  # symbols that may have been meant as constants, such as `e`
     at: Term | None = None
+    names_deltas: bool = False  # whether any is given, even as 0
 
     @property
     def mixed(self) -> bool:

@@ -305,7 +305,14 @@ def read_pipeline(
         raise InputError(str(error)) from None
     terms = reader.terms
     pipeline = Pipeline(
-        tree, chosen, classifiers, claimed, terms.symbols, tuple(terms.doubtful), target
+        tree,
+        chosen,
+        classifiers,
+        claimed,
+        terms.symbols,
+        tuple(terms.doubtful),
+        target,
+        bool(reader.deltas),
     )
     if pipeline.asks_delta and claimed is not None:
         raise InputError(

@@ -16,7 +16,7 @@ from ...display import Displayed
 from ...kernel.limits import allowance
 from ...kernel.meaning import conjuncts
 from ...kernel.printing import show_statement
-from ...kernel.terms import Term
+from ...kernel.terms import ZERO, Term
 from ...kernel.theorems import Theorem
 from ...language.notation import Notation
 from ...terms.named import free_variables
@@ -107,14 +107,20 @@ class Composition(Judged, Certified, Displayed):
         """None if the bound is symbolic or infinite."""
         return None if self.finite_distance is None else as_float(self.finite_distance)
 
+    @property
+    def _delta(self) -> Term | None:
+        """Deltas of 0 leave the bound as it is, and it needs no delta."""
+        asked = self.pipeline.names_deltas and not self.pipeline.notion.on_gaps
+        return self.delta_term or (ZERO if asked and self.finite_distance else None)
+
     @cached_property
     def delta(self) -> Any:
         """A SymPy expression, or None if no delta is asked for or certified."""
-        return None if self.delta_term is None else self._as_sympy(self.delta_term)
+        return None if self._delta is None else self._as_sympy(self._delta)
 
     @cached_property
     def delta_float(self) -> float | None:
-        return None if self.delta_term is None else as_float(self.delta_term)
+        return None if self._delta is None else as_float(self._delta)
 
     @cached_property
     def attained_float(self) -> float | None:
@@ -174,7 +180,7 @@ class Composition(Judged, Certified, Displayed):
             "bound": text(self.finite_distance) if self.has_bound else None,
             "conditions": self.conditions,
             "bound_float": self.bound_float,
-            "delta": self.delta_term and text(self.delta_term),
+            "delta": self._delta and text(self._delta),
             "delta_float": self.delta_float,
             "attained_float": self.attained_float,
             "tight": self.tight,
