@@ -8,15 +8,15 @@ from __future__ import annotations
 
 import time
 from contextlib import suppress
+from decimal import ROUND_CEILING, Context
 from fractions import Fraction
-from math import floor
 
 from ...kernel.limits import Rejected
 from ...kernel.terms import ONE, ZERO, Term, make, num
 from ...kernel.theorems import Theorem
 from ...terms.constants import estimate
 from ..proving.derivation import OutOfReach
-from ..proving.distances import Value, distance_sum
+from ..proving.distances import Value
 from ..proving.gates import Gates, gate
 from ..proving.problem import Problem
 from ..proving.side_conditions import Proof
@@ -24,33 +24,35 @@ from ..proving.simplifying import require_short
 from .closed_forms import Gaps, Ratios
 
 GRACE = 3  # seconds for each attempt
-_STEPS = 10**6  # in a unit, to which a constant distance is rounded up
+_DIGITS = Context(prec=7, rounding=ROUND_CEILING)
 
 
-def _rounded_up(term: Term) -> Term:
-    """Rational numbers keep the bound short."""
-    if term.mask or term.op == "num":
-        return term
-    return num(Fraction(floor(Fraction(estimate(term)) * _STEPS) + 1, _STEPS))
+def _short_gap(proof: Proof, u: Term, v: Term, gap: Term) -> Term:
+    """A constant is rounded up to a decimal, as exact values grow with each gate."""
+    if gap.mask:
+        return gap
+    exact = Fraction(estimate(gap))
+    above = _DIGITS.divide(exact.numerator, exact.denominator)
+    rounded = num(Fraction(above if gap.op == "num" else _DIGITS.next_plus(above)))
+    proof.use("add_weaken", u, v, gap, rounded)
+    return rounded
 
 
 def _gap_by_gates(problem: Problem, proof: Proof) -> Term:
     walk = Gaps(problem, proof)
     for name, (u, v) in problem.pairs.items():
-        distance, delta = problem.distances[name], problem.deltas[name]
-        if problem.classifiers[name].notion.on_gaps:
-            gap = _rounded_up(distance)
-            proof.use("add_weaken", u, v, distance, gap)
-        else:
-            parts = _rounded_up(distance), _rounded_up(delta)
-            gap = distance_sum(*map(Value, parts)).term
+        gap = distance = problem.distances[name]
+        if not problem.classifiers[name].notion.on_gaps:
+            gap = delta = problem.deltas[name]
             if delta is ZERO:
                 proof.use("within_no_delta", u, v, distance)
+            if distance is not ZERO:
+                kept = make("exp", make("neg", distance))
+                kept = kept if delta is ZERO else make("mul", kept, make("sub", ONE, delta))
+                gap = make("sub", ONE, kept)
             proof.use("gap_of_mult_pair", u, v, distance, delta, gap)
-            if gap.mask:
-                raise OutOfReach("the gates need gaps that are known to be at most 1")
-        walk.leaves[u] = Value(gap)
-    return walk.bound().distance
+        walk.leaves[u] = Value(_short_gap(proof, u, v, gap))
+    return _short_gap(proof, problem.u, problem.v, walk.bound().distance)
 
 
 def _gap_of_one(problem: Problem, proof: Proof) -> Term:

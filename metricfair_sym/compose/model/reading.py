@@ -148,7 +148,7 @@ class _Reader:
         table = read_table(path, ["name", "distance"])
         headings = set(map(plain_key, table.header.cells))
         numbers = [each for each in ("distance", "delta", "low", "high") if each in headings]
-        columns = {each: table.quantities(each) for each in numbers}
+        columns: dict[str, list[str]] = {each: table.quantities(each) for each in numbers}
         columns |= {each: table.texts(each) for each in ("name", "notion") if each in headings}
         for index, row in enumerate(table.rows):
             cells = {column: texts[index] for column, texts in columns.items()}
@@ -162,7 +162,7 @@ class _Reader:
                     self.notion(name, cells[column])
                 if cells.get(column := "delta"):
                     self.delta(name, cells[column])
-                for column in [each for each in ("low", "high") if cells.get(each)]:
+                for column in filter(cells.get, ("low", "high")):
                     self._probability(cells[column], f"range of {name}")
                 if low or high:
                     self.range(name, (low or 0, high or 1))
