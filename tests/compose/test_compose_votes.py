@@ -76,12 +76,12 @@ def test_a_symbolic_additive_bound():
 @pytest.mark.parametrize(
     ("formula", "notion", "claim", "verdict"),
     [
-        (at_least(1, 1), "additive", None, "proved"),
-        (at_least(2, 3), "multiplicative", "d_x0", "refuted"),
-        (at_least(2, 3), "multiplicative", "d_x0 + d_x1 + d_x2", "proved"),
+        (at_least(1, 4), "additive", None, "proved"),
+        (at_least(2, 4), "multiplicative", "d_x0", "refuted"),
+        (at_least(2, 4), "multiplicative", "d_x0 + d_x1 + d_x2 + d_x3", "proved"),
         (at_least(5, 12), "two-sided", None, "proved"),  # its witness says `exists`
-        ("atleast(2, i, atleast(2, i, p1, p2), ~k)", "multiplicative", None, "proved"),
-        ("~atleast(2, A & B, atleast(1, C, D), true)", "two-sided", None, "proved"),
+        ("atleast(2, i, atleast(2, i, p1, p2, k), ~k, p1)", "multiplicative", None, "proved"),
+        ("~atleast(2, A & B, atleast(1, C, D), true, E)", "two-sided", None, "proved"),
     ],
 )
 def test_each_result_is_stated_by_the_recursion(formula, notion, claim, verdict):
@@ -96,17 +96,27 @@ def test_each_result_is_stated_by_the_recursion(formula, notion, claim, verdict)
 
 
 def test_the_kernel_prints_the_votes_as_a_list(tmp_path, capsys, monkeypatch):
-    result = mf.compose(at_least(2, 3), notion="multiplicative", timeout=60)
+    result = mf.compose(at_least(2, 4), notion="multiplicative", timeout=60)
     (path := tmp_path / "votes.json").write_text(bundle(result.evidence()))
     monkeypatch.setattr("sys.argv", ["kernel", str(path)])
     assert main() == 0
     printed = capsys.readouterr().out
-    assert "atleast(2, 3, fun i in real: if i = 1 then p1 else if i = 2 then p2 else p3)" in printed
+    listing = "if i = 1 then p1 else if i = 2 then p2 else if i = 3 then p3 else p4"
+    assert f"atleast(2, 4, fun i in real: {listing})" in printed
     assert "tally" not in printed
 
 
 def test_past_the_limit_the_tally_is_stated(monkeypatch):
-    monkeypatch.setattr(restating, "MAX_LISTED_VOTES", 2)
-    result = mf.compose(at_least(2, 3), notion="multiplicative", timeout=60)
+    monkeypatch.setattr(restating, "MAX_LISTED_VOTES", 3)
+    result = mf.compose(at_least(2, 4), notion="multiplicative", timeout=60)
     assert result.tight
-    assert "tally_2_of_3" in definitions(result.theorem)
+    assert "tally_2_of_4" in definitions(result.theorem)
+
+
+@pytest.mark.parametrize(("count", "size"), [(1, 1), (1, 2), (2, 2), (1, 3), (2, 3), (3, 3)])
+def test_a_few_votes_are_written_with_gates(count, size):
+    distances = dict(zip(names(size), [Fraction(n, 7) for n in (1, 2, 4)], strict=False))
+    result = mf.compose(at_least(count, size), notion="additive", distances=distances, timeout=60)
+    assert result.bound == largest_gap(count, distances.values())
+    others = definitions(result.theorem) - {"prob", "add_pair", "choose", "both", "either"}
+    assert others == {"pipeline", f"atleast_{count}_of_{size}"}

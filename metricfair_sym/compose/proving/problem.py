@@ -18,7 +18,7 @@ from ..model.result import Pairs
 from .derivation import OutOfReach, call, compositions
 from .gates import defined, negation
 from .side_conditions import Proof, Setting
-from .votes import tally
+from .votes import threshold
 
 MAX_UNFOLDED = 200_000  # uses of names, once each outcome of the shared draws is written out
 TOO_MANY_DRAWS = "each repeated name doubles the work"
@@ -49,7 +49,7 @@ def _probability(formula: Formula, leaves: Mapping[str, Term], run: int) -> Term
     if formula.op == "atleast":
         if not 0 < formula.count <= len(inputs):
             return ZERO if formula.count else ONE
-        return make("call", tally(formula.count, len(inputs)), *inputs)
+        return make("call", threshold(formula.count, len(inputs)), *inputs)
     if not inputs:
         return ONE if formula.op == "and" else ZERO
     return _joined(_GATES[formula.op], inputs, run)

@@ -18,9 +18,9 @@ from ..model.result import Composition
 from .derivation import OutOfReach
 from .gates import parts
 from .side_conditions import Setting
-from .votes import agreement, at_least, listed, tallied, tally
+from .votes import MAX_SPELLED_OUT, agreement, at_least, listed, tallied, tally
 
-MAX_LISTED_VOTES = 200  # reading each vote off the list takes quadratic work
+MAX_LISTED_VOTES = 100  # reading each vote off the list takes quadratic work
 
 
 def restate(result: Composition) -> None:
@@ -28,8 +28,9 @@ def restate(result: Composition) -> None:
     sizes, pending = set[tuple[int, int]](), [result.pipeline.formula]
     for formula in pending:
         pending += formula.args
-        if formula.op == "atleast" and 0 < formula.count <= len(formula.args) <= MAX_LISTED_VOTES:
-            sizes.add((formula.count, len(formula.args)))
+        m, n = formula.count, len(formula.args)
+        if formula.op == "atleast" and 0 < m <= n and MAX_SPELLED_OUT < n <= MAX_LISTED_VOTES:
+            sizes.add((m, n))
     if not sizes:
         return
     bridge = _Bridge({tally(*size): at_least(*size) for size in sizes})

@@ -1,13 +1,13 @@
 """The two definitions of `atleast`, and the proof that they agree.
 
 The methods work on a *tally*, which unfolds to nested choices. A reader gets the library's
-recursion `atleast`, applied to a list of the votes.
+recursion `atleast`, applied to a list of the votes. A few votes are simply written with gates.
 """
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial, reduce
 
 from ...kernel.logic import negate
 from ...kernel.meaning import sequent
@@ -20,6 +20,7 @@ from .derivation import call, shipped
 from .gates import choose, parts
 from .side_conditions import HOLE, Proof, Setting
 
+MAX_SPELLED_OUT = 3  # votes
 _INDEX = var("i")
 
 
@@ -30,6 +31,19 @@ def _votes(n: int, letter: str = "p") -> list[Term]:
 def _counts(m: int, n: int, seen: int) -> range:
     """The numbers of acceptances that matter after some votes, and are neither sure nor barred."""
     return range(max(1, m - (n - seen)), min(m, seen) + 1)
+
+
+@cache
+def threshold(m: int, n: int) -> Term:
+    """The definition of at least `m` of `n` that the methods work on."""
+    if n > MAX_SPELLED_OUT:
+        return tally(m, n)
+    votes = _votes(n)
+    if m in (1, n):
+        body = reduce(partial(call, "either" if m == 1 else "both"), votes)
+    else:
+        body = call("choose", votes[0], call("either", *votes[1:]), call("both", *votes[1:]))
+    return make("definition", *declared(votes), body, data=f"atleast_{m}_of_{n}")
 
 
 @cache
