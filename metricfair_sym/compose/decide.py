@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
+from math import inf
 
 from ..checking.run import require_timeout
 from ..kernel.limits import Rejected, allowance
@@ -183,15 +184,15 @@ class _Search:
 
         reversals = Reversals(self.problem)
         if pairs := reversals.witness(self.problem.setting.proof()):
-            self._unbounded(case := Case(None, pairs), "reversal")
+            self._unbounded(self.problem, case := Case(None, pairs), "reversal")
             self._depends_on({*case.moving, *reversals.names()})
 
-    def _unbounded(self, case: Case, method: str) -> None:
+    def _unbounded(self, problem: Problem, case: Case, method: str) -> None:
         result = self.result
         result.found_by = method
-        result.theorems = [unbounded(self.problem, case.pairs)]
+        result.theorems = [unbounded(problem, case.pairs)]
         result.distance, result.infinite, result.tight, result.cases = None, True, True, [case]
-        if self.problem.pipeline.mixed:
+        if problem.pipeline.mixed or method == "polygons":
             result.message = (
                 "at the witness the composition has an outcome that is possible at u but not "
                 "at v, and no factor bounds that ratio"
@@ -202,6 +203,23 @@ class _Search:
             "composition can accept u but never v, and no factor bounds that ratio"
         )
 
+    def _by_polygons(self) -> None:
+        from .carrying.answer import carried
+        from .carrying.draws import LocalDraws
+
+        result, earlier = self.result, self.result.theorems
+        problem = LocalDraws(self.problem) if self.problem.repeated else self.problem
+        found = carried(problem)
+        try:
+            if found.inner == inf:
+                self._unbounded(problem, Case(None, found.pairs), "polygons")
+                self._depends_on(found.depends_on)
+            else:
+                found.record(result)
+        finally:
+            if result.theorems is not earlier:
+                self.problem = problem  # a claim is stated as the bound is
+
     def _by_corners(self) -> None:
         from .bounds.corners import Corners
         from .bounds.ties import attaining
@@ -210,7 +228,7 @@ class _Search:
         corners = Corners(problem, proof)
         distance = corners.worst()
         if distance is None:
-            self._unbounded(corners.cases[0], "corners")
+            self._unbounded(problem, corners.cases[0], "corners")
             self._depends_on(attaining(corners, infinite=True))
             return
         if problem.target:

@@ -41,7 +41,16 @@ def _probability(formula: Formula, leaves: Mapping[str, Term], run: int) -> Term
     """Of a formula whose inputs are independent."""
     if formula.op == "name":
         return leaves[formula.name]
-    inputs = [_probability(each, leaves, run) for each in formula.args]
+    return gate_of(formula, [_probability(each, leaves, run) for each in formula.args], run)
+
+
+def drawn(leaf: Term, body: Term) -> Term:
+    """With one outcome for all the uses of a classifier."""
+    return call("draw", leaf, bind("fun", _reals([leaf]), body))
+
+
+def gate_of(formula: Formula, inputs: Sequence[Term], run: int) -> Term:
+    """The formula's outermost gate, at these probabilities."""
     if formula.op == "not":
         return call("negation", *inputs)
     if formula.op == "if":
@@ -102,6 +111,7 @@ class Problem:
         for formula in pending:
             uses.update([formula.name] if formula.op == "name" else [])
             pending += formula.args
+        self.uses = uses
         self.repeated = [name for name in self.names if uses[name] > 1]
         self.simple = not self.repeated and all(
             each.op in ("name", "not") or (each.op in ("and", "or") and each.args)
@@ -118,14 +128,17 @@ class Problem:
 
     @cached_property
     def _definition(self) -> Term:
+        leaves = {name: self.fresh(name) for name in self.names}
+        return make("definition", *_reals(leaves.values()), self._body(leaves), data="pipeline")
+
+    def _body(self, leaves: Mapping[str, Term]) -> Term:
         if self.unfolded > MAX_UNFOLDED:
             raise OutOfReach(TOO_MANY_DRAWS)
-        leaves = {name: self.fresh(name) for name in self.names}
         # With shared draws, the work grows with the depth of the formula.
         body = _probability(self.pipeline.formula, leaves, 4 if self.repeated else MAX_UNFOLDED)
         for name in reversed(self.repeated):
-            body = call("draw", leaves[name], bind("fun", _reals([leaves[name]]), body))
-        return make("definition", *_reals(leaves.values()), body, data="pipeline")
+            body = drawn(leaves[name], body)
+        return body
 
     def acceptances(self, pairs: Pairs) -> list[Term]:
         """The two probabilities of acceptance, as a statement writes them."""
