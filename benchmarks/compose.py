@@ -28,6 +28,7 @@ class Row(NamedTuple):
     formula: str
     size: int
     claim: str | None = None
+    options: tuple[str, ...] = ()
 
     @property
     def title(self) -> str:
@@ -62,6 +63,48 @@ def at_least(count: int, size: int) -> str:
     return f"atleast({count}, {', '.join(names(size))})"
 
 
+def in_threes(size: int, gate: str) -> str:
+    """A random nest of one gate, which has the places `{0}`, `{1}` and `{2}` for its inputs."""
+    chance = random.Random(size)
+    parts = names(size)
+    while len(parts) > 2:
+        parts.append(gate.format(*[parts.pop(chance.randrange(len(parts))) for _ in range(3)]))
+    return " & ".join(parts)
+
+
+def decision_tree(size: int) -> str:
+    """Each test is one classifier, whose name is used twice."""
+    chance = random.Random(size)
+    tests, parts = names(size)[: (size - 1) // 2], names(size)[(size - 1) // 2 :]
+    for test in tests:
+        yes, no = [parts.pop(chance.randrange(len(parts))) for _ in range(2)]
+        parts.append(f"(({test} & {yes}) | (~{test} & {no}))")
+    return " & ".join(parts)
+
+
+def carried_rows(size: int) -> Iterator[Row]:
+    chance, every = random.Random(size), names(size)
+    ranges = [f"--range={x}=0.{chance.randint(10, 30)}..0.{chance.randint(70, 99)}" for x in every]
+    deltas = [f"--delta={x}={chance.randint(1, 20)}/10000" for x in every]
+    notions = [f"--notion={x}={chance.choice(NOTIONS)}" for x in every]
+    shapes = {
+        "decision tree": decision_tree(size),
+        "xor, AND and OR": in_threes(size, "(xor({0}, {1}) | {2})").replace("|", "&", size // 4),
+        "nested majorities": in_threes(size, "majority({0}, {1}, {2})"),
+    }
+    for shape, formula in shapes.items():
+        for notion in ("additive", "two-sided"):
+            yield Row(f"{shape} of {size}", notion, "decimal", formula, size)
+    for shape, options, answers in (
+        ("ranges", ranges, NOTIONS),
+        ("mixed notions", notions, NOTIONS[:1]),
+        ("deltas", deltas, NOTIONS[1:]),
+    ):
+        for notion in answers:
+            title = f"AND/OR of {size} with {shape}"
+            yield Row(title, notion, "decimal", and_or(size), size, options=tuple(options))
+
+
 def rows() -> Iterator[Row]:
     yield Row("OR of 4", "multiplicative", "symbolic", " | ".join(names(4)), 4)
     yield Row("AND of 3", "additive", "symbolic", " & ".join(names(3)), 3)
@@ -80,14 +123,15 @@ def rows() -> Iterator[Row]:
     yield Row("atleast 25 of 50", "multiplicative", "numeric", at_least(25, 50), 50)
     for kind in KINDS:
         yield Row("AND/OR of 100 with 4 repeats", "multiplicative", kind, and_or(100, 4), 100)
+    yield from carried_rows(100)
 
 
 def distances(row: Row) -> dict[str, str]:
-    """A ratio is rational, so that the solvers need no exponential."""
+    """A numeric ratio is rational, so that the solvers need no exponential."""
     chance = random.Random(row.size)
-    form = "{}/100" if row.notion == "additive" else "log(1 + {}/100)"
+    form = "{}/100" if row.notion == "additive" or row.kind == "decimal" else "log(1 + {}/100)"
     numbers = {name: form.format(chance.randint(1, 50)) for name in names(row.size)}
-    return numbers if row.kind == "numeric" else {}
+    return {} if row.kind == "symbolic" else numbers
 
 
 def nodes(certificate: Path) -> int:
@@ -102,12 +146,16 @@ def measure(row: Row, folder: Path, limit: float, peers: bool) -> list[str]:
     command = [*METRICFAIR, "compose", "--file", formula, "--notion", row.notion, "--json"]
     command += [f"--distance={name}={value}" for name, value in distances(row).items()]
     command += [f"--claim={row.claim}"] if row.claim else []
-    timing = time_once([*command, "--timeout", limit, "--certificate", certificate], limit)
+    timing = time_once(
+        [*command, *row.options, "--timeout", limit, "--certificate", certificate], limit
+    )
     found = json.loads(timing.output or "{}")
     size = f"{nodes(certificate):,}" if certificate.exists() else ""
     cells = [found.get("verdict", "none"), str(timing), f"{timing.megabytes:.0f} MB", size]
     if not peers:
         return cells
+    if row.kind == "decimal":
+        return cells + ["not encoded"] * len(PEERS)
     bound = row.claim or found.get("bound")
     if bound is None:
         return cells + ["no bound to ask about"] * len(PEERS)

@@ -114,7 +114,7 @@ class _ClaimedBound:
                 for name, each in pipeline.classifiers.items()
             }
             there = self.solve(pipeline._replace(classifiers=classifiers, claim=None))
-        if not there.tight:
+        if not there.tight and there.attained is None:
             raise OutOfReach("it is below a bound that is not known to be tight")
         case, proof = there.cases[0], Proof(plain, [])
         if comparison.verdict == "refuted":

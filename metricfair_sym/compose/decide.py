@@ -28,6 +28,7 @@ from .tightness.witnesses import attained, cases_of, delta_attained, unbounded
 
 _MAX_LISTED = 8  # classifiers for which a symbolic witness is listed, if another proof would do
 _MAX_LISTED_PAIRS = 200  # in all the cases of a witness, likewise
+_MAX_CORNERS = 12  # classifiers, past which corners give no exact answer
 _FEW_DRAWS = 4  # shared ones, which are always tried
 _GATE_RATE, _EXACT_RATE = 5000, 800  # unfolded uses of names that a second is enough for
 
@@ -87,8 +88,10 @@ class _Search:
 
     def _methods(self) -> Iterator[Callable[[], None]]:
         problem = self.problem
+        polygons = [] if problem.setting.symbols else [self._by_polygons]
         if problem.pipeline.mixed or problem.pipeline.relaxed:
             yield self._by_corners
+            yield from polygons
             return
         # Gates would follow every outcome of the shared draws, for a bound that is seldom tight.
         early = (
@@ -98,6 +101,11 @@ class _Search:
         )
         if early:
             yield self._by_corners
+        # With many shared draws the gates are slow, and exact only for the ratios of AND and OR.
+        many = len(problem.names) > _MAX_CORNERS and problem.repeated[_FEW_DRAWS:]
+        if many and not self._has_closed_form:
+            yield from polygons
+            polygons = []
         if not problem.ranged and (problem.simple or problem.monotone):
             yield self._by_gates
         if not (problem.notion.survives_negation or problem.ranged or problem.monotone):
@@ -108,6 +116,7 @@ class _Search:
             yield lambda: self._by_gates(exact=True)
         if not early:
             yield self._by_corners
+        yield from polygons
         if problem.ranged and not self.result.distance:
             yield self._by_gates
 

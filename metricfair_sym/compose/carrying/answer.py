@@ -6,13 +6,10 @@ from fractions import Fraction
 from itertools import compress
 from math import inf, prod
 
-from ...kernel.terms import ZERO, Term, make, num, substitute
-from ...kernel.theorems import Theorem
+from ...kernel.terms import ZERO, Term, make, num
 from ..model.result import Case, Composition, Pairs
-from ..proving.derivation import OutOfReach, call
-from ..proving.gates import Gates
+from ..proving.derivation import OutOfReach
 from ..proving.problem import Problem
-from ..proving.side_conditions import HOLE
 from ..tightness.witnesses import attained, delta_attained
 from .certificate import certified
 from .conditions import enclosed
@@ -35,7 +32,9 @@ def _chances(parts: list[Part], witness: dict[str, Pair]) -> Pair:
         polynomial = coefficients(part.gate, tuple(range(len(part.inputs)))).items()
         u, v = [
             Fraction(
-                sum(c * prod(values[x][at] for x in compress(part.inputs, m)) for m, c in polynomial)
+                sum(
+                    c * prod(values[x][at] for x in compress(part.inputs, m)) for m, c in polynomial
+                )
             )
             for at in (0, 1)
         ]
@@ -107,11 +106,12 @@ class Carried:
             raise OutOfReach("no probabilities were found that come close to the bound")
         cases = [Case(low, self.pairs)]
         result.theorems.append(
-            delta_attained(problem, distance, low, cases) if delta else attained(problem, low, cases)
+            delta_attained(problem, distance, low, cases)
+            if delta
+            else attained(problem, low, cases)
         )
         result.cases, result.tight = cases, low is high
         result.attained = None if result.tight else low
-
 
 
 def carried(problem: Problem) -> Carried:

@@ -1,4 +1,4 @@
-"""The proof of a bound. It goes backwards from the answer, to find the half-planes that it needs."""
+"""The proof of a bound, which goes backwards from the answer to the half-planes it needs."""
 
 from __future__ import annotations
 

@@ -66,7 +66,9 @@ class Condition:
         constants = (self.slope, self.slopes[wide]), (self.offset or ZERO, self.offsets[wide])
         slope, offset = [make("le", *[a, num(b)][:: 1 if wide else -1]) for a, b in constants]
         plane = half_plane(line, u, v)
-        goal, facts = (plane, [negate(plane), stated]) if wide else (stated, [plane, negate(stated)])
+        goal, facts = (
+            (plane, [negate(plane), stated]) if wide else (stated, [plane, negate(stated)])
+        )
         facts += [slope, make("le", ZERO, y), offset]
         scale = num(line[1] if side else -line[0])
         summands = [(ONE, ONE, [0]), *[(scale, ONE, each) for each in ([1], [2, 3], [4])]]

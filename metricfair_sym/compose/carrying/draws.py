@@ -40,7 +40,9 @@ class LocalDraws(Problem):
 
         def stated(formula: Formula) -> _Stated:
             if formula.op == "name":
-                return _Stated(leaves[formula.name], Counter([formula.name][: self.uses[formula.name] - 1]))
+                return _Stated(
+                    leaves[formula.name], Counter([formula.name][: self.uses[formula.name] - 1])
+                )
             parts = [stated(each) for each in formula.args]
             if formula.op in ("and", "or", "xor") and any(each.shared for each in parts):
                 parts = [joined(formula, group) for group in _linked(parts)]

@@ -141,7 +141,9 @@ class Reach:
         moved = defaultdict(list)
         for at, ((u, v), origin) in enumerate(chain.items()):
             ups = (True, False) if u != v else (at > 0, at > 0)
-            x, y = [rounded_chance(p, self.digits, up=up) for p, up in zip((u, v), ups, strict=True)]
+            x, y = [
+                rounded_chance(p, self.digits, up=up) for p, up in zip((u, v), ups, strict=True)
+            ]
             moved[x, y].append(origin)
         ((top, _), origin) = next(reversed(chain.items()))
         top = rounded_chance(top, self.digits, up=True)
