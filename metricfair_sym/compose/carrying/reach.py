@@ -57,7 +57,7 @@ def _values(gate: NDArray[numpy.object_], inputs: Iterable[tuple[int, list[int]]
     for scale, numerators in inputs:
         rows = numpy.array([[scale] * len(numerators), numerators], dtype=object)
         gate = numpy.tensordot(gate, rows, axes=(0, 0))
-    return list(gate.flat)
+    return list(gate.ravel().tolist())
 
 
 def _worth_trying(gate: NDArray[numpy.object_], polygons: list[Polygon]) -> list[list[int]]:
