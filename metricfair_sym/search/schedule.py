@@ -131,8 +131,8 @@ SCHEDULE: Schedule = {
         Attempt(None, signs.in_simpler_form),
         Attempt("bisect", partial(signs.by_boxes, boxes=(0, 150, 1500, 6000))),
         Attempt(None, signs.note_where_stuck),  # now, as the time may run out on what follows
-        Attempt(None, signs.inverted),
         Attempt(None, signs.at_turning_points),
+        Attempt(None, signs.inverted),
         Attempt(None, signs.exponentiated),
         Attempt("rational bounds", signs.by_rational_bound),
         Attempt(None, lambda c, p: algebraic(c, p.goal), lambda c, p: not is_analytic(p.goal)),
