@@ -33,7 +33,7 @@ from .result import DIRECTIONS, Best, End
 _PROBES = [Fraction(each) for each in "0 1 -1 10 -10 1/10 1000 -1000 1e6 -1e6 1e12 -1e12".split()]
 _ERRORS = (1e-12, 1e-9, 1e-7, 1e-5, 2e-4)
 _MAX_UNDECIDED = 4
-_MODERATE = 10
+_NEAR = 10  # times the size of the constant
 _ROOT_DIGITS = 1e-12  # the size of a `root` is known too roughly to measure a narrower bracket
 
 
@@ -134,10 +134,10 @@ class Bracket:
             if may_hold and self._around(value):
                 return
         self._try(self._step(size, self.side, self.width / 3))
-        length = self.width / 2
+        length, share = self.width / 2, 1.0
         while not self._with("proved") and length < 1 + abs(size) and self.question.seconds > 0:
-            self._try(self._step(size, -self.side, length), 0.4)
-            length *= 100
+            self._try(self._step(size, -self.side, length), share)
+            length, share = 100 * length, 0.4
 
     def _explore(self, survey: Survey) -> Best | None:
         """Find a value of each kind, unless the verdict is the same for all."""
@@ -250,13 +250,11 @@ class Bracket:
         return self._best("unknown", message, failing=self._informative(*failing[-1:]))
 
     def _informative(self, trial: Trial | None = None) -> End | None:
-        """A lone end says something near the estimate, and not where a far probe fell."""
-        if trial is None:
-            return None
-        if self.edge is None:
-            return trial.end if abs(trial.size) <= _MODERATE else None
-        estimate = self.edge.value
-        return trial.end if abs(trial.size - estimate) <= _MODERATE * (1 + abs(estimate)) else None
+        """An end says something near the constant, and not where a far probe happened to fall."""
+        sizes = [each.size for each in self._ends() or ()]
+        guess = Fraction(self.edge.value) if self.edge else min(sizes, key=abs, default=Fraction(0))
+        near = trial is not None and abs(trial.size - guess) <= _NEAR * (1 + abs(guess))
+        return trial.end if trial and near else None
 
 
 def find_best(question: Question, direction: str | None, width: object) -> Best:

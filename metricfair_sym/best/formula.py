@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import reduce
 from typing import Any
 
 import sympy
@@ -15,7 +14,17 @@ from ..kernel.limits import Rejected
 from ..kernel.meaning import sequent
 from ..kernel.printing import show
 from ..kernel.rules import Step
-from ..kernel.terms import BOOL, FOLDS, REAL, TRUE, Term, conjunction, make, substitute, subterms
+from ..kernel.terms import (
+    BOOL,
+    FOLDS,
+    REAL,
+    TRUE,
+    Term,
+    conjunction,
+    make,
+    substitute,
+    subterms,
+)
 from ..kernel.theorems import Theorem
 from ..language.claims import ClaimReader
 from ..language.to_sympy import symbol_for, to_sympy
@@ -75,8 +84,9 @@ class _Formula:
     def __init__(self, question: Question, proposal: Proposal) -> None:
         self.question, self.proposal = question, proposal
         self.pieces = [(_term(case.test), _term(case.value)) for case in proposal.cases]
-        *earlier, (_, last) = self.pieces
-        self.value = reduce(lambda no, piece: make("if", *piece, no), reversed(earlier), last)
+        self.value = self.pieces[-1][1]
+        for test, value in reversed(self.pieces[:-1]):
+            self.value = value if value is self.value else make("if", test, value, self.value)
         self.domain = [each for each in [_term(proposal.domain)] if each is not TRUE]
         self.names = [*question.parameters, question.name]
         self.assumed = [*question.own, *self.domain]
@@ -121,12 +131,16 @@ class _Formula:
         for n, (test, value) in enumerate(self.pieces):
             parts = [*[make("not", each) for each in tests[:n]], test, self._beyond(value)]
             places.append(conjunction([each for each in parts if each is not TRUE]))
-        cover = self._proved("cases", statement(names, self.assumed, make("or", goal, *places)))
+        open_ = [
+            each for each in zip(self.proposal.cases, places, strict=True) if each[0].witnesses
+        ]
+        either = make("or", goal, *[where for _, where in open_]) if open_ else goal
+        cover = self._proved("cases", statement(names, self.assumed, either))
         if cover is None:
             return None
         universal = sequent(statement(names, [], question.holds)).claim
         lemmas, steps = [cover], list[Step]()
-        for number, (case, where) in enumerate(zip(self.proposal.cases, places, strict=True), 1):
+        for number, (case, where) in enumerate(open_, 1):
             if (found := self._refuting(case, where, number)) is None:
                 return None
             lemmas.append(found[0])

@@ -20,7 +20,7 @@ from typing import Any, NamedTuple
 import numpy
 import sympy
 
-from .candidates import UNSOLVED, Candidate, candidates, conjunctions, zeros
+from .candidates import UNSOLVED, Candidate, Constraint, candidates, conjunctions, zeros
 
 _START = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
 _SIMPLE = [0, 1, -1, 2, -2, 0.5, -0.5, 3, -3, 4, 0.25]
@@ -43,7 +43,10 @@ class Problem(NamedTuple):
 
 
 class Case(NamedTuple):
-    """The value where the test is the first that holds, and points that may fail beyond it."""
+    """The value where the test is the first that holds, and points that may fail beyond it.
+
+    There are no points if the assumptions themselves allow nothing beyond it.
+    """
 
     test: Any
     value: Any
@@ -79,8 +82,14 @@ class _Samples:
         return self.at(expression, {})
 
     def at(self, expression: Any, others: dict[Any, Any]) -> Any:
-        function = sympy.lambdify([*self.parameters, *others], expression, "numpy", dummify=True)
+        function = sympy.lambdify(
+            [*self.parameters, *others], expression, "numpy", dummify=True, docstring_limit=0
+        )
         return numpy.real(function(*self.rows.T, *others.values())) + numpy.zeros(len(self.rows))
+
+    def passing(self, test: Any) -> Any:
+        gap = self.values(test.lhs - test.rhs) * (1 if ">" in test.rel_op else -1)
+        return gap >= 0 if "=" in test.rel_op else gap > 0
 
     def scores(self, candidate: Candidate, side: int) -> Any:
         """Greater is further from the side that fails, and NaN is out of the running."""
@@ -112,21 +121,30 @@ def _tests(found: Sequence[Candidate], parameters: Sequence[Any]) -> list[Any]:
             negative = sympy.Add(*[each for each in terms if each.could_extract_minus_sign()])
             pairs += [(base - negative, -negative)] if names else []
     ordered = sorted(dict.fromkeys(pairs), key=lambda pair: sympy.count_ops(pair))
-    relations = sympy.Le, sympy.Ge, sympy.Lt, sympy.Gt
-    tests = [relation(*pair) for pair in ordered[:_MAX_TESTS] for relation in relations]
-    return [each for each in tests if each.is_Relational]
+    relations = "<=", ">=", "<", ">"
+    return [sympy.Rel(*p, op, evaluate=False) for p in ordered[:_MAX_TESTS] for op in relations]
 
 
 def _separating(samples: _Samples, tests: list[Any], good: Any, left: Any) -> tuple[Any, Any]:
     """The test, or pair of tests, that takes the most samples of those left, all of them good."""
     if good[left].all():
         return sympy.true, left
-    valued = [t for t in tests if numpy.isfinite(samples.values(t.lhs - t.rhs)[left]).all()]
-    taken = [((each,), (samples.values(each) > 0) & left) for each in valued]
-    taken += [(a + b, x & y) for (a, x), (b, y) in combinations(taken, 2)]
-    pure = [each for each in taken if not (each[1] & ~good).any()]
-    parts, mask = max(pure, key=lambda each: each[1].sum(), default=((), left & False))
-    return sympy.And(*parts), mask
+    distinct: dict[int, Any] = {}  # the simplest test for each set of samples, with a bit for each
+    for test in tests:
+        if numpy.isfinite(samples.values(test.lhs - test.rhs)[left]).all():
+            distinct.setdefault(_bits(samples.passing(test) & left), test)
+    options = {bits: [test] for bits, test in distinct.items()}
+    for a, b in combinations(distinct, 2):
+        options.setdefault(a & b, [distinct[a], distinct[b]])
+    bad = _bits(~good)
+    if most := max((each for each in options if not each & bad), key=int.bit_count, default=0):
+        passed = numpy.all([left, *map(samples.passing, options[most])], axis=0)
+        return sympy.And(*options[most]), passed
+    return sympy.false, left & False
+
+
+def _bits(mask: Any) -> int:
+    return int.from_bytes(numpy.packbits(mask).tobytes(), "big")
 
 
 def _points(problem: Problem, candidate: Candidate, side: int) -> Iterator[list[Any]]:
@@ -162,7 +180,19 @@ def _witnesses(
     return [list(each) for each in sorted(points, key=misses)[:_MAX_WITNESSES]]
 
 
-def _tidied(value: Any) -> Any:
+def _tidied(value: Any, samples: _Samples, among: Any) -> Any:
+    """The shortest form, without an `abs` whose sign these samples settle."""
+    value = _shortest(value)
+    for kink in sympy.ordered(value.atoms(sympy.Abs)):
+        for branch in kink.args[0], -kink.args[0]:
+            known = branch.free_symbols <= {*samples.parameters}
+            if known and (samples.values(branch)[among] >= 0).all():
+                value = value.xreplace({kink: branch})
+    return _shortest(value)
+
+
+@cache
+def _shortest(value: Any) -> Any:
     forms = [sympy.expand(value), sympy.factor(value), value]
     with suppress(*UNSOLVED):
         forms.append(sympy.simplify(value))
@@ -172,12 +202,22 @@ def _tidied(value: Any) -> Any:
 def _on_side(problem: Problem, samples: _Samples, side: int) -> Proposal:
     limits = [e for e in sympy.And.make_args(problem.allowed) if e.has(problem.name)]
     found = [*candidates(problem.failure, problem.name, problem.variables, side)]
-    found += [each for limit in limits for each in candidates(~limit, problem.name, [], side)]
-    found = sorted(dict.fromkeys(found), key=lambda e: sum(abs(move.side) for move in e.moves))
+    edges = [each for limit in limits for each in candidates(~limit, problem.name, [], side)]
+    found = sorted(
+        dict.fromkeys(edges + found), key=lambda e: sum(abs(move.side) for move in e.moves)
+    )
     scores = {each: samples.scores(each, side) for each in found}
     scores = {each: row for each, row in scores.items() if (row > -numpy.inf).any()}
     if not scores:
         return Proposal()
+    # A limit such as that of `a/x` says nothing of `a = 0`, which is then solved apart.
+    for each in problem.parameters:
+        if (numpy.isnan([*scores.values()]).all(axis=0) & (samples.values(each) == 0)).any():
+            for one in candidates(
+                problem.failure.subs(each, 0), problem.name, problem.variables, side
+            ):
+                there = one._replace(constraints=(*one.constraints, Constraint(-abs(each))))
+                scores[there] = samples.scores(there, side)
     top = numpy.fmax.reduce([*scores.values()])
     if (top == numpy.inf).any():
         return Proposal(remark=f"no value seems to do at {samples.text(top == numpy.inf)}")
@@ -197,9 +237,13 @@ def _on_side(problem: Problem, samples: _Samples, side: int) -> Proposal:
         if not taken.any():
             return Proposal(remark="its cases could not be told apart")
         tied = [winner, *[each for each in wins if each != winner and wins[each][taken].all()]]
-        witnesses = _witnesses(problem, samples, tied, side, taken)
-        cases.append(Case(test, _tidied(winner.value), witnesses))
+        points = [] if winner in edges else _witnesses(problem, samples, tied, side, taken)
+        points = [[_tidied(each, samples, taken) for each in point] for point in points]
+        cases.append(Case(test, _tidied(winner.value, samples, taken), points))
         left = left & ~taken
+    for value in [each.value for each in cases]:  # the cases may differ in their points alone
+        if numpy.isclose(-side * samples.values(value), top, _ROUNDING, _ROUNDING)[inside].all():
+            return Proposal([each._replace(value=value) for each in cases], side, domain)
     return Proposal(cases, side, domain)
 
 

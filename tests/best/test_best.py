@@ -40,6 +40,7 @@ def assert_bracketed(result, width=1e-6):
         (["exp(x) >= 1 + x + c*x^2", "x >= 0"], "greatest", "1/2"),  # and where the sides touch
         ([HOEFFDING, "0 <= p <= 1"], "least", "1/8"),
         (["x^2 <= 2", "0 <= x <= c"], "greatest", "sqrt(2)"),
+        (["exp(x) - x >= c"], "greatest", "1"),  # the estimate is beside a double zero of a cubic
         (["x^c <= x", "0 < x < 1"], "least", "1"),
         (["x <= x^2 + 1/c", "c > 0"], "greatest", "4"),
         (["sqrt(c - x) >= 0", "x <= 3"], "least", "3"),  # below it, there is no value
@@ -150,3 +151,20 @@ def test_bad_input(command, arguments, cause):
     outcome = command("best", *arguments)
     assert outcome.code == 2
     assert cause in outcome.err
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("function", "value"),
+    [("log(1 + x)/(x^(1/3)*(2 + x))", 0.2319443), ("log(1 + x)/sqrt(x)", 0.8047423)],
+)
+def test_a_smooth_function_is_bracketed_over_an_unbounded_range(function, value):
+    result = best(f"{function} <= c", "x > 0")
+    assert_bracketed(result)
+    assert float(result.proved_at) == pytest.approx(value, abs=2e-6)
+
+
+@pytest.mark.slow
+def test_a_far_probe_is_not_offered_as_an_end():
+    result = best("exp(x) <= c", "x <= 100")  # the constant is past every probe
+    assert result.refuted_at is None or result.refuted_at > -1000
