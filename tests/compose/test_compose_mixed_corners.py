@@ -65,10 +65,12 @@ def test_the_printed_answer_is_the_certified_one(formula, notion, options, bound
     assert_certified(result)
 
 
-def test_a_long_sum_of_one_symbol_is_collected():
+@pytest.mark.slow
+@pytest.mark.parametrize(("notion", "bound"), [(MULT, "12*d"), (ADD, "1 - (1 - d)^12")])
+def test_a_long_bound_in_one_symbol_is_collected(notion, bound):
     names = [f"A{n}" for n in range(12)]
-    result = compose(" & ".join(names), MULT, distances=dict.fromkeys(names, "d"))
-    assert (result.tight, result.to_json()["bound"]) == (True, "12*d")
+    result = compose(" & ".join(names), notion, distances=dict.fromkeys(names, "d"))
+    assert (result.tight, result.to_json()["bound"]) == (True, bound)
 
 
 def test_a_delta_of_zero_depends_on_no_classifier():

@@ -73,7 +73,7 @@ def polygon(problem: Problem, proof: Proof, name: str) -> Polygon:
         distance = _within_range(problem, proof, name)
     lines = _lines(problem, proof, name, distance)
     proof.use("edge_of_range", a, b, top)
-    edges, start = [], bottom
+    edges, start = list[Edge](), bottom
     for slope, offset, end in [*lines, (ZERO, top, top)]:
         if end.mask or start.mask or not at_most(proof, end, start):
             ends = [(_plain(proof, slope, offset, x), x) for x in (start, end)]

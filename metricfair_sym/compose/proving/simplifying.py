@@ -21,7 +21,8 @@ from .derivation import OutOfReach
 from .side_conditions import HOLE, Proof, Setting
 
 _ARITHMETIC = ("add", "sub", "mul", "neg")
-_MAX_LENGTH = 1000  # signs in an answer that is simplified
+_MAX_LENGTH = 5000  # signs in an answer that is simplified
+_MAX_COMPARED = 120  # signs in a maximum whose operands are compared
 _MAX_ATOMS, _MAX_TERMS = 8, 300  # of a polynomial that is factored
 _WORK = 300_000
 _MAX_WRITTEN = 500_000  # signs in a bound
@@ -37,7 +38,7 @@ def length(term: Term) -> int:
 
 def _leaves(term: Term) -> list[Term]:
     """What a sum of products is built from, apart from numerals, with repeats."""
-    if term.op in _ARITHMETIC:
+    if term.op in _ARITHMETIC or (term.op == "div" and term.args[1].op == "num"):
         return [leaf for arg in term.args for leaf in _leaves(arg)]
     if term.op == "pow" and term.args[1].op == "num" and term.args[1].data in range(2, _MAX_TERMS):
         return 2 * _leaves(term.args[0])
@@ -97,9 +98,19 @@ def simplified(term: Term, setting: Setting) -> Term:
             with suppress(Rejected), allowance(_WORK):
                 options += _spellings(ring, ring.polynomial(options[0]))
         options = [transform(each, _with_quotients) for each in options]
-        return min(options, key=lambda each: len(show(each)))
+        return min(options, key=lambda each: len(show(each))) if options[1:] else options[0]
 
     return transform(term, shortest) if term.mask and length(term) <= _MAX_LENGTH else term
+
+
+def _without_lesser(term: Term, setting: Setting) -> Term:
+    """A maximum of two polynomials in one symbol as the larger, if one always is."""
+    if term.op == "max" and len(setting.symbols) == 1:
+        for larger, lesser in term.args, term.args[::-1]:
+            polynomial = {*_leaves(larger), *_leaves(lesser)} == {*setting.symbols}
+            if polynomial and setting.proof().holds(make("le", lesser, larger)):
+                return larger
+    return term
 
 
 def _context(before: Term, after: Term, old: Term, new: Term) -> Term:
@@ -144,6 +155,7 @@ def simplify(result: Composition, setting: Setting) -> None:
     if old is None or (new := simplified(old, setting)) is old:
         return
     with suppress(OutOfReach, Rejected):
+        new = _without_lesser(new, setting) if length(old) <= _MAX_COMPARED else new
         result.theorems = [_restated(each, old, new, setting) for each in result.theorems]
         if result.delta_term:
             result.delta_term = new
