@@ -2,12 +2,14 @@
 
 from itertools import combinations, product
 from math import exp, inf, log, prod
+from unittest.mock import patch
 
 import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
 import metricfair_sym as mf
+from metricfair_sym.compose.decide import _Search
 
 NAMES = "ABC"
 NOTIONS = ["additive", "multiplicative", "two-sided"]
@@ -120,3 +122,13 @@ questions = (
 @given(*questions)
 def test_the_answer_is_that_of_the_corners(formula, drawn, notion, at):
     check(formula, drawn, notion, at)
+
+
+@pytest.mark.slow
+@seed(16)
+@settings(max_examples=25, deadline=None, database=None)
+@given(*questions)
+def test_carried_polygons_give_that_answer_too(formula, drawn, notion, at):
+    """Formulas this small would otherwise never reach that method."""
+    with patch.object(_Search, "_methods", lambda search: [search._by_polygons]):
+        check(formula, drawn, notion, at)
