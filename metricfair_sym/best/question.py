@@ -31,6 +31,8 @@ def _names(given: object) -> list[object]:
     names: list[object] = []
     for each in [] if given is None else listed(given):
         names += [part.strip() for part in each.split(",")] if isinstance(each, str) else [each]
+    if "" in names:
+        raise InputError("a parameter's name is missing; several are written as a,b")
     return names
 
 

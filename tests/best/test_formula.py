@@ -85,7 +85,12 @@ def test_sympy_is_stopped_when_the_time_is_up():
 
 
 @pytest.mark.parametrize(
-    ("names", "cause"), [("b", "b is not a name in the claim"), ("a,c", "in terms of itself")]
+    ("names", "cause"),
+    [
+        ("b", "b is not a name in the claim"),
+        ("a,", "name is missing"),
+        ("a,c", "in terms of itself"),
+    ],
 )
 def test_a_parameter_is_another_name_of_the_claim(names, cause):
     with pytest.raises(mf.InputError, match=cause):
