@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from math import inf
@@ -214,10 +215,10 @@ class _Search:
 
     def _by_polygons(self) -> None:
         from .carrying.answer import carried
-        from .carrying.draws import LocalDraws
+        from .carrying.draws import with_local_draws
 
         result, earlier = self.result, self.result.theorems
-        problem = LocalDraws(self.problem) if self.problem.repeated else self.problem
+        problem = with_local_draws(self.problem)
         found = carried(problem)
         try:
             if found.inner == inf:
@@ -230,6 +231,19 @@ class _Search:
                 self.problem = problem  # a claim is stated as the bound is
 
     def _by_corners(self) -> None:
+        """They leave half the time to polygons, where those are sure to be quick."""
+        from .carrying.answer import splits_finely
+
+        resources = self.problem.setting.resources
+        deadline = resources.deadline
+        if len(self.problem.names) <= _MAX_CORNERS and splits_finely(self.problem):
+            resources.deadline = (time.monotonic() + deadline) / 2
+        try:
+            self._enumerate_corners()
+        finally:
+            resources.deadline = deadline
+
+    def _enumerate_corners(self) -> None:
         from .bounds.corners import Corners
         from .bounds.ties import attaining
 

@@ -13,6 +13,7 @@ from ..proving.problem import Problem
 from ..tightness.witnesses import attained, delta_attained
 from .certificate import certified
 from .conditions import enclosed
+from .draws import with_local_draws
 from .geometry import Pair, rounded
 from .parts import Part, coefficients, split
 from .reach import Reach, simplest
@@ -20,6 +21,7 @@ from .reach import Reach, simplest
 AGREEMENT = Fraction(1, 10**6)  # between a bound and its witness, as a share of the bound
 _DIGITS = 12, 40  # of the polygons: the second is for a bound that is small beside the rounding
 _SHOWN_DIGITS = 9
+_FEW_INPUTS = 4
 
 
 def _chances(parts: list[Part], witness: dict[str, Pair]) -> Pair:
@@ -112,6 +114,16 @@ class Carried:
         )
         result.cases, result.tight = cases, low is high
         result.attained = None if result.tight else low
+
+
+def splits_finely(problem: Problem) -> bool:
+    """Whether the distances are numbers, and no gate that cannot be split has many inputs."""
+    if problem.setting.symbols:
+        return False
+    try:
+        return all(len(each.inputs) <= _FEW_INPUTS for each in split(with_local_draws(problem)))
+    except OutOfReach:
+        return False
 
 
 def carried(problem: Problem) -> Carried:

@@ -18,7 +18,7 @@ class _Stated(NamedTuple):
     shared: Counter[str]  # the uses in it of names that are also used outside it
 
 
-class LocalDraws(Problem):
+class _LocalDraws(Problem):
     """The work doubles only with draws that overlap. It has the setting of the problem given."""
 
     def __init__(self, problem: Problem) -> None:
@@ -40,9 +40,8 @@ class LocalDraws(Problem):
 
         def stated(formula: Formula) -> _Stated:
             if formula.op == "name":
-                return _Stated(
-                    leaves[formula.name], Counter([formula.name][: self.uses[formula.name] - 1])
-                )
+                name = formula.name
+                return _Stated(leaves[name], Counter([name] if self.uses[name] > 1 else []))
             parts = [stated(each) for each in formula.args]
             if formula.op in ("and", "or", "xor") and any(each.shared for each in parts):
                 parts = [joined(formula, group) for group in _linked(parts)]
@@ -51,6 +50,10 @@ class LocalDraws(Problem):
             return joined(formula, parts)
 
         return stated(self.pipeline.formula).term
+
+
+def with_local_draws(problem: Problem) -> Problem:
+    return _LocalDraws(problem) if problem.repeated else problem
 
 
 def _linked(parts: Sequence[_Stated]) -> list[list[_Stated]]:
