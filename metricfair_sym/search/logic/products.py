@@ -39,6 +39,8 @@ def compares_products(context: Context, goal: Term) -> bool:
     if context.side or context.effort == 0 or not is_comparison(goal) or ZERO in goal.args:
         return False
     factors = {each for side in goal.args for each in _products(side)}
+    if any(make("eq", each, ZERO) in context.facts for each in factors):  # it has no logarithm
+        return False
     return bool(factors) and factors == {each for each in folds_in([goal]) if each.op == "prod"}
 
 
