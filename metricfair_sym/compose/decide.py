@@ -68,7 +68,10 @@ class _Search:
 
     def _loosely(self) -> None:
         from .bounds.loose import loose_bound
+        from .carrying.draws import with_local_draws
 
+        if self.problem.unfolded > MAX_UNFOLDED:
+            self.problem = with_local_draws(self.problem)
         problem, result = self.problem, self.result
         if found := loose_bound(problem):
             value, theorem = found
@@ -118,7 +121,7 @@ class _Search:
         if not early:
             yield self._by_corners
         yield from polygons
-        if problem.ranged and not self.result.distance:
+        if problem.ranged and problem.setting.symbols and not self.result.distance:
             yield self._by_gates
 
     def _obstacles(self) -> Iterator[str]:

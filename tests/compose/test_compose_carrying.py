@@ -124,6 +124,20 @@ def test_an_additive_decision_tree_is_tight():
 
 
 @pytest.mark.slow
+def test_a_symbolic_decision_tree_past_the_limit_of_draws_still_has_a_bound():
+    result = mf.compose(tree(20)[0], notion="additive", timeout=60)
+    assert (result.verdict, result.has_bound) == ("unknown", True)
+
+
+@pytest.mark.slow
+def test_a_large_bound_depends_on_the_classifiers_that_tie():
+    distances = {f"x{n}": 0.3 if n in (2, 9) else 0.1 for n in range(14)}
+    result = mf.compose(f"xor({', '.join(distances)})", notion="two-sided", distances=distances)
+    assert result.bound_float == pytest.approx(0.3)
+    assert result.depends_on == ["x2", "x9"]
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize(("claim", "verdict"), [("2.2", "proved"), ("2", "refuted")])
 def test_a_claim_is_decided_by_a_bound_that_is_only_nearly_attained(claim, verdict):
     formula, names = tree(20)

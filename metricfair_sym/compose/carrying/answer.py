@@ -56,10 +56,13 @@ class Carried:
         self._proof = problem.setting.proof()
         self.on_ratios = not problem.notion.on_gaps and problem.target is None
         factors = enclosed(self._proof, make("exp", problem.target or ZERO), 2 * digits)
-        polygon, origins, _ = self.reach.whole
+        polygon, origins, exact = self.reach.whole
         scores = [max(self._scores(each, factors[0])) for each in polygon.chain]
         self.outer = max(scores)
-        worst = [at for at, score in enumerate(scores) if score == self.outer]
+        least = self.outer
+        if not exact and least != inf:
+            least -= (least - self.on_ratios) / self.reach.resolution
+        worst = [at for at, score in enumerate(scores) if score >= least]
         corner = min(worst, key=lambda at: origins[at].moving.bit_count())
         tied = simplest([origins[at] for at in worst]).tied
         self.depends_on = [name for at, name in enumerate(problem.names) if tied >> at & 1]

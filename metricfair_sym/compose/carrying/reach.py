@@ -6,6 +6,7 @@ corners. Where the corners grow long, they are rounded outward.
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
@@ -77,6 +78,7 @@ class Reach:
 
     def __init__(self, problem: Problem, parts: Sequence[Part], digits: int) -> None:
         self.problem, self.parts, self.digits = problem, parts, digits
+        self.resolution = 10 ** (digits - 2)  # values that agree to one part in so many tie
         self.conditions: dict[str, Condition] = {}
         self.shapes: dict[Part, Shape] = {}
         self._proof = problem.setting.proof()
@@ -128,14 +130,25 @@ class Reach:
             return Origin(corners, sum(o.moving for o in below), sum(o.tied for o in below))
 
         scale = prod(each.scale for each in polygons)
-        found = {
-            (Fraction(u, scale), Fraction(v, scale)): simplest(map(origin, ways[u, v]))
-            for u, v in lower_hull(ways)
-        }
-        exact = all(s.exact for s in shapes) and scale.bit_length() * len(found) <= _EXACT_BITS
+        points, exact = sorted(ways), all(each.exact for each in shapes)
+        found = {}
+        for u, v in lower_hull(points):
+            near = [(u, v)] if exact else self._near(points, u, v, scale)
+            origins = [origin(corners) for each in near for corners in ways[each]]
+            found[Fraction(u, scale), Fraction(v, scale)] = simplest(origins)
+        exact = exact and scale.bit_length() * len(found) <= _EXACT_BITS
         if not exact:
             found = self._outward(found)
         return Shape(Polygon(list(found)), list(found.values()), exact)
+
+    def _near(
+        self, points: list[tuple[int, int]], u: int, v: int, scale: int
+    ) -> list[tuple[int, int]]:
+        """This one of the sorted points, and then those that rounding may have parted from it."""
+        across, up = [min(each, scale - each) // self.resolution for each in (u, v)]
+        start, end = [bisect_left(points, (each,)) for each in (u - across, u + across + 1)]
+        close = [each for each in points[start:end] if abs(each[1] - v) <= up]
+        return sorted(close, key=lambda each: each != (u, v))
 
     def _outward(self, chain: dict[Pair, Origin]) -> dict[Pair, Origin]:
         moved = defaultdict(list)
