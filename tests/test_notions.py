@@ -18,7 +18,9 @@ for_each_notion = pytest.mark.parametrize("notion", NOTIONS.values(), ids=str)
 def test_each_name_is_in_the_library(notion):
     known = {*compositions().definitions, *compositions().lemmas}
     known |= {*library().definitions, *library().lemmas}
-    assert {*notion.scale, notion.is_reached, *map(notion.named, get_args(Suffix))} <= known
+    # An additive classifier takes no delta.
+    suffixes = [e for e in get_args(Suffix) if not (notion.on_gaps and e == "pair_within")]
+    assert {*notion.scale, notion.is_reached, *map(notion.named, suffixes)} <= known
 
 
 @pytest.mark.slow

@@ -18,7 +18,9 @@ def _compose(options: Options) -> int:
     from ..report.composition import composition_lines
 
     file = options.file
-    bare = [each for each in options.notion if "=" not in each]
+    bare = list(dict.fromkeys(each for each in options.notion if "=" not in each))
+    if bare[1:]:
+        raise InputError(f"`--notion` is given twice for the answer: {bare[0]} and {bare[1]}")
     if not bare:
         raise InputError("the answer needs a notion too: add a `--notion` with no name")
     pipeline = read_pipeline(

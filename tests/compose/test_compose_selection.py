@@ -83,6 +83,8 @@ def test_a_large_bound_is_a_tight_claim_and_the_sum_of_all_has_slack():
         assert (result.verdict, result.claim_is_tight) == ("proved", tight)
 
 
+@pytest.mark.slow
+@pytest.mark.allows("timeout")  # the quick bound is tried for a fixed time
 def test_too_many_repeats_are_refused_with_that_cause():
     result = mf.compose(and_or(30, 12, 1), notion="multiplicative")
     assert result.exit_code == 3

@@ -8,7 +8,7 @@ import pytest
 from support import PATIENCE, ROOT
 
 import metricfair_sym as mf
-from metricfair_sym.compose.proving.derivation import compositions
+from metricfair_sym.compose.proving.derivation import compositions, shipped
 from metricfair_sym.kernel.terms import ONE, make, var
 from metricfair_sym.language.modules import library
 from metricfair_sym.language.sheet_limits import WORDS
@@ -100,7 +100,7 @@ def lemma_names(folder):
 def test_the_lemmas_that_python_names_exist(folder):
     named = {each for each in lemma_names(folder) if isinstance(each, str)}
     assert len(named) > 5
-    assert named <= {*library().lemmas, *compositions().lemmas}
+    assert named <= {*library().lemmas, *compositions().lemmas, *shipped("votes").lemmas}
 
 
 def test_asking_for_a_lemma_that_the_library_lacks_is_a_fault(monkeypatch):
