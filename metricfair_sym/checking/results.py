@@ -17,7 +17,7 @@ from ..kernel.rules import Step
 from ..kernel.terms import Term
 from ..kernel.theorems import Theorem
 from ..language.notation import Notation
-from ..language.plan import Block, Claim, Lemma, Origin
+from ..language.plan import Block, Claim, Fact, Lemma, Origin
 from ..terms.abbreviations import abbreviated
 from ..terms.named import statement
 from .conditions import added_conditions
@@ -181,6 +181,8 @@ class StepResult(Judged):
     found_by: str | None = None
     second_opinion: str = ""  # why Z3 did not confirm it
     next_steps: Sequence[str] = ()  # to try, if it is open
+    mended: tuple[str, str] | None = None  # its sign, and one with which it would hold
+    missing: Sequence[Fact] = field(default=(), repr=False)  # what it uses and `by` leaves out
     result: Result | None = field(default=None, repr=False)  # that it is a step of
 
     @property

@@ -318,7 +318,7 @@ class Walk:
             missing = self._used_beyond(claim, theorem.proof.premises[-1], self._named(claim))
             if missing:
                 message = "it holds, but was not shown from what `by` names; it also uses "
-                return StepResult(place, "unknown", message + listed(missing))
+                return StepResult(place, "unknown", message + listed(missing), missing=missing)
         self.proofs[claim.fact] = rule(
             "lemma", theorem.statement, sequent(theorem.statement).variables
         )
@@ -351,6 +351,8 @@ class Walk:
         result = StepResult(
             fact.place, verdict, message, failure, claim, theorem, found_by=finding.answer.found_by
         )
+        if fact in self._mended:
+            result.mended = _SIGNS[fact.formula.op], _SIGNS[self._mended[fact]]
         if theorem:
             second_opinion(theorem, result.found_by).note_on(result)
         return result

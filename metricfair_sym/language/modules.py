@@ -200,7 +200,7 @@ class File:
             if token.type == "STRING":
                 stem = Path(text_of(token).removesuffix(".proof")).name
                 homes = {name: each.module.path for name, each in known.items()}
-                names = {n for n, path in homes.items() if path and stem in _file_names(path)}
+                names = {n for n, path in homes.items() if path and stem in file_names(path)}
                 cause = f"no lemma in scope comes from a file named {token}"
             else:
                 names = {name for name in [plain_name(token)] if name in known}
@@ -231,6 +231,7 @@ class File:
     def _take_in(self, node: Node, imported: Module) -> None:
         """Where a shipped name and the user's own meet, the user's stands."""
         module, borrowed = self.module, borrowed_from(imported)
+        module.imports.append(imported)
 
         def clash(name: str) -> InputError:
             return self.source.error(node, f"this defines `{name}`, which is already defined")
@@ -409,7 +410,7 @@ def borrowed_from(module: Module) -> set[str]:
     return module.definitions.keys() - always.definitions if always else set()
 
 
-def _file_names(path: Path) -> set[str]:
+def file_names(path: Path) -> set[str]:
     """What a `cite` line may call a file."""
     return {path.stem, import_for(path)} if SHIPPED in path.parents else {path.stem}
 

@@ -190,6 +190,7 @@ class Module:
     lemmas: dict[str, Lemma] = field(default_factory=dict)
     results: list[Lemma] = field(default_factory=list)
     defined: list[Defined] = field(default_factory=list)  # in this file itself
+    imports: list[Module] = field(default_factory=list)
     sheet: Module | None = None  # the file of which this is a student's copy
     held: dict[tuple[Lemma, Limits], Lemma] = field(default_factory=dict)  # see `relying_on`
     catalogue: Mapping[str, Lemma] | None = None  # more lemmas in scope, each read on demand
