@@ -59,6 +59,11 @@ def _parser(grammar: str) -> Lark:
     )
 
 
+def terminal_pattern(name: str) -> str:
+    """The regular expression for one kind of word in a proof file."""
+    return _parser(_GRAMMARS["file"]).get_terminal(name).pattern.to_regexp()
+
+
 def tokens(tree: Node) -> Iterator[Token]:
     parts = (child for each in tree.iter_subtrees() for child in each.children)
     return (each for each in parts if isinstance(each, Token))
