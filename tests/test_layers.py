@@ -21,7 +21,7 @@ LAYERS = [
     {"checking"},
     {"best", "compose", "course", "explain", "find", "groups"},
     {"export", "report"},
-    {"api"},
+    {"api", "editor"},
     {"cli", "magic", "pytest_plugin"},
     {"__init__", "__main__"},
 ]

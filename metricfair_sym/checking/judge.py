@@ -22,7 +22,7 @@ from .advice import Adviser
 from .counterexample import Counterexample
 from .decide import Decider, Finding
 from .opinion import second_opinion
-from .results import FAILED, Result
+from .results import FAILED, Result, StepResult
 from .store import Evidence
 from .values import Given
 from .walk import WRITTEN, Walk, cites_unproved, is_slip, listed
@@ -53,10 +53,14 @@ class Judge:
     """Gives one result its verdict: by its written proof, its given values or a search."""
 
     def __init__(
-        self, lemma: Lemma, decider: Decider, result_of: Callable[[Lemma], Result]
+        self,
+        lemma: Lemma,
+        decider: Decider,
+        result_of: Callable[[Lemma], Result],
+        hear: Callable[[StepResult], None] | None = None,
     ) -> None:
         self.decider, self.lemma, self.result_of = decider, lemma, result_of
-        self.result = Result(self.lemma)
+        self.result, self.hear = Result(self.lemma), hear
         self.adviser = Adviser(lemma, decider)
 
     def run(self) -> Result:
@@ -105,7 +109,7 @@ class Judge:
 
     def _written(self, block: Block) -> None:
         result, stated = self.result, sequent(self.lemma.statement)
-        walk = Walk(self.lemma, self.decider, self.adviser, block, self.result_of)
+        walk = Walk(self.lemma, self.decider, self.adviser, block, self.result_of, self.hear)
         proof = walk.run()
         result.parts, result.steps = walk.parts, list(walk.written)
         failed = [part for part in walk.parts if part.verdict in FAILED]

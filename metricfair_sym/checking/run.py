@@ -7,6 +7,7 @@ import queue
 import threading
 from collections.abc import Callable, Collection, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 from graphlib import TopologicalSorter
 from pathlib import Path
 
@@ -23,13 +24,13 @@ from ..search.workers.pool import CORES, POOL, take
 from ..search.workers.race import race
 from .decide import Citable, Decider
 from .judge import Judge
-from .memory import Memory
-from .results import UNDECIDED, Report, Result
+from .memory import Memory, Searcher
+from .results import UNDECIDED, Report, Result, StepResult
 from .store import Store
 
 DEFAULT_TIMEOUT = 10.0
 MAX_TIMEOUT = 1_000_000
-_THREADS = 2 * CORES  # they mostly wait for workers, so there are more than cores
+THREADS = 2 * CORES  # they mostly wait for workers, so there are more than cores
 
 Progress = Callable[[int, int], None]
 
@@ -134,16 +135,22 @@ class Run:
         store = None if lemma.limits else self.store(lemma.module)
         recall = self.memory.of(lemma) if self.memory else None
         decider = Decider(
-            lemma.library, citable, store, self.timeout, self._search, lemma.limits, recall
+            lemma.library, citable, store, self.timeout, self._searcher(lemma), lemma.limits, recall
         )
         try:
             with allowance(float("inf")):
-                return Judge(lemma, decider, self.result).run()
+                return Judge(lemma, decider, self.result, partial(self._hear, lemma)).run()
         except BaseException:
             self._results[lemma] = Result(lemma, message="its check was interrupted")
             raise
         finally:
             self._turn.notify_all()
+
+    def _hear(self, lemma: Lemma, step: StepResult) -> None:
+        """Is told of each step as it is decided."""
+
+    def _searcher(self, lemma: Lemma) -> Searcher:
+        return self._search
 
     def _search(self, job: Job) -> tuple[Answer, float]:
         """Give up the turn while a worker searches."""
@@ -166,7 +173,7 @@ class Run:
         return result.theorem if result.verdict == "proved" else None
 
     def results(self, lemmas: Sequence[Lemma], progress: Progress | None = None) -> list[Result]:
-        with ThreadPoolExecutor(_THREADS) as searches, ThreadPoolExecutor(_THREADS) as threads:
+        with ThreadPoolExecutor(THREADS) as searches, ThreadPoolExecutor(THREADS) as threads:
             self._searches = searches
             try:
                 self._schedule(list(dict.fromkeys(lemmas)), threads, progress)
@@ -194,7 +201,7 @@ class Run:
                 progress(done, len(lemmas))
             for position in order.get_ready():
                 heapq.heappush(ready, position)
-            while ready and started - done < _THREADS:
+            while ready and started - done < THREADS:
                 future = threads.submit(self.result, lemmas[heapq.heappop(ready)])
                 future.add_done_callback(finished.put)
                 started += 1

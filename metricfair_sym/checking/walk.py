@@ -59,9 +59,10 @@ class Walk:
         adviser: Adviser,
         root: Block,
         result_of: Callable[[Lemma], Result],
+        hear: Callable[[StepResult], None] | None = None,
     ) -> None:
         self.lemma, self.decider, self.root, self.result_of = lemma, decider, root, result_of
-        self.adviser = adviser
+        self.adviser, self.hear = adviser, hear
         self.proofs: dict[Fact, Step] = {}
         self.blame: dict[Fact, tuple[Fact, ...]] = {}  # for a fact in doubt, the steps that fail
         self.dropped: set[Fact] = set()  # failed steps that contradict their context
@@ -156,6 +157,8 @@ class Walk:
             self.blame.setdefault(claim.fact, (claim.fact,))
         self.parts.append(result)
         self.written += [result] if claim.kind in WRITTEN else []
+        if self.hear:
+            self.hear(result)
 
     def _decide(self, claim: Claim) -> StepResult:
         fact, place = claim.fact, claim.fact.place

@@ -12,11 +12,11 @@ from collections.abc import Sequence
 from typing import Any, NoReturn
 
 from ..errors import Disagreement, InputError, refusing_excess
-from . import best, check, compose, course, explain, export, find, groups, prove, verify
+from . import best, check, compose, course, explain, export, find, groups, lsp, prove, verify
 from .common import EXITS, SHIELD, Options, complain
 from .signals import Stopped, stoppable
 
-_COMMANDS = (check, prove, best, compose, groups, explain, find, verify, export, course)
+_COMMANDS = (check, prove, best, compose, groups, explain, find, verify, export, course, lsp)
 
 
 class _Once(argparse.Action):

@@ -15,6 +15,10 @@ def is_tex(path: Path) -> bool:
     return path.suffix.lower() == ".tex"
 
 
+def has_mark(text: str) -> bool:
+    return bool(_MARKED.search(text.encode(errors="replace")))
+
+
 def candidates(name: str, *folders: Path) -> Iterator[Path]:
     """Where an `\\input` of that name may be, in order."""
     return (folder / each for folder in folders for each in (f"{name}.tex", name))

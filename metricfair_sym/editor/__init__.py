@@ -1,0 +1,1 @@
+"""The language server, through which an editor shows verdicts as a proof is typed."""
