@@ -38,7 +38,7 @@ async function explainFailure(command, error) {
   }
 }
 
-async function launch(marks, panel) {
+async function launch(marks, panel, fileEvents) {
   if (client?.isRunning()) await client.stop().catch(console.error);
   client = undefined;
   marks.clear();
@@ -52,7 +52,10 @@ async function launch(marks, panel) {
     return;
   }
   const server = { command, args: ["lsp"], options };
-  client = new LanguageClient("metricfair", "metricfair", server, { documentSelector: DOCUMENTS });
+  client = new LanguageClient("metricfair", "metricfair", server, {
+    documentSelector: DOCUMENTS,
+    synchronize: { fileEvents },
+  });
   client.onNotification("metricfair/verdicts", (report) => {
     marks.receive(report);
     panel.refresh();
@@ -73,15 +76,17 @@ async function askGoal({ document, selection }) {
 function activate(context) {
   const marks = new Marks(context);
   const panel = new GoalPanel(context, askGoal);
+  const fileEvents = vscode.workspace.createFileSystemWatcher("**/*.{proof,tex}");
   let started = false;
   const restart = () => {
     started = true;
-    launches = launches.then(() => launch(marks, panel)).catch(console.error);
+    launches = launches.then(() => launch(marks, panel, fileEvents)).catch(console.error);
   };
   const startFor = (document) => {
     if (!started && needsChecker(document)) restart();
   };
   context.subscriptions.push(
+    fileEvents,
     vscode.commands.registerCommand("metricfair.showGoal", () => panel.show()),
     vscode.commands.registerCommand("metricfair.restart", restart),
     vscode.workspace.onDidOpenTextDocument(startFor),
