@@ -161,6 +161,9 @@ def check(
         raise InputError("`check` takes paths or `text`, not both")
     else:
         report = check_text(text, timeout, progress)
+    if report.errors:
+        report.errors[0].result = report
+        raise report.errors[0]
     outputs.write(report, {CERTIFICATE: report.valid_certificate})
     return report
 

@@ -49,7 +49,9 @@ class Disagreement(MetricFairError):
 
 
 class InputError(MetricFairError, ValueError):
-    """Bad usage or input."""
+    """Bad usage or input. `result` has what could be done all the same, if anything."""
+
+    result: Any = None
 
     def __init__(self, cause: str, place: Place | None = None) -> None:
         self.cause, self.place = cause, place
@@ -62,6 +64,9 @@ class InputError(MetricFairError, ValueError):
     def _render_traceback_(self) -> list[str]:
         """IPython shows this in place of a traceback, as the fault is in the input."""
         return str(self).split("\n")
+
+    def to_json(self) -> dict[str, Any]:
+        return {"error": self.cause, **(self.place._asdict() if self.place else {})}
 
     @property
     def brief(self) -> str:

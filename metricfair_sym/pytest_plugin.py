@@ -85,7 +85,7 @@ class ProofFile(pytest.File):
 
         checker = self.config.stash[_CHECKER]
         try:
-            module = checker.loader.load(self.path)
+            module = checker.loader.load(self.path, recover=True)
         except InputError as error:
             raise self.CollectError(str(error)) from None
         checker.modules.append(module)
@@ -103,7 +103,7 @@ class ProofFile(pytest.File):
 
 
 class UnreadItem(pytest.Item):
-    """A part of a draft that cannot be read. It fails, and the other displays are still run."""
+    """An item or a display that cannot be read. It fails, and the others are still run."""
 
     def __init__(self, *, message: str, **options: Any) -> None:
         super().__init__(**options)

@@ -335,8 +335,9 @@ class Report(Certified, Displayed, NoTruthValue):
 
     results: list[Result]
     warnings: Sequence[str] = ()
-    unread: Sequence[InputError] = ()  # the parts of drafts that are refused
+    unread: Sequence[InputError] = ()  # the items and displays that are refused
     unmarked: Sequence[Place] = ()  # the displays of drafts that are not checked
+    errors: Sequence[InputError] = ()  # those of `unread` that are in proof files
     _instead = "read its `exit_code` or its `results`"
 
     def __post_init__(self) -> None:
@@ -355,7 +356,7 @@ class Report(Certified, Displayed, NoTruthValue):
     @property
     def exit_code(self) -> int:
         worst = worst_exit_code(result.exit_code for result in self.results)
-        return 2 if self.unread and worst != 1 else worst
+        return 2 if self.errors or (self.unread and worst != 1) else worst
 
     def summary(self) -> str:
         counts = Counter(result.verdict for result in self.results)
@@ -376,10 +377,12 @@ class Report(Certified, Displayed, NoTruthValue):
     def to_json(self) -> dict[str, Any]:
         results = [result.to_json(located=True) for result in self.results]
         data: dict[str, Any] = {"results": results, "summary": self.summary()}
-        if self.unread or self.unmarked or any(r.lemma.kind == "display" for r in self.results):
-            data["unread"] = [
-                _located(each.place) | {"message": each.cause} for each in self.unread
-            ]
+        if self.errors:
+            errors = [each.to_json() for each in self.errors]
+            data |= errors[0] | {"errors": errors}
+        refused = [each for each in self.unread if each not in self.errors]
+        if refused or self.unmarked or any(r.lemma.kind == "display" for r in self.results):
+            data["unread"] = [_located(each.place) | {"message": each.cause} for each in refused]
             data["unmarked"] = [_located(each) for each in self.unmarked]
         return data
 

@@ -117,6 +117,9 @@ class Run:
             undecided = [
                 r.lemma.statement for r in results if r.verdict in UNDECIDED and not r.holes
             ]
+            if module.errors:
+                undecided += store.stated_apart_from({each.name for each in module.results})
+                interrupted = True
             store.save(evidence, undecided, interrupted=interrupted, force=force)
 
     def result(self, lemma: Lemma) -> Result:
@@ -208,10 +211,13 @@ class Run:
             order.done(positions[take(finished).result().lemma])
 
 
-def load(paths: Sequence[Path], loader: Loader | None = None) -> list[Module]:
+def load(
+    paths: Sequence[Path], loader: Loader | None = None, *, recover: bool = False
+) -> list[Module]:
     """The files at some paths or, with none, the paper."""
     loader = loader or Loader()
-    return list(dict.fromkeys(map(loader.load, proof_files(paths)))) if paths else loader.paper()
+    modules = (loader.load(path, recover=recover) for path in proof_files(paths))
+    return list(dict.fromkeys(modules)) if paths else loader.paper()
 
 
 def check_files(
@@ -229,9 +235,10 @@ def check_files(
         POOL.warm_up(CORES)
     elif any(Store(each).is_behind() for each in proof_files(paths)):
         POOL.warm_up()
-    modules = load(paths, loader)
+    modules = load(paths, loader, recover=True)
     lemmas = [lemma for module in modules for lemma in module.results]
-    unread = [error for module in modules for error in module.unread]
+    unread = list(dict.fromkeys(error for module in modules for error in module.unread))
+    errors = list(dict.fromkeys(error for module in modules for error in module.errors))
     unmarked = [place for module in modules for place in module.unmarked]
     for module in modules:
         empty = module.path and is_tex(module.path) and not (module.results or module.unread)
@@ -240,7 +247,7 @@ def check_files(
                 f"nothing is checked in {module.path}: none of its displays "
                 f"({len(module.unmarked)}) has a `% metricfair:` mark above it"
             )
-    if not lemmas and len(unread) == 1:
+    if not lemmas and len(unread) == 1 and not errors:
         raise unread[0]
     if not lemmas and not unread:
         raise InputError(f"there is no lemma or theorem in {', '.join(map(str, paths))}")
@@ -253,7 +260,7 @@ def check_files(
                 run.save(module, interrupted=interrupted, force=force)
             except InputError as error:
                 warnings.append(str(error))
-        if save and not interrupted and any(map(_is_topic, modules)):
+        if save and not (interrupted or errors) and any(map(_is_topic, modules)):
             try:
                 catalogue().store_index()
             except InputError as error:
@@ -261,7 +268,8 @@ def check_files(
         return warnings
 
     try:
-        return Report(run.results(lemmas, progress), keep(interrupted=False), unread, unmarked)
+        results = run.results(lemmas, progress)
+        return Report(results, keep(interrupted=False), unread, unmarked, errors)
     except KeyboardInterrupt:
         keep(interrupted=True)
         raise

@@ -105,6 +105,12 @@ class Store:
         for other in self.others:
             yield from other.entries(statement, note)
 
+    def stated_apart_from(self, names: Collection[str]) -> list[Term]:
+        """What is stored for the results that have other names."""
+        earlier = self.certificate or self._read()
+        stated = (each for each in (earlier.entries if earlier else ()) if not each.supporting)
+        return [each.statement for each in stated if each.name.partition(".")[0] not in names]
+
     def is_behind(self) -> bool:
         """Whether the proof file is the newer, which makes a search likely."""
         try:

@@ -18,10 +18,11 @@ def check_text(text: object, timeout: float, progress: Progress | None = None) -
     if not isinstance(text, str):
         raise InputError(f"the text of a proof must be a string, not {type(text).__name__}")
     POOL.warm_up()
-    module = Loader().read(Source("<text>", text))
-    if not module.results:
+    module = Loader().read(Source("<text>", text), recover=True)
+    if not module.results and not module.errors:
         raise InputError("there is no lemma or theorem in the text")
-    return Report(Run(timeout).results(module.results, progress))
+    results = Run(timeout).results(module.results, progress)
+    return Report(results, unread=module.errors, errors=module.errors)
 
 
 class Notebook:

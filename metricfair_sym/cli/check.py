@@ -45,8 +45,13 @@ def _mark(options: Options) -> int:
 def _show(options: Options, report: Report, indent: int | None = 2) -> None:
     for warning in report.warnings:
         warn(warning)
-    warn_if_uncertified(options, report)
-    emit(options, report.to_json, terminal.report_lines(report, verbose=options.verbose), indent)
+    if not report.errors:
+        warn_if_uncertified(options, report)
+    if options.json or report.results or not report.errors:
+        lines = terminal.report_lines(report, verbose=options.verbose)
+        emit(options, report.to_json, lines, indent)
+    for error in report.errors:
+        complain(error, as_json=False)
 
 
 def _watch(options: Options) -> NoReturn:
@@ -65,7 +70,8 @@ def _watch(options: Options) -> NoReturn:
         try:
             with terminal.progress_bar("checking") as progress:
                 report = watch.check(progress)
-            outputs.write(report, {CERTIFICATE: report.valid_certificate})
+            if not report.errors:
+                outputs.write(report, {CERTIFICATE: report.valid_certificate})
             _show(options, report, indent=None)
         except InputError as error:
             complain(error, as_json=options.json)
@@ -82,14 +88,19 @@ def _check(options: Options) -> int:
         raise InputError("--csv writes marks, and so needs --against SHEET")
     if options.watch:
         _watch(options)
-    with terminal.progress_bar("checking") as progress:
-        report = api.check(
-            options.paths,
-            fresh=options.fresh,
-            save=not options.no_save,
-            progress=progress,
-            **search_options(options),
-        )
+    try:
+        with terminal.progress_bar("checking") as progress:
+            report = api.check(
+                options.paths,
+                fresh=options.fresh,
+                save=not options.no_save,
+                progress=progress,
+                **search_options(options),
+            )
+    except InputError as error:
+        if error.result is None or not error.result.errors:
+            raise
+        report = error.result
     _show(options, report)
     return report.exit_code
 

@@ -49,8 +49,7 @@ def search_options(options: Options) -> dict[str, Any]:
 def complain(error: InputError, *, as_json: bool) -> None:
     print(error if error.place else f"metricfair: {error}", file=sys.stderr)
     if as_json:
-        place = error.place._asdict() if error.place else {}
-        print(json.dumps({"error": error.cause, **place}), flush=True)
+        print(json.dumps(error.to_json()), flush=True)
 
 
 def command(

@@ -462,7 +462,7 @@ class Expressions:
 
     def _is_about_individuals(self) -> bool:
         """Whether the file names them, something about them, or a file of the library on them."""
-        words = set(map(plain_name, _WORD.findall(_COMMENT.sub("", self.source.text))))
+        words = self.source.words
         named = [self.names[word] for word in words if word in self.names]
         return bool(words & {INDIVIDUAL, "families", "groups"}) or any(
             map(involves_individuals, named)

@@ -101,7 +101,8 @@ class Loader:
         self.stamps.setdefault(path, stamp(path))
         return path
 
-    def load(self, path: Path, wanted_at: Place | None = None) -> Module:
+    def load(self, path: Path, wanted_at: Place | None = None, *, recover: bool = False) -> Module:
+        """With `recover`, a fault in an item is put in `errors` and the others are read."""
         key = self.look_at(path).resolve()
         if key in self._open:
             circle = " -> ".join(each.name for each in [*self._open[self._open.index(key) :], key])
@@ -113,10 +114,15 @@ class Loader:
         if key not in self.loaded and key not in _library_files:
             self._open.append(key)
             try:
-                self.loaded[key] = self.read(Source(str(path), read_text(path)), path)
+                self.loaded[key] = self.read(
+                    Source(str(path), read_text(path)), path, recover=recover
+                )
             finally:
                 self._open.pop()
-        return self.loaded.get(key) or _library_files[key]
+        module = self.loaded.get(key) or _library_files[key]
+        if module.errors and not recover:
+            raise module.errors[0]
+        return module
 
     def paper(self) -> list[Module]:
         """The paper's files, after those of the library that they rest on."""
@@ -124,13 +130,22 @@ class Loader:
         used = _library_files | self.loaded
         return [*[used[path] for path in sorted(used) if used[path].in_library], *modules]
 
-    def read(self, source: Source, path: Path | None = None) -> Module:
-        """The module for a text, which need not be saved. A `.tex` path makes it a draft."""
+    def read(
+        self, source: Source, path: Path | None = None, *, recover: bool | None = None
+    ) -> Module:
+        """The module for a text, which need not be saved. A `.tex` path makes it a draft.
+
+        `recover` is as for `load`, and is the default for a text that has a path.
+        """
         with allowance(float("inf")):
             if path is not None and is_tex(path):
                 from .draft_file import Draft  # which reads its marks with `File`
 
                 return Draft(self, source, path).read()
+            if path is not None if recover is None else recover:
+                from .recovery import RecoveringFile  # which is a `File`
+
+                return RecoveringFile(self, source, path).read()
             return File(self, source, path).read()
 
 
@@ -328,10 +343,7 @@ class File:
                 raise self.source.error(kind, f"an origin is one of {', '.join(ORIGINS)}")
             result.origin = Origin(kind.lower(), text_of(place))
         for token in sequels["repairs"].children if "repairs" in sequels else []:
-            if plain_name(token) not in self.module.lemmas:
-                hint = suggestion(token, self.module.lemmas)
-                raise self.source.error(token, f"no earlier result is named `{token}`{hint}")
-            result.repairs += (self.module.lemmas[plain_name(token)],)
+            result.repairs += (self._repaired(token),)
         if node := sequels.get("proof"):
             self._prove(result, reader, node)
         if node := sequels.get("counterexample"):
@@ -341,6 +353,12 @@ class File:
             result.counterexample = self._example(result, node, result.statement.args[2])
         if node := sequels.get("instance"):
             result.instance = self._example(result, node, FALSE)
+
+    def _repaired(self, token: Node) -> Lemma:
+        if plain_name(token) not in self.module.lemmas:
+            hint = suggestion(token, self.module.lemmas)
+            raise self.source.error(token, f"no earlier result is named `{token}`{hint}")
+        return self.module.lemmas[plain_name(token)]
 
     def _prove(self, result: Lemma, reader: Expressions, node: Node) -> None:
         lemmas = self._citable(result.library)

@@ -196,8 +196,13 @@ class Module:
     catalogue: Mapping[str, Lemma] | None = None  # more lemmas in scope, each read on demand
     borrowed: set[str] = field(default_factory=set)  # definitions from shipped imports
     hidden: set[Term] = field(default_factory=set)  # those whose names the user has taken
-    unread: list[InputError] = field(default_factory=list)  # the parts of a draft that are refused
+    unread: list[InputError] = field(default_factory=list)  # the items or displays that are refused
     unmarked: list[Place] = field(default_factory=list)  # its displays that are not to be checked
+
+    @property
+    def errors(self) -> list[InputError]:
+        """What is `unread` in a proof file, where it is bad input and not just left unchecked."""
+        return [] if self.path and self.path.suffix.lower() == ".tex" else self.unread
 
     def inherit(self, other: Module) -> None:
         """Start with the definitions and the catalogue that another has in scope."""

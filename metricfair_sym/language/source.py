@@ -20,7 +20,7 @@ from .hints import form, instead
 from .latex.formulas import Formula
 from .latex.names import Names
 from .latex_scope import Scope
-from .spelling import Spellings, lowered
+from .spelling import Spellings, lowered, plain_name
 
 MAX_BRACKET_DEPTH = 20_000
 MAX_PENDING = 120_000  # signs and operands that wait for what follows, as in `not not ...`
@@ -72,6 +72,8 @@ def tokens(tree: Node) -> Iterator[Token]:
 class Source:
     """A file or an argument."""
 
+    ending = "the text ends"
+
     def __init__(self, name: str, text: str) -> None:
         if len(text) > MAX_SOURCE_CHARACTERS:
             raise InputError(f"{name} is past the limit of {MAX_SOURCE_CHARACTERS:,} characters")
@@ -93,6 +95,11 @@ class Source:
     def _line_starts(self) -> list[int]:
         return [0, *[found.end() for found in re.finditer("\n", self.text)]]
 
+    @cached_property
+    def words(self) -> frozenset[str]:
+        """Those of the whole file, outside its comments."""
+        return frozenset(map(plain_name, re.findall(r"[\w'′’]+", re.sub("#.*", "", self.text))))
+
     def position(self, offset: int) -> tuple[int, int]:
         """The line and the column."""
         line = bisect_right(self._line_starts, offset)
@@ -103,10 +110,13 @@ class Source:
 
     def comment_above(self, node: Node) -> str:
         """The text of the comment lines that stand directly above an item."""
-        first = last = self.place(node).line - 1
+        return self.comment_before(self.place(node).line)
+
+    def comment_before(self, line: int) -> str:
+        first = last = line - 1
         while first and self._lines[first - 1].lstrip().startswith("#"):
             first -= 1
-        return " ".join(line.strip().lstrip("# ") for line in self._lines[first:last])
+        return " ".join(each.strip().lstrip("# ") for each in self._lines[first:last])
 
     def error(self, node: Node, cause: str) -> InputError:
         return InputError(cause, self.place(node))
@@ -122,18 +132,18 @@ class Source:
             whole = Token("LATEX", self.text, 0, 1, 1, end_pos=len(self.text))
             tree: Node = Tree("claim", [Tree("latex", [whole])])
         else:
-            tree = self._tree(start)
+            tree = self.tree(start)
         if start != "file":
-            self._require_distinct(tree, spellings or Spellings())
+            self.require_distinct(tree, spellings or Spellings())
         elif not self.text.isascii() or "\\" in self.text:
             defined = Spellings()
             for item in tree.children:
-                self._require_distinct(item, defined.copy())
+                self.require_distinct(item, defined.copy())
                 if item.data == "definition":
                     defined.add(item.children[0])
         return tree
 
-    def _require_distinct(self, tree: Node, spellings: Spellings) -> None:
+    def require_distinct(self, tree: Node, spellings: Spellings) -> None:
         for token in sorted(tokens(tree), key=lambda each: each.start_pos or 0):
             if token.type == "LATEX":
                 self._spellings[token.start_pos or 0] = spellings
@@ -146,7 +156,7 @@ class Source:
         """The tree of a formula in LaTeX."""
         start, end = self._inside(formula)
         tree = Formula(self, start, end, scope).whole()
-        self._require_distinct(tree, self._spellings.get(formula.start_pos or 0) or Spellings())
+        self.require_distinct(tree, self._spellings.get(formula.start_pos or 0) or Spellings())
         return tree
 
     @staticmethod
@@ -173,14 +183,14 @@ class Source:
             raise unclear
         product = re.sub(r"(?<=[\w)])(?=\(|[^\W\d])", "*", plain)
         try:
-            tree = Source(self.name, product)._tree("claim")
+            tree = Source(self.name, product).tree("claim")
         except InputError:
             raise unclear from None
         for part in [*[each.meta for each in tree.iter_subtrees()], *tokens(tree)]:
             part.line, part.column = run.line, run.column
         return tree.children[0]
 
-    def _tree(self, start: str) -> Node:
+    def tree(self, start: str) -> Node:
         unclosed = self._unclosed_brackets()
         try:
             with _lock:
@@ -225,7 +235,7 @@ class Source:
         token, expected = error.token, set(error.accepts or error.expected)
         ended = token.type == "$END"
         offset = len(self.text.rstrip()) if ended else token.start_pos or 0
-        place, found = self._at_offset(offset), "the text ends" if ended else f"found `{token}`"
+        place, found = self._at_offset(offset), self.ending if ended else f"found `{token}`"
         if "RPAR" in expected and unclosed and unclosed[0] < offset:
             return InputError("this `(` is never closed", self._at_offset(unclosed[0]))
         same_line = self.text[:offset].rpartition("\n")[2].strip()

@@ -157,7 +157,7 @@ def report_lines(report: Report, *, verbose: bool = False) -> Iterator[str]:
         for result in results if verbose or not routine else ():
             yield from result_lines(result, repairs.get(result.lemma, []), verbose=verbose)
         yield ""
-    for error in report.unread:
+    for error in (each for each in report.unread if each not in report.errors):
         yield from (f"{paint('not read', 'bad')}: {error}".split("\n"))
         yield ""
     yield from indented(tally(report), 0)
