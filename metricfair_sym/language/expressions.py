@@ -45,7 +45,7 @@ MAX_BINDER_DEPTH = 1_000
 _UNARY = {name: name for name in ("exp", "log", "sqrt", "abs", "tanh", "sinh", "cosh", "whole")}
 _UNARY["ln"] = "log"
 _SORTS = ("real", "nat", "individual")
-_WORD, _COMMENT = re.compile(r"[\w'′’]+"), re.compile("#.*")
+_WORD = re.compile(r"[\w'′’]+")
 _THOUSANDS = re.compile(r"(?<=[0-9],)0[0-9][0-9]\b")
 _NEARBY = 100  # characters
 _NEUTRAL = {"sum": ZERO, "prod": ONE}  # stands for a term that fails the condition

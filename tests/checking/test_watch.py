@@ -120,8 +120,7 @@ def test_a_search_that_died_is_not_remembered(write, searches, stuck):
 
 def test_imports_are_watched_even_if_missing_or_broken(write):
     files = watch(write('import "../far/other" lemma a show c > 0', "near/mine.proof"))
-    with pytest.raises(mf.InputError, match="neither beside"):
-        files.check()
+    assert "neither beside" in str(files.check().errors[0])
     assert not files.changed()
     write("def c = = 1", "far/other.proof")
     assert files.changed()
