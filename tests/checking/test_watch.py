@@ -11,7 +11,6 @@ from pathlib import Path
 import pytest
 from support import PATIENCE, ROOT, verdicts
 
-import metricfair_sym as mf
 from metricfair_sym.checking.watch import Watch
 from metricfair_sym.kernel.printing import show_statement
 from metricfair_sym.search.core.job import Answer, Stopped
@@ -124,8 +123,7 @@ def test_imports_are_watched_even_if_missing_or_broken(write):
     assert not files.changed()
     write("def c = = 1", "far/other.proof")
     assert files.changed()
-    with pytest.raises(mf.InputError, match=r"other\.proof:1"):
-        files.check()
+    assert "other.proof:1" in str(files.check().errors[0])
     for value, verdict in ("1", "proved"), ("-1", "refuted"):
         write(f"def c = {value}", "far/other.proof")
         files.wait()
