@@ -61,7 +61,6 @@ async function launch(marks, panel, fileEvents) {
     panel.refresh();
   });
   await client.start();
-  if (vscode.window.activeTextEditor?.document.languageId === "metricfair") panel.show();
 }
 
 async function askGoal({ document, selection }) {
@@ -75,7 +74,7 @@ async function askGoal({ document, selection }) {
 
 function activate(context) {
   const marks = new Marks(context);
-  const panel = new GoalPanel(context, askGoal);
+  const panel = new GoalPanel(context, askGoal, () => client?.isRunning());
   const fileEvents = vscode.workspace.createFileSystemWatcher("**/*.{proof,tex}");
   let started = false;
   const restart = () => {

@@ -5,8 +5,9 @@ const { goalPage, notePage } = require("./page");
 const PAUSE_MS = 50;
 
 class GoalPanel {
-  /** `ask(editor)` resolves to the goal at that editor's cursor. */
-  constructor(context, ask) {
+  /** `ask(editor)` resolves to the goal at that editor's cursor. The panel opens by itself once, when `isReady()`. */
+  constructor(context, ask, isReady) {
+    this.isReady = isReady;
     this.ask = ask;
     this.requests = 0;
     context.subscriptions.push(
@@ -16,6 +17,7 @@ class GoalPanel {
   }
 
   show() {
+    this.wasShown = true;
     const place = { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true };
     if (this.panel) {
       this.panel.reveal(undefined, true);
@@ -35,7 +37,9 @@ class GoalPanel {
   async update() {
     // With no active editor the focus may be in the panel, so its text stays.
     const editor = vscode.window.activeTextEditor;
-    if (!this.panel || !editor) return;
+    if (!editor) return;
+    if (!this.wasShown && this.isReady() && editor.document.languageId === "metricfair") this.show();
+    if (!this.panel) return;
     const request = ++this.requests;
     const html = await this.ask(editor).then(goalPage, (error) => notePage(error.message));
     if (this.panel && request === this.requests) this.panel.webview.html = html;
