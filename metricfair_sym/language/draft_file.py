@@ -29,7 +29,7 @@ class Excerpt(Source):
         super().__init__(tokens[0].source.name, "".join(texts))
         self._tokens, self._starts = tokens, [0, *accumulate(map(len, texts[:-1]))]
 
-    def _at(self, line: int, column: int) -> Place:
+    def at(self, line: int, column: int) -> Place:
         return self._tokens[bisect_right(self._starts, column - 1) - 1].place
 
     def comment_above(self, node: object) -> str:

@@ -47,6 +47,7 @@ _UNARY["ln"] = "log"
 _SORTS = ("real", "nat", "individual")
 _WORD = re.compile(r"[\w'′’]+")
 _THOUSANDS = re.compile(r"(?<=[0-9],)0[0-9][0-9]\b")
+ABOUT_INDIVIDUALS = frozenset({INDIVIDUAL, "families", "groups"})
 _NEARBY = 100  # characters
 _NEUTRAL = {"sum": ZERO, "prod": ONE}  # stands for a term that fails the condition
 _GATES = ("AND", "OR")  # these take any number of classifiers, grouped from the left
@@ -464,9 +465,7 @@ class Expressions:
         """Whether the file names them, something about them, or a file of the library on them."""
         words = self.source.words
         named = [self.names[word] for word in words if word in self.names]
-        return bool(words & {INDIVIDUAL, "families", "groups"}) or any(
-            map(involves_individuals, named)
-        )
+        return bool(words & ABOUT_INDIVIDUALS) or any(map(involves_individuals, named))
 
     def abbreviation(self, node: Node) -> tuple[list[Term], Term]:
         """The parameters and the body of a `def` or a `let`."""

@@ -15,6 +15,7 @@ from .spelling import plain_name
 KINDS = ("lemma", "theorem", "corollary", "proposition", "example", "exercise")
 LIMITS = ("allow", "cite")
 _OPENERS = (*KINDS, *LIMITS, "def", "import", "section", "prelude")
+_TRIES = 20  # places where an item may end, before it is taken to reach the next result
 _REMEMBERED = 4096  # items
 
 _GAP = r"(?:[\s\u00ad\u200b-\u200f\u2060\ufeff]|#[^\n]*+)"
@@ -25,9 +26,8 @@ _OPENER = re.compile(
     rf"{_PROSE.pattern}|(?<![^\W\d])(?<![\\'′’])(?P<word>(?ai:{'|'.join(_OPENERS)}))(?![\w'′’])"
 )
 _PREMISE = rf"{_GAP}*+(?:{_STRING})?{_GAP}*+(?:fix|assume|let|show|allow|cite)\b"
-_HEAD = re.compile(
-    rf"(?i)(?:{'|'.join(KINDS)}){_GAP}++{_NAME}{_PREMISE}|def{_GAP}++{_NAME}{_GAP}*+[(=]"
-)
+_RESULT = re.compile(rf"(?i)(?:{'|'.join(KINDS)}){_GAP}++{_NAME}{_PREMISE}")
+_HEAD = re.compile(rf"{_RESULT.pattern}|def{_GAP}++{_NAME}{_GAP}*+[(=]")
 _FIRST_WORDS = re.compile(rf"{_GAP}*+({_NAME})?{_GAP}*+({_NAME})?")
 _LINE_START = re.compile(rf"(?m)^[ \t]*+({_NAME})(?=[ \t]++[\w\"“„])")
 _SHOW = re.compile(r"(?i)\bshow\b")
@@ -45,9 +45,9 @@ class Span(Source):
     def words(self) -> frozenset[str]:
         return self._whole.words
 
-    def _at(self, line: int, column: int) -> Place:
+    def at(self, line: int, column: int) -> Place:
         indent = self._column - 1 if line == 1 else 0
-        return self._whole._at(self.line + line - 1, column + indent)
+        return self._whole.at(self.line + line - 1, column + indent)
 
     def comment_above(self, node: Node) -> str:
         return self._whole.comment_before(self.place(node).line)
@@ -110,8 +110,9 @@ class _Cutter:
 
     def _last_cut(self, start: int, at: int) -> int:
         """The first cut up to which the text parses, or past which it cannot."""
-        while not self._is_firm(self.cuts[at]):
-            if _trees(self.text[start : self.cuts[at]]) is not None:
+        first = at
+        while self.cuts[at] < len(self.text) and not _RESULT.match(self.text, self.cuts[at]):
+            if at - first < _TRIES and _trees(self.text[start : self.cuts[at]]) is not None:
                 break
             at += 1
         return at

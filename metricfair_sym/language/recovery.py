@@ -4,13 +4,18 @@ from __future__ import annotations
 
 import re
 from collections import ChainMap
-from collections.abc import Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping
+from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 
 from ..errors import InputError
+from ..kernel.terms import Term
+from .expressions import ABOUT_INDIVIDUALS
 from .items import KINDS, Item, items_of
 from .modules import File, Loader, library
 from .plan import Lemma, Module
+from .relocation import Relocation, Stale
 from .source import Node, Source, tokens
 from .spelling import Spellings, lowered, plain_name
 
@@ -52,6 +57,16 @@ def _names_in(tree: Node) -> set[str]:
     return set(map(plain_name, found))
 
 
+_Readings = dict[Hashable, tuple[Lemma, dict[str, Term]]]  # each with the names that it introduces
+_UNKNOWN_NAME = re.compile("is not declared|no fact or earlier lemma is named")
+
+
+@lru_cache(16)
+def _last_readings(path: Path | None) -> _Readings:
+    """The results of a file when it was last read, by all that their reading depends on."""
+    return {}
+
+
 class RecoveringFile(File):
     """Reads one file, item by item. Each item that is left out has one entry in `errors`."""
 
@@ -63,6 +78,10 @@ class RecoveringFile(File):
         self._lemmas = _Faulty()
         self._definitions: dict[str, str] = {}
         self._imports = self._limits = ""
+        self._whole = source
+        self._earlier = _last_readings(path)
+        self._readings: _Readings = {}
+        self._context: Hashable = None  # of the next result, once it is worked out
 
     def read(self) -> Module:
         items = list(items_of(self.source))
@@ -80,6 +99,8 @@ class RecoveringFile(File):
                 self._leave_out(item, self.source.error(item.tree, what))
             except InputError as error:
                 self._leave_out(item, error)
+        self._earlier.clear()
+        self._earlier.update(self._readings)
         return self.module
 
     def _item(self, item: Item) -> None:
@@ -99,7 +120,53 @@ class RecoveringFile(File):
                     raise _RestsOn(self._definitions[name])
                 if self._imports and self._may_be_imported(name):
                     raise _RestsOn(self._imports)
-        self.take(item.tree)
+        try:
+            self._take_item(item)
+        except InputError as error:
+            if self._imports and _UNKNOWN_NAME.search(error.cause):
+                raise _RestsOn(self._imports) from None
+            raise
+
+    def _take_item(self, item: Item) -> None:
+        if item.word != "lemma":
+            self._context = None
+            self.take(item.tree)
+            return
+        self._context = self._context or self._current_context()
+        key = item.source.text, item.source.place(item.tree).column, item.name, self._context
+        if not self._recall(item, key):
+            self.take(item.tree)
+        result = self.module.results[-1]
+        if not any(part.data in ("model", "repairs", "cite") for part in item.tree.children[3:]):
+            self._readings[key] = result, self.names[result]
+
+    def _current_context(self) -> Hashable:
+        """What the reading of a result depends on, beside its text and the lemmas that it cites."""
+        module, words = self.module, self._whole.words
+        # Any word of a file may tell that an unsorted variable is an individual.
+        in_latex = "\\" in self._whole.text or "$" in self._whole.text  # its names are not words
+        telling = words & {*ABOUT_INDIVIDUALS, *module.definitions}
+        telling |= {word for word in words if in_latex and not word.isdigit()}
+        return frozenset(module.definitions.items()), frozenset(module.hidden), self.limits, telling
+
+    def _recall(self, item: Item, key: Hashable) -> bool:
+        """Take the result as it was read before, if that still holds."""
+        known = self._earlier.get(key)
+        if known is None or self.library is None or item.name in self.module.lemmas:
+            return False
+        earlier, names = known
+        lines = item.source.place(item.tree).line - earlier.place.line
+        relocation = Relocation(self._whole, lines, self._citable(self.library))
+        try:
+            place, scope, proof = relocation.moved((earlier.place, earlier.scope, earlier.proof))
+        except Stale:
+            return False
+        result = replace(earlier, place=place, scope=scope, proof=proof, module=self.module)
+        result.section, result.comment = self.section, item.source.comment_above(item.tree)
+        result.library, self.names[result] = self.library, names
+        self.module.lemmas[item.name] = result
+        self.module.results.append(result)
+        return True
 
     def _may_be_imported(self, name: str) -> bool:
         """Whether it has a meaning here that an import of the user's would take from it."""
@@ -109,6 +176,7 @@ class RecoveringFile(File):
 
     def _leave_out(self, item: Item, error: InputError) -> None:
         self.module.unread.append(error)
+        self._context = None
         unread = f"(line {item.source.line}), which is not read"
         if item.word in KINDS:
             self._lemmas.described.setdefault(item.name, f"`{item.name}` {unread}")

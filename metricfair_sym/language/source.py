@@ -83,13 +83,13 @@ class Source:
 
     def place(self, node: Node) -> Place:
         where = node.meta if isinstance(node, Tree) else node
-        return self._at(getattr(where, "line", 1), getattr(where, "column", 1))
+        return self.at(getattr(where, "line", 1), getattr(where, "column", 1))
 
-    def _at(self, line: int, column: int) -> Place:
+    def at(self, line: int, column: int) -> Place:
         return Place(self.name, line, column, self._lines[line - 1])
 
     def _at_offset(self, offset: int) -> Place:
-        return self._at(*self.position(offset))
+        return self.at(*self.position(offset))
 
     @cached_property
     def _line_starts(self) -> list[int]:
@@ -197,7 +197,7 @@ class Source:
                 parser = _parser(_GRAMMARS[start])
                 return self._parsed(parser.parse_interactive(self.text, start=start))
         except UnexpectedCharacters as error:
-            place = self._at(error.line, error.column)
+            place = self.at(error.line, error.column)
             sign = "..." if self.text.startswith("...", error.pos_in_stream) else error.char
             cause = f"`{sign}` has no meaning here{instead(sign)}"
             raise InputError(cause, place) from None

@@ -96,3 +96,19 @@ def test_check_raises_with_the_report_and_keeps_the_certificate(tmp_path):
     assert (report.exit_code, report["last"].verdict) == (2, "proved")
     assert report.to_json()["line"] == report.to_json()["errors"][0]["line"] == 1
     assert '"first"' in json.dumps(json.loads(stored.read_text()))
+
+
+def test_reading_again_follows_changes_to_what_a_result_uses():
+    user = "lemma b show c > 0 proof have c > 0 by a qed"
+    for value, claim in (1, "c > 0"), (2, "c > 0"), (2, "c > 1"), (2, "c > 1"):
+        text = f"def c = {value}\nlemma a show {claim}\n{user}"
+        cited, citing = read(text).results
+        assert citing.statement is Loader().read(Source("mine", text)).results[1].statement
+        assert next(citing.proof.claims()).by[0].source is cited
+    assert names(read("def c = 2", "lemma a show c >", user)) == []
+
+
+def test_a_name_from_a_broken_import_rests_on_it():
+    module = read('import "nowhere"', "lemma a show c > 0", LAST)
+    assert names(module) == ["last"]
+    assert "rests on an import" in module.errors[1].cause
