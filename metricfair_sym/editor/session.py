@@ -29,9 +29,12 @@ class _BufferLoader(Loader):
         super().__init__()
         self.buffers = buffers
 
-    def read(self, source: Source, path: Path | None = None) -> Module:
+    def read(
+        self, source: Source, path: Path | None = None, *, recover: bool | None = None
+    ) -> Module:
         text = self.buffers.get(path.resolve()) if path else None
-        return super().read(source if text is None else Source(source.name, text), path)
+        source = source if text is None else Source(source.name, text)
+        return super().read(source, path, recover=recover)
 
 
 class Document:
@@ -70,7 +73,8 @@ class Document:
             return None
         try:
             with refusing_excess():
-                return Loader.read(self._loader, Source(self.name, self.text), self.path)
+                source = Source(self.name, self.text)
+                return Loader.read(self._loader, source, self.path, recover=True)
         except InputError as error:
             self.failures.append(error)
             return None
@@ -80,7 +84,7 @@ class Document:
         module = self.module
         return [
             *self.failures,
-            *([*getattr(module, "errors", ()), *module.unread] if module else []),
+            *(module.unread if module else []),
         ]
 
     def may_import(self, path: Path) -> bool:
