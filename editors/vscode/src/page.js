@@ -33,6 +33,7 @@ function wrap(content) {
 }
 
 const notePage = (text) => wrap(`<p>${escape(text)}</p>`);
-const goalPage = (answer) => (answer ? wrap(body(answer)) : notePage("Put the cursor in a lemma to see its goal."));
+const NO_GOAL = "No goal here. Put the cursor in a lemma or a marked display that has no syntax error.";
+const goalPage = (answer) => (answer ? wrap(body(answer)) : notePage(NO_GOAL));
 
 module.exports = { goalPage, notePage };
