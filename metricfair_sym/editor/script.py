@@ -162,7 +162,7 @@ def _bound_at(clause: Clause, offset: int) -> Iterator[Binding]:
             reach = _inside(words[at + 1 + fold :])
             if reach and offset <= reach[-1].end:
                 head = [w for w in reach if w.text == ":" and w.depth == reach[0].depth][:1]
-                yield from _binders(reach[: reach.index(*head)] if head else reach)
+                yield from _binders(reach[: reach.index(head[0])] if head else reach)
 
 
 class Script:

@@ -12,6 +12,7 @@ from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 from pygls.workspace import PositionCodec
 
+from . import features
 from .diagnostics import Problem, problems, verdicts
 from .goals import goal_at
 from .positions import from_position, to_range
@@ -136,4 +137,5 @@ def create(timeout: float) -> Server:
         at = server.locate(params.textDocument.uri, params.position)
         return goal_at(*at) if at else None
 
+    features.register(server, server.locate)
     return server
