@@ -1,6 +1,7 @@
 """Times the editing loop, and the commands on inputs of ten times the usual size."""
 
 import argparse
+import asyncio
 import json
 import subprocess
 import sys
@@ -9,6 +10,8 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
+from lsprotocol import types
+from pygls.lsp.client import LanguageClient
 from timing import METRICFAIR, Timing, machine, time_once, time_process
 
 LIMIT = 300
@@ -79,6 +82,47 @@ def edits(folder: Path, repeats: int) -> Iterator[tuple[str, Timing]]:
     yield "one lemma of 50 edited, `check --watch`", sorted(watched)[repeats // 2]
 
 
+def written(count: int, slack: int) -> str:
+    """Lemmas with proofs of two steps. `slack` edits one step of the lemma in the middle."""
+    return "".join(
+        f"{lemma(n)}proof\n  have x*y >= {n} - {slack * (n == count // 2)}\n"
+        f"  have x^2 >= {n**2}\nqed\n"
+        for n in range(1, count + 1)
+    )
+
+
+async def typed(folder: Path, repeats: int, count: int = 200) -> Timing:
+    """The median time from an edit to its verdict. Each edit also moves every line."""
+    client, news = LanguageClient("benchmark", "1"), asyncio.Queue()
+    client.feature("metricfair/verdicts")(lambda params: news.put_nowait(params))
+    client.feature(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS)(lambda params: None)
+    await client.start_io(*map(str, METRICFAIR), "lsp")
+    await client.initialize_async(types.InitializeParams(types.ClientCapabilities()))
+    uri, timings = (folder / "typed.proof").as_uri(), []
+    for version in range(repeats + 1):
+        text, start = "\n" * version + written(count, version), time.perf_counter()
+        if version == 0:
+            item = types.TextDocumentItem(uri, "metricfair", version, text)
+            client.text_document_did_open(types.DidOpenTextDocumentParams(item))
+        else:
+            name = types.VersionedTextDocumentIdentifier(version=version, uri=uri)
+            change = types.TextDocumentContentChangeWholeDocument(text)
+            client.text_document_did_change(types.DidChangeTextDocumentParams(name, [change]))
+        heard = None
+        while not (heard and heard.version == version and heard.done):
+            heard = await asyncio.wait_for(news.get(), LIMIT)
+        code = int([each.verdict for each in heard.verdicts] != ["proved"] * 3 * count)
+        timings.append(Timing(time.perf_counter() - start, code, "", 0))
+    await client.shutdown_async(None)
+    client.exit(None)
+    await client.stop()
+    return sorted(timings[1:])[repeats // 2]
+
+
+def served(folder: Path, repeats: int) -> Iterator[tuple[str, Timing]]:
+    yield "one step edited in a file of 200 lemmas, `lsp`", asyncio.run(typed(folder, repeats))
+
+
 def starts(repeats: int) -> Iterator[tuple[str, Timing]]:
     for title, command in {
         "`--help`": [*METRICFAIR, "--help"],
@@ -100,6 +144,7 @@ def main() -> int:
         for timings in (
             starts(options.repeats),
             edits(Path(folder), options.repeats),
+            served(Path(folder), options.repeats),
             large(Path(folder), options.lemmas, options.links),
         ):
             for title, timing in timings:

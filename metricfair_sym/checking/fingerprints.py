@@ -52,7 +52,7 @@ class Fingerprints:
             if kind is Module:
                 return part.path, part is lemma.module
             if kind is Lemma and part is not lemma:
-                return self.of(part).number
+                return Lemma, self.of(part).number
             if kind in _PLANNED:
                 if part in seen:
                     return seen[part]
