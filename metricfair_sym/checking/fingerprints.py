@@ -7,11 +7,12 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from ..errors import Place
+from ..language.modules import library
 from ..language.plan import Block, Claim, Fact, Lemma, Module
 from .results import Result, StepResult
 
 _PLANNED = (Lemma, Block, Claim, Fact)
-_UNJUDGED = ("library", "repairs", "comment")  # the library is the same throughout a `Fingerprints`
+_SET_APART = ("library", "repairs", "comment")  # the last two bear on no verdict
 
 
 class Fingerprint(NamedTuple):
@@ -57,17 +58,24 @@ class Fingerprints:
                 if part in seen:
                     return seen[part]
                 seen[part] = len(seen)
-                return tuple([shape(v) for k, v in vars(part).items() if k not in _UNJUDGED])
+                return tuple([shape(v) for k, v in vars(part).items() if k not in _SET_APART])
             if isinstance(part, (tuple, list)):
                 return tuple([shape(each) for each in part])
             return tuple(part.items()) if kind is dict else part
 
-        whole = shape(lemma), bool(lemma.library)
+        whole: Hashable
+        if lemma.module.in_library:  # each of its lemmas may rest on all before it
+            whole = lemma
+        else:
+            own = () if lemma.library is library().lemmas else tuple(lemma.library.values())
+            whole = shape(lemma), shape(own)
         return Fingerprint(self._numbers.setdefault(whole, len(self._numbers)), places, list(seen))
 
 
 def moved(result: Result, old: Fingerprint, new: Fingerprint, lemma: Lemma) -> Result | None:
     """The result, for the same lemma in a new reading, unless it might name lines that moved."""
+    if result.lemma is lemma and not old.parts:
+        return result
     judged = *result.steps, *result.parts
     if judged and (lemma.counterexample or lemma.instance):  # an argument has places of its own
         return None

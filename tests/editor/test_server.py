@@ -50,7 +50,7 @@ def lemma(name, claim, rest=""):
 
 
 def test_holes_warn_and_what_is_expected_is_silent(client):
-    expected = "lemma known\n  expect refuted\n  fix x : real\n  show x > 0\n"
+    expected = lemma("known", "x > 0", "  expect refuted\n")
     text = lemma("open", "x^2 >= 0", "proof\n  hole\nqed\n") + expected + lemma("bad", "x > 1")
     assert marks(client.open(text, "untitled:1")) == [(4, WARNING), (10, ERROR)]
     assert client.goal(4, name="untitled:1").goal == "x^2 >= 0"
@@ -95,9 +95,9 @@ def test_a_draft_is_checked_only_where_it_is_marked(client):
 
 
 def test_an_import_comes_from_its_buffer_and_a_save_checks_its_importers(client, write):
-    write("define f(x : real) = x^2\n", "base.proof")
+    write("def f(x : real) = x^2\n", "base.proof")
     assert client.open('import "base"\n' + lemma("a", "f(x) >= 0")) == []
-    client.open("define f(x : real) = x^3\n", "base.proof")
+    client.open("def f(x : real) = x^3\n", "base.proof")
     client.save("base.proof")
     assert marks(client.settled()) == [(1, ERROR)]
     client.lsp.text_document_did_close(
@@ -107,7 +107,7 @@ def test_an_import_comes_from_its_buffer_and_a_save_checks_its_importers(client,
 
 
 def test_an_error_in_an_import_is_shown_at_the_import(client, write):
-    write("define f(x : real) = \n", "base.proof")
+    write("def f(x : real) = \n", "base.proof")
     found = client.open('# mine\nimport "base"\n')
     assert marks(found) == [(1, ERROR)]
     assert "base.proof" in found[0].message
