@@ -46,10 +46,10 @@ def test_each_result_is_a_test_and_a_failure_is_the_report(pytester, run):
 
 
 @pytest.mark.slow
-def test_a_syntax_error_is_a_collection_error_with_its_place(pytester, run):
+def test_a_syntax_error_is_a_failing_test_with_its_place(pytester, run):
     pytester.makefile(".proof", broken="lemma a\nshow 1 >", user='import "broken"', fine=TEXT)
-    outcome = run("--continue-on-collection-errors", "-k", "holds")
-    outcome.assert_outcomes(passed=1, errors=2)
+    outcome = run("-k", "holds or unread")
+    outcome.assert_outcomes(passed=1, failed=2)
     assert outcome.stdout.str().count("broken.proof:2:9: an expression is expected") >= 2
     assert "Traceback" not in outcome.stdout.str()
 
