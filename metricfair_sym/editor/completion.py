@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -41,7 +42,7 @@ def completions(document: Document, line: int, column: int) -> list[Completion]:
         return [Completion("keyword", name) for name in NAMEABLE]
     if typed and (typed[-1] != "," or before[-1].depth or typed[0] == "method"):
         return []
-    cited = {each.name for each in before[1:] if not each.depth}
+    cited = {each.text for each, then in pairwise(before) if then.text == "," and not each.depth}
     found = [each for each in _citable(document, script, before[0].start) if each.text not in cited]
     keywords = [] if typed else [*[f"method {name}" for name in NAMEABLE], "hole"]
     return [*found, *[Completion("keyword", each) for each in keywords]]

@@ -66,6 +66,7 @@ def target_at(document: Document, line: int, column: int) -> Target | None:
         return _target(script, script.defined(word.start).citable[word.name])
     by_method = clause.subject is not None and clause.subject.text.lower() == "method"
     citing = clause.keyword in _CITING and word.depth == 0 and not by_method
+    citing &= not any(each.is_link and each.start < word.start for each in clause.words)
     scope = script.scope_at(word.start + 1)
     if binding := (scope.citable if citing else scope.values).get(word.name):
         return _target(script, binding)

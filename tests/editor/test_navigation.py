@@ -73,6 +73,11 @@ def test_a_shipped_name_leads_into_its_file(text, file):
     assert name in said
 
 
+def test_a_link_after_a_by_has_values_again():
+    text = "lemma t fix x : prob assume a: x > 0 show true proof calc 0 < x by a <= 2*‸x qed"
+    assert target_at(*at_cursor(text)).text == "x : prob"
+
+
 def offered(text, kind):
     return [each.text for each in completions(*at_cursor(text)) if each.kind == kind]
 
@@ -99,6 +104,7 @@ def test_a_probability_lemma_is_offered_and_found():
         ("induction n base have b: true step have true by I‸", "IH a"),
         ("obtain y with b: y > x have base: true calc c: x = x by ‸", "base b a"),
         ("have true by a(x, ‸", ""),
+        ("have true by a(x), ‸", "a"),
         ("have true by # a, ‸", ""),
         ("have true by a\nhave ‸", ""),
     ],
