@@ -56,7 +56,7 @@ def goal_at(document: Document, line: int, column: int) -> dict[str, Any] | None
     start = min((each.fact.place.line for each in claims), default=None)
     if start is None or line < start:
         between = [text.strip() for text in document.lines[lemma.place.line : line]]
-        if start is None and any(e.startswith(("lemma ", "theorem ", "define ")) for e in between):
+        if start is None and any(e.startswith(("lemma ", "theorem ", "def ")) for e in between):
             return None  # in a later item, which is not read
         whole = Fact(lemma.statement.args[2], lemma.place)
         return _answer(lemma, Claim(whole, "qed", lemma.scope, lets=lemma.lets), result)

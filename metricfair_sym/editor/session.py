@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 import threading
 import traceback
-from collections.abc import Callable, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
@@ -71,21 +71,30 @@ class Document:
     def _read(self) -> Module | None:
         if self.path and is_tex(self.path) and not has_mark(self.text):
             return None
+        with self.noting_failure():
+            return Loader.read(self._loader, Source(self.name, self.text), self.path, recover=True)
+        return None
+
+    @contextmanager
+    def noting_failure(self) -> Iterator[None]:
+        """Whatever stops the work on this version is shown, and the next is tried afresh."""
         try:
             with refusing_excess():
-                source = Source(self.name, self.text)
-                return Loader.read(self._loader, source, self.path, recover=True)
+                yield
+        except Superseded:
+            raise
         except InputError as error:
             self.failures.append(error)
-            return None
+        except Disagreement as error:
+            self.failures.append(InputError(str(error)))
+        except Exception as error:
+            traceback.print_exc()
+            self.failures.append(InputError(f"the checker failed on this text: {error!r}"))
 
     @property
     def errors(self) -> list[InputError]:
         module = self.module
-        return [
-            *self.failures,
-            *(module.unread if module else []),
-        ]
+        return [*self.failures, *(module.unread if module else [])]
 
     def may_import(self, path: Path) -> bool:
         with self._lock:
@@ -136,25 +145,15 @@ class _Checker:
                 self._check(history, *task)
 
     def _check(self, history: History, document: Document, save: bool) -> None:
-        try:
-            with refusing_excess():
-                refresh_library()
-                if module := document.module:
-                    POOL.warm_up()
-                    self._carry_out(LiveRun(history, module, partial(self._tell, document)))
-                    if save:
-                        self._save(history, document, module)
-                else:
-                    history.close()
-        except Superseded:
-            raise
-        except (InputError, Disagreement) as error:
-            document.failures.append(
-                error if isinstance(error, InputError) else InputError(str(error))
-            )
-        except Exception as error:  # the next edit may well be checked
-            traceback.print_exc()
-            document.failures.append(InputError(f"the checker failed on this text: {error!r}"))
+        with document.noting_failure():
+            refresh_library()
+            if module := document.module:
+                POOL.warm_up()
+                self._carry_out(LiveRun(history, module, partial(self._tell, document)))
+                if save:
+                    self._save(history, document, module)
+            else:
+                history.close()
         document.done = True
         self.changed(document)
 

@@ -1,15 +1,20 @@
 """What one run on an edited text takes over from the run before."""
 
 import queue
+import threading
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import nullcontext
+from types import SimpleNamespace
 
 import pytest
 from support import PATIENCE
 
 from metricfair_sym.checking import live
 from metricfair_sym.checking.results import StepResult
+from metricfair_sym.kernel.terms import FALSE
 from metricfair_sym.language.modules import Loader
 from metricfair_sym.language.source import Source
+from metricfair_sym.search.core.job import Answer, Job, Stopped
 
 BASE = "lemma base\n  fix x : real\n  show x^2 >= 0\n"
 USER = """lemma user
@@ -76,3 +81,22 @@ def test_an_edit_cancels_only_the_searches_that_it_makes_stale(monkeypatch):
     searches_of(other.replace("other", "third") + BASE, 1)
     assert (kept.cancelled, removed.cancelled) == (False, True)
     assert started.empty()
+
+
+def test_a_cancelled_search_stops_its_worker_and_is_not_tried_again(monkeypatch):
+    asked, stopped = queue.SimpleQueue(), threading.Event()
+
+    def ask(job):
+        asked.put(job)
+        stopped.wait(PATIENCE)
+        return Answer(stopped=Stopped.CRASH), 0
+
+    worker = SimpleNamespace(ask=ask, stop=stopped.set)
+    monkeypatch.setattr(live.POOL, "lend", lambda: nullcontext(worker))
+    monkeypatch.setattr(live, "_GRACE_SECONDS", 0)
+    search = live.Search(Job(FALSE, PATIENCE, {}), urgent=True)
+    asked.get(timeout=PATIENCE)
+    search.cancel()
+    assert search.answer.result()[0].stopped is Stopped.INTERRUPTED
+    assert stopped.is_set()
+    assert asked.empty()
