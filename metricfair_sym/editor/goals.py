@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -12,6 +13,8 @@ from ..kernel.limits import allowance
 from ..language.plan import Block, Claim, Fact, Lemma
 from .diagnostics import explanation
 from .session import Document
+
+_ITEM = re.compile(r"(lemma|theorem|corollary|proposition|example|exercise|def)\b", re.IGNORECASE)
 
 
 def _claims(block: Block) -> Iterator[Claim]:
@@ -56,7 +59,7 @@ def goal_at(document: Document, line: int, column: int) -> dict[str, Any] | None
     start = min((each.fact.place.line for each in claims), default=None)
     if start is None or line < start:
         between = [text.strip() for text in document.lines[lemma.place.line : line]]
-        if start is None and any(e.startswith(("lemma ", "theorem ", "def ")) for e in between):
+        if start is None and any(map(_ITEM.match, between)):
             return None  # in a later item, which is not read
         whole = Fact(lemma.statement.args[2], lemma.place)
         return _answer(lemma, Claim(whole, "qed", lemma.scope, lets=lemma.lets), result)
