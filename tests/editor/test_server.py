@@ -142,3 +142,9 @@ def test_it_ends_when_its_input_closes(client):
     client.send(SLIP)
     client.process.stdin.close()
     assert client.wait(client.process.wait()) == 0
+
+
+def test_a_broken_result_does_not_show_the_goal_of_the_one_above(client):
+    client.open("lemma a\n  show 1 < 2\nExample b\n  fix y : real\n  show y <=\n")
+    assert client.goal(1).result == "a"
+    assert client.goal(4) is None
