@@ -9,13 +9,13 @@ a third for neither, each of which is a form in the other inputs.
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from functools import reduce
 from math import gcd, lcm
 
 from ...kernel.logic import negate
 from ...kernel.rules import Step
 from ...kernel.terms import ONE, ZERO, Term, make, num, var
 from ...tactics.steps import rule
+from ...terms.nests import nested
 from ..proving.derivation import OutOfReach
 from ..proving.side_conditions import Setting
 from .geometry import Line, Point, Polygon, Region, Vector, cross, dot, opposite, primitive, whole
@@ -28,7 +28,7 @@ _Summand = tuple[int, Sequence[Term]]  # a weight, and the facts whose product i
 def _sum(products: Iterable[tuple[Term, Term]], rest: Term) -> Term:
     terms = [make("mul", factor, each) for factor, each in products if factor is not ZERO]
     terms += [] if terms and rest is ZERO else [rest]
-    return reduce(lambda a, b: make("add", a, b), terms)
+    return nested("add", terms)
 
 
 def half_plane(line: Line, u: Term, v: Term) -> Term:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property, reduce
 
@@ -12,7 +12,7 @@ from ...kernel.polynomials import Ring
 from ...kernel.terms import ONE, REAL, TRUE, ZERO, Term, Type, make, num, substitute, subterms, var
 from ...language.modules import library
 from ...notions import Notion
-from ...terms.named import bind, free_variables
+from ...terms.named import bind, declared, free_variables
 from ..model.pipeline import Formula, Pipeline
 from ..model.result import Pairs
 from .derivation import OutOfReach, call, compositions
@@ -23,10 +23,6 @@ from .votes import threshold
 MAX_UNFOLDED = 200_000  # uses of names, once each outcome of the shared draws is written out
 TOO_MANY_DRAWS = "each repeated name doubles the work"
 _GATES = {"and": "both", "or": "either", "xor": "just_one"}
-
-
-def _reals(variables: Iterable[Term]) -> list[Term]:
-    return [make("declare", each, make("real")) for each in variables]
 
 
 def _joined(gate: str, inputs: Sequence[Term], run: int) -> Term:
@@ -46,7 +42,7 @@ def _probability(formula: Formula, leaves: Mapping[str, Term], run: int) -> Term
 
 def drawn(leaf: Term, body: Term) -> Term:
     """With one outcome for all the uses of a classifier."""
-    return call("draw", leaf, bind("fun", _reals([leaf]), body))
+    return call("draw", leaf, bind("fun", declared([leaf]), body))
 
 
 def gate_of(formula: Formula, inputs: Sequence[Term], run: int) -> Term:
@@ -84,7 +80,7 @@ class Problem:
         written = [each.distance for _, each in given] + [each.delta for _, each in given]
         written.append(pipeline.at or ZERO)
         symbols = list({x: None for each in dict.fromkeys(written) for x in free_variables(each)})
-        scope = scope_of(make("fix", *_reals(symbols)))
+        scope = scope_of(make("fix", *declared(symbols)))
         values = {each: scope.meaning(each).value for each in dict.fromkeys(written)}
         self.distances = {name: values[each.distance] for name, each in given}
         self.deltas = {name: values[each.delta] for name, each in given}
@@ -129,7 +125,7 @@ class Problem:
     @cached_property
     def _definition(self) -> Term:
         leaves = {name: self.fresh(name) for name in self.names}
-        return make("definition", *_reals(leaves.values()), self._body(leaves), data="pipeline")
+        return make("definition", *declared(leaves.values()), self._body(leaves), data="pipeline")
 
     def _body(self, leaves: Mapping[str, Term]) -> Term:
         if self.unfolded > MAX_UNFOLDED:

@@ -7,7 +7,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import reduce
 
 from ...kernel.limits import Rejected, require
 from ...kernel.terms import (
@@ -29,6 +28,7 @@ from ...kernel.terms import (
 )
 from ...terms.evaluate import Evaluator, exact
 from ...terms.literals import body_at, is_universal
+from ...terms.nests import nested
 from ...terms.parts import swap
 from ..core.context import Context
 from .grounding import Assignment, Grounding, Odometer, counted
@@ -91,7 +91,7 @@ class _Blocks(Grounding):
         found = [(self._term(kind), num(n)) for kind, n in zip(kinds, counts, strict=True) if n]
         repeat, join = {"sum": ("mul", "add"), "prod": ("pow", "mul")}.get(term.op, ("", "max"))
         parts = [make(repeat, value, times) if repeat else value for value, times in found]
-        return reduce(lambda a, b: make(join, a, b), parts)
+        return nested(join, parts)
 
 
 def _either(test: Term, yes: Term, no: Term, level: int) -> Term:

@@ -6,7 +6,6 @@ A plain term is a product of factors that all depend on the index.
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import reduce
 from itertools import permutations
 
 from ...kernel.limits import Rejected
@@ -14,6 +13,7 @@ from ...kernel.polynomials import Monomial, Polynomial, Ring, combine
 from ...kernel.rules import Step
 from ...kernel.terms import ONE, REAL, ZERO, Term, lam, make, occurs, substitute, subterms, var
 from ...tactics.steps import rule, symmetry
+from ...terms.nests import nested
 from ...terms.parts import spine, swap
 from ...terms.polynomials import atoms_of, term_of
 from ..core.context import Context
@@ -88,7 +88,7 @@ def _parts(ring: Ring, term: Term, index: Term) -> list[tuple[Term, Term]]:
 
 
 def total(terms: Sequence[Term]) -> Term:
-    return reduce(lambda a, b: make("add", a, b), terms) if terms else ZERO
+    return nested("add", terms) if terms else ZERO
 
 
 def expand(context: Context, term: Term, order: int = 0, index: Term | None = None) -> Calculation:
