@@ -29,7 +29,7 @@ class Move(NamedTuple):
     side: int = 0
 
 
-class Candidate(NamedTuple):
+class FormulaCandidate(NamedTuple):
     """A value of the name, for parameters that meet the constraints, and the way to its point."""
 
     value: Any
@@ -92,7 +92,7 @@ def _after(expression: Any, move: Move) -> Any:
     return sympy.nan if limit.has(sympy.Limit, sympy.AccumBounds, sympy.zoo) else limit
 
 
-def _moves(candidate: Candidate, x: Any) -> Iterator[tuple[Move, Constraint | None]]:
+def _moves(candidate: FormulaCandidate, x: Any) -> Iterator[tuple[Move, Constraint | None]]:
     """Each with the constraint that it makes tight."""
     for each in candidate.constraints:
         for zero in zeros(each.gap, x):
@@ -112,7 +112,9 @@ def _real_where(expression: Any) -> list[Constraint]:
     return found + [Constraint(e.args[0], True) for e in sympy.ordered(expression.atoms(sympy.log))]
 
 
-def _eliminated(candidate: Candidate, variables: Sequence[Any]) -> Iterator[Candidate]:
+def _eliminated(
+    candidate: FormulaCandidate, variables: Sequence[Any]
+) -> Iterator[FormulaCandidate]:
     gaps = [each.gap for each in candidate.constraints]
     impossible = any(g.is_extended_negative or (s and g == 0) for g, s in candidate.constraints)
     if impossible or any(each.has(sympy.nan, sympy.I) for each in (candidate.value, *gaps)):
@@ -128,10 +130,14 @@ def _eliminated(candidate: Candidate, variables: Sequence[Any]) -> Iterator[Cand
         ]
         open_ = [each for each in [*left, *_real_where(move.to)] if not each.gap.is_positive]
         value, moves = _after(candidate.value, move), (*candidate.moves, move)
-        yield from _eliminated(Candidate(value, (*dict.fromkeys(open_),), moves), variables[1:])
+        yield from _eliminated(
+            FormulaCandidate(value, (*dict.fromkeys(open_),), moves), variables[1:]
+        )
 
 
-def candidates(failure: Any, name: Any, variables: Sequence[Any], side: int) -> Iterator[Candidate]:
+def candidates(
+    failure: Any, name: Any, variables: Sequence[Any], side: int
+) -> Iterator[FormulaCandidate]:
     """The values of the name at which some point stops being a counterexample."""
     for constraints in conjunctions(failure):
         for tight in constraints:
@@ -140,4 +146,6 @@ def candidates(failure: Any, name: Any, variables: Sequence[Any], side: int) -> 
                 rest = [each for each in constraints if each != tight]
                 rest.append(Constraint(side * tight.gap.diff(name)))
                 there = [Constraint(g.subs(name, value), s and not g.has(name)) for g, s in rest]
-                yield from _eliminated(Candidate(value, (*there, *_real_where(value))), variables)
+                yield from _eliminated(
+                    FormulaCandidate(value, (*there, *_real_where(value))), variables
+                )

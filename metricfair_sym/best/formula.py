@@ -32,7 +32,7 @@ from ..tactics.propositional import must_conclude
 from ..tactics.steps import instances_along, rule
 from ..terms.named import declared, mentions, replace, statement
 from ..terms.parts import as_written
-from .proposal import Case, Problem, Proposal, propose_in_time
+from .proposal import Case, Optimisation, Proposal, propose_in_time
 from .question import Question
 from .result import Best, End
 
@@ -41,7 +41,7 @@ def _proposal(question: Question, side: int) -> Proposal:
     if any(each.op in (*FOLDS, "lam") for each in subterms(*question.failures)):
         return Proposal(remark="the claim has a sum, a product or a quantifier")
     failure = conjunction([question.given, make("not", question.stated.claim)])
-    problem = Problem(
+    problem = Optimisation(
         symbol_for(question.name),
         [*map(symbol_for, question.parameters)],
         [*map(symbol_for, question.others)],

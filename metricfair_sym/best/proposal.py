@@ -20,7 +20,7 @@ from typing import Any, NamedTuple
 import numpy
 import sympy
 
-from .candidates import UNSOLVED, Candidate, Constraint, candidates, conjunctions, zeros
+from .candidates import UNSOLVED, Constraint, FormulaCandidate, candidates, conjunctions, zeros
 
 _START = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
 _SIMPLE = [0, 1, -1, 2, -2, 0.5, -0.5, 3, -3, 4, 0.25]
@@ -30,7 +30,7 @@ _MAX_TESTS = 80
 _MAX_WITNESSES = 3
 
 
-class Problem(NamedTuple):
+class Optimisation(NamedTuple):
     """`allowed` is assumed of the parameters and the name; `failure` holds at a counterexample."""
 
     name: Any
@@ -65,7 +65,7 @@ class Proposal(NamedTuple):
 class _Samples:
     """Values of the parameters that the assumptions allow, the simple ones first."""
 
-    def __init__(self, problem: Problem) -> None:
+    def __init__(self, problem: Optimisation) -> None:
         self.parameters, count = problem.parameters, len(problem.parameters)
         random, shape = numpy.random.default_rng(0), (_DRAWS, count)
         drawn = random.choice([1, 1, -1], shape) * numpy.exp(random.normal(0, 1.7, shape))
@@ -91,7 +91,7 @@ class _Samples:
         gap = self.values(test.lhs - test.rhs) * (1 if ">" in test.rel_op else -1)
         return gap >= 0 if "=" in test.rel_op else gap > 0
 
-    def scores(self, candidate: Candidate, side: int) -> Any:
+    def scores(self, candidate: FormulaCandidate, side: int) -> Any:
         """Greater is further from the side that fails, and NaN is out of the running."""
         scores = -side * self.values(candidate.value)
         for gap, strict in candidate.constraints:
@@ -107,7 +107,7 @@ class _Samples:
         return ", ".join(f"{p} = {v:g}" for p, v in zip(self.parameters, row, strict=True))
 
 
-def _tests(found: Sequence[Candidate], parameters: Sequence[Any]) -> list[Any]:
+def _tests(found: Sequence[FormulaCandidate], parameters: Sequence[Any]) -> list[Any]:
     """Comparisons at which the winner may change, the simplest first."""
     gaps = [gap for each in found for gap, _ in each.constraints]
     gaps += [a - b for a, b in combinations(dict.fromkeys(each.value for each in found), 2)]
@@ -147,7 +147,7 @@ def _bits(mask: Any) -> int:
     return int.from_bytes(numpy.packbits(mask).tobytes(), "big")
 
 
-def _points(problem: Problem, candidate: Candidate, side: int) -> Iterator[list[Any]]:
+def _points(problem: Optimisation, candidate: FormulaCandidate, side: int) -> Iterator[list[Any]]:
     """The candidate's point, or points that tend to it as the name tends to its value."""
     distance = side * (problem.name - candidate.value)
     size = 1 + sum(each**2 for each in problem.parameters)
@@ -164,7 +164,11 @@ def _points(problem: Problem, candidate: Candidate, side: int) -> Iterator[list[
 
 
 def _witnesses(
-    problem: Problem, samples: _Samples, tied: Sequence[Candidate], side: int, among: Any
+    problem: Optimisation,
+    samples: _Samples,
+    tied: Sequence[FormulaCandidate],
+    side: int,
+    among: Any,
 ) -> list[list[Any]]:
     """Those that seem to fail on all of these samples come first."""
 
@@ -199,7 +203,7 @@ def _shortest(value: Any) -> Any:
     return min(forms, key=sympy.count_ops)
 
 
-def _on_side(problem: Problem, samples: _Samples, side: int) -> Proposal:
+def _on_side(problem: Optimisation, samples: _Samples, side: int) -> Proposal:
     limits = [e for e in sympy.And.make_args(problem.allowed) if e.has(problem.name)]
     found = [*candidates(problem.failure, problem.name, problem.variables, side)]
     edges = [each for limit in limits for each in candidates(~limit, problem.name, [], side)]
@@ -247,7 +251,7 @@ def _on_side(problem: Problem, samples: _Samples, side: int) -> Proposal:
     return Proposal(cases, side, domain)
 
 
-def _signed(problem: Problem, samples: _Samples) -> dict[Any, Any]:
+def _signed(problem: Optimisation, samples: _Samples) -> dict[Any, Any]:
     """Symbols that know the signs of the parameters, which SymPy needs for limits and roots."""
     signs = {"positive": numpy.greater, "negative": numpy.less, "nonnegative": numpy.greater_equal}
     return {
@@ -258,7 +262,7 @@ def _signed(problem: Problem, samples: _Samples) -> dict[Any, Any]:
     }
 
 
-def propose(problem: Problem) -> Proposal:
+def propose(problem: Optimisation) -> Proposal:
     samples = _Samples(problem)
     if not len(samples.rows):
         return Proposal(remark="no values of the parameters were found that the assumptions allow")
@@ -281,7 +285,7 @@ def serve() -> None:
         pickle.dump(propose(problem), sys.stdout.buffer)
 
 
-def propose_in_time(problem: Problem) -> Proposal:
+def propose_in_time(problem: Optimisation) -> Proposal:
     command = [sys.executable, "-c", _START, *filter(None, sys.path)]
     errors = None if os.environ.get("METRICFAIR_DEBUG") else subprocess.DEVNULL
     try:

@@ -11,13 +11,13 @@ from ..kernel.limits import allowance
 from ..kernel.terms import TRUE, Term
 from ..language.binders import Family, Individuals, replaceable
 from ..language.notation import Notation
-from ..language.to_sympy import Writer, membership, symbol_for
+from ..language.to_sympy import SympyWriter, membership, symbol_for
 from ..terms.named import declared, name_of
 from .counterexample import Counterexample
 
 
 def _unsimplified(formulas: list[Term], statement: Term, notation: Notation) -> list[Any]:
-    writer = Writer(notation.symbols, statement.args[0].args, evaluate=False)
+    writer = SympyWriter(notation.symbols, statement.args[0].args, evaluate=False)
     with allowance(inf):
         return [notation.written[e] if e in notation.written else writer.write(e) for e in formulas]
 
@@ -42,7 +42,7 @@ def symbols_of(statement: Term, notation: Notation) -> dict[str, Any]:
 def values_of(failure: Counterexample, notation: Notation) -> dict[Any, Any]:
     """The individuals are numbered from 1, so that SymPy can tell them apart."""
     numbers = {e.data[0]: sympy.Integer(n) for n, e in enumerate(failure.individuals, start=1)}
-    writer, values = Writer(numbers, declared(failure.individuals), dummies=True), {}
+    writer, values = SympyWriter(numbers, declared(failure.individuals), dummies=True), {}
     with allowance(inf):
         for name, symbol in symbols_of(failure.statement, notation).items():
             value = writer.write(failure.values[name])

@@ -13,7 +13,7 @@ from ..language.catalogue import catalogue
 from ..language.modules import file_names, text_of
 from ..methods import NAMEABLE
 from .navigation import lemmas_from_elsewhere, script_in
-from .script import Clause, Script
+from .script import KeywordClause, ScannedFile
 from .session import Document
 
 
@@ -48,7 +48,7 @@ def completions(document: Document, line: int, column: int) -> list[Completion]:
     return [*found, *[Completion("keyword", each) for each in keywords]]
 
 
-def _citable(document: Document, script: Script, offset: int) -> Iterator[Completion]:
+def _citable(document: Document, script: ScannedFile, offset: int) -> Iterator[Completion]:
     own = script.scope_at(offset).citable
     for binding in reversed(own.values()):
         said = " ".join(script.text[binding.start : binding.end].split())
@@ -65,7 +65,7 @@ def _citable(document: Document, script: Script, offset: int) -> Iterator[Comple
             yield Completion("lemma", name, one_line(title or ""))
 
 
-def _limits(script: Script, offset: int) -> Sequence[Clause]:
+def _limits(script: ScannedFile, offset: int) -> Sequence[KeywordClause]:
     """The `allow` and `cite` lines that hold at a place."""
     between = [item[0] for item in script.items() if item[0].start < offset]
     return [c for c in (*between, *script.item_at(offset)) if c.keyword in ("allow", "cite")]

@@ -17,7 +17,7 @@ from .session import Document
 _WORST_LAST = ("proved", *UNDECIDED, "vacuous", "flawed", *FAILED)
 
 
-class Problem(NamedTuple):
+class Complaint(NamedTuple):
     place: Place
     message: str
     verdict: str | None = None  # None for an error in the text
@@ -34,13 +34,13 @@ def explanation(judged: Result | StepResult) -> str:
     return "\n".join(filter(None, lines)).replace("\N{OPEN BOX}", " ")
 
 
-def _problem(place: Place, judged: Result | StepResult, note: str = "") -> Problem:
-    return Problem(
+def _problem(place: Place, judged: Result | StepResult, note: str = "") -> Complaint:
+    return Complaint(
         place, f"{judged.verdict}{note}: {explanation(judged)}".rstrip(": "), judged.verdict
     )
 
 
-def _of_steps(steps: Iterable[StepResult]) -> list[Problem]:
+def _of_steps(steps: Iterable[StepResult]) -> list[Complaint]:
     """A step that is open only because of another has no problem of its own."""
     faulty = [each for each in dict.fromkeys(steps) if each.verdict != "proved" and each.message]
     return [
@@ -50,7 +50,7 @@ def _of_steps(steps: Iterable[StepResult]) -> list[Problem]:
     ]
 
 
-def _of_result(result: Result) -> list[Problem]:
+def _of_result(result: Result) -> list[Complaint]:
     steps = [*result.steps, *result.parts]
     if result.exit_code == 0:
         return _of_steps(each for each in steps if each.hole)
@@ -64,11 +64,11 @@ def _of_result(result: Result) -> list[Problem]:
     return problems
 
 
-def _of_error(document: Document, error: InputError) -> Problem:
+def _of_error(document: Document, error: InputError) -> Complaint:
     """An error in another file is shown at the line that brings that file in."""
     place = error.place
     if place and place.file == document.name:
-        return Problem(place, error.cause)
+        return Complaint(place, error.cause)
     lines = list(enumerate(document.lines, 1))
     imports = [
         each for each in lines if re.match(r"\s*(%.*)?(import|\\input|\\include)\b", each[1])
@@ -76,7 +76,7 @@ def _of_error(document: Document, error: InputError) -> Problem:
     named = [each for each in imports if place and Path(place.file).stem in each[1]]
     line, text = (named or imports or lines)[0]
     where = f"{place.file}:{place.line}: " if place else ""
-    return Problem(Place(document.name, line, 1, text), where + error.cause)
+    return Complaint(Place(document.name, line, 1, text), where + error.cause)
 
 
 def _so_far(document: Document) -> Iterator[tuple[Result | None, list[StepResult], bool]]:
@@ -89,7 +89,7 @@ def _so_far(document: Document) -> Iterator[tuple[Result | None, list[StepResult
         yield result, written, lemma.expected in (None, "proved")
 
 
-def problems(document: Document) -> list[Problem]:
+def problems(document: Document) -> list[Complaint]:
     found = [_of_error(document, each) for each in document.errors]
     for result, steps, meant_to_hold in _so_far(document):
         found += (

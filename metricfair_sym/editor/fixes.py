@@ -17,7 +17,7 @@ from ..language.plan import Fact
 from ..terms.abbreviations import abbreviated
 from ..terms.named import unfold
 from .navigation import script_in
-from .script import LABELLED, Clause, Edit, Script
+from .script import LABELLED, Edit, KeywordClause, ScannedFile
 from .session import Document
 
 _RELATIONS = {"<": "LT", ">": "GT", "=": "_EQ"}
@@ -53,18 +53,18 @@ def fixes(document: Document, first: int, last: int) -> list[Fix]:
     return found
 
 
-def _offset(script: Script, place: Place) -> int:
+def _offset(script: ScannedFile, place: Place) -> int:
     return script.offset(place.line, place.column)
 
 
-def _insert(script: Script, offset: int, text: str) -> Edit:
+def _insert(script: ScannedFile, offset: int, text: str) -> Edit:
     return script.edit(offset, offset, text)
 
 
 # Errors in the text
 
 
-def _of_error(script: Script, error: InputError) -> Iterator[Fix]:
+def _of_error(script: ScannedFile, error: InputError) -> Iterator[Fix]:
     offset = _offset(script, error.place) if error.place else 0
     words = script.clauses[script.index(offset)].words
     at = next((n for n, word in enumerate(words) if word.start == offset), None)
@@ -82,7 +82,7 @@ def _of_error(script: Script, error: InputError) -> Iterator[Fix]:
             yield Fix("Insert *", [script.edit(words[at - 1].end, words[at].start, "*")])
 
 
-def _importing(script: Script, line: str) -> Edit:
+def _importing(script: ScannedFile, line: str) -> Edit:
     """At the top: after `prelude`, and clear of the comment on the first item."""
     first = script.clauses[0]
     if first.keyword == "prelude":
@@ -96,7 +96,7 @@ def _importing(script: Script, line: str) -> Edit:
 # Steps that fail
 
 
-def _of_step(script: Script, step: StepResult) -> Iterator[Fix]:
+def _of_step(script: ScannedFile, step: StepResult) -> Iterator[Fix]:
     if step.claim is None:
         return
     offset = _offset(script, step.place)
@@ -112,7 +112,7 @@ def _of_step(script: Script, step: StepResult) -> Iterator[Fix]:
 
 
 def _mended(
-    script: Script, clause: Clause, at: int, kind: str, old: str, new: str
+    script: ScannedFile, clause: KeywordClause, at: int, kind: str, old: str, new: str
 ) -> Iterator[Fix]:
     signs = [each for each in clause.words if each.kind == _RELATIONS[old]]
     if kind == "link":
@@ -124,7 +124,7 @@ def _mended(
         )
 
 
-def _reason(script: Script, at: int, offset: int) -> Clause | None:
+def _reason(script: ScannedFile, at: int, offset: int) -> KeywordClause | None:
     """The `by` of the step at a place, cut off where the next link of a chain starts."""
     if script.clauses[at].keyword == "obtain":
         at += 1
@@ -137,17 +137,17 @@ def _reason(script: Script, at: int, offset: int) -> Clause | None:
         return None  # it is the reason for a later link
     words = following[0].words
     end = next((n for n, each in enumerate(words) if each.is_link), len(words))
-    return Clause("by", words[:end])
+    return KeywordClause("by", words[:end])
 
 
-def _fresh(script: Script, offset: int, stem: str) -> Iterator[str]:
+def _fresh(script: ScannedFile, offset: int, stem: str) -> Iterator[str]:
     """Names that the result at a place does not use, and that the file does not define."""
     taken = {word.name for clause in script.item_at(offset) for word in clause.words}
     taken = taken.union(*script.defined())
     return (name for n in count(1) if (name := f"{stem}{n}") not in taken)
 
 
-def _citing(script: Script, by: Clause, missing: Sequence[Fact]) -> Iterator[Fix]:
+def _citing(script: ScannedFile, by: KeywordClause, missing: Sequence[Fact]) -> Iterator[Fix]:
     """Facts that have no label are given one."""
     labels, edits, fresh = [], [], _fresh(script, by.start, "h")
     for fact in missing:
@@ -166,7 +166,7 @@ def _citing(script: Script, by: Clause, missing: Sequence[Fact]) -> Iterator[Fix
 # Steps to try
 
 
-def _of_result(script: Script, result: Result) -> Iterator[Fix]:
+def _of_result(script: ScannedFile, result: Result) -> Iterator[Fix]:
     lemma, item = result.lemma, script.item_at(_offset(script, result.lemma.place))
     shown = next((each for each in item if each.keyword == "show"), None)
     if shown is None or lemma.proof or lemma.counterexample:
@@ -177,13 +177,15 @@ def _of_result(script: Script, result: Result) -> Iterator[Fix]:
             yield _trial(script, proposed, [edit])
 
 
-def _trial(script: Script, proposed: str, edits: list[Edit]) -> Fix:
+def _trial(script: ScannedFile, proposed: str, edits: list[Edit]) -> Fix:
     title = " / ".join(line for line in proposed.split("\n") if not line.startswith("#"))
     needed = [_importing(script, each) for each in _IMPORT.findall(proposed)]
     return Fix(f"Try: {one_line(title)}", [*needed, *edits], is_repair=False)
 
 
-def _fitted(script: Script, step: str, goal: Term, lets: dict[str, Term], at: int) -> str | None:
+def _fitted(
+    script: ScannedFile, step: str, goal: Term, lets: dict[str, Term], at: int
+) -> str | None:
     """The step as it can stand in a proof of the goal, with names that are not yet in use."""
     step = re.sub(r'; needs import "[^"]+"', "", step)
     keyword, _, rest = step.partition(" ")
@@ -205,7 +207,7 @@ def _fitted(script: Script, step: str, goal: Term, lets: dict[str, Term], at: in
     return step if part is goal else f"have {show(abbreviated(part, lets))}\n{_proof(step)}"
 
 
-def _placed(script: Script, step: StepResult, at: int, offset: int, text: str) -> list[Edit]:
+def _placed(script: ScannedFile, step: StepResult, at: int, offset: int, text: str) -> list[Edit]:
     """The edits that make some steps the start of a proof of an open claim."""
     clause, kind = script.clauses[at], step.claim.kind if step.claim else ""
     margin, by = _margin(script, clause.start), _reason(script, at, offset)
@@ -223,7 +225,7 @@ def _placed(script: Script, step: StepResult, at: int, offset: int, text: str) -
     return _closing(script, at, text, step.reading) if kind == "qed" else []
 
 
-def _closing(script: Script, at: int, text: str, goal: str | None) -> list[Edit]:
+def _closing(script: ScannedFile, at: int, text: str, goal: str | None) -> list[Edit]:
     """For what is left of a goal at `qed`, or at the end of a case or of a base case."""
     keyword = script.clauses[at].keyword
     if keyword == "qed":
@@ -242,7 +244,7 @@ def _closing(script: Script, at: int, text: str, goal: str | None) -> list[Edit]
     return []
 
 
-def _level(script: Script, at: int, way: int) -> Iterator[int]:
+def _level(script: ScannedFile, at: int, way: int) -> Iterator[int]:
     """The clauses after or before one, to the edge of its proof, without those of inner proofs."""
     inward, outward = ("proof", "qed")[::way]
     depth = 0
@@ -255,7 +257,7 @@ def _level(script: Script, at: int, way: int) -> Iterator[int]:
             return
 
 
-def _lacks_step(script: Script, qed: int) -> bool:
+def _lacks_step(script: ScannedFile, qed: int) -> bool:
     stages = (script.clauses[n].keyword for n in _level(script, qed, -1))
     return next((each for each in stages if each in ("base", "step")), None) == "base"
 
@@ -267,12 +269,12 @@ def _proof(text: str) -> str:
     return f"proof\n{indent(text, '  ')}\nqed"
 
 
-def _margin(script: Script, offset: int) -> str:
+def _margin(script: ScannedFile, offset: int) -> str:
     line = script.place(offset).text
     return line[: len(line) - len(line.lstrip())]
 
 
-def _below(script: Script, offset: int, text: str, margin: str) -> Edit:
+def _below(script: ScannedFile, offset: int, text: str, margin: str) -> Edit:
     """On lines of its own after a place, and after any comment there."""
     rest = script.text[offset:].partition("\n")[0]
     if rest.strip() and not rest.lstrip().startswith("#"):
@@ -280,7 +282,7 @@ def _below(script: Script, offset: int, text: str, margin: str) -> Edit:
     return _insert(script, offset + len(rest), f"\n{indent(text, margin)}")
 
 
-def _above(script: Script, clause: Clause, text: str, deeper: str) -> Edit:
+def _above(script: ScannedFile, clause: KeywordClause, text: str, deeper: str) -> Edit:
     margin = _margin(script, clause.start)
     column = script.place(clause.start).column - 1
     lines = f"{indent(text, margin + deeper)}\n"

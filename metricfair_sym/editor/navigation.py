@@ -12,7 +12,7 @@ from ..files.paths import read_text
 from ..language.drafts.files import is_tex
 from ..language.modules import library
 from ..language.plan import Lemma, Module
-from .script import RESULTS, Binding, Script, Word, script_of
+from .script import RESULTS, Binding, ScannedFile, Word, script_of
 from .session import Document
 
 _CITING = ("by", "cite", "repairs")
@@ -39,7 +39,7 @@ def _is_draft(document: Document) -> bool:
     return document.path is not None and is_tex(document.path)
 
 
-def script_in(document: Document) -> Script:
+def script_in(document: Document) -> ScannedFile:
     """A draft has no clauses: its words are the author's prose."""
     return script_of(document.name, "" if _is_draft(document) else document.text)
 
@@ -98,7 +98,7 @@ def _with_imports(*modules: Module) -> list[Module]:
     return found
 
 
-def _target(script: Script, binding: Binding) -> Target:
+def _target(script: ScannedFile, binding: Binding) -> Target:
     text = script.text[binding.start : binding.end]
     if binding.kind in ("lemma", "definition"):
         comment = script.source.comment_before(script.place(binding.start).line)

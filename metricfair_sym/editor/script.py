@@ -50,7 +50,7 @@ class Word(NamedTuple):
         return self.depth == 0 and self.kind in _RELATIONS
 
 
-class Clause(NamedTuple):
+class KeywordClause(NamedTuple):
     """A keyword, and the words up to the next."""
 
     keyword: str
@@ -85,7 +85,7 @@ class Binding(NamedTuple):
     end: int
 
 
-class Scope(NamedTuple):
+class NameScope(NamedTuple):
     values: dict[str, Binding]
     citable: dict[str, Binding]  # labels, which hide lemmas
 
@@ -102,15 +102,15 @@ def _word_pattern() -> re.Pattern[str]:
     return re.compile("|".join([*named, "(?P<OTHER>.)"]))
 
 
-def _clauses(text: str) -> list[Clause]:
-    clauses: list[Clause] = []
+def _clauses(text: str) -> list[KeywordClause]:
+    clauses: list[KeywordClause] = []
     depth = 0
     for found in _word_pattern().finditer(text):
         kind, spelled = found.lastgroup or "", found[0]
         if kind in ("COMMENT", "SPACE"):
             continue
         if spelled.lower() in _KEYWORDS and _starts_clause(text, found, clauses):
-            clauses.append(Clause(spelled.lower(), []))
+            clauses.append(KeywordClause(spelled.lower(), []))
             depth = 0
         depth -= spelled == ")"
         if clauses:
@@ -119,7 +119,7 @@ def _clauses(text: str) -> list[Clause]:
     return clauses
 
 
-def _starts_clause(text: str, found: re.Match[str], clauses: Sequence[Clause]) -> bool:
+def _starts_clause(text: str, found: re.Match[str], clauses: Sequence[KeywordClause]) -> bool:
     """A keyword may also be a name, as in `have base: ...` or `by base`."""
     if not clauses or found[0].lower() == "by":
         return True
@@ -150,7 +150,7 @@ def _inside(words: Sequence[Word]) -> list[Word]:
     return [*takewhile(lambda word: word.depth >= words[0].depth, words)]
 
 
-def _bound_at(clause: Clause, offset: int) -> Iterator[Binding]:
+def _bound_at(clause: KeywordClause, offset: int) -> Iterator[Binding]:
     """The parameters and the quantified variables that reach a place in a clause."""
     words = clause.words
     if clause.keyword in ("def", "let") and [each.text for each in words[2:3]] == ["("]:
@@ -165,7 +165,7 @@ def _bound_at(clause: Clause, offset: int) -> Iterator[Binding]:
                 yield from _binders(reach[: reach.index(head[0])] if head else reach)
 
 
-class Script:
+class ScannedFile:
     def __init__(self, name: str, text: str) -> None:
         self.source = Source(name, text)
         self.text = self.source.text
@@ -192,9 +192,9 @@ class Script:
         words = self.clauses[self.index(offset)].words[1:] if self.clauses else []
         return next((w for w in words if w.kind == "NAME" and w.start <= offset <= w.end), None)
 
-    def items(self) -> Iterator[list[Clause]]:
+    def items(self) -> Iterator[list[KeywordClause]]:
         """The clauses of each result, definition, import, section and limit between results."""
-        item: list[Clause] = []
+        item: list[KeywordClause] = []
         stating = False
         for clause in self.clauses:
             if clause.keyword in _ITEMS or (clause.keyword in ("allow", "cite") and not stating):
@@ -204,9 +204,9 @@ class Script:
             item.append(clause)
         yield from [item] if item else []
 
-    def defined(self, before: float = float("inf")) -> Scope:
+    def defined(self, before: float = float("inf")) -> NameScope:
         """The definitions and results that start before a place."""
-        scope = Scope({}, {})
+        scope = NameScope({}, {})
         for item in takewhile(lambda each: each[0].start < before, self.items()):
             head, word = item[0], item[0].subject
             if word and head.keyword == "def":
@@ -216,15 +216,15 @@ class Script:
                 scope.citable[word.name] = Binding("lemma", word, head.start, last.end)
         return scope
 
-    def item_at(self, offset: int) -> list[Clause]:
+    def item_at(self, offset: int) -> list[KeywordClause]:
         started = [*takewhile(lambda each: each[0].start <= offset, self.items())]
         return started[-1] if started else []
 
-    def scope_at(self, offset: int) -> Scope:
+    def scope_at(self, offset: int) -> NameScope:
         """What the file itself has in scope. A step cannot cite itself, nor the result it is in."""
         item = self.item_at(offset)
         if not item:
-            return Scope({}, {})
+            return NameScope({}, {})
         scope = self.defined(item[0].start + (item[0].keyword == "def"))
         clauses = [each for each in item if each.start <= offset]
         for binding in (*_open_bindings(clauses), *_bound_at(clauses[-1], offset)):
@@ -233,7 +233,7 @@ class Script:
         return scope
 
 
-def _open_bindings(clauses: Sequence[Clause]) -> list[Binding]:
+def _open_bindings(clauses: Sequence[KeywordClause]) -> list[Binding]:
     """What the clauses of one result introduce and still have in scope at the last of them."""
     blocks: list[tuple[str, list[Binding]]] = [("result", [])]
     waiting: list[Binding] = []  # the label of a step that is not finished
@@ -273,5 +273,5 @@ def _open_bindings(clauses: Sequence[Clause]) -> list[Binding]:
 
 
 @lru_cache(maxsize=16)
-def script_of(name: str, text: str) -> Script:
-    return Script(name, text)
+def script_of(name: str, text: str) -> ScannedFile:
+    return ScannedFile(name, text)

@@ -13,7 +13,7 @@ from pygls.uris import to_fs_path
 from pygls.workspace import PositionCodec
 
 from . import features
-from .diagnostics import Problem, problems, verdicts
+from .diagnostics import Complaint, problems, verdicts
 from .goals import goal_at
 from .positions import from_position, to_range
 from .session import Document, Session
@@ -33,7 +33,7 @@ class Server(LanguageServer):
         self.session = Session(timeout, self._changed, self._warn)
         self._loop: asyncio.AbstractEventLoop
         self._due: set[Document] = set()
-        self._shown: dict[str, list[Problem]] = {}
+        self._shown: dict[str, list[Complaint]] = {}
 
     @property
     def codec(self) -> PositionCodec:
@@ -90,7 +90,7 @@ class Server(LanguageServer):
             {"uri": uri, "version": document.version, "verdicts": marks, "done": done},
         )
 
-    def _diagnostic(self, problem: Problem) -> types.Diagnostic:
+    def _diagnostic(self, problem: Complaint) -> types.Diagnostic:
         levels = types.DiagnosticSeverity
         return types.Diagnostic(
             to_range(problem.place, self.codec),

@@ -17,32 +17,34 @@ from ..language.plan import Module
 from .result import Match
 
 
-class Entry(NamedTuple):
+class SearchEntry(NamedTuple):
     match: Match
     term: Term  # a statement or a definition
 
 
-def _of_module(module: Module, needs: str | None) -> Iterator[Entry]:
+def _of_module(module: Module, needs: str | None) -> Iterator[SearchEntry]:
     file = str(module.path)
     for term, place, comment in module.defined:
         text = show_definition(term)
-        yield Entry(
+        yield SearchEntry(
             Match(term.data, "def", text, needs, None, comment, None, file, place.line), term
         )
     for each in module.results:
         text, about = show_statement(each.statement), (each.title, each.comment, each.expected)
         match = Match(each.name, each.kind, text, needs, *about, file, each.place.line)
-        yield Entry(match, each.statement)
+        yield SearchEntry(match, each.statement)
 
 
-def _of_catalogue() -> Iterator[Entry]:
+def _of_catalogue() -> Iterator[SearchEntry]:
     for name, card in catalogue().cards.items():
         term, file = card.statement, str(TOPICS / catalogue().homes[name])
         text, about = show_statement(term), (card.title, card.comment, None)
-        yield Entry(Match(name, card.kind, text, TOPICS.name, *about, file, card.lines[0]), term)
+        yield SearchEntry(
+            Match(name, card.kind, text, TOPICS.name, *about, file, card.lines[0]), term
+        )
 
 
-def _shipped(loader: Loader) -> Iterator[Entry]:
+def _shipped(loader: Loader) -> Iterator[SearchEntry]:
     always = {each.module for each in library().lemmas.values()}
     yield from _of_catalogue()
     for path in *sorted(LIBRARY.parent.glob("*.proof")), *proof_files_in(SHIPPED / "paper"):
@@ -56,10 +58,10 @@ def _as_imported(path: Path) -> str:
     return near.as_posix().removesuffix(".proof")
 
 
-def entries(paths: Sequence[Path]) -> tuple[list[Entry], list[str]]:
+def entries(paths: Sequence[Path]) -> tuple[list[SearchEntry], list[str]]:
     """With what is wrong with each file that is left out. No path means the current folder."""
     loader, warnings = Loader(), []
-    shipped, own = list(_shipped(loader)), list[Entry]()
+    shipped, own = list(_shipped(loader)), list[SearchEntry]()
     seen = {Path(file).resolve() for file in {each.match.file for each in shipped}}
     for path in proof_files(paths) if paths else proof_files_in(Path()):
         if path in paths and not os.path.lexists(path):

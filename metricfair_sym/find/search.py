@@ -9,7 +9,7 @@ from pathlib import Path
 from ..errors import InputError
 from ..kernel.limits import allowance
 from . import words
-from .entries import Entry, entries
+from .entries import SearchEntry, entries
 from .result import Matches
 from .shapes import Pattern
 
@@ -19,7 +19,7 @@ _BLANK = re.compile(r"(?<!\w)_(?!\w)")
 _FORMULA = re.compile(r"[=<>≤≥≠^*+/|√]|\w\(")
 
 
-def _scorer(query: str, known: Sequence[Entry]) -> Callable[[Entry], float]:
+def _scorer(query: str, known: Sequence[SearchEntry]) -> Callable[[SearchEntry], float]:
     if _BLANK.search(query) or _FORMULA.search(query):
         defined = {each.match.name for each in known if each.term.op == "definition"}
         pattern = Pattern(query, defined)

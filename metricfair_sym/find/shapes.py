@@ -39,7 +39,7 @@ class Shape(NamedTuple):
 Binding = dict[str, Shape]
 
 
-class Reader:
+class PatternReader:
     """`functions` are the names that mean the same wherever they are called."""
 
     def __init__(self, functions: Collection[str]) -> None:
@@ -126,7 +126,7 @@ def _concluded(shape: Shape) -> Iterator[Shape]:
 
 class Pattern:
     def __init__(self, text: str, functions: Collection[str]) -> None:
-        self.reader = Reader(functions)
+        self.reader = PatternReader(functions)
         self.shape = self.reader.read(text)
         parts = list(self.shape.parts())
         if len(parts) > MAX_PARTS:

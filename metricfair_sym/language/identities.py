@@ -15,7 +15,7 @@ from ..kernel.terms import Term, apply, make, var
 from ..terms.named import declared, describe, name_of, unused_name
 from .definitions import definitions_with
 from .expressions import suggestion
-from .to_sympy import Writer
+from .to_sympy import SympyWriter
 
 
 def _number(given: Any) -> Any:
@@ -72,7 +72,7 @@ def definition(name: str) -> Callable[..., Any]:
             value = partial(_at, given) if _arity(declaration) else _number(given)
             symbols[name_of(declaration)] = value
         with allowance():
-            return Writer(symbols, declarations, dummies=True).write(term)
+            return SympyWriter(symbols, declarations, dummies=True).write(term)
 
     return unfolded
 

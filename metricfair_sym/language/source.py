@@ -17,7 +17,7 @@ from lark.parsers.lalr_interactive_parser import InteractiveParser
 from ..errors import InputError, Place
 from ..files.paths import MAX_SOURCE_CHARACTERS
 from .hints import form, instead
-from .latex.formulas import Formula
+from .latex.formulas import FormulaReader
 from .latex.names import Names
 from .latex_scope import Scope
 from .spelling import Spellings, lowered, plain_name
@@ -155,7 +155,7 @@ class Source:
     def latex(self, formula: Token, scope: Scope) -> Node:
         """The tree of a formula in LaTeX."""
         start, end = self._inside(formula)
-        tree = Formula(self, start, end, scope).whole()
+        tree = FormulaReader(self, start, end, scope).whole()
         self.require_distinct(tree, self._spellings.get(formula.start_pos or 0) or Spellings())
         return tree
 

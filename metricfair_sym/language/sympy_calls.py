@@ -33,12 +33,12 @@ class Recursive(sympy.Function):
 
 
 def _worked_out(call: Any, later: bool, done: dict[Any, Any]) -> Any:
-    from .to_sympy import Writer
+    from .to_sympy import SympyWriter
 
     if call not in done:
         *parameters, body = call.definition.args
         names = {p.args[0].data[0]: value for p, value in zip(parameters, call.args, strict=True)}
-        writer = Writer({**names, call.definition.data: call.func}, parameters, dummies=True)
+        writer = SympyWriter({**names, call.definition.data: call.func}, parameters, dummies=True)
         value = writer.write(body.args[2 if later else 1])
         more = names[body.args[0].data[0]] > 1
         inner = {each: _worked_out(each, bool(more), done) for each in value.atoms(call.func)}

@@ -72,7 +72,7 @@ _MAX_COMPARED = 20  # SymPy takes long to order numbers that are nested deeper
 
 def to_sympy(term: Term, symbols: Mapping[str, object] | None = None) -> Any:
     """A value, as SymPy simplifies it. An individual is a symbol, and a function a Lambda."""
-    return Writer(symbols or {}, declared(free_variables(term))).write(term)
+    return SympyWriter(symbols or {}, declared(free_variables(term))).write(term)
 
 
 def symbol_for(variable: Term) -> Any:
@@ -103,7 +103,7 @@ def membership(value: Term, sort: Term) -> Term:
     return TRUE
 
 
-class Writer:
+class SympyWriter:
     """Writes terms over some declared variables, with their definitions unfolded.
 
     `symbols` gives what stands for a name; for a function, that is anything that can be called or
@@ -179,7 +179,7 @@ class Writer:
             return head[tuple(arguments)]
         return head(*arguments) if arguments else head
 
-    def _enter(self, function: Term, sort: Term) -> tuple[Writer, Term, Term]:
+    def _enter(self, function: Term, sort: Term) -> tuple[SympyWriter, Term, Term]:
         """A writer for the body of a function, its variable under an unused name, and that body."""
         name = name_of(function.args[0]) if function.op == "fun" else "t"
         given = [each for each in self._symbols.values() if isinstance(each, sympy.Basic)]

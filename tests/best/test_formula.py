@@ -6,7 +6,7 @@ from support import PATIENCE
 
 import metricfair_sym as mf
 from metricfair_sym.best import formula
-from metricfair_sym.best.proposal import Case, Problem, Proposal, propose_in_time
+from metricfair_sym.best.proposal import Case, Optimisation, Proposal, propose_in_time
 
 a, c, x = sympy.symbols("a c x", real=True)
 
@@ -80,7 +80,7 @@ def test_a_wrong_proposal_is_not_called_best(monkeypatch, value, domain, holds):
 
 
 def test_sympy_is_stopped_when_the_time_is_up():
-    problem = Problem(c, [a], [x], sympy.true, x * (a - x) > c, [-1], 0)
+    problem = Optimisation(c, [a], [x], sympy.true, x * (a - x) > c, [-1], 0)
     assert propose_in_time(problem) == Proposal(remark="the time ran out")
 
 

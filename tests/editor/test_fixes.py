@@ -8,14 +8,14 @@ from metricfair_sym.checking import advice
 from metricfair_sym.checking.decide import Decider, Finding
 from metricfair_sym.checking.results import Result, StepResult
 from metricfair_sym.editor.fixes import fixes
-from metricfair_sym.editor.script import Script
+from metricfair_sym.editor.script import ScannedFile
 from metricfair_sym.search.core.job import Answer
 
 HEAD = "lemma t\n  fix x y : real, n : nat\n  assume a: x >= 1\n  assume y >= x\n"
 
 
 def applied(text, fix):
-    script = Script("", text)
+    script = ScannedFile("", text)
     for start, end, new in sorted(fix.edits, reverse=True):
         text = text[: script.offset(*start[1:3])] + new + text[script.offset(*end[1:3]) :]
     return text

@@ -69,7 +69,7 @@ def lower_hull(points: Iterable[tuple[_Number, _Number]]) -> list[tuple[_Number,
     return hull
 
 
-class Region:
+class ClippedSquare:
     """A square that half-planes cut down. Corner `i` is where `lines[i]` meets the next."""
 
     def __init__(self, low: Fraction, high: Fraction) -> None:
@@ -89,7 +89,7 @@ class Region:
         self.lines, self.corners = [*lines, line], [*[self.corners[i] for i in kept], *ends]
 
 
-class Polygon:
+class RationalPolygon:
     """Pairs of probabilities, symmetric in the diagonal.
 
     `chain` is its lower side, from `(low, low)` to `(high, high)`. `corners` starts with those,

@@ -18,7 +18,18 @@ from ...tactics.steps import rule
 from ...terms.nests import nested
 from ..proving.derivation import OutOfReach
 from ..proving.side_conditions import Setting
-from .geometry import Line, Point, Polygon, Region, Vector, cross, dot, opposite, primitive, whole
+from .geometry import (
+    ClippedSquare,
+    Line,
+    Point,
+    RationalPolygon,
+    Vector,
+    cross,
+    dot,
+    opposite,
+    primitive,
+    whole,
+)
 from .parts import coefficients, filled
 
 Form = Vector
@@ -60,13 +71,13 @@ def _contradiction(summands: Iterable[_Summand]) -> Step:
 class _Input:
     """`used` has the half-planes that the lemma assumes of it."""
 
-    def __init__(self, index: int, polygon: Polygon) -> None:
+    def __init__(self, index: int, polygon: RationalPolygon) -> None:
         self.polygon, self.pair = polygon, (var(f"a{index}"), var(f"b{index}"))
         self.used: dict[Line, Term] = {}
         self.region = self.square()
 
-    def square(self) -> Region:
-        return Region(self.polygon.low, self.polygon.high)
+    def square(self) -> ClippedSquare:
+        return ClippedSquare(self.polygon.low, self.polygon.high)
 
     def edge_against(self, point: Point) -> Line:
         """The edge that cuts it off by most, or one that is already used if that will do."""
@@ -77,7 +88,7 @@ class _Input:
 
 
 class GateLemma:
-    def __init__(self, setting: Setting, gate: Term, polygons: Sequence[Polygon]) -> None:
+    def __init__(self, setting: Setting, gate: Term, polygons: Sequence[RationalPolygon]) -> None:
         self.setting, self.gate, self.proof = setting, gate, setting.proof()
         self.inputs = [_Input(*each) for each in enumerate(polygons)]
         # The last input costs two edges for each form, however many corners it has.

@@ -21,14 +21,14 @@ from ...kernel.terms import ZERO
 from ..proving.derivation import OutOfReach
 from ..proving.problem import Problem
 from .conditions import Condition
-from .geometry import Pair, Polygon, Region, lower_hull, rounded_chance
+from .geometry import ClippedSquare, Pair, RationalPolygon, lower_hull, rounded_chance
 from .parts import Part, coefficients
 
 MAX_COMBINATIONS = 400_000  # of the corners of one gate's inputs
 _EXACT_BITS = 6000  # in the denominators of one polygon's chain
 
 
-class Origin(NamedTuple):
+class CornerChoice(NamedTuple):
     """A corner of each input. The sets of classifiers are bit masks."""
 
     corners: Sequence[int]
@@ -36,13 +36,13 @@ class Origin(NamedTuple):
     tied: int  # and those that could do so in their place
 
 
-class Shape(NamedTuple):
-    polygon: Polygon
-    origins: list[Origin]  # of each corner in the chain
+class Reachable(NamedTuple):
+    polygon: RationalPolygon
+    origins: list[CornerChoice]  # of each corner in the chain
     exact: bool
 
 
-def simplest(origins: Iterable[Origin]) -> Origin:
+def simplest(origins: Iterable[CornerChoice]) -> CornerChoice:
     """Of several ways to one value, that which moves the fewest classifiers."""
     best, *others = sorted(origins, key=lambda each: each.moving.bit_count())
     minimal, tied = [best.moving], best.tied
@@ -61,7 +61,7 @@ def _values(gate: NDArray[numpy.object_], inputs: Iterable[tuple[int, list[int]]
     return list(gate.ravel().tolist())
 
 
-def _worth_trying(gate: NDArray[numpy.object_], polygons: list[Polygon]) -> list[list[int]]:
+def _worth_trying(gate: NDArray[numpy.object_], polygons: list[RationalPolygon]) -> list[list[int]]:
     """Where an input can only help, or only hinder, the corners of one side will do."""
     table = numpy.reshape(_values(gate, [(1, [0, 1])] * gate.ndim), gate.shape)
     found = []
@@ -80,14 +80,14 @@ class Reach:
         self.problem, self.parts, self.digits = problem, parts, digits
         self.resolution = 10 ** (digits - 2)  # values that agree to one part in so many tie
         self.conditions: dict[str, Condition] = {}
-        self.shapes: dict[Part, Shape] = {}
+        self.shapes: dict[Part, Reachable] = {}
         self._proof = problem.setting.proof()
         for part in parts:
             problem.setting.resources.tick()
             self.shapes[part] = self._of_classifier(part.name) if part.name else self._of_gate(part)
         self.whole = self.shapes[parts[-1]]
 
-    def _of_classifier(self, name: str) -> Shape:
+    def _of_classifier(self, name: str) -> Reachable:
         problem, bit = self.problem, 1 << len(self.conditions)
         classifier, delta = problem.classifiers[name], problem.deltas[name]
         self.conditions[name] = condition = Condition(
@@ -98,15 +98,15 @@ class Reach:
             self.digits,
         )
         low, high = classifier.low, classifier.high
-        region = Region(low, high)
+        region = ClippedSquare(low, high)
         for line in condition.lines(wide=True):
             region.cut(line)
         below = [(Fraction(x, w), Fraction(y, w)) for x, y, w in region.corners if x > y]
         chain = lower_hull({(low, low), *below, (high, high)})
-        origins = [Origin((), bit * (u != v), bit * (u != v)) for u, v in chain]
-        return Shape(Polygon(chain), origins, condition.exact)
+        origins = [CornerChoice((), bit * (u != v), bit * (u != v)) for u, v in chain]
+        return Reachable(RationalPolygon(chain), origins, condition.exact)
 
-    def _of_gate(self, part: Part) -> Shape:
+    def _of_gate(self, part: Part) -> Reachable:
         shapes = [self.shapes[each] for each in part.inputs]
         polygons = [each.polygon for each in shapes]
         gate = numpy.zeros([2] * len(shapes), dtype=object)
@@ -125,9 +125,9 @@ class Reach:
             if u >= v:
                 ways[u, v].append(corners)
 
-        def origin(corners: Sequence[int]) -> Origin:
+        def origin(corners: Sequence[int]) -> CornerChoice:
             below = [s.origins[s.polygon.in_chain(i)] for s, i in zip(shapes, corners, strict=True)]
-            return Origin(corners, sum(o.moving for o in below), sum(o.tied for o in below))
+            return CornerChoice(corners, sum(o.moving for o in below), sum(o.tied for o in below))
 
         scale = prod(each.scale for each in polygons)
         points, exact = sorted(ways), all(each.exact for each in shapes)
@@ -139,7 +139,7 @@ class Reach:
         exact = exact and scale.bit_length() * len(found) <= _EXACT_BITS
         if not exact:
             found = self._outward(found)
-        return Shape(Polygon(list(found)), list(found.values()), exact)
+        return Reachable(RationalPolygon(list(found)), list(found.values()), exact)
 
     def _near(
         self, points: list[tuple[int, int]], u: int, v: int, scale: int
@@ -150,7 +150,7 @@ class Reach:
         close = [each for each in points[start:end] if abs(each[1] - v) <= up]
         return sorted(close, key=lambda each: each != (u, v))
 
-    def _outward(self, chain: dict[Pair, Origin]) -> dict[Pair, Origin]:
+    def _outward(self, chain: dict[Pair, CornerChoice]) -> dict[Pair, CornerChoice]:
         moved = defaultdict(list)
         for at, ((u, v), origin) in enumerate(chain.items()):
             ups = (True, False) if u != v else (at > 0, at > 0)

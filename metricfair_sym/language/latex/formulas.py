@@ -26,7 +26,7 @@ def _is_simple(node: Node) -> bool:
     )
 
 
-class Formula(Ranges):
+class FormulaReader(Ranges):
     def whole(self) -> Node:
         self._drop_remarks()
         formula = self._qualified()

@@ -10,7 +10,7 @@ from math import gcd, lcm
 
 from ...kernel.terms import Number
 from ...tactics.smt import number
-from .script import MAX_DEGREE, Script, product
+from .script import MAX_DEGREE, QueryScript, product
 
 _DIGITS = Context(prec=50)
 _MARGIN = Fraction(1, 10**40)  # far above the error of `decimal`
@@ -36,10 +36,10 @@ def _sums(rates: list[Fraction]) -> Iterator[tuple[Fraction, list[Fraction]]]:
         sums = {total + rate: [*parts, rate] for total, parts in earlier} | dict(earlier)
 
 
-class Exponentials:
+class ExpAbstraction:
     """A `guess` at an argument's value only chooses which true bounds are stated."""
 
-    def __init__(self, script: Script) -> None:
+    def __init__(self, script: QueryScript) -> None:
         self.script = script
         self.bounds: list[str] = []
         self._unknowns: dict[str, dict[Fraction, str]] = {}

@@ -27,8 +27,8 @@ from ...kernel.theorems import Model
 from ...tactics.smt import number
 from ...terms.constants import estimate
 from ..core.job import Query
-from .exponentials import Exponentials
-from .script import TOO_LARGE, Script, Skipped, extreme, outside, product
+from .exponentials import ExpAbstraction
+from .script import TOO_LARGE, QueryScript, Skipped, extreme, outside, product
 
 _MAX_PARTS = 3000
 _MAX_RANGE = 100
@@ -56,8 +56,8 @@ class _Reader:
     """Writes core terms. An individual is its position among those that are listed."""
 
     def __init__(self, individuals: Sequence[Term]) -> None:
-        self.script, self.individuals = Script(), individuals
-        self.exponentials, self.quantified = Exponentials(self.script), False
+        self.script, self.individuals = QueryScript(), individuals
+        self.exponentials, self.quantified = ExpAbstraction(self.script), False
         self._texts = {each: number(at) for at, each in enumerate(individuals)}
         self._constants: dict[Term, Fraction | None] = {}
         self._bound: list[Term] = []

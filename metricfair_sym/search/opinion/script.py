@@ -27,7 +27,7 @@ def extreme(op: str, a: str, b: str) -> str:
     return f"(let ((a {a}) (b {b})) (ite ({'>=' if op == 'max' else '<='} a b) a b))"
 
 
-class Script:
+class QueryScript:
     """It is `exact` while its facts settle each unknown that stands for a function's value."""
 
     def __init__(self) -> None:

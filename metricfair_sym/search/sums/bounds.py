@@ -27,10 +27,10 @@ from .coefficients import (
     slopes,
     times,
 )
-from .fitting import Condition, fit
+from .fitting import SampledCondition, fit
 from .linearity import total
 from .ranges import Range, inner_sum, range_of, sums_in, term_at
-from .reals import Instances, Names
+from .reals import AtomNames, Instances
 from .samples import Samples, solved
 from .signs import signs
 
@@ -38,14 +38,14 @@ _MAX_SUMS = 9
 _MAX_UNKNOWNS = 100
 
 
-class Column(NamedTuple):
+class SummedTerm(NamedTuple):
     """A term and its sum, with names for their atoms."""
 
     term: Term
     total: Term
 
 
-class Bound(NamedTuple):
+class TermBound(NamedTuple):
     """`0 <= term` at each index of the ranges, which adds up to `0 <= total`.
 
     It needs the `divisors` not to be 0, and that the sums in `dominant` are at least their terms.
@@ -68,7 +68,7 @@ class Problem:
     """The claim `0 <= gap`, as one about named sums."""
 
     def __init__(self, context: Context, gap: Term) -> None:
-        self.context, self.names = context, Names()
+        self.context, self.names = context, AtomNames()
         self.own = sums_in([gap])
         hidden = self.names.hide(gap)
         found = Instances(context, [gap]).facts
@@ -106,7 +106,7 @@ class Problem:
         parts = coefficients(ring.polynomial(form), ring.atom(name)) if name in self.sums else []
         return term_of(ring, parts[1]) if parts[1:] else ZERO
 
-    def tangents(self) -> Iterator[Bound]:
+    def tangents(self) -> Iterator[TermBound]:
         """Bounds at one index or two, whose coefficients come from the claim alone."""
         forms = self.forms
         for form, ends in product(forms, self.ranges):
@@ -116,7 +116,7 @@ class Problem:
                 constant = [tuple(f for f in m if f[0] not in self.sums) for m in monomials(form)]
                 yield from self.frame(*pair).fitted(form, distinct([(), *constant]))
 
-    def wider(self) -> Iterator[Bound]:
+    def wider(self) -> Iterator[TermBound]:
         """Bounds that also draw on the facts' constants, and on each term's share of its sum."""
         for form, ends in product(self.forms, self.ranges):
             nonnegative = [s for s in self.own if make("le", ZERO, s) in self.context.facts]
@@ -186,31 +186,35 @@ class Frame:
     def _varies(self, term: Term) -> bool:
         return any(occurs(i, self.problem.names.reveal(term)) for i in self.indices)
 
-    def _single(self, ends: Range, i: Term) -> list[Column]:
+    def _single(self, ends: Range, i: Term) -> list[SummedTerm]:
         hide, sums = self.problem.names.hide, self.problem.sums
-        own = [Column(hide(term_at(s, i)), x) for x, s in sums.items() if range_of(s) == ends]
-        return [*own, Column(ONE, hide(ends.length))]
+        own = [SummedTerm(hide(term_at(s, i)), x) for x, s in sums.items() if range_of(s) == ends]
+        return [*own, SummedTerm(ONE, hide(ends.length))]
 
-    def _columns(self) -> list[Column]:
+    def _columns(self) -> list[SummedTerm]:
         hide, sums = self.problem.names.hide, self.problem.sums
-        found = [Column(ONE, ONE)]
+        found = [SummedTerm(ONE, ONE)]
         for ends, i in zip(self.ranges, self.indices, strict=True):
-            found = [Column(*map(_times, a, b)) for a, b in product(found, self._single(ends, i))]
+            found = [
+                SummedTerm(*map(_times, a, b)) for a, b in product(found, self._single(ends, i))
+            ]
         for name, fold in sums.items() if len(self.ranges) == 2 else ():
             term = term_at(fold, self.indices[0])
             inner = inner_sum(term, self.indices[0])
             if inner and (range_of(fold), range_of(inner)) == self.ranges:
-                found.append(Column(hide(swap(term, inner, term_at(inner, self.indices[1]))), name))
+                found.append(
+                    SummedTerm(hide(swap(term, inner, term_at(inner, self.indices[1]))), name)
+                )
         return found
 
-    def _spread(self, context: Context) -> list[Column]:
+    def _spread(self, context: Context) -> list[SummedTerm]:
         """A term at one index, times a row over the other that adds up to 1."""
         names, found = self.problem.names, []
         terms = [names.reveal(column.term) for column in self.columns]
         for (ends, i), (across, j) in permutations(zip(self.ranges, self.indices, strict=True)):
             for row in unit_rows(context, terms, i, across):
                 entry = names.hide(term_at(row, j))
-                found += [Column(_times(c.term, entry), c.total) for c in self._single(ends, i)]
+                found += [SummedTerm(_times(c.term, entry), c.total) for c in self._single(ends, i)]
         return found
 
     @cached_property
@@ -229,7 +233,9 @@ class Frame:
         ends = {self.problem.names.hide(end) for ends in self.ranges for end in ends}
         return distinct(m for m in constant if m and as_term(m) not in ends)
 
-    def fitted(self, form: Term, basis: list[Monomial], *, shares: bool = False) -> Iterator[Bound]:
+    def fitted(
+        self, form: Term, basis: list[Monomial], *, shares: bool = False
+    ) -> Iterator[TermBound]:
         """A bound whose coefficients are made of a basis, and whose total is at most `form`.
 
         With `shares`, a coefficient may be divided by the total of its own term.
@@ -249,7 +255,10 @@ class Frame:
         costs = [
             1 + sum(abs(n) + (n < 0) for _, n in m) + k / 1000 for k, (m, _) in enumerate(unknowns)
         ]
-        conditions = Condition(problem.samples, totals, form), Condition(self.samples, terms, ZERO)
+        conditions = (
+            SampledCondition(problem.samples, totals, form),
+            SampledCondition(self.samples, terms, ZERO),
+        )
         if (weights := fit(conditions, costs)) is None:
             return
         used = [(w, m, column) for w, (m, column) in zip(weights, unknowns, strict=True) if w]
@@ -259,7 +268,7 @@ class Frame:
         }
         yield self.bound(factors, [factor for _, m, _ in used for factor, n in m if n < 0])
 
-    def bound(self, factors: dict[Column, Term], divisors: Sequence[Term]) -> Bound:
+    def bound(self, factors: dict[SummedTerm, Term], divisors: Sequence[Term]) -> TermBound:
         reveal = self.problem.names.reveal
         term, whole = [
             reveal(total([_times(factor, column[k]) for column, factor in factors.items()]))
@@ -267,7 +276,7 @@ class Frame:
         ]
         pairs = combinations(self.varying, 2)
         ties = tuple((reveal(a), reveal(b)) for a, b in pairs if self.samples.equal(a, b))
-        return Bound(
+        return TermBound(
             self.ranges,
             term,
             whole,

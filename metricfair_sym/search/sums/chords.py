@@ -8,12 +8,12 @@ from itertools import permutations, product
 from ...kernel.polynomials import Ring
 from ...kernel.terms import ONE, ZERO, Term, make, num, occurs, substitute
 from ...terms.polynomials import coefficients, expanded, linear_zero, term_of
-from .bounds import Bound, Column, Frame
+from .bounds import Frame, SummedTerm, TermBound
 from .linearity import total
 from .samples import Samples
 
 
-def chords(frame: Frame, form: Term) -> Iterator[Bound]:
+def chords(frame: Frame, form: Term) -> Iterator[TermBound]:
     """For a `form` that is linear in its sums, with a weight `w` and a `w*x` among the terms."""
     problem = frame.problem
     for weight, moment in permutations(frame.columns, 2):
@@ -29,7 +29,7 @@ def chords(frame: Frame, form: Term) -> Iterator[Bound]:
                 left, right = [_tidy(substitute(curve, {x: e}), frame.samples) for e in (low, high)]
                 width = make("sub", high, low)
                 height = make("sub", make("mul", low, right), make("mul", high, left))
-                line: dict[Column, Term] = {
+                line: dict[SummedTerm, Term] = {
                     moment: make("div", expanded(make("sub", left, right)), width),
                     weight: make("div", expanded(height), width),
                 }

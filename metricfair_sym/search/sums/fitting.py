@@ -19,7 +19,7 @@ _DESCENT = 14
 _SOLVER_ERROR = 1e-8
 
 
-class Condition(NamedTuple):
+class SampledCondition(NamedTuple):
     """At each sample, `constant` plus the weighted `terms` is to be at least 0."""
 
     samples: Samples
@@ -54,7 +54,7 @@ class _Program:
         self.solver.addVars(both, numpy.zeros(both), numpy.full(both, 1000.0))
         self.solver.changeColsCost(both, self._columns, numpy.array([*costs, *costs], dtype=float))
 
-    def require(self, condition: Condition, points: Array, weights: Array) -> None:
+    def require(self, condition: SampledCondition, points: Array, weights: Array) -> None:
         values, sizes = condition.rows(points, range(self.count + 1))
         with numpy.errstate(all="ignore"):
             scale = numpy.maximum(sizes @ abs(weights), 1e-4 * sizes.max(axis=1))
@@ -72,7 +72,7 @@ class _Program:
         return numpy.append(found[: self.count] - found[self.count :], 1)
 
 
-def fit(conditions: Sequence[Condition], costs: Sequence[float]) -> list[Fraction] | None:
+def fit(conditions: Sequence[SampledCondition], costs: Sequence[float]) -> list[Fraction] | None:
     """Weights that seem to meet every condition. Each point that fails becomes a cutting plane."""
     if not all(len(each.samples.points) for each in conditions):
         return None
@@ -108,8 +108,8 @@ def _roundings(weights: Array) -> list[tuple[Fraction, ...]]:
 
 
 def _failures(
-    conditions: Sequence[Condition], weights: Array, rounds: int, allowance: float = 0
-) -> list[tuple[Condition, Array]]:
+    conditions: Sequence[SampledCondition], weights: Array, rounds: int, allowance: float = 0
+) -> list[tuple[SampledCondition, Array]]:
     found = [
         (c, c.samples.lowest(partial(c.slack, weights, allowance), rounds)) for c in conditions
     ]

@@ -10,13 +10,13 @@ from collections.abc import Iterator
 from itertools import permutations
 
 from ...kernel.terms import ONE, ZERO, Term, make, occurs
-from .bounds import Bound, Problem, unit_rows
+from .bounds import Problem, TermBound, unit_rows
 from .linearity import total
 from .ranges import Range, range_of, sums_in, term_at
 from .samples import Samples
 
 
-def columnwise(problem: Problem) -> Iterator[Bound]:
+def columnwise(problem: Problem) -> Iterator[TermBound]:
     """Bounds that would give the claim. No screen has seen whether they hold."""
     nested = [x for x, fold in problem.sums.items() if fold in problem.own and _nests(problem, x)]
     if not nested:
@@ -31,7 +31,7 @@ def columnwise(problem: Problem) -> Iterator[Bound]:
         if all(terms.values()) and samples.nonnegative(problem.gap):
             term = total([make("mul", factors[x], t) for x, t in terms.items() if t])
             reveal = problem.names.reveal
-            yield Bound((ends,), reveal(term), reveal(whole), nested=True)
+            yield TermBound((ends,), reveal(term), reveal(whole), nested=True)
             return
 
 

@@ -17,7 +17,7 @@ from ...terms.literals import is_comparison
 from ...terms.parts import unknowns_in
 from ...terms.polynomials import expanded
 from ..core.context import Context
-from .bounds import Bound, Problem
+from .bounds import Problem, TermBound
 from .chords import chords
 from .linearity import equal, expand
 from .nested import columnwise
@@ -126,7 +126,7 @@ def _inequality(context: Context, goal: Term) -> Step | None:
     return None
 
 
-def _bounds(problem: Problem) -> Iterator[Bound]:
+def _bounds(problem: Problem) -> Iterator[TermBound]:
     """The candidates, from the simplest family on."""
     yield from problem.tangents()
     if problem.context.depth > 1:
@@ -149,7 +149,7 @@ def _vanishing_part(divisor: Term) -> Term:
     return divisor
 
 
-def _with_bound(context: Context, goal: Term, bound: Bound, problem: Problem) -> Step | None:
+def _with_bound(context: Context, goal: Term, bound: TermBound, problem: Problem) -> Step | None:
     steps: list[Step | None] = []
     inner, names = context, problem.names
     for divisor in bound.divisors:
@@ -187,7 +187,7 @@ def _from_total(context: Context, goal: Term, known: Term, problem: Problem) -> 
     return as_reals(informed, goal, _effort(context))
 
 
-def _at_index(context: Context, bound: Bound) -> Step | None:
+def _at_index(context: Context, bound: TermBound) -> Step | None:
     claim = make("le", ZERO, bound.term)
     if bound.nested:
         return context.deeper().prove(claim)
@@ -202,7 +202,7 @@ def _at_index(context: Context, bound: Bound) -> Step | None:
     return context.conclude(claim, step, *found.values())
 
 
-def added_up(context: Context, bound: Bound) -> Step | None:
+def added_up(context: Context, bound: TermBound) -> Step | None:
     """Prove a bound at each index, and so `0 <= bound.total`."""
 
     def over(outer: Context, ranges: Sequence[Range]) -> tuple[Term, Step | None]:
@@ -218,7 +218,7 @@ def added_up(context: Context, bound: Bound) -> Step | None:
     return _as_total(context, "le", *over(context, bound.ranges), bound.total)
 
 
-def _added_strictly(context: Context, bound: Bound) -> Step | None:
+def _added_strictly(context: Context, bound: TermBound) -> Step | None:
     if len(bound.ranges) > 1:
         return None
     fold = bound.ranges[0].sum(bound.ranges[0].enter(context)[1], bound.term)

@@ -73,7 +73,7 @@ def _is_guard(premise: Term) -> bool:
     return any(part.op == "whole" for part in flatten([premise]))
 
 
-class Names:
+class AtomNames:
     """A variable for each sum and each value of a function. Identical ones share it."""
 
     def __init__(self) -> None:
@@ -122,7 +122,7 @@ def linked(facts: Iterable[Term], terms: Sequence[Term]) -> list[Term]:
 
 def as_reals(context: Context, goal: Term, effort: int | None = None) -> Step | None:
     """Prove a goal for any values of its atoms: as a side goal, or with up to some effort."""
-    names, found = Names(), Instances(context, [goal])
+    names, found = AtomNames(), Instances(context, [goal])
     claim = names.hide(goal)
     given = {names.hide(fact): fact for fact in found.facts}
     plain = context.only(linked(given, [claim]) if unknowns_in(claim) else given)

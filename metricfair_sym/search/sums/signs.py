@@ -11,7 +11,7 @@ from ...tactics.steps import axiom, instance
 from ...terms.literals import flatten, is_universal
 from ..core.context import Context
 from .ranges import Range, cite, given, is_ground, range_of, sums_in, term_at
-from .reals import Instances, Names, as_reals
+from .reals import AtomNames, Instances, as_reals
 from .samples import Samples
 
 
@@ -35,7 +35,7 @@ def signs(context: Context, sums: Iterable[Term]) -> dict[Term, Step]:
         if any(f.op == "eq" and fold in f.args and len(sums_in([f])) == 1 for f in context.facts):
             continue
         inner, i = range_of(fold).enter(context)
-        term, names = term_at(fold, i), Names()
+        term, names = term_at(fold, i), AtomNames()
         facts = [*Instances(inner, [term]).facts, *signs(inner, sums_in([term]))]
         samples = Samples(map(names.hide, facts), [names.hide(term)])
         if strict in context.facts or not samples.nonnegative(names.hide(term)):
@@ -75,7 +75,7 @@ def _by_support(context: Context, fold: Term) -> Step | None:
     for other in sums_in(totals):
         if other is fold or range_of(other) != ends:
             continue
-        term, weight, names = term_at(fold, i), term_at(other, i), Names()
+        term, weight, names = term_at(fold, i), term_at(other, i), AtomNames()
         facts = [*Instances(inner, [term, weight]).facts, make("lt", ZERO, weight)]
         if not Samples(map(names.hide, facts), [names.hide(term)]).positive(names.hide(term)):
             continue
