@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from base64 import b64encode
+from collections.abc import Sequence
 from functools import cache
 from hashlib import sha256
 from importlib.resources import files
@@ -16,6 +17,8 @@ from ...errors import printable
 from ...kernel.limits import allowance
 from ...kernel.terms import Term
 from ..typeset import mathml
+
+_FIGURES = ("geometry", "figure", "composition")  # the assets of a page that has sliders
 
 
 def _typeset(term: Term | None, punctuation: str = "") -> Markup:
@@ -34,10 +37,6 @@ def _shown(value: object) -> object:
     return printable(value) if type(value) is str else value
 
 
-def _asset(name: str) -> str:
-    return (files(__package__) / "assets" / name).read_text("utf-8")
-
-
 @cache
 def _environment() -> Environment:
     environment = Environment(
@@ -49,16 +48,26 @@ def _environment() -> Environment:
         lstrip_blocks=True,
     )
     environment.filters |= {"math": _typeset, "prose": _prose}
-    script = _asset("page.js") + _asset("geometry.js") + _asset("figure.js")
-    environment.globals |= {
-        "style": Markup(_asset("page.css")),
+    return environment
+
+
+def _joined(names: Sequence[str], suffix: str) -> str:
+    folder = files(__package__) / "assets"
+    found = [folder / (name + suffix) for name in names]
+    return "".join(each.read_text("utf-8") for each in found if each.is_file())
+
+
+def render(template: str, **values: object) -> str:
+    """A page has the common styles and scripts, and those that are named as its template is."""
+    own = template.removesuffix(".html")
+    drawn = _FIGURES if own in _FIGURES or values.get("lesson") else ()
+    names = list(dict.fromkeys(["page", "formulas", *drawn, own]))
+    script = _joined(names, ".js")
+    assets = {
+        "style": Markup(_joined(names, ".css")),
         "script": Markup(script),
         # The page's policy lets no other script run.
         "script_hash": b64encode(sha256(script.encode()).digest()).decode(),
     }
-    return environment
-
-
-def render(template: str, **values: object) -> str:
     with allowance(inf):
-        return _environment().get_template(template).render(values)
+        return _environment().get_template(template).render(values | assets)
