@@ -203,6 +203,17 @@ class Counterexample(Valuation):
             return self.explained(stated.defined, "it needs")
         return self.explained(stated.claim, "it says")
 
+    @property
+    def brief(self) -> str:
+        """The values on one line or, where a part has no value, only the reason."""
+        if self.theorem.verdict == "undefined" and self.sides:
+            return (
+                f"no value where {', '.join(self.sides[1:])}" if self.sides[1:] else self.sides[0]
+            )
+        values = ", ".join(f"{name} = {value}" for name, value in self.table if name != value)
+        people = ", ".join(each.data[0] for each in self.individuals)
+        return values or (f"the individuals are {people}" if people else "its negation is proved")
+
     def value(self, written: Term) -> str:
         """What a term in the statement's names comes to."""
         with allowance():

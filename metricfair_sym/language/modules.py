@@ -156,6 +156,7 @@ class File:
         self.loader, self.source, self.module = loader, source, Module(path)
         self.module.in_library = path is not None and LIBRARY.parent in path.resolve().parents
         self.section: str | None = None
+        self.paper: str | None = None
         self.library: dict[str, Lemma] | None = None  # None in the library itself
         self.limits: Limits | None = None  # on the results from here on
         self.items: list[Node] = []
@@ -198,7 +199,9 @@ class File:
         raise self.source.error(node, "`prelude` can only be the first word of a file")
 
     def _section(self, node: Node) -> None:
-        self.section = text_of(node.children[0])
+        title, paper = node.children
+        self.section = text_of(title)
+        self.paper = text_of(paper) if paper else self.paper
 
     def _allow(self, node: Node) -> None:
         self.limits = self._limited(self.limits, node)
@@ -307,7 +310,7 @@ class File:
         result.has_latex = any(node.find_data("latex"))
         result.kind, result.section = kind.children[0].lower(), self.section
         result.title, result.lets = text_of(title) if title else None, reader.lets()
-        result.comment = self.source.comment_above(node)
+        result.paper, result.comment = self.paper, self.source.comment_above(node)
         result.limits, self.names[result] = limits, dict(reader.names.maps[0])
         self._sequels(result, reader, sequels_of(self.source, parts[shown + 1 :]))
         self.module.lemmas[name] = result
@@ -338,10 +341,11 @@ class File:
             if result.expected not in EXPECTABLE:
                 raise self.source.error(node.children[0], f"expect {' or '.join(EXPECTABLE)}")
         if node := sequels.get("origin"):
-            kind, place = node.children
+            kind, place, gist = node.children
             if kind.lower() not in ORIGINS:
                 raise self.source.error(kind, f"an origin is one of {', '.join(ORIGINS)}")
             result.origin = Origin(kind.lower(), text_of(place))
+            result.gist = text_of(gist) if gist else None
         for token in sequels["repairs"].children if "repairs" in sequels else []:
             result.repairs += (self._repaired(token),)
         if node := sequels.get("proof"):

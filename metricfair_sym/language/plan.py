@@ -136,7 +136,9 @@ class Lemma:
     title: str | None = None
     comment: str = ""  # the lines directly above it
     section: str | None = None
+    paper: str | None = None  # the one that its section is of
     origin: Origin | None = None
+    gist: str | None = None  # what it says, for an overview of that paper
     expected: str | None = None
     proof: Block | None = None
     counterexample: Example | None = None

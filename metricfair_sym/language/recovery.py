@@ -162,6 +162,7 @@ class RecoveringFile(File):
         except Stale:
             return False
         result = replace(earlier, place=place, scope=scope, proof=proof, module=self.module)
+        result.paper = self.paper
         result.section, result.comment = self.section, item.source.comment_above(item.tree)
         result.library, self.names[result] = self.library, names
         self.module.lemmas[item.name] = result
