@@ -1,4 +1,7 @@
-"""Whether scores are individually fair for a distance, decided exactly."""
+"""Whether scores are individually fair for a distance, decided exactly.
+
+unfair.py counts the pairs that are not, and lists the worst few.
+"""
 
 import math
 import sys

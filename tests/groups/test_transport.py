@@ -5,7 +5,7 @@ import math
 import random
 from decimal import Decimal, localcontext
 from fractions import Fraction
-from itertools import permutations, product
+from itertools import combinations, permutations, product
 
 import pytest
 import z3
@@ -15,7 +15,7 @@ from support import python
 
 from metricfair_sym.errors import InputError
 from metricfair_sym.groups import float_plan as guess
-from metricfair_sym.groups import simplex, space
+from metricfair_sym.groups import simplex, space, unfair
 from metricfair_sym.groups.certificate import certificate_text
 from metricfair_sym.groups.lipschitz import audit, logarithms
 from metricfair_sym.groups.space import Space
@@ -150,6 +150,63 @@ def test_the_audit_agrees_with_brute_force(case, notion, data):
     if worst:
         attained = max(need[found.pair], need[found.pair[::-1]])
         assert attained >= worst * Fraction(10**8 - 1, 10**8)
+
+
+def assert_counted_as_by_brute_force(points, distance, scores, notion):
+    need = {
+        frozenset(pair): max(
+            needed(notion, Fraction(scores[i]), Fraction(scores[j]), distance(i, j))
+            for i, j in permutations(pair)
+        )
+        for pair in combinations(scores, 2)
+    }
+    broken = sorted((each for each in need.values() if each > 1), reverse=True)
+    found = unfair.unfair_pairs(points, list(scores), list(scores.values()), NOTIONS[notion], 4)
+    assert (found.unfair, found.total) == (len(broken), len(need))
+    listed = {frozenset(each.pair): each.scaling for each in found.worst}
+    close = (lambda x: x) if notion == "additive" else (lambda x: pytest.approx(float(x), 1e-12))
+    assert list(listed.values()) == [close(each) for each in broken[:4]]
+    assert all(scaling == close(need[pair]) for pair, scaling in listed.items())
+
+
+@pytest.mark.slow
+@settings(seeded, max_examples=400)
+@given(metrics | matrices(), st.sampled_from(list(NOTIONS)), st.sampled_from([1, 2, 99]), st.data())
+def test_the_unfair_pairs_agree_with_brute_force(case, notion, tile, data):
+    points, d = case
+    rows = data.draw(st.permutations(range(len(d))))[data.draw(st.integers(0, 1)) :]
+    pool = st.sampled_from(data.draw(st.sampled_from([SCORES, SCORES[3:5], [*SCORES, "0", "1"]])))
+    scores = {row: data.draw(pool) for row in rows}
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(unfair, "_TILE", tile)
+        assert_counted_as_by_brute_force(points, lambda i, j: d[i][j], scores, notion)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("notion", NOTIONS)
+@pytest.mark.parametrize(("metric", "steps"), [("l1", 5), ("linf", 1000)])
+def test_unfair_pairs_among_ties_and_repeated_rows(monkeypatch, notion, metric, steps):
+    monkeypatch.setattr(unfair, "_TILE", 4)
+    draw = random.Random(0)
+    columns = [[f"{draw.randrange(steps)}/{2 * steps}" for _ in range(70)] for _ in range(2)]
+    points = Space.of_features(columns, [Fraction(1)] * 2, metric, False)
+    scores = {row: f"{draw.randrange(1, 10)}/10" for row in range(70)}
+    assert_counted_as_by_brute_force(points, points.distance, scores, notion)
+
+
+def test_a_count_past_the_limit_of_work_is_left_out(monkeypatch):
+    monkeypatch.setattr(unfair, "MAX_COUNTING_WORK", 3)
+    points = Space.of_features([["0", "0.1", "0.2"]], [Fraction(1)], "l1", False)
+    assert unfair.unfair_pairs(points, range(3), ["0", "1", "0"], NOTIONS["additive"]) is None
+
+
+@pytest.mark.parametrize(("side", "count"), [(-1, 1), (1, 0)])
+def test_a_count_takes_more_digits_when_it_must(side, count):
+    with localcontext(prec=70):
+        distance = str(Decimal(2).ln() + side * Decimal("1e-60"))
+    points = Space.of_features([["0", distance]], [Fraction(1)], "l1", False)
+    found = unfair.unfair_pairs(points, [0, 1], ["1", "0.5"], NOTIONS["multiplicative"])
+    assert found.unfair == len(found.worst) == count
 
 
 @pytest.mark.parametrize(("last", "fair"), [("7", False), ("8", True)])
