@@ -266,8 +266,9 @@ def decide_pipeline(
 def groups(
     table: object,
     *,
-    group: str,
+    group: str | Iterable[str],
     score: str,
+    score_range: str | Iterable[object] | None = None,
     features: str | Iterable[str] | None = None,
     metric: str | None = None,
     weights: str | Iterable[object] | Mapping[str, object] | None = None,
@@ -285,17 +286,22 @@ def groups(
 
     `table` is a path or a pandas data frame. The distance between two rows comes from `features`
     (`metric` is "l1" or "linf") or from `matrix`, which is a path, a data frame or rows of numbers.
+    With neither, there are only the means and their gaps. Several columns as `group` give their
+    intersections. `score_range`, such as "0..10" or (0, 10), is for scores that are not in [0, 1].
     `labels` is "exact" or "merge", for labels such as `1.1` and `1.10` that may be one value.
     `classifier`, `certificate` and `html` are files to write.
     """
     from .groups.compare import compare
-    from .groups.people import Columns, read_people
+    from .groups.people import choose_columns, read_people
     from .groups.ruler import choose_ruler
+    from .groups.scores import read_range
 
     wanted = {CLASSIFIER: classifier, CERTIFICATE: certificate, PAGE: html}
     outputs = Outputs(wanted, force=force, inputs=[table, matrix])
     ruler = choose_ruler(features, metric, weights, scale, matrix)
-    result = compare(read_people(table, Columns(group, score, given, id), ruler, labels))
+    columns = choose_columns(group, score, given, id)
+    ends = None if score_range is None else read_range(score_range)
+    result = compare(read_people(table, columns, ruler, labels, ends))
     page = _deferred("report.html.groups:groups_page", result)
     outputs.write(
         result, {CLASSIFIER: result.classifier, CERTIFICATE: result.certificate, PAGE: page}

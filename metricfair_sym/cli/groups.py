@@ -10,7 +10,8 @@ from ..errors import OutputError
 from .common import SHIELD, Commands, Options, command, emit, warn
 
 _VALUES = [
-    ("features", "COLUMN,...", "the numeric columns that the distance comes from"),
+    ("score_range", "LOW..HIGH", "the scores that stand for 0 and 1, such as 0..10"),
+    ("features", "COLUMN,...", "the numbers and categories that the distance comes from"),
     ("metric", "l1|linf", "the sum (the default) or the largest of the weighted differences"),
     ("weights", "WEIGHT,...", "one for each feature, or NAME=WEIGHT for some (default 1)"),
     ("matrix", "FILE", "read the distance between each two rows from this file instead"),
@@ -58,6 +59,7 @@ def add(commands: Commands) -> None:
         _groups,
         "say whether a table's scores are individually fair, and what follows for its groups",
         "people.csv --group sex --score prediction --features age,priors --metric l1",
+        "risk.csv --group race --group sex --score decile --score-range 0..10 --features age",
         "people.xlsx --group sex --score prediction --features age --scale --given label",
         "people.csv --group sex --score prediction --matrix distances.csv",
         searches=False,
@@ -65,11 +67,17 @@ def add(commands: Commands) -> None:
         "or a file could not be written",
     )
     sub.add_argument("table", metavar="TABLE", help="a CSV or .xlsx table, with a row a person")
-    sub.add_argument("--group", required=True, metavar="COLUMN", help="each person's group")
+    sub.add_argument(
+        "--group",
+        required=True,
+        action="append",
+        metavar="COLUMN",
+        help="each person's group; repeat it for intersections",
+    )
     sub.add_argument(
         "--score", required=True, metavar="COLUMN", help="each probability of acceptance"
     )
     for name, shape, about in _VALUES:
         how: dict[str, Any] = {"action": _Listed} if shape.endswith(",...") else {}
-        sub.add_argument(f"--{name}", metavar=shape, help=about, **how)
+        sub.add_argument(f"--{name.replace('_', '-')}", metavar=shape, help=about, **how)
     sub.add_argument("--scale", action="store_true", help="divide each feature by its range")

@@ -7,7 +7,7 @@ import io
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import islice, product
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -52,13 +52,26 @@ def plain_key(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", text).split()).casefold()
 
 
+def is_date(cell: str) -> bool:
+    return bool(_DATE.fullmatch(cell) or _MONTH_OF_YEAR.fullmatch(cell))
+
+
 class Table:
-    """The rows under a header, apart from empty ones. Each cell is text, without outer spaces."""
+    """The rows under a header, apart from empty ones. Each cell is text, without outer spaces.
+
+    `numbering` says what a row's number is.
+    """
 
     def __init__(
-        self, file: str, header: Record, rows: Iterable[Record], delimiter: str = ""
+        self,
+        file: str,
+        header: Record,
+        rows: Iterable[Record],
+        delimiter: str = "",
+        numbering: str = "its line in the file",
     ) -> None:
         self.file, self.header, self.delimiter = file, header, delimiter
+        self.numbering = numbering
         self.rows = [row for row in rows if any(row.cells)]
         width = max(index for index, cell in enumerate(header.cells, start=1) if cell)
         for row in [row for row in self.rows if len(row.cells) != width]:
@@ -74,12 +87,17 @@ class Table:
         return Place(self.file, row.number, column, between.join(row.cells).replace("\n", " "))
 
     def _index(self, column: str) -> int:
+        """A column that is repeated, with the same cells, is one column."""
         first, *others = [
             i for i, c in enumerate(self.header.cells) if plain_key(c) == plain_key(column)
         ]
-        if others:
-            cause = f"two columns are named `{column}`; rename one"
-            raise InputError(cause, self._place(self.header, others[0]))
+        for other, row in product(others, self.rows if others else ()):
+            if row.cells[other] != row.cells[first]:
+                cause = (
+                    f"two columns are named `{column}`, and they differ: row {row.number} has "
+                    f"`{row.cells[first]}` and `{row.cells[other]}`; rename one"
+                )
+                raise InputError(cause, self._place(self.header, other))
         return first
 
     def error(self, row: Record, column: str, cause: str) -> InputError:
@@ -256,7 +274,7 @@ def _workbook(path: Path, columns: Sequence[str]) -> Table:
         raise InputError(
             f"{path} has these columns in the sheets `{name}` and `{others[0][0]}`; keep one"
         )
-    return Table(str(path), header, sheets[name][header.number :])
+    return Table(str(path), header, sheets[name][header.number :], "", "its row in the sheet")
 
 
 def read_table(path: Path, columns: Sequence[str]) -> Table:
@@ -286,7 +304,9 @@ def frame_table(frame: Any, columns: Sequence[str], name: str = "the data frame"
         raise InputError(f"{name} has no rows")
     cells = zip(*[_frame_cells(frame.iloc[:, index]) for index in kept], strict=True)
     rows = [Record(number, list(each)) for number, each in enumerate(cells)]
-    return Table(name, Record(0, list(kept.values())), rows)
+    return Table(
+        name, Record(0, list(kept.values())), rows, "", "its position in the data frame, from 0"
+    )
 
 
 def read_grid(path: Path) -> tuple[list[Record], str]:

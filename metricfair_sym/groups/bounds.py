@@ -108,6 +108,14 @@ class Bound(NamedTuple):
     def limit_float(self) -> float | None:
         return self.theorem.value(saturated_float(self.emd)) if self.guaranteed else None
 
+    @property
+    def ceiling_float(self) -> float | None:
+        """No classifier that meets the premise has more, whether or not these scores meet it."""
+        if not (self.symmetric or self.theorem.premise.on_gaps):
+            return None
+        value = self.theorem.value(saturated_float(self.emd))
+        return min(value, 1.0) if self.theorem.quantity == "mean_gap" else value
+
     def to_json(self) -> dict[str, Any]:
         return {
             "name": self.theorem.name,
@@ -118,5 +126,6 @@ class Bound(NamedTuple):
             "obstacle": self.obstacle,
             "limit": self.limit,
             "limit_float": finite(self.limit_float),
+            "ceiling_float": finite(self.ceiling_float),
             "observed_float": finite(self.observed),
         }

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import re
+import unicodedata
+from collections import Counter
 from decimal import Decimal
 from fractions import Fraction
 from math import lcm
 
-from ..files.tables import Table, plain_key
+from ..files.tables import Table, is_date, plain_key
 
 MAX_DIGITS = 100
 MAX_EXPONENT = 400
@@ -82,3 +84,43 @@ def numbers(table: Table, column: str) -> list[str]:
                 cause = f"the fractions' common denominator is past {MAX_DIGITS} digits"
                 raise table.first_error(column, cell, f"{cause}; write decimals")
     return list(map(plain.get, cells, cells)) if plain else cells
+
+
+def _is_quantity(cell: str) -> bool:
+    """Whether a cell is meant as a number, though it may be refused as one, as `$1,200` is."""
+    text = "".join(c for c in plain_key(cell) if unicodedata.category(c) != "Sc").strip()
+    text = text.replace("−", "-")
+    return bool(
+        _DECIMAL.fullmatch(text.replace(",", "."))
+        or _FRACTION.fullmatch(text)
+        or _GROUPED.fullmatch(text)
+    )
+
+
+def is_category(table: Table, column: str) -> bool:
+    """Whether no cell is a number. A column of both kinds is refused, at the rarer kind.
+
+    `TRUE` and `FALSE` go with either kind. A column of dates is left for `numbers` to refuse.
+    """
+    cells = table.texts(column)
+    counts = Counter(cells)
+    words = dict.fromkeys(
+        cell
+        for cell in counts
+        if not (_SHORT.fullmatch(cell) or _is_quantity(cell))
+        and not (is_missing(cell) or plain_key(cell) in _TRUTH)
+    )
+    if all(map(is_date, words)):
+        return False
+    quantities = [cell for cell in counts if cell not in words and _is_quantity(cell)]
+    if not quantities:
+        return True
+    odd, usual, cause = (
+        next(iter(words)),
+        quantities[0],
+        "`{}` is not a number, but `{}` in row {} is",
+    )
+    if sum(counts[cell] for cell in words) > sum(counts[cell] for cell in quantities):
+        odd, usual, cause = usual, odd, "`{}` is a number, but `{}` in row {} is not a number"
+    cause = cause.format(odd, usual, table.rows[cells.index(usual)].number)
+    raise table.first_error(column, odd, f"{cause}; a feature has only numbers, or none")

@@ -38,12 +38,13 @@ def _entry(name: str, transport: Transport) -> dict[str, Any]:
         return numeral(Fraction(length, space.denominator))
 
     if isinstance(space, Features):
-        metric, weights = space.metric, [numeral(weight) for weight in space.weights]
         sources = sinks = np.flatnonzero(transport.counts_a + transport.counts_b).tolist()
+        factors, places = space.coordinates(sources)
+        metric, weights = space.metric, [numeral(weight) for weight in factors]
         first_sink, potentials = 0, above | below
         points = [
-            [a[p], b[p], distance(potentials.get(p, 0)), [numeral(x) for x in space.features(p)]]
-            for p in sources
+            [a[p], b[p], distance(potentials.get(p, 0)), [numeral(x) for x in place]]
+            for p, place in zip(sources, places, strict=True)
         ]
     else:
         metric, weights = "matrix", []

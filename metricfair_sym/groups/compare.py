@@ -15,14 +15,21 @@ from .bounds import saturated_float
 from .cells import as_ratio
 from .lipschitz import ROUNDING_SLACK, audit, nearly_fair
 from .people import People
-from .result import Fairness, Group, Groups, Offence, Offender, Pair, Stratum
+from .result import Fairness, Group, Groups, Offence, Offender, Pair, Stratum, UnfairRows
+from .space import Space
 from .transport import transport
+from .unfair import unfair_pairs
 
 MAX_PAIRS = 2_000
+WORST_PAIRS = 5
 
 _WITHOUT_A_METRIC = (
     "Without a metric, Theorem 12 still holds, and so do Theorem 9 and Corollary 13 if the matrix "
     "is symmetric. But no classifier need attain a bound."
+)
+_WITHOUT_A_DISTANCE = (
+    "No features or matrix were given, so there is no distance between people. Individual "
+    "fairness, earth-mover distances and bounds are not computed: only the means and their gaps."
 )
 _ROUNDING = (
     "fails only by as much as rounding in floating point can cause: each pair of rows meets it if "
@@ -47,40 +54,71 @@ def _group(people: People, name: str, rows: list[int]) -> Group:
             zeros += count
     total = sum((Fraction(above, below) for below, above in totals.items()), Fraction(0))
     mean_log = -math.inf if zeros else math.fsum(logs) / len(rows)
-    return Group(name, rows, scores, total / len(rows), mean_log, zeros)
+    return Group(name, people.values[name], rows, scores, total / len(rows), mean_log, zeros)
 
 
-def _fairness(people: People, rows: Sequence[int], notion: Notion) -> Fairness:
-    found = audit(people.space, rows, [people.scores[row] for row in rows], notion)
-    if found.fair or found.pair is None:
-        return Fairness(found.fair)
+def _unfair_rows(people: People, space: Space, pair: tuple[int, int]) -> UnfairRows:
     first, second = (
         Offender(people.numbers[row], people.ids[row] if people.ids else None, people.scores[row])
-        for row in found.pair
+        for row in pair
     )
-    distance = people.space.distance(*found.pair)
-    p, q = Fraction(first.score), Fraction(second.score)
-    if not distance or (not notion.on_gaps and q in (0, 1)):
+    groups = people.groups.of_rows[pair[0]], people.groups.of_rows[pair[1]]
+    return UnfairRows((first, second), groups, space.distance(*pair))
+
+
+def _verdict(people: People, space: Space, rows: Sequence[int], notion: Notion) -> Fairness:
+    """Whether the notion holds and, if not, the worst pair. Unfair pairs are not counted yet."""
+    row_pairs = math.comb(len(rows), 2)
+    found = audit(space, rows, [people.scores[row] for row in rows], notion)
+    if found.fair or found.pair is None:
+        return Fairness(found.fair, row_pairs)
+    worst = _unfair_rows(people, space, found.pair)
+    p, q = (Fraction(each.score) for each in worst.rows)
+    if not worst.distance or (not notion.on_gaps and q in (0, 1)):
         exact = "inf"
     elif notion.on_gaps:
         exact = str(found.scaling)
     else:  # the row with the lower score comes first where it is rejection that is too likely
         ratio = p / q if p > q else (1 - p) / (1 - q)
-        exact = f"log({ratio})/({distance})"
-    return Fairness(False, (first, second), distance, exact, saturated_float(found.scaling))
+        exact = f"log({ratio})/({worst.distance})"
+    return Fairness(
+        fair=False,
+        row_pairs=row_pairs,
+        unfair_pairs=None,
+        worst_pairs=(worst,),
+        worst=worst.rows,
+        distance=worst.distance,
+        scaling=exact,
+        scaling_float=saturated_float(found.scaling),
+    )
+
+
+def _fairness(
+    people: People, space: Space, rows: Sequence[int], symmetric: bool
+) -> dict[str, Fairness]:
+    additive = _verdict(people, space, rows, ADDITIVE)
+    # Different scores at distance 0 fail every notion alike.
+    alike = symmetric and additive.distance == 0
+    scores, fairness = [people.scores[row] for row in rows], {}
+    for notion in NOTIONS.values():
+        found = additive if alike or notion is ADDITIVE else _verdict(people, space, rows, notion)
+        if not found.fair and (counted := unfair_pairs(space, rows, scores, notion, WORST_PAIRS)):
+            worst = tuple(_unfair_rows(people, space, each.pair) for each in counted.worst)
+            found = found._replace(unfair_pairs=counted.unfair, worst_pairs=worst)
+        fairness[notion.name] = found
+    return fairness
 
 
 def _stratum(people: People, given: str | None, members: dict[str, list[int]]) -> Stratum:
     groups = [_group(people, name, rows) for name, rows in members.items()]
     rows = sorted(row for each in groups for row in each.rows)
     ordered = [sorted(two, key=lambda each: -each.mean) for two in combinations(groups, 2)]
-    flows = [(a, b, transport(people.space, a.rows, b.rows)) for a, b in ordered]
-    symmetric = all(fault.kind != "symmetry" for fault in people.space.faults())
-    fairness = dict.fromkeys(NOTIONS, _fairness(people, rows, ADDITIVE))
-    # Different scores at distance 0 fail every notion alike.
-    if not (symmetric and fairness[ADDITIVE.name].distance == 0):
-        others = [each for each in NOTIONS.values() if each is not ADDITIVE]
-        fairness |= {each.name: _fairness(people, rows, each) for each in others}
+    space = people.space
+    if space is None:
+        return Stratum(given, groups, {}, [Pair(a, b, given, None, {}, True) for a, b in ordered])
+    flows = [(a, b, transport(space, a.rows, b.rows)) for a, b in ordered]
+    symmetric = all(fault.kind != "symmetry" for fault in space.faults())
+    fairness = _fairness(people, space, rows, symmetric)
     pairs = [Pair(a, b, given, flow, fairness, symmetric) for a, b, flow in flows]
     return Stratum(given, groups, fairness, pairs)
 
@@ -99,6 +137,8 @@ def _members(people: People) -> dict[str | None, dict[str, list[int]]]:
 
 
 def _offences(people: People) -> Iterator[Offence]:
+    if people.space is None:
+        return
     distance = people.space.distance
 
     def leg(i: int, j: int) -> str:
@@ -127,7 +167,7 @@ def _quoted(names: Sequence[str]) -> str:
 
 def _fails_by_rounding(people: People, stratum: Stratum, notion: Notion) -> bool:
     worst = stratum.fairness[notion.name].worst
-    if not worst:
+    if not worst or people.space is None:
         return False
     # The worst pair alone nearly always settles it.
     pair = [bisect_left(people.numbers, each.row) for each in worst]
@@ -143,16 +183,25 @@ def _fails_by_rounding(people: People, stratum: Stratum, notion: Notion) -> bool
 
 def _notes(people: People, strata: list[Stratum]) -> Iterator[str]:
     columns = people.columns
-    for column, found in ((columns.group, people.groups), (columns.given, people.strata)):
-        for spellings in found.merged if found else ():
+    if people.space is None:
+        yield _WITHOUT_A_DISTANCE
+    if ends := people.score_range:
+        yield f"The scores are rescaled, so that {ends.low} is 0 and {ends.high} is 1."
+    for column, merged in people.merged.items():
+        for spellings in merged:
             yield f"In the column `{column}`, {_quoted(spellings)} are taken as one value."
     for stratum in strata:
         present = [each.name for each in stratum.groups]
         where = f"Given {columns.given} = {stratum.given}"
-        for notion in NOTIONS.values():
+        for notion in NOTIONS.values() if stratum.fairness else ():
             if _fails_by_rounding(people, stratum, notion):
                 subject = f"{where}, {notion}" if columns.given else notion.name.capitalize()
                 yield f"{subject} fairness {_ROUNDING}"
+        if uncounted := [
+            name for name, each in stratum.fairness.items() if each.unfair_pairs is None
+        ]:
+            subject = f"{where}, there" if columns.given else "There"
+            yield f"{subject} are too many distinct rows to count the unfair pairs ({', '.join(uncounted)})."
         if len(present) == 1:
             yield f"{where}, the only group is {_quoted(present)}, so there is no pair to compare."
         elif absent := [name for name in people.groups.ordered if name not in present]:

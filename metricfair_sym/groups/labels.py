@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from decimal import Decimal
+from operator import getitem
 from typing import NamedTuple
 
 from ..errors import InputError
@@ -92,3 +93,22 @@ def read_labels(table: Table, column: str, policy: str | None) -> Labels:
     names = {cell: kind[0] for kind in kinds for cell in kind}
     merged = [kind for kind in kinds if len(kind) > 1]
     return Labels([names[cell] for cell in cells], [kind[0] for kind in kinds], merged)
+
+
+def _joined(parts: Sequence[str]) -> str:
+    """A part that has `&` or `"` is quoted as in CSV, so different parts give different names."""
+    if len(parts) == 1:
+        return parts[0]
+    return " & ".join(
+        '"' + part.replace('"', '""') + '"' if re.search('[&"]', part) else part for part in parts
+    )
+
+
+def intersections(columns: dict[str, Labels]) -> tuple[Labels, dict[str, dict[str, str]]]:
+    """A label for each combination that some row has, and that label's value in each column."""
+    rows = list(zip(*(each.of_rows for each in columns.values()), strict=True))
+    ranks = [{label: at for at, label in enumerate(each.ordered)} for each in columns.values()]
+    ordered = sorted(set(rows), key=lambda parts: list(map(getitem, ranks, parts)))
+    names = {parts: _joined(parts) for parts in ordered}
+    values = {name: dict(zip(columns, parts, strict=True)) for parts, name in names.items()}
+    return Labels([names[parts] for parts in rows], list(values), []), values

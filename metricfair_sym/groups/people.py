@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -9,10 +10,11 @@ from typing import NamedTuple
 
 from ..errors import InputError
 from ..files.tables import Table, frame_table, plain_key, read_table
-from .cells import as_ratio, numbers
-from .labels import Labels, exact_key, read_labels
+from .cells import is_category, numbers
+from .labels import Labels, exact_key, intersections, read_labels
 from .matrices import read_matrix
 from .ruler import Ruler
+from .scores import ScoreRange, read_scores
 from .space import Space
 
 MAX_GROUPS = 50
@@ -20,27 +22,64 @@ MAX_STRATA = 1_000
 
 
 class Columns(NamedTuple):
-    group: str
+    groups: tuple[str, ...]
     score: str
     given: str | None = None
     id: str | None = None
 
+    @property
+    def group(self) -> str:
+        return " & ".join(self.groups)
+
 
 @dataclass(eq=False, repr=False)
 class People:
-    """Each list has one entry for each row. `numbers` are the rows' numbers in the file."""
+    """Each list has one entry for each row. `numbers` are the rows' numbers in the file.
+
+    The `scores` are in [0, 1], whatever the `score_range`. With no distance there is no `space`.
+    """
 
     columns: Columns
     ruler: Ruler
     numbers: list[int]
+    numbering: str  # what a row's number is, such as "its line in the file"
     ids: list[str] | None
     groups: Labels
+    values: dict[str, dict[str, str]]  # for each group, its value in each group column
     strata: Labels | None
+    categories: list[str]  # the features that are not numbers
+    merged: dict[str, list[list[str]]]  # by column, the spellings that were taken as one
     scores: list[str]
-    space: Space
+    score_range: ScoreRange | None
+    space: Space | None
 
     def name(self, row: int) -> str:
         return f"row {self.numbers[row]}" + (f" ({self.ids[row]})" if self.ids else "")
+
+
+def choose_columns(group: object, score: object, given: object, id_: object) -> Columns:
+    """`group` is one column, or several."""
+    several = group if isinstance(group, Iterable) and not isinstance(group, str) else [group]
+    groups = tuple(_column_name("group", each) for each in list(several) or [None])
+    keys = list(map(plain_key, groups))
+    for index, name in enumerate(groups):
+        if keys[index] in keys[:index]:
+            raise InputError(f"the group column `{name}` is listed twice")
+    columns = Columns(
+        groups,
+        _column_name("score", score),
+        None if given is None else _column_name("given", given),
+        None if id_ is None else _column_name("id", id_),
+    )
+    if columns.given and keys == [plain_key(columns.given)]:
+        raise InputError(f"given `{given}`, each stratum has one group; name another column")
+    return columns
+
+
+def _column_name(role: str, name: object) -> str:
+    if name is None or not str(name).strip():
+        raise InputError(f"the name of the {role} column is empty")
+    return str(name)
 
 
 def _table(source: object, names: list[str]) -> Table:
@@ -51,25 +90,12 @@ def _table(source: object, names: list[str]) -> Table:
     raise InputError(f"the table is a path or a pandas data frame, not a {type(source).__name__}")
 
 
-def _scores(table: Table, column: str) -> list[str]:
-    scores = numbers(table, column)
-    for score in dict.fromkeys(each for each in scores if not each.startswith("0.")):
-        above, below = as_ratio(score)
-        if not 0 <= above <= below:
-            index = scores.index(score)
-            cause = f"the score `{table.texts(column)[index]}` is outside [0, 1]"
-            raise table.error(table.rows[index], column, cause)
-    return scores
-
-
-def _few_labels(table: Table, column: str, policy: str | None, limit: int, what: str) -> Labels:
-    found = read_labels(table, column, policy)
+def _require_few_labels(found: Labels, column: str, limit: int, what: str) -> None:
     if len(found.ordered) > limit:
         raise InputError(
             f"the column `{column}` has {len(found.ordered):,} different values, "
             f"past the limit of {limit:,} {what}"
         )
-    return found
 
 
 def _ids(table: Table, column: str) -> list[str]:
@@ -82,28 +108,56 @@ def _ids(table: Table, column: str) -> list[str]:
     return ids
 
 
+def _feature_space(table: Table, ruler: Ruler, categories: dict[str, Labels]) -> Space:
+    columns = [
+        categories[name].of_rows if name in categories else numbers(table, name)
+        for name in ruler.features
+    ]
+    positions = [at for at, name in enumerate(ruler.features) if name in categories]
+    weights = list(ruler.features.values())
+    return Space.of_features(columns, weights, ruler.metric, ruler.scaled, positions)
+
+
 def read_people(
-    source: object, columns: Columns, ruler: Ruler, labels: str | None = None
+    source: object,
+    columns: Columns,
+    ruler: Ruler,
+    labels: str | None = None,
+    score_range: ScoreRange | None = None,
 ) -> People:
-    columns = Columns._make(each if each is None else str(each) for each in columns)
-    for role, name in columns._asdict().items():
-        if not (name or "").strip() and (name is not None or role in ("group", "score")):
-            raise InputError(f"the name of the {role} column is empty")
-    group, score, given, id_ = columns
-    if given and plain_key(given) == plain_key(group):
-        raise InputError(f"given `{given}`, each stratum has one group; name another column")
-    table = _table(source, list(dict.fromkeys([*filter(None, columns), *ruler.features])))
-    groups = _few_labels(table, group, labels, MAX_GROUPS, "groups")
+    names = [*columns.groups, columns.score, columns.given, columns.id, *ruler.features]
+    table = _table(source, list(dict.fromkeys(filter(None, names))))
+    categories = [name for name in ruler.features if is_category(table, name)]
+    labelled = dict.fromkeys(filter(None, [*columns.groups, columns.given, *categories]))
+    found = {name: read_labels(table, name, labels) for name in labelled}
+
+    groups, values = intersections({name: found[name] for name in columns.groups})
+    _require_few_labels(groups, columns.group, MAX_GROUPS, "groups")
     if len(groups.ordered) == 1:
-        raise InputError(f"the column `{group}` has a single group, `{groups.ordered[0]}`")
-    strata = _few_labels(table, given, labels, MAX_STRATA, "strata") if given else None
-    scores, ids = _scores(table, score), _ids(table, id_) if id_ else None
-    space: Space
+        raise InputError(f"the column `{columns.group}` has a single group, `{groups.ordered[0]}`")
+    strata = None
+    if columns.given:
+        strata = found[columns.given]
+        _require_few_labels(strata, columns.given, MAX_STRATA, "strata")
+    scores = read_scores(table, columns.score, score_range)
+    ids = _ids(table, columns.id) if columns.id else None
+    space: Space | None = None
     if ruler.features:
-        features = [numbers(table, name) for name in ruler.features]
-        weights = list(ruler.features.values())
-        space = Space.of_features(features, weights, ruler.metric, ruler.scaled)
-    else:
+        space = _feature_space(table, ruler, {name: found[name] for name in categories})
+    elif ruler.matrix is not None:
         space = Space.of_matrix(read_matrix(ruler.matrix, len(scores), ids))
-    row_numbers = [row.number for row in table.rows]
-    return People(columns, ruler, row_numbers, ids, groups, strata, scores, space)
+    return People(
+        columns=columns,
+        ruler=ruler,
+        numbers=[row.number for row in table.rows],
+        numbering=table.numbering,
+        ids=ids,
+        groups=groups,
+        values=values,
+        strata=strata,
+        categories=categories,
+        merged={name: each.merged for name, each in found.items()},
+        scores=scores,
+        score_range=score_range,
+        space=space,
+    )

@@ -13,12 +13,19 @@ from .cells import plain_number
 
 
 class Ruler(NamedTuple):
-    """Either `features`, each with its weight, or a `matrix` as it was given."""
+    """Either `features`, each with its weight, or a `matrix` as it was given, or neither."""
 
     features: dict[str, Fraction]
     metric: Literal["l1", "linf"] = "l1"
     scaled: bool = False
     matrix: object = None
+
+    @property
+    def kind(self) -> str | None:
+        """`l1`, `linf` or `matrix`, if there is a distance."""
+        if self.features:
+            return self.metric
+        return None if self.matrix is None else "matrix"
 
 
 def _listed(given: object) -> list[str]:
@@ -58,11 +65,12 @@ def _weights(names: list[str], given: Any) -> dict[str, Fraction]:
 def choose_ruler(
     features: object, metric: str | None, weights: object, scaled: bool, matrix: object
 ) -> Ruler:
-    if (features is None) == (matrix is None):
+    if features is not None and matrix is not None:
         raise InputError("the distance comes from features or from a matrix; give one of the two")
-    if matrix is not None:
+    if features is None:
         if metric is not None or weights is not None or scaled:
-            raise InputError("a metric, weights and scaling go with features, not with a matrix")
+            instead = "and none are given" if matrix is None else "not with a matrix"
+            raise InputError(f"a metric, weights and scaling go with features, {instead}")
         return Ruler({}, matrix=matrix)
     kind = "l1" if metric is None else plain_key(str(metric))
     if kind not in ("l1", "linf"):

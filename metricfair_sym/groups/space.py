@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
 from itertools import chain
@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..errors import InputError
+from .categories import category_codes, corner, corner_width
 from .whole import (
     MACHINE,
     ROUNDING,
@@ -24,6 +25,7 @@ from .whole import (
 )
 
 MAX_COMPARISONS = 1_000_000_000
+MAX_CATEGORY_COORDINATES = 2_000_000
 MAX_MATRIX_ROWS = 2_500
 # So many distances stay in the processor's cache.
 BLOCK = 2**15
@@ -68,9 +70,13 @@ class Space(ABC):
 
     @staticmethod
     def of_features(
-        columns: Sequence[Sequence[str]], weights: Sequence[Fraction], metric: str, scaled: bool
+        columns: Sequence[Sequence[str]],
+        weights: Sequence[Fraction],
+        metric: str,
+        scaled: bool,
+        categories: Collection[int] = (),
     ) -> Features:
-        return Features(columns, weights, metric, scaled)
+        return Features(columns, weights, metric, scaled, categories)
 
     @staticmethod
     def of_matrix(entries: Sequence[Sequence[str]]) -> Matrix:
@@ -123,6 +129,10 @@ class Features(Space):
     """A weighted `l1` or `linf` distance. The points are in lexicographic order.
 
     `weights` include the scaling. A feature that adds nothing to any distance has weight 0.
+
+    The columns at the positions `categories` hold labels. Those with more than two values are on no
+    axis: each has a row of `codes`, and one of `steps`, the length between different codes. So the
+    `axes` alone bound a length from below, but not from above.
     """
 
     def __init__(
@@ -131,6 +141,7 @@ class Features(Space):
         weights: Sequence[Fraction],
         metric: str,
         scaled: bool,
+        categories: Collection[int] = (),
     ) -> None:
         if metric not in ("l1", "linf") or min(weights) < 0:
             raise InputError("the metric is l1 or linf, and no weight is negative")
@@ -138,7 +149,14 @@ class Features(Space):
         self.weights: list[Fraction] = []
         self._origins: list[Fraction] = []
         steps: list[tuple[list[int], Fraction]] = []
-        for column, weight in zip(columns, weights, strict=True):
+        unordered: list[tuple[list[int], Fraction]] = []
+        for at, (column, weight) in enumerate(zip(columns, weights, strict=True)):
+            if at in categories:
+                codes = category_codes(column)
+                if weight and max(codes) > 1:
+                    unordered.append((codes, weight))
+                    continue
+                column = list(map(str, codes))
             values, denominator = read_whole(column)
             low, high = min(values.values()), max(values.values())
             if scaled:
@@ -146,43 +164,69 @@ class Features(Space):
             self.weights.append(weight)
             self._origins.append(Fraction(low if weight else 0, denominator))
             steps.append(([values[text] - low for text in column], Fraction(weight, denominator)))
-        self.denominator = common_denominator(step.denominator for _, step in steps)
+        self.denominator = common_denominator(step.denominator for _, step in steps + unordered)
         factors = [(counts, int(step * self.denominator)) for counts, step in steps]
-        places = list(zip(*[[c * by for c in counts] for counts, by in factors], strict=True))
+        ordered = [[c * by for c in counts] for counts, by in factors]
+        places = list(zip(*ordered, *(codes for codes, _ in unordered), strict=True))
         self._places = sorted(set(places))
         index = {place: point for point, place in enumerate(self._places)}
         self.points = np.array([index[place] for place in places])
 
-        axes = [axis for axis in zip(*self._places, strict=True) if any(axis)] or [(0,)]
-        reaches = [max(axis) for axis in axes]
+        by_feature = list(zip(*self._places, strict=True))
+        self.codes = [np.array(each) for each in by_feature[len(ordered) :]]
+        axes = [axis for axis in by_feature[: len(ordered)] if any(axis)] or [(0,) * len(index)]
+        apart = [int(weight * self.denominator) for _, weight in unordered]
+        reaches = [max(axis) for axis in axes] + apart
         self.bound = max(1, sum(reaches) if metric == "l1" else max(reaches))
         self.axes = np.array(axes, dtype=np.int64 if self.bound < MACHINE else object)
         self.rough_axes = shrunk(self.axes, self.bound)
-        self.error = (len(axes) + 4) * ROUNDING
-        self.line = self.axes[0] if len(axes) == 1 else None
+        self.steps = np.array(apart, dtype=self.axes.dtype)
+        self.rough_steps = shrunk(self.steps, self.bound)
+        self.error = (len(reaches) + 4) * ROUNDING
+        self.line = self.axes[0] if len(reaches) == 1 else None
+
+    def coordinates(self, points: Sequence[int]) -> tuple[list[Fraction], list[list[Fraction]]]:
+        """Weights, and a place for each point, that give the same distances by numbers alone."""
+        weights, places = list(self.weights), [self.features(point) for point in points]
+        for codes, step in zip(self.codes, self.steps.tolist(), strict=True):
+            present, ranks = np.unique(codes[list(points)], return_inverse=True)
+            width = corner_width(len(present), self.metric)
+            if width * len(points) > MAX_CATEGORY_COORDINATES:
+                raise InputError(
+                    f"the table is too large for a certificate: a category has {len(present):,} "
+                    f"values among {len(points):,} distinct points"
+                )
+            weights += [Fraction(step, self.denominator)] * width
+            for place, rank in zip(places, ranks.tolist(), strict=True):
+                place += corner(rank, width, self.metric)
+        return weights, places
 
     def features(self, point: int) -> list[Fraction]:
-        """A point as the table has it, with 0 for each feature of weight 0."""
+        """A point as the table has it, with 0 for each feature of weight 0, and without `codes`."""
         return [
             origin + Fraction(place, self.denominator) / weight if weight else origin
             for origin, place, weight in zip(
-                self._origins, self._places[point], self.weights, strict=True
+                self._origins, self._places[point], self.weights, strict=False
             )
         ]
 
-    def _norm(self, axes: WholeArray, starts: WholeArray, ends: WholeArray) -> WholeArray:
+    def _norm(
+        self, axes: WholeArray, steps: WholeArray, starts: WholeArray, ends: WholeArray
+    ) -> WholeArray:
         combine = np.add if self.metric == "l1" else np.maximum
         total: WholeArray = np.abs(axes[0][starts] - axes[0][ends])
         for axis in axes[1:]:
             difference = axis[starts] - axis[ends]
             combine(total, np.abs(difference, out=difference), out=total)
+        for at, codes in enumerate(self.codes):
+            combine(total, (codes[starts] != codes[ends]) * steps[at : at + 1], out=total)
         return total
 
     def lengths(self, starts: WholeArray, ends: WholeArray) -> WholeArray:
-        return self._norm(self.axes, starts, ends)
+        return self._norm(self.axes, self.steps, starts, ends)
 
     def estimates(self, starts: WholeArray, ends: WholeArray) -> WholeArray:
-        return self._norm(self.rough_axes, starts, ends)
+        return self._norm(self.rough_axes, self.rough_steps, starts, ends)
 
 
 class Matrix(Space):

@@ -150,7 +150,9 @@ class _Census:
         if not isinstance(self._space, Features):
             return np.full(least.shape[1], -1.0), most.max(axis=0) * rise
         norm = np.sum if self._space.metric == "l1" else np.max
-        near, far = (norm(each[sides:], axis=0) * run for each in (least, most))
+        apart = np.repeat(self._space.rough_steps[:, None], most.shape[1], axis=1)
+        near = norm(least[sides:], axis=0) * run
+        far = norm(np.vstack([most[sides:], apart]), axis=0) * run
         return least[:sides].max(axis=0) * rise - far, most[:sides].max(axis=0) * rise - near
 
     def _margins(self, i: WholeArray, j: WholeArray, slope: Fraction) -> WholeArray:
