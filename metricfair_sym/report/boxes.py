@@ -1,16 +1,14 @@
-"""Rows of boxes, and how each kind is spelled in LaTeX and in MathML."""
+"""Rows of boxes, and how each kind is spelled in LaTeX."""
 
 from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable
-from html import escape
+from collections.abc import Iterable
 from typing import NamedTuple
 
 _MAX_CHARACTERS = 60
 _MAX_STRETCHED = 90  # characters of LaTeX between brackets that grow
-MAX_UNBROKEN = 9  # boxes between brackets
 _GREEK = {
     name: unicodedata.lookup(
         f"greek {'small' if name.islower() else 'capital'} letter {name.replace('bda', 'da')}"
@@ -33,35 +31,23 @@ class Box(NamedTuple):
 
 Boxes = list[Box]
 
-# Each kind of box in LaTeX and in MathML. In a leaf, `%s` is its text; otherwise it is a row.
+# Each kind of box in LaTeX, where `%s` is a leaf's text or a row. Any other kind is just that.
 _SPELLING = {
-    "number": ("%s", "<mn>%s</mn>"),
-    "letter": ("%s", "<mi>%s</mi>"),
-    "word": (r"\mathit{%s}", '<mi class="word">%s</mi>'),
-    "upright": (r"\mathrm{%s}", '<mi mathvariant="normal">%s</mi>'),
-    "operator": ("%s", '<mi mathvariant="normal">%s</mi>'),
-    "keyword": (r"\text{%s}", "<mtext>%s</mtext>"),
-    "infix": ("%s", '<mo form="infix">%s</mo>'),
-    "prefix": ("%s", '<mo form="prefix" lspace="0" rspace="0">%s</mo>'),
-    "fence": ("%s", '<mo stretchy="false">%s</mo>'),
-    "bar": ("%s", '<mo stretchy="false" lspace="0" rspace="0">%s</mo>'),
-    "joint": ("%s", '<mo form="infix">%s</mo>'),  # an infix sign at which no line breaks
-    "stretchy": ("%s", '<mo stretchy="true" symmetric="true" lspace="0" rspace="0">%s</mo>'),
-    "large": ("%s", '<mo movablelimits="false">%s</mo>'),
-    "space": ("%s", '<mspace width="0.17em">%s</mspace>'),
-    "group": ("%s", "<mrow>%s</mrow>"),
-    "fraction": (r"\frac{%s}{%s}", "<mfrac>%s%s</mfrac>"),
-    "power": ("%s^{%s}", "<msup>%s%s</msup>"),
-    "primed": ("%s%s", "<msup>%s%s</msup>"),
-    "subscript": ("%s_{%s}", "<msub>%s%s</msub>"),
-    "radical": (r"\sqrt{%s}", "<msqrt>%s</msqrt>"),
-    "under": ("%s_{%s}", "<munder>%s%s</munder>"),
-    "limits": ("%s_{%s}^{%s}", "<munderover>%s%s%s</munderover>"),
-    "case": (r"%s & %s \\", "<mtr><mtd>%s</mtd><mtd>%s</mtd></mtr>"),
-    "cases": (r"\begin{cases} %s \end{cases}", "<mrow><mo>{</mo><mtable>%s</mtable></mrow>"),
+    "word": r"\mathit{%s}",
+    "upright": r"\mathrm{%s}",
+    "keyword": r"\text{%s}",
+    "fraction": r"\frac{%s}{%s}",
+    "power": "%s^{%s}",
+    "primed": "%s%s",
+    "subscript": "%s_{%s}",
+    "radical": r"\sqrt{%s}",
+    "under": "%s_{%s}",
+    "limits": "%s_{%s}^{%s}",
+    "case": r"%s & %s \\",
+    "cases": r"\begin{cases} %s \end{cases}",
 }
 _TALL = {"fraction", "under", "limits", "cases", "group"}
-_SPACED = {"infix", "joint", "stretchy", "space", "group", "case", "under", "limits"}
+_SPACED = {"infix", "stretchy", "space", "group", "case", "under", "limits"}
 
 
 def leaf(kind: str, tex: str, text: str | None = None) -> Boxes:
@@ -74,7 +60,7 @@ def boxed(kind: str, *rows: Boxes) -> Boxes:
 
 DOTS, SPACE = leaf("letter", r"\cdots", "⋯"), leaf("space", "")
 COMMA, COLON = leaf("infix", ","), leaf("infix", ":")
-MINUS = leaf("prefix", "-", "−")
+MINUS, TIMES = leaf("prefix", "-", "−"), leaf("infix", r"\cdot", "⋅")
 
 
 def is_tall(row: Boxes) -> bool:
@@ -85,6 +71,7 @@ def is_tall(row: Boxes) -> bool:
 
 
 def fenced(row: Boxes, signs: str = "()") -> Boxes:
+    """One box that holds the signs too: a `group` if they must grow, or else `brackets`."""
     left, right = [{"{": r"\{", "}": r"\}"}.get(sign, sign) for sign in signs]
     if is_tall(row):
         inside = row_latex(row)  # no line breaks between `\left` and `\right`
@@ -92,11 +79,9 @@ def fenced(row: Boxes, signs: str = "()") -> Boxes:
         sizes = (r"\Bigl", r"\Bigr") if long else (r"\left", r"\right")
         opening = leaf("stretchy", sizes[0] + left, signs[0])
         return boxed("group", opening + row + leaf("stretchy", sizes[1] + right, signs[1]))
-    if len(row) <= MAX_UNBROKEN:
-        row = [box._replace(kind="joint") if box.kind == "infix" else box for box in row]
     if signs == "||":
-        return leaf("bar", r"\lvert", "|") + row + leaf("bar", r"\rvert", "|")
-    return leaf("fence", left, signs[0]) + row + leaf("fence", right, signs[1])
+        left, right = r"\lvert", r"\rvert"
+    return boxed("brackets", leaf("fence", left, signs[0]) + row + leaf("fence", right, signs[1]))
 
 
 def separated(rows: Iterable[Boxes], between: Boxes) -> Boxes:
@@ -148,7 +133,8 @@ def name_row(name: str, *, lower_digits: bool) -> Boxes:
 def _edge(row: Boxes, end: int) -> Box:
     """The leaf or fraction with which a row starts (0) or ends (-1), scripts aside."""
     box = row[end]
-    return _edge(box.rows[0], end) if box.kind in ("power", "primed", "subscript", "group") else box
+    nests = box.kind in ("power", "primed", "subscript", "group", "brackets")
+    return _edge(box.rows[0], end) if nests else box
 
 
 def product_row(left: Boxes, right: Boxes) -> Boxes:
@@ -160,26 +146,16 @@ def product_row(left: Boxes, right: Boxes) -> Boxes:
         return left + SPACE + right
     if first.text == "(" and last.kind in ("number", "fraction"):
         return left + SPACE + right
-    short = len(left) + len(right) <= 1.5 * MAX_UNBROKEN and not is_tall(left)
-    return left + leaf("joint" if short else "infix", r"\cdot", "⋅") + right
-
-
-def _spelled(box: Box, column: int, text: str, inside: Callable[[Boxes], str]) -> str:
-    return _SPELLING[box.kind][column] % (tuple(map(inside, box.rows)) or text)
+    return left + TIMES + right
 
 
 def row_latex(row: Boxes) -> str:
     """With spaces where a typist would put them."""
     pieces, spaced = [""], False
     for box in row:
-        piece = _spelled(box, 0, box.tex, row_latex)
+        piece = _SPELLING.get(box.kind, "%s") % (tuple(map(row_latex, box.rows)) or box.tex)
         runs_on = piece[:1].isalnum() and re.search(r"\\[a-zA-Z]+$", pieces[-1][-20:])
         apart = runs_on or spaced or (box.kind in _SPACED and piece != ",")
         pieces += [" " * bool(apart) + piece] if piece else []
         spaced = box.kind in _SPACED
     return "".join(pieces).lstrip()
-
-
-def row_mathml(row: Boxes) -> str:
-    text = "".join([_spelled(box, 1, escape(box.text), row_mathml) for box in row])
-    return text if len(row) == 1 or row[0].kind == "case" else f"<mrow>{text}</mrow>"

@@ -6,64 +6,58 @@ alone would say, such as a fraction's bar, is also put in as text, hidden by a t
 
 from __future__ import annotations
 
-from xml.etree.ElementTree import Element, fromstring, tostring
+from .boxes import Box, Boxes, boxed, leaf
+from .mathml import math_element
 
-_NAMES = ("mn", "mi", "msub")
-_MARKS = {"msup": "^", "munder": "_", "munderover": "_^"}  # between the children
-
-
-def _hidden(text: str) -> list[Element]:
-    element = Element("mtext", style="display: none")
-    element.text = text
-    return [element] if text else []
+_NAMES = ("number", "letter", "word", "upright", "subscript", "primed")
+_MARKS = {"power": "^", "under": "_", "limits": "_^"}  # between the rows
 
 
-def _row(before: str, element: Element, after: str = "") -> Element:
-    row = Element("mrow")
-    row.extend([*_hidden(before), element, *_hidden(after)])
-    return row if before or after else element
+def _hidden(text: str) -> Boxes:
+    return leaf("hidden", text) if text else []
 
 
-def _is_primed(element: Element) -> bool:
-    return element.tag == "msup" and set("".join(element[1].itertext())) == {"′"}
+def _between(before: str, row: Boxes, after: str = "") -> Boxes:
+    return _hidden(before) + _annotated(row) + _hidden(after)
 
 
-def _operand(mark: str, element: Element, *, of_fraction: bool = False) -> Element:
-    power = of_fraction and element.tag in ("msup", "msqrt")
-    if power or element.tag in _NAMES or _is_primed(element):
-        return _row(mark, _spelled(element))
-    return _row(f"{mark}(", _spelled(element), ")")
+def _operand(mark: str, row: Boxes, whole: tuple[str, ...] = _NAMES) -> Boxes:
+    if len(row) == 1 and row[0].kind in whole:
+        return _between(mark, row)
+    return _between(f"{mark}(", row, ")")
 
 
-def _in_line(element: Element) -> list[Element]:
-    """One of a row, with what sets it off from its neighbours."""
-    if element.tag == "mspace":
-        return [element, *_hidden("⋅")]
-    if element.get("form") == "infix" and element.text != "⋅":
-        return [*_hidden("" if element.text in (",", ":") else " "), element, *_hidden(" ")]
-    after = {"munder": " ", "munderover": " ", "mtable": "}"}.get(element.tag, "")
-    return [_spelled(element), *_hidden(after)]
+def _with_text(box: Box) -> Boxes:
+    kind, rows = box.kind, box.rows
+    match kind:
+        case "space":
+            return [box, *_hidden("⋅")]
+        case "infix" if box.text != "⋅":
+            return [*_hidden("" if box.text in (",", ":") else " "), box, *_hidden(" ")]
+        case "fraction":
+            whole = (*_NAMES, "power", "radical")
+            return boxed(kind, _operand("", rows[0], whole), _operand("/", rows[1], whole))
+        case "power" | "under" | "limits":
+            scripted = boxed(kind, _annotated(rows[0]), *map(_operand, _MARKS[kind], rows[1:]))
+            return scripted + _hidden("" if kind == "power" else " ")
+        case "subscript":
+            return boxed(kind, rows[0], _between("_", rows[1]))
+        case "radical":
+            return boxed(kind, _between("sqrt(", rows[0], ")"))
+        case "cases":
+            cases: Boxes = []
+            for value, condition in [each.rows for each in rows[0]]:
+                cases += boxed(
+                    "case", _between("; " * bool(cases), value), _between(" ", condition)
+                )
+            return boxed(kind, cases) + _hidden("}")
+    return [box._replace(rows=tuple(map(_annotated, rows)))]
 
 
-def _spelled(element: Element) -> Element:
-    tag, children = element.tag, list(element)
-    if tag == "mfrac":
-        pairs = zip(("", "/"), children, strict=True)
-        element[:] = [_operand(mark, each, of_fraction=True) for mark, each in pairs]
-    elif tag in _MARKS and not _is_primed(element):
-        element[:] = [_spelled(children[0]), *map(_operand, _MARKS[tag], children[1:])]
-    elif tag == "msub":
-        element[1] = _row("_", children[1])
-    elif tag == "msqrt":
-        element[0] = _row("sqrt(", _spelled(children[0]), ")")
-    elif tag == "mtable":
-        for at, (value, condition) in enumerate(children):
-            value[0] = _row("; " if at else "", _spelled(value[0]))
-            condition[0] = _row(" ", _spelled(condition[0]))
-    else:
-        element[:] = [part for each in children for part in _in_line(each)]
-    return element
+def _annotated(row: Boxes) -> Boxes:
+    return [each for box in row for each in _with_text(box)]
 
 
-def with_fallback(mathml: str) -> str:
-    return tostring(_spelled(fromstring(mathml)), "unicode", short_empty_elements=False)
+def with_fallback(row: Boxes) -> str:
+    """A `math` element that needs no style sheet."""
+    return math_element(_annotated(row), ' displaystyle="true"')

@@ -20,7 +20,7 @@ from .composition import composition_lines
 from .fallback import with_fallback
 from .groups import groups_lines
 from .terminal import claim_lines, report_lines
-from .typeset import mathml
+from .typeset import reading_row
 
 
 def _text(text: str) -> str:
@@ -28,7 +28,7 @@ def _text(text: str) -> str:
 
 
 def _math(term: Term) -> str:
-    return with_fallback(mathml(term))
+    return with_fallback(reading_row(term))
 
 
 def _formula(term: Term | None) -> str:

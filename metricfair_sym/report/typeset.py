@@ -19,7 +19,6 @@ from .boxes import (
     COLON,
     COMMA,
     DOTS,
-    MAX_UNBROKEN,
     MINUS,
     Boxes,
     boxed,
@@ -30,12 +29,13 @@ from .boxes import (
     operator_row,
     product_row,
     row_latex,
-    row_mathml,
     separated,
     word_row,
 )
+from .breaking import breakable
 
 _MAX_PARTS, _MAX_DEPTH = 500, 40
+_MAX_CHAINED = 9  # comparisons
 
 _LOOSEST, _NOT, _COMPARISON, _SUM, _PRODUCT, _FRACTION, _POWER, _ATOM = 0, 5, 6, 7, 8, 9, 10, 11
 
@@ -71,7 +71,7 @@ def _chained(parts: Sequence[Term]) -> bool:
     """Whether a few comparisons run one way, each from where the last ended."""
     ops = {each.op for each in parts}
     one_way = ops <= {"le", "lt", "eq"} or ops <= {"ge", "gt", "eq"}
-    short = len(parts) <= MAX_UNBROKEN
+    short = len(parts) <= _MAX_CHAINED
     return one_way and short and all(a.args[1] is b.args[0] for a, b in pairwise(parts))
 
 
@@ -284,15 +284,11 @@ def relation_latex(comparison: Term) -> tuple[str, str, str]:
     return latex(left, _SUM), _INFIX[comparison.op][0], latex(right, _SUM)
 
 
-def mathml(term: Term, punctuation: str = "") -> str:
-    """A `math` element. Each child ends at an operator, so a style sheet may wrap them as lines.
+def reading_row(term: Term) -> Boxes:
+    """A term laid out for a reader, and not to be read back."""
+    return _laid_out(term, exact=False)
 
-    The `punctuation` stays on the formula's last line.
-    """
-    pieces: list[Boxes] = [[]]
-    for box in _laid_out(term, exact=False) + leaf("keyword", punctuation) * bool(punctuation):
-        pieces[-1].append(box)
-        if box.kind == "infix" and box.text not in ("∈", "→"):
-            pieces.append([])
-    children = "".join([row_mathml(piece) for piece in pieces if piece])
-    return f'<math displaystyle="true">{children}</math>'
+
+def mathml(term: Term, punctuation: str = "") -> str:
+    """A formula for a page with formulas.css. The `punctuation` stays on its last line."""
+    return breakable(reading_row(term) + leaf("keyword", punctuation) * bool(punctuation))

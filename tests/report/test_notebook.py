@@ -12,7 +12,8 @@ from support import PATIENCE, ROOT, hostile_proof
 import metricfair_sym as mf
 from metricfair_sym.language.claims import ClaimReader
 from metricfair_sym.report.fallback import with_fallback
-from metricfair_sym.report.typeset import mathml
+from metricfair_sym.report.mathml import math_element
+from metricfair_sym.report.typeset import reading_row
 
 KEPT_TAGS = "code details div h4 li p pre small strong summary table td tr ul".split()
 
@@ -58,11 +59,11 @@ def test_text_stays_text(write):
     ],
 )
 def test_a_formula_reads_correctly_without_its_tags(claim, text):
-    plain = mathml(ClaimReader().read(claim, "claim"))
-    shown = with_fallback(plain)
+    row = reading_row(ClaimReader().read(claim, "claim"))
+    shown = with_fallback(row)
     assert sanitised(shown) == text
     visible = re.sub(r'<mtext style="display: none">[^<]*</mtext>', "", shown)
-    assert sanitised(visible) == sanitised(plain)
+    assert sanitised(visible) == sanitised(math_element(row))
 
 
 def test_each_object_reads_correctly_in_an_untrusted_notebook(write):
