@@ -197,11 +197,10 @@ def _notes(people: People, strata: list[Stratum]) -> Iterator[str]:
             if _fails_by_rounding(people, stratum, notion):
                 subject = f"{where}, {notion}" if columns.given else notion.name.capitalize()
                 yield f"{subject} fairness {_ROUNDING}"
-        if uncounted := [
-            name for name, each in stratum.fairness.items() if each.unfair_pairs is None
-        ]:
-            subject = f"{where}, there" if columns.given else "There"
-            yield f"{subject} are too many distinct rows to count the unfair pairs ({', '.join(uncounted)})."
+        for name, each in stratum.fairness.items():
+            if each.unfair_pairs is None:
+                subject = f"{where}, there" if columns.given else "There"
+                yield f"{subject} are too many rows to count the pairs that break {name} fairness."
         if len(present) == 1:
             yield f"{where}, the only group is {_quoted(present)}, so there is no pair to compare."
         elif absent := [name for name in people.groups.ordered if name not in present]:

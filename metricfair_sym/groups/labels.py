@@ -95,13 +95,13 @@ def read_labels(table: Table, column: str, policy: str | None) -> Labels:
     return Labels([names[cell] for cell in cells], [kind[0] for kind in kinds], merged)
 
 
+def shielded(part: str, mark: str) -> str:
+    """Quoted as in CSV if need be, so that different parts never join into the same text."""
+    return '"' + part.replace('"', '""') + '"' if mark in part or '"' in part else part
+
+
 def _joined(parts: Sequence[str]) -> str:
-    """A part that has `&` or `"` is quoted as in CSV, so different parts give different names."""
-    if len(parts) == 1:
-        return parts[0]
-    return " & ".join(
-        '"' + part.replace('"', '""') + '"' if re.search('[&"]', part) else part for part in parts
-    )
+    return parts[0] if len(parts) == 1 else " & ".join(shielded(part, "&") for part in parts)
 
 
 def intersections(columns: dict[str, Labels]) -> tuple[Labels, dict[str, dict[str, str]]]:

@@ -12,6 +12,7 @@ from ..errors import InputError
 from ..files.outputs import CERTIFICATE, CLASSIFIER, Destination, write
 from .attaining import classifier_csv
 from .bounds import THEOREMS, Bound, exponential, finite, saturated_float
+from .labels import shielded
 from .people import People
 from .transport import Transport
 
@@ -37,7 +38,9 @@ class Group:
     @property
     def label(self) -> str:
         """The name with its columns, such as `race = Asian, sex = F`."""
-        return ", ".join(f"{column} = {value}" for column, value in self.values.items())
+        return ", ".join(
+            f"{column} = {shielded(cell, ',')}" for column, cell in self.values.items()
+        )
 
     @property
     def geometric_mean(self) -> float:

@@ -24,8 +24,9 @@ class ScoreRange(NamedTuple):
 
 def read_range(given: object) -> ScoreRange:
     """From a text such as `0..10`, or two numbers."""
-    pair = isinstance(given, Iterable) and not isinstance(given, str | range)
-    text = "..".join(map(str, given)) if pair and isinstance(given, Iterable) else str(given)
+    text = str(given)
+    if isinstance(given, Iterable) and not isinstance(given, str | range):
+        text = "..".join(map(str, given))
     ends = text.split("..")
     if len(ends) != 2 or "..." in text:
         raise InputError(f"write the range of the scores as LOW..HIGH, as in `0..10`, not `{text}`")
