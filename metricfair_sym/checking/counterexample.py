@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 from itertools import islice, product
@@ -14,13 +14,27 @@ from ..kernel.logic import negate
 from ..kernel.meaning import scope_of, sequent
 from ..kernel.polynomials import Ring
 from ..kernel.printing import show
-from ..kernel.terms import INDIVIDUAL, REAL, ZERO, Term, apply, make, num, substitute, subterms
-from ..kernel.theorems import Model, Theorem
+from ..kernel.terms import (
+    BOOL,
+    INDIVIDUAL,
+    REAL,
+    ZERO,
+    Term,
+    Type,
+    apply,
+    make,
+    num,
+    substitute,
+    subterms,
+    transform,
+)
+from ..kernel.theorems import Model, Theorem, plain_sort
 from ..language.refinements import NEVER
+from ..terms.abbreviations import abbreviated
 from ..terms.constants import estimate
 from ..terms.evaluate import Evaluator, exact, tidied
 from ..terms.literals import body_at, quantifier, unfolded
-from ..terms.named import declared, name_of
+from ..terms.named import declared, free_variables, name_of, replace
 from ..terms.parts import as_written
 from ..terms.polynomials import atoms_of, magnitude, pseudo_divide, term_of
 from ..terms.recursion import Calls
@@ -54,6 +68,19 @@ def _about(constant: Term) -> str:
     if not isinstance(value, float):
         return f" (about {value:.12g})"
     return f" (about {value:.6g})" if isfinite(value) else ""
+
+
+def _with_decimal(value: Term) -> str:
+    return show(as_written(value)) + _about(value)
+
+
+def _has_recursion(*terms: Term) -> bool:
+    """Whether they have one that is not written as a call, and so would tell a reader nothing."""
+    return any(part.op == "recursion" for part in subterms(*terms))
+
+
+def _is_formula(type_: Type) -> bool:
+    return type_ == BOOL if isinstance(type_, str) else _is_formula(type_[1])
 
 
 def _above_the_diagonal(cells: dict[Any, Term], individuals: Sequence[Term]) -> dict[Any, Term]:
@@ -111,31 +138,60 @@ class Valuation:
         """The comparison that makes a formula false, after these words, and then its sides."""
         lines = []
         with allowance(), suppress(Rejected):
-            worded = Calls(*self.statement.args).within
+            worded = Calls(*self.statement.args, individuals=self.individuals).within
             for culprit in self._culprits(negate(negate(false))):
                 atom = culprit.args[0] if culprit.op == "not" else culprit
-                lines.append(f"{words} {show(worded(culprit))}")
-                sides = [] if worded(atom).op == "defined" else atom.args
-                lines += [
-                    f"{show(worded(s), 1)} = {self._value(s)}" for s in sides if s.op != "num"
-                ]
+                if not _has_recursion(worded(culprit)):
+                    lines.append(f"{words} {show(worded(culprit))}")
+                for side in () if worded(atom).op == "defined" else dict.fromkeys(atom.args):
+                    term, value = worded(side), self._at_point(side)
+                    if show(term) != show(as_written(value)) and not _has_recursion(term, value):
+                        lines.append(f"{show(term, 1)} = {_with_decimal(value)}")
         return lines
 
-    def _value(self, term: Term) -> str:
-        value = self._worked_out(substitute(term, self.point))
-        return show(as_written(value)) + _about(value)
+    def _at_point(self, term: Term) -> Term:
+        return self._worked_out(substitute(term, self.point))
+
+    def abbreviating(self, lets: Mapping[str, Term]) -> Valuation:
+        """The same point, with a variable for each name that the claim gives to a part of it."""
+        declarations, assumptions, claim = self.statement.args
+        taken = {*self.values, *(each.data[0] for each in self.individuals)}
+        lets = {name: value for name, value in lets.items() if name not in taken}
+        claim = abbreviated(claim, lets)
+        used = [part for part in subterms(claim) if part.op == "var" and part.data[0] in lets]
+        given = dict(zip(sequent(self.statement).variables, self.values.values(), strict=True))
+        values = *given.values(), *(replace(lets[each.data[0]], given) for each in used)
+        declarations = make(declarations.op, *declarations.args, *declared(used))
+        stated = make("statement", declarations, assumptions, claim)
+        return Valuation(stated, Model(self.individuals, values))
 
 
 class Counterexample(Valuation):
     """The model of a refuted or undefined statement, as text, a table, JSON or SymPy values."""
 
-    def __init__(self, theorem: Theorem) -> None:
+    def __init__(self, theorem: Theorem, lets: Mapping[str, Term] | None = None) -> None:
         super().__init__(theorem.statement, theorem.model)
-        self.theorem = theorem
+        self.theorem, self._lets = theorem, lets or {}
 
     def texts(self) -> dict[str, str]:
         with allowance():
-            return {name: show(value) for name, value in self.values.items()}
+            return {show(variable): self._text(variable) for variable in self.point}
+
+    def _text(self, variable: Term) -> str:
+        value = self.values[variable.data[0]]
+        with allowance(), suppress(Rejected):
+            value = transform(value, lambda part, _: self._shorter(part))
+        return show(value)
+
+    def _shorter(self, part: Term) -> Term | None:
+        """Arithmetic on constants as what it comes to, if that is shorter. None looks inside."""
+        if part.op not in ("add", "sub", "mul", "div", "neg") or free_variables(part):
+            return part if part.op == "definition" else None
+        value, defined = scope_of(make("fix")).meaning(part)
+        value = self._worked_out(value)
+        if _has_recursion(value) or self.truth(defined) is not True:
+            return part
+        return min(part, as_written(value), key=lambda each: len(show(each)))
 
     def as_sympy(self) -> dict[str, Any]:
         from ..language.to_sympy import to_sympy
@@ -168,7 +224,7 @@ class Counterexample(Valuation):
         bare = [part for part in subterms(value) if any(arg.op == "bound" for arg in part.args)]
         endless = any(None in each for each in domains)
         if not domains or (endless and any(part.op != "eq" for part in bare)) or not all(domains):
-            yield show(variable), show(self.values[variable.data[0]])
+            yield show(variable), self._text(variable)
             return
         other = num(1 + max([magnitude(exact(each) or 0) for each in listed], default=0) // 1)
         cells = {
@@ -198,10 +254,23 @@ class Counterexample(Valuation):
     @cached_property
     def sides(self) -> list[str]:
         """The comparison that fails, or the condition for a value, with both sides evaluated."""
-        stated = sequent(self.statement)
+        shown: Valuation = self
+        with allowance(), suppress(Rejected):
+            kept = {name: value for name, value in self._lets.items() if self._keeps(value)}
+            shown = self.abbreviating(kept) if kept else self
+        stated = sequent(shown.statement)
         if self.theorem.verdict == "undefined":
-            return self.explained(stated.defined, "it needs")
-        return self.explained(stated.claim, "it says")
+            return shown.explained(stated.defined, "it needs")
+        return shown.explained(stated.claim, "it says")
+
+    def _keeps(self, let: Term) -> bool:
+        """A name must not hide the comparison that fails, or the part that has no value."""
+        with suppress(Rejected):  # it speaks of variables that the statement leaves out
+            scope = scope_of(self.statement.args[0])
+            total = scope.total(scope.meaning(let), plain_sort(let.type))
+            has_value = self.theorem.verdict != "undefined" or self.truth(total) is True
+            return has_value and not _is_formula(let.type)
+        return False
 
     @property
     def brief(self) -> str:
@@ -217,4 +286,5 @@ class Counterexample(Valuation):
     def value(self, written: Term) -> str:
         """What a term in the statement's names comes to."""
         with allowance():
-            return self._value(scope_of(self.statement.args[0]).meaning(written).value)
+            meant = scope_of(self.statement.args[0]).meaning(written).value
+            return _with_decimal(self._at_point(meant))

@@ -101,7 +101,10 @@ class Judge:
             advice = self.adviser.advise(finding, self.lemma.statement, self.lemma.lets)
             result.message, result.next_steps = advice
         if finding.theorem and finding.verdict in FAILED:
-            result.failure, result.satisfiable = Counterexample(finding.theorem), True
+            result.failure, result.satisfiable = (
+                Counterexample(finding.theorem, self.lemma.lets),
+                True,
+            )
             second_opinion(finding.theorem, result.found_by).note_on(result)
 
     def _theorem(self, verdict: str, proof: Step) -> Theorem:

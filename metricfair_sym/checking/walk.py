@@ -350,7 +350,7 @@ class Walk:
                 and self._ask(claim, FALSE, "instance", fact.formula, effort=1).verdict == "proved"
             ):
                 self.dropped.add(fact)
-        failure = Counterexample(theorem) if theorem else None
+        failure = Counterexample(theorem, claim.lets) if theorem else None
         result = StepResult(
             fact.place, verdict, message, failure, claim, theorem, found_by=finding.answer.found_by
         )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 import time
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, NoReturn
 
 from .. import api
@@ -11,6 +12,7 @@ from ..errors import InputError
 from ..files.outputs import CERTIFICATE
 from ..report import terminal
 from ..report.marks import marks_lines
+from ..report.overview import overview_lines
 from .common import (
     Commands,
     Options,
@@ -24,6 +26,8 @@ from .common import (
 
 if TYPE_CHECKING:
     from ..checking.results import Report
+
+_THE_REST = "For the rest: `metricfair check --verbose`, or `metricfair explain --html paper.html`."
 
 
 def _mark(options: Options) -> int:
@@ -42,14 +46,21 @@ def _mark(options: Options) -> int:
     return marks.exit_code
 
 
+def _lines(options: Options, report: Report) -> Iterator[str]:
+    if options.paths or options.verbose:
+        yield from terminal.report_lines(report, verbose=options.verbose)
+    else:
+        yield from overview_lines(report)
+        yield _THE_REST
+
+
 def _show(options: Options, report: Report, indent: int | None = 2) -> None:
     for warning in report.warnings:
         warn(warning)
     if not report.errors:
         warn_if_uncertified(options, report)
     if options.json or report.results or not report.errors:
-        lines = terminal.report_lines(report, verbose=options.verbose)
-        emit(options, report.to_json, lines, indent)
+        emit(options, report.to_json, _lines(options, report), indent)
     for error in report.errors:
         complain(error, as_json=False)
 
@@ -125,4 +136,4 @@ def add(commands: Commands) -> None:
     sub.add_argument("--no-save", action="store_true", help="write no .cert.json beside the files")
     sub.add_argument("--against", metavar="SHEET", help="mark each file as answers to this sheet")
     sub.add_argument("--csv", metavar="FILE", help="with --against, write the marks here")
-    sub.add_argument("--verbose", action="store_true", help="show every statement and step")
+    sub.add_argument("--verbose", action="store_true", help="show every result, statement and step")

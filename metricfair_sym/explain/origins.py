@@ -33,19 +33,20 @@ def _counted(count: int, noun: str) -> str:
     return f"{count} {noun}{'s' * (count != 1)}"
 
 
+def unclaimed_tally(results: Iterable[Placed]) -> list[str]:
+    """A sentence that counts the failures which the paper does not claim, if there are any."""
+    failed = Counter(unclaimed(each) for each in results if each.verdict in _FAILURES)
+    counts = ", ".join(_counted(failed[noun], noun) for noun in UNCLAIMED.values() if failed[noun])
+    return [f"Not claimed by the paper, and so no fault of it: {counts}."] if counts else []
+
+
 def tally(results: Iterable[Placed]) -> list[str]:
     """Sentences that count the failures by origin. Faults at one place are one slip."""
     failed = [each for each in results if each.verdict in _FAILURES]
     origins = [each.origin for each in failed if each.origin]
     places = dict.fromkeys(each.place for each in origins if each.kind == "fault")
-    others = Counter(map(unclaimed, failed))
-    counts = [_counted(others[noun], noun) for noun in UNCLAIMED.values() if others[noun]]
-    sentences = []
-    if places:
-        sentences.append(f"{_counted(len(places), 'fault')} in print: {'; '.join(places)}.")
-    if counts:
-        sentences.append(f"Not claimed by the paper, and so no fault of it: {', '.join(counts)}.")
-    return sentences
+    faults = [f"{_counted(len(places), 'fault')} in print: {'; '.join(places)}."] if places else []
+    return [*faults, *unclaimed_tally(failed)]
 
 
 class MainResult(NamedTuple):

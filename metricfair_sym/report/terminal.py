@@ -60,7 +60,7 @@ def counterexample_lines(failure: Counterexample) -> Iterator[str]:
     if failure.individuals:
         yield f"the individuals are {', '.join(each.data[0] for each in failure.individuals)}"
     runs: dict[str, list[str]] = {}
-    for name, value in failure.table:
+    for name, value in (row for row in failure.table if row[0] != row[1]):
         whole = unbroken(f"{name} = {value}")
         runs.setdefault(name.partition("(")[0] if "(" in name else "", []).append(whole)
     yield from (f"at {', '.join(run)}" for run in runs.values())
@@ -157,9 +157,7 @@ def report_lines(report: Report, *, verbose: bool = False) -> Iterator[str]:
         for result in results if verbose or not routine else ():
             yield from result_lines(result, repairs.get(result.lemma, []), verbose=verbose)
         yield ""
-    for error in (each for each in report.unread if each not in report.errors):
-        yield from (f"{paint('not read', 'bad')}: {error}".split("\n"))
-        yield ""
+    yield from unread_lines(report)
     yield from indented(tally(report), 0)
     proved = [result for result in report if result.verdict == "proved"]
     if proved and all(result.satisfiable is not None for result in proved):
@@ -168,10 +166,17 @@ def report_lines(report: Report, *, verbose: bool = False) -> Iterator[str]:
             if all(result.satisfiable for result in proved)
             else "The assumptions of each proved result are satisfiable, unless it shows `false`."
         )
-    yield paint(
-        report.summary(),
-        "good" if report.exit_code == 0 else "bad" if report.exit_code == 1 else "open",
-    )
+    yield summary_line(report)
+
+
+def unread_lines(report: Report) -> Iterator[str]:
+    for error in (each for each in report.unread if each not in report.errors):
+        yield from (f"{paint('not read', 'bad')}: {error}".split("\n"))
+        yield ""
+
+
+def summary_line(report: Report) -> str:
+    return paint(report.summary(), {0: "good", 1: "bad"}.get(report.exit_code, "open"))
 
 
 @contextmanager

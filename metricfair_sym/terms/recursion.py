@@ -2,11 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import islice, product
 
 from ..kernel.limits import Rejected
 from ..kernel.meaning import Scope, conjuncts, scope_of
-from ..kernel.terms import ONE, REAL, Term, apply, before, make, subterms, transform
+from ..kernel.terms import INDIVIDUAL, ONE, REAL, Term, apply, before, make, subterms, transform
+from .memo import memoized
+from .named import declared, replace
+
+_MAX_CALLS = 200
+_MAX_CHOICES = 64
 
 
 def recursion_case(term: Term, *, later: bool) -> Term:
@@ -15,20 +22,50 @@ def recursion_case(term: Term, *, later: bool) -> Term:
     return apply(step, count, before(count, base, step), *others) if later else apply(base, *others)
 
 
+def _recursive_calls(*written: Term) -> Iterator[Term]:
+    """Those that are written, and those that the definitions which are called make in turn."""
+    pending, seen = [written], set[Term]()
+    while pending and len(seen) < _MAX_CALLS:
+        for call in subterms(*pending.pop(0)):
+            if call.op != "call" or call in seen or not _recurs(call.args[0]):
+                continue
+            seen.add(call)
+            *parameters, body = call.args[0].args
+            if body.op == "recursive":
+                yield call
+            given = zip(parameters, call.args[1:], strict=True)
+            pending.append((replace(body, {each.args[0]: value for each, value in given}),))
+
+
+@memoized(10_000)
+def _recurs(definition: Term) -> bool:
+    return any(part.op == "recursive" for part in subterms(definition))
+
+
 class Calls:
     """Writes core recursions as calls of the definitions that some written terms use."""
 
-    def __init__(self, declarations: Term, *written: Term) -> None:
+    def __init__(
+        self, declarations: Term, *written: Term, individuals: Sequence[Term] = ()
+    ) -> None:
+        """With `individuals`, a bound individual that is passed to a call may be any of them."""
         self._calls: dict[tuple[Term, ...], Term] = {}  # by base and step
         self._flags: set[tuple[Term, ...]] = set()  # those that say where a call has a value
-        for call in subterms(*written):
-            if call.op == "call" and call.args[0].args[-1].op == "recursive":
-                closed = [ONE if each.type == REAL else each for each in call.args[1:]]
+        fixed = [each.args[0] for each in declarations.args]
+        others = [each for each in individuals if each not in fixed]
+        declarations = make(declarations.op, *declarations.args, *declared(others))
+        for call in _recursive_calls(*written):
+            arguments = [ONE if each.type == REAL else each for each in call.args[1:]]
+            bound = [e for e in arguments if e.op == "var" and e.type == INDIVIDUAL]
+            bound = [each for each in dict.fromkeys(bound) if each not in fixed]
+            for people in islice(product(individuals, repeat=len(bound)), _MAX_CHOICES):
+                chosen = dict(zip(bound, people, strict=True))
+                closed = replace(make("call", call.args[0], *arguments), chosen)
                 with suppress(Rejected):  # it is passed a bound function
-                    self._learn(call, scope_of(declarations), make("call", call.args[0], *closed))
+                    self._learn(closed, scope_of(declarations))
 
-    def _learn(self, call: Term, scope: Scope, closed: Term) -> None:
-        value, defined = scope.meaning(closed)
+    def _learn(self, call: Term, scope: Scope) -> None:
+        value, defined = scope.meaning(call)
         self._calls[value.args[-2:]] = call
         last = conjuncts(defined)[-1:]
         if last and last[0].op == "eq" and last[0].args[0].op == "recursion":
