@@ -348,7 +348,14 @@ def explain(
     files, names = paths_of(paths), [name] if isinstance(name, str) else list(name)
     wanted = {PAGE: html, LATEX: latex, CERTIFICATE: certificate}
     outputs = Outputs(wanted, force=force, inputs=proof_files(files))
-    result = explain_files(files, names, necessity=necessity, timeout=timeout, progress=progress)
+    result = explain_files(
+        files,
+        names,
+        necessity=necessity,
+        with_lemmas=html is not None,
+        timeout=timeout,
+        progress=progress,
+    )
     page = _deferred("report.html.explanation:explanation_page", result, _EXAMPLES)
     writer = "latex_detail:detailed_document" if detail else "latex:explanation_document"
     document = _deferred(f"report.{writer}", result)

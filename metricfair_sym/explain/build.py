@@ -13,6 +13,7 @@ from ..errors import InputError
 from ..kernel.limits import allowance
 from ..kernel.meaning import conjuncts
 from ..kernel.printing import definitions
+from ..kernel.terms import Term
 from ..language.expressions import suggestion
 from ..language.plan import Lemma, Module
 from .model import Assumption, ExplainedResult, Explanation
@@ -31,7 +32,7 @@ def explain_report(report: Report, related: Sequence[Result] = ()) -> Explanatio
         results = [_explained(each, known, prose[each.lemma.module]) for each in report]
         others = dict.fromkeys(each for each in related if each not in report.results)
         beside = [_explained(each, known, prose[each.lemma.module]) for each in others]
-    return Explanation(results, report, related=beside)
+    return Explanation(results, report, related=beside, checked=list(known.values()))
 
 
 def _explained(result: Result, known: dict[Lemma, Result], prose: Prose) -> ExplainedResult:
@@ -94,6 +95,7 @@ def explain_files(
     names: Sequence[str],
     *,
     necessity: bool,
+    with_lemmas: bool = False,
     timeout: float,
     progress: Progress | None = None,
 ) -> Explanation:
@@ -112,9 +114,31 @@ def explain_files(
     explanation = explain_report(
         Report(results[: len(lemmas)], unmarked=unmarked), results[len(lemmas) :]
     )
+    explanation.whole = not names
+    if with_lemmas:
+        explanation.lemmas = _lemmas_behind(explanation, run)
     if necessity:
         _try_without(explanation, run, progress)
     return explanation
+
+
+def _lemmas_behind(explanation: Explanation, run: Run) -> list[ExplainedResult]:
+    """The other results that these cite, then those that they cite, and so on."""
+    latest, found = [*explanation, *explanation.related], list[ExplainedResult]()
+    seen = {(each.name, each.statement) for each in latest}
+    lemmas = {(r.name, r.lemma.statement): r.lemma for r in explanation.checked}
+    while latest:
+        wanted: dict[tuple[str, Term], Lemma] = {}
+        for result in latest:
+            citations = Citations(lemmas[result.name, result.statement])
+            for each in (*result.depends_on, *[e for s in result.walk() for e in s.lemmas]):
+                key = each.name, each.statement
+                if key not in seen and (lemma := citations.stating(each.statement)):
+                    wanted[key] = lemmas[lemma.name, lemma.statement] = lemma
+                    seen.add(key)
+        latest = explain_report(Report(run.results(list(wanted.values())))).results
+        found += latest
+    return found
 
 
 def _try_without(explanation: Explanation, run: Run, progress: Progress | None) -> None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, TypeAlias
 
 from ..checking.counterexample import Counterexample
-from ..checking.results import Certified, Report, Verdict
+from ..checking.results import Certified, Report, Result, Verdict
 from ..checking.store import Evidence
 from ..display import Displayed, NoTruthValue
 from ..kernel.terms import Term
@@ -159,6 +159,10 @@ class ExplainedResult(Displayed):
     reasons: Sequence[Reason] = ()
     lets: Mapping[str, Term] = field(default_factory=dict)  # the abbreviations of the statement
 
+    def walk(self) -> Iterator[ExplainedStep]:
+        for step in self.steps:
+            yield from step.walk()
+
     @property
     def unused(self) -> list[Assumption]:
         return [each for each in self.assumptions if each.used is False]
@@ -175,6 +179,9 @@ class Explanation(Certified, Displayed, NoTruthValue):
     report: Report
     findings: list[Evidence] = field(default_factory=list)  # about which assumptions are needed
     related: Sequence[ExplainedResult] = ()  # not asked for, but they repair these or are repaired
+    checked: Sequence[Result] = ()  # the outcomes behind `results` and `related`
+    lemmas: Sequence[ExplainedResult] = ()  # what else these rest on, if that was asked for
+    whole: bool = True  # no result of the files was left out by name
 
     def __iter__(self) -> Iterator[ExplainedResult]:
         return iter(self.results)

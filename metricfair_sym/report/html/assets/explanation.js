@@ -26,3 +26,25 @@ for (const graph of document.querySelectorAll("svg.graph")) {
     graph.addEventListener(type, light);
   }
 }
+
+// A link shows what it leads to: the folds around it open, and so does its own proof or reason.
+function reveal() {
+  const target = document.getElementById(decodeURIComponent(location.hash.slice(1)));
+  if (!target) return;
+  const own = target.querySelector(":scope > details.proof, li:scope > details") ?? target;
+  for (let fold = own.closest("details"); fold; fold = fold.parentElement.closest("details")) {
+    fold.open = true;
+  }
+  target.scrollIntoView();
+}
+addEventListener("hashchange", reveal);
+
+// A large page holds what is folded away as one compressed list, in the order of its places.
+async function unpack(store) {
+  const bytes = Uint8Array.from(atob(store.value), (each) => each.charCodeAt(0));
+  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
+  const folds = await new Response(stream).json();
+  document.querySelectorAll("[data-fold]").forEach((place, at) => (place.outerHTML = folds[at]));
+  store.remove();
+}
+Promise.all([...document.querySelectorAll("#folds")].map(unpack)).then(reveal);
