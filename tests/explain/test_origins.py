@@ -113,7 +113,7 @@ def test_latex_heads_a_reading_as_one(command, source):
     assert {"False statement", "Stronger reading", "Rejected conjecture"} <= set(headings)
 
 
-def test_the_page_calls_only_a_claim_original_or_repaired(command, source):
+def test_the_page_calls_only_a_claim_printed_or_repaired(command, source):
     target = source.with_suffix(".html")
     command("explain", source, "--html", target)
     page = target.read_text("utf-8")
@@ -126,10 +126,10 @@ def test_the_page_calls_only_a_claim_original_or_repaired(command, source):
         "too_far": "Stronger reading",
         "near_enough": "theorem",
         "tempting": "Rejected conjecture",
-        "unmarked": "Original theorem",
+        "unmarked": "theorem",
         "unmarked_mended": "Repaired theorem",
     }
-    assert FAULTS in page
-    assert OTHERS in page
+    assert "1 slip in print" in page
+    assert "1 stronger reading and 1 rejected conjecture" in page
     assert "&lt;b&gt;50% of $3&lt;/b&gt;: a stronger reading" in page
     assert "<b>50%" not in page

@@ -2,49 +2,14 @@
 
 import csv
 import math
-import shutil
 from itertools import combinations
-from pathlib import Path
 
 import pytest
-from playwright.sync_api import sync_playwright
+from pages import HOSTILE, fits
 from support import PATIENCE
 
 import metricfair_sym as mf
 from metricfair_sym.report.html.graph import Arrow, drawings
-
-HOSTILE = "</script><script>document.title='x'</script> \\input *) '<img src=x>"
-PHONE = {"width": 360, "height": 740}
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (program := shutil.which("chromium")):
-        pytest.skip("chromium is not installed")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
-
-
-@pytest.fixture
-def visit(browser):
-    """Opens a page on a phone. It may ask for nothing else, and must raise no error."""
-    page, faults = browser.new_page(viewport=PHONE), []
-    page.on("pageerror", lambda error: faults.append(error))
-    page.on("console", lambda message: faults.append(message.text))
-    page.on("request", lambda each: each.is_navigation_request() or faults.append(each.url))
-
-    def run(path="page.html"):
-        page.goto(Path(path).resolve().as_uri())
-        assert fits(page)
-        return page
-
-    yield run
-    page.close()
-    assert faults == []
-
-
-def fits(page):
-    return page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
 
 
 def compose(formula, notion, **options):
@@ -212,19 +177,6 @@ def test_a_printed_proof_stands_beside_its_repair(visit):
     assert not printed.locator(".why").last.is_visible()
     page.evaluate("dispatchEvent(new Event('beforeprint'))")
     assert printed.locator(".why").last.is_visible()
-
-
-@pytest.mark.slow
-def test_the_whole_paper(visit):
-    explanation = mf.explain(html="page.html")
-    page = visit()
-    assert page.locator("article").count() == len(explanation)
-    assert page.title() == "Multiplicative Metric Fairness Under Composition"
-    assert page.locator("#lesson input").count() == 4
-    targets = page.eval_on_selector_all("a", "all => all.map(a => a.getAttribute('href'))")
-    anchors = page.eval_on_selector_all("[id]", "all => all.map(each => '#' + each.id)")
-    assert set(targets) <= set(anchors)
-    assert len(set(anchors)) == len(anchors)
 
 
 def test_boxes_do_not_overlap_and_arrows_point_right():

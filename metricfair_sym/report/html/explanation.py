@@ -26,8 +26,12 @@ def _title(explanation: Explanation, cited: list[str]) -> str:
     return ", ".join(each.name for each in files) if len(files) <= 2 else "Checked results"
 
 
+def _file_name(result: ExplainedResult) -> str:
+    return Path(result.file).name
+
+
 def _heading(row: CardRow) -> str:
-    return row.originals[0].section or Path(row.originals[0].file).name
+    return row.originals[0].section or _file_name(row.originals[0])
 
 
 def _kicker(result: ExplainedResult) -> str:
@@ -62,6 +66,11 @@ def _around_lines(text: str) -> list[str]:
     return re.split(r"\bline ([0-9]{1,9})\b(?=(?:[^`]*`[^`]*`)*[^`]*$)", text)
 
 
+def _clauses(values: str) -> list[str]:
+    """A list of values, cut after each comma or semicolon that is not among arguments."""
+    return re.split(r"(?<=[,;]) (?![^()]*\))", values)
+
+
 def explanation_page(
     explanation: Explanation, examples: Callable[[], list[Composition]] = list
 ) -> str:
@@ -89,6 +98,8 @@ def explanation_page(
         few=len(index.results) <= FEW,
         sections=sections,
         pieces=_pieces,
+        clauses=_clauses,
+        file_name=_file_name,
         kicker=_kicker,
         unclaimed=unclaimed,
         any_unclaimed=any(map(unclaimed, index.entries.values())),
