@@ -171,5 +171,5 @@ def test_the_page_and_the_terminal_give_one_ratio():
     # `a` has the higher mean, and the lower geometric mean.
     result = groups(text("g,p,x\na,0.01,0\na,1,10\nb,0.4,5\nb,0.4,6"))
     for report in "\n".join(groups_lines(result)), groups_page(result):
-        assert "4 (b over a)" in report
+        assert "4 (g = b over g = a)" in report
     assert result.pairs[0].geometric_ratio_float == pytest.approx(0.25)

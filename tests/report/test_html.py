@@ -117,8 +117,7 @@ def test_a_bound_whose_premise_fails_is_no_guarantee(visit):
     result = groups([["a", 0, 0.01], ["a", 1, "1/2"], ["b", 0.5, 0.4], ["b", 1.5, 1]])
     page = visit()
     for bound in result.pairs[0].bounds:
-        gauge = page.locator(".gauge", has_text=bound.theorem.title)
-        assert gauge.locator(".limit").count() == bound.guaranteed
+        gauge = page.locator(".gauge .facts div", has_text=bound.theorem.title)
         assert ("no guarantee" in gauge.text_content()) != bound.guaranteed
     assert page.locator(".gauge .limit").count() == 1
     bars = page.locator(".histogram rect").all()
@@ -128,7 +127,7 @@ def test_a_bound_whose_premise_fails_is_no_guarantee(visit):
 def test_a_group_stays_text(visit):
     groups([[HOSTILE + '"', 0, 0], ["b", 1, 0.5]])
     page = visit()
-    assert page.locator(".plot b", has_text="script").text_content() == HOSTILE + '"'
+    assert page.locator(".plot b", has_text="script").text_content() == f'group = {HOSTILE}"'
     assert page.locator("script, img").count() == 1
 
 
@@ -198,3 +197,14 @@ def test_a_page_that_cannot_be_written(command):
     outcome = command("compose", "A", "--notion", "additive", "--html", "no/such/page.html")
     assert outcome.code == 2
     assert "cannot write" in outcome.err
+
+
+@pytest.mark.slow
+def test_twelve_groups_fit_a_phone_with_the_answer_first(visit):
+    groups([[f"a long name for group {at}", at / 100, f"{at}/13"] for at in range(12)])
+    page = visit()
+    answer = page.locator(".answer").bounding_box()
+    assert answer["y"] + answer["height"] < PHONE["height"]
+    page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
+    assert page.locator(".gauge:visible").count() == 66
+    assert fits(page)

@@ -3,33 +3,48 @@
 from __future__ import annotations
 
 from collections import Counter
-from math import inf, isfinite, log
+from collections.abc import Iterable
+from fractions import Fraction
+from math import ceil
 from typing import NamedTuple
 
-from ...groups.bounds import Bound
 from ...groups.cells import as_ratio
-from ...groups.result import CHECKED, Group, Groups, Pair
-from ..groups import (
-    bound_cells,
-    decimal_text,
-    distance_text,
-    exact_text,
-    fairness_remarks,
-    ratio_text,
-)
+from ...groups.result import CHECKED, Group, Groups
+from .. import findings
+from ..rounding import short
 from .page import render
 
 _BINS = 20
+_MAX_STRATA = 30
+_MAX_STEPS = 5
+_STEPS = [Fraction(each, 10**power) for power in range(4, 0, -1) for each in (1, 2, 5)]
 
 
-class _Gauge(NamedTuple):
-    """`observed` and `limit` are percentages of the scale. No guarantee, no limit."""
+class _Tick(NamedTuple):
+    at: float
+    label: str
 
-    title: str
-    text: str
-    bound: Bound
-    observed: float | None
-    limit: float | None
+
+class _Axis(NamedTuple):
+    """From 0, in equal round steps. A place on it is a percentage of its length."""
+
+    step: Fraction
+    steps: int
+
+    def place(self, value: Fraction) -> float:
+        return round(float(100 * value / (self.step * self.steps)), 2)
+
+    @property
+    def ticks(self) -> list[_Tick]:
+        values = [at * self.step for at in range(self.steps + 1)]
+        return [_Tick(self.place(each), short(each)) for each in values]
+
+
+def _axis(values: Iterable[Fraction]) -> _Axis:
+    """The shortest axis that holds these values, which are at most 1."""
+    top = max(values, default=0) or Fraction(1)
+    step = next(each for each in _STEPS if top <= _MAX_STEPS * each)
+    return _Axis(step, ceil(top / step))
 
 
 def _histogram(group: Group) -> list[float]:
@@ -41,43 +56,21 @@ def _histogram(group: Group) -> list[float]:
     return [counts[at] / len(group.scores) for at in range(_BINS)]
 
 
-def _length(bound: Bound, value: float | None) -> float | None:
-    """A ratio is drawn by its logarithm, so that parity is no length at all."""
-    if value is None or bound.theorem.quantity == "mean_gap":
-        return value
-    return log(value)
-
-
-def _gauges(pair: Pair) -> list[_Gauge]:
-    """The bounds on one quantity share a scale."""
-    bounds = sorted(pair.bounds, key=lambda each: each.theorem.quantity != "mean_gap")
-    lengths = [[_length(b, b.observed), _length(b, b.limit_float)] for b in bounds]
-    tops = dict.fromkeys([each.theorem.quantity for each in bounds], 1e-300)
-    for bound, both in zip(bounds, lengths, strict=True):
-        finite = [each for each in both if each is not None and isfinite(each)]
-        tops[bound.theorem.quantity] = max([tops[bound.theorem.quantity], *finite])
-    gauges = []
-    for bound, both in zip(bounds, lengths, strict=True):
-        top = tops[bound.theorem.quantity]
-        observed, limit = [
-            None if each is None else 100 if each == inf else round(96 * each / top, 2)
-            for each in both
-        ]
-        title, text = bound_cells(bound)
-        gauges.append(_Gauge(title, text.replace("<=", "≤"), bound, observed, limit))
-    return gauges
-
-
 def groups_page(result: Groups) -> str:
+    strata = result.strata[:_MAX_STRATA]
+    pairs = [pair for each in strata for pair in each.pairs]
     return render(
         "groups.html",
         result=result,
-        distance=distance_text(result.people),
-        checked=CHECKED,
+        strata=strata,
+        title=findings.title(result.people),
+        measured=findings.has_distance(result.people),
+        gap_axis=_axis(
+            max(each.mean_gap, findings.fair_limit(each) or Fraction(0)) for each in pairs
+        ),
+        score_ticks=_axis([Fraction(1)]).ticks,
         histogram=_histogram,
-        gauges=_gauges,
-        decimal=decimal_text,
-        exact=exact_text,
-        ratio=ratio_text,
-        remarks=fairness_remarks,
+        checked=CHECKED,
+        words=findings,
+        short=short,
     )
