@@ -127,7 +127,7 @@ def test_a_bound_whose_premise_fails_is_no_guarantee(visit):
 def test_a_group_stays_text(visit):
     groups([[HOSTILE + '"', 0, 0], ["b", 1, 0.5]])
     page = visit()
-    assert page.locator(".plot b", has_text="script").text_content() == f'group = {HOSTILE}"'
+    assert page.locator(".plot b", has_text="script").text_content() == f'group = "{HOSTILE}"""'
     assert page.locator("script, img").count() == 1
 
 
@@ -204,7 +204,7 @@ def test_twelve_groups_fit_a_phone_with_the_answer_first(visit):
     groups([[f"a long name for group {at}", at / 100, f"{at}/13"] for at in range(12)])
     page = visit()
     answer = page.locator(".answer").bounding_box()
-    assert answer["y"] + answer["height"] < PHONE["height"]
+    assert answer["y"] + answer["height"] < page.viewport_size["height"]
     page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
     assert page.locator(".gauge:visible").count() == 66
     assert fits(page)
