@@ -11,7 +11,7 @@ from metricfair_sym.report.html import packing
 
 pytestmark = pytest.mark.slow
 
-MAIN = """cite "A. Author, On Squares"
+MAIN = """section "Squares" of "A. Author, On Squares"
 
 theorem main "Squares are not negative"
   fix x : real
@@ -94,6 +94,7 @@ def test_the_opening_names_the_paper_and_lists_its_slip(explained):
     ("text", "names", "said"),
     [
         (MAIN.replace(">= 0", ">= 1"), [], "1 of 1 main result is not proved."),
+        (MAIN + SLIP.replace("Lemma", "Theorem") + REPAIR, [], "Theorem 2 fails as printed."),
         (MAIN + SLIP, [], "1 slip in print, 1 with no proved repair."),
         (MAIN + SLIP + REPAIR.replace("x != 0", "x != 1"), [], "1 with no proved repair."),
         (MAIN + SLIP + REPAIR, ["main"], "The result is proved."),
