@@ -43,7 +43,7 @@ def _entry(name: str, transport: Transport) -> dict[str, Any]:
         metric, weights = space.metric, [numeral(weight) for weight in factors]
         first_sink, potentials = 0, above | below
         points = [
-            [a[p], b[p], distance(potentials.get(p, 0)), [numeral(x) for x in place]]
+            [a[p], b[p], distance(potentials.get(p, 0)), [numeral(x) if x else "0" for x in place]]
             for p, place in zip(sources, places, strict=True)
         ]
     else:

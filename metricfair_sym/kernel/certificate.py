@@ -11,6 +11,7 @@ import re
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 from itertools import accumulate
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -68,6 +69,7 @@ def _read_type(data: Any, room: int = MAX_ARITY) -> Type:
     return _read_type(data[0], room - 1), _read_type(data[1], room - 1)
 
 
+@lru_cache(maxsize=1024)
 def _read_number(text: str) -> Fraction:
     require(_NUMERAL.fullmatch(text), "a numeral is malformed")
     top, _, bottom = text.partition("/")

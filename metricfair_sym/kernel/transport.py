@@ -67,14 +67,24 @@ def _places(entry: TransportEntry) -> list[Sequence[Fraction]]:
     axes = []
     for k, weight in enumerate(weights):
         spend(20 * len(points) * (_words(weight.numerator) + _words(weight.denominator)) ** 2)
-        axes.append([weight * point.place[k] for point in points])
-    return list(zip(*([axis for axis in axes if len(set(axis)) > 1] or axes[:1]), strict=True))
+        axes.append([point.place[k] and weight * point.place[k] for point in points])
+    varying = [axis for axis in axes if axis.count(axis[0]) < len(axis)]
+    return list(zip(*(varying or axes[:1]), strict=True))
 
 
 def _lengths(metric: str, place: Sequence[int], axes: Sequence[Sequence[int]]) -> Iterable[int]:
     """From one place to several, which are given feature by feature."""
     parts = [[abs(x - y) for y in axis] for x, axis in zip(place, axes, strict=True)]
     return map(sum if metric == "l1" else max, zip(*parts, strict=True))
+
+
+def _sparse_lengths(
+    place: Sequence[int], axes: Sequence[Sequence[int]], norms: Sequence[int]
+) -> Iterable[int]:
+    """As `_lengths` for l1, from the lengths to the origin: the place's zeros change nothing."""
+    pairs = zip(place, axes, strict=True)
+    changes = [[abs(x - y) - abs(y) for y in axis] for x, axis in pairs if x]
+    return map(sum, zip(norms, *changes, strict=True))
 
 
 def _check(entry: TransportEntry) -> str:
@@ -121,11 +131,17 @@ def _check(entry: TransportEntry) -> str:
         require(all(abs(v - u) <= y - x for (x, u), (y, v) in pairwise(line)), steep)
     else:
         width = 1 if metric == "matrix" else len(places[0])
-        spend(len(sources) * len(sinks) * width * words)
+        filled = max((width - places[i].count(0) for i in sources), default=0)
+        sparse = metric == "l1" and 2 * filled < width
+        spend(len(sources) * len(sinks) * (filled + 1 if sparse else width) * words)
         axes = list(zip(*[places[j] for j in sinks], strict=True))
         tolls = [potentials[j] for j in sinks]
+        norms = [sum(map(abs, places[j])) for j in sinks]
         for i in sources:
-            lengths = places[i] if metric == "matrix" else _lengths(metric, places[i], axes)
+            if sparse:
+                lengths = _sparse_lengths(places[i], axes, norms)
+            else:
+                lengths = places[i] if metric == "matrix" else _lengths(metric, places[i], axes)
             require(potentials[i] <= min(map(add, lengths, tolls)), steep)
 
     weights = ", ".join(numeral(weight) for weight in entry.weights)

@@ -12,6 +12,8 @@ from openpyxl import Workbook
 
 import metricfair_sym as mf
 from metricfair_sym.groups import space, unfair
+from metricfair_sym.kernel.limits import Rejected
+from metricfair_sym.kernel.transport import Point, TransportEntry, check_transport
 
 RISK = """\
 id,race,sex,age,decile,degree,remark,decile
@@ -201,6 +203,25 @@ def test_a_category_too_large_for_a_certificate_is_refused(monkeypatch):
     monkeypatch.setattr(space, "MAX_CATEGORY_COORDINATES", 5)
     with pytest.raises(mf.InputError, match="a category has 3 values"):
         with_feature("abc").certificate()
+
+
+def test_the_kernel_checks_potentials_at_places_that_are_mostly_zeros():
+    def entry(flow, distance, potentials):
+        places = [[3, 0, 0], [0, -3, 0], [2, 0, 0], [0, -3, 1]]
+        points = [
+            Point(int(n < 2), int(n >= 2), Fraction(potentials[n]), list(map(Fraction, places[n])))
+            for n in range(4)
+        ]
+        arcs = [(i, j, Fraction(1, 2)) for i, j in flow]
+        return TransportEntry("", "l1", [Fraction(1)] * 3, points, arcs, Fraction(distance))
+
+    for shift in (-4, 6):  # the most that the distances 5 and 7 across the flow allow
+        assert "exactly 1" in check_transport(entry([(0, 2), (1, 3)], 1, [1 + shift, 1, shift, 0]))
+    for shift in (-5, 7):
+        with pytest.raises(Rejected, match="differ by more"):
+            check_transport(entry([(0, 2), (1, 3)], 1, [1 + shift, 1, shift, 0]))
+    with pytest.raises(Rejected, match="differ by more"):
+        check_transport(entry([(0, 3), (1, 2)], 6, [7, 5, 0, 0]))
 
 
 def worst_rows(result):
