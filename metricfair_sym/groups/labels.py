@@ -17,7 +17,8 @@ from .cells import absence, is_missing
 _NUMBER = re.compile(r"-?[0-9]{1,30}(?:\.[0-9]{1,30})?")
 _LETTERS = re.compile(r"[^\W\d_]+")
 _REPEATED = re.compile(r"(?:(.)\1+)+")
-_NARROW = {code + 0xFEE0: code for code in range(0x21, 0x7F)} | {ord("−"): ord("-")}
+_NARROW = {code + 0xFEE0: code for code in range(0x21, 0x7F)}
+_TYPED = str.maketrans("−‐‑–—‘’“”", "-----''\"\"")  # what autocorrection makes of these marks
 # A column of just these holds no codes, short as they are.
 _ABBREVIATIONS = ({"f", "m"}, {"n", "y"})
 _SHORT_WORDS = {"no", "or", "of", "to", "in"}
@@ -38,7 +39,7 @@ def exact_key(cell: str) -> str:
 
 def loose_key(cell: str) -> tuple[bool, Decimal, str]:
     """Equal for `1.1` and `1.10`, and for `Aa` and `aa.`. Numbers sort first, by value."""
-    text = plain_key(unicodedata.normalize("NFKC", cell)).replace("−", "-").removesuffix(".")
+    text = plain_key(unicodedata.normalize("NFKC", cell)).translate(_TYPED).removesuffix(".")
     return (False, Decimal(text), "") if _NUMBER.fullmatch(text) else (True, Decimal(0), text)
 
 
@@ -52,7 +53,7 @@ def _fold_word(found: re.Match[str]) -> str:
 
 def _safe_key(cell: str) -> str:
     """Equal only for spellings that nobody would give to two values, such as `1` and `1.0`."""
-    text = exact_key(cell).translate(_NARROW).removesuffix(".")
+    text = exact_key(cell).translate(_NARROW | _TYPED).removesuffix(".")
     return _LETTERS.sub(_fold_word, re.sub(r"^(-?[0-9]+)\.00?$", r"\1", text))
 
 

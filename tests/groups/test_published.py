@@ -144,6 +144,7 @@ def test_what_is_no_category(cells, cause):
         (["True", "Unknown", "False", "false"], Fraction(1, 2)),
         (["Felony", "felony ", "Petty", "Other"], Fraction(1, 2)),
         (["same", "same"], 0),
+        (["25 - 45", "25 – 45", "Master's", "Master’s"], 0),
     ],
 )
 def test_categories(cells, emd):
