@@ -44,7 +44,7 @@ class _Search:
 
     def run(self) -> Composition:
         result, causes = self.result, list[str]()
-        self.problem.setting.require_possible()
+        result.possible = self.problem.setting.possible_values()
         for method in self._methods():
             try:
                 method()

@@ -52,9 +52,31 @@ def _table(case: Case) -> Iterator[str]:
         yield f"    and {len(names) - _MAX_ROWS:,} more; --json has them all"
 
 
+def listed_cases(result: Composition) -> list[Case]:
+    """The witnesses, or the one counterexample to a claim."""
+    return [each for each in result.cases if each.pairs][: 1 if result.failure else None]
+
+
+def why_no_witness(result: Composition) -> str:
+    """For a result with no listed case."""
+    if not result.pipeline.classifiers:
+        return "the formula has no classifiers"
+    if not result.has_bound:
+        return "there is no bound for one to attain"
+    if not result.tight:
+        return "no probabilities were found that need the whole bound"
+    return (
+        "with symbols for the distances of this many classifiers it would be too long, so the "
+        "kernel checked that one exists; to see one, give the distances as numbers with "
+        "`--distance` or `--distances`"
+    )
+
+
 def _witness_lines(result: Composition) -> Iterator[str]:
-    cases = result.cases[:1] if result.verdict == "refuted" else result.cases
-    for case in [each for each in cases[:_MAX_CASES] if each.pairs]:
+    cases = listed_cases(result)
+    if not cases:
+        yield from indented([f"no witness is listed: {why_no_witness(result)}"], 2)
+    for case in cases[:_MAX_CASES]:
         measure = "distance" if result.delta_term is None else "delta"
         need = "no distance is enough" if case.distance is None else f"the {measure} needed is "
         need += "" if case.distance is None else _value(case.distance, 2 * _MAX_CELL)
@@ -85,7 +107,15 @@ def _bound_lines(result: Composition) -> Iterator[str]:
         yield f"it depends on {_listed(result.depends_on)}"
 
 
-def claimed_bound_lines(result: Composition) -> Iterator[str]:
+def claim_values(result: Composition) -> dict[str, Term]:
+    """The values of the symbols at which a claim fails or has slack."""
+    if not result.failure:
+        return result.slack or {}
+    values = list(result.failure.values.items())
+    return dict(values[: len(values) - 2 * len(result.pipeline.classifiers)])  # less the pairs
+
+
+def _claimed_bound_lines(result: Composition) -> Iterator[str]:
     if result.pipeline.claim is None:
         return
     outcome: str = "not decided" if result.verdict == "unknown" else result.verdict
@@ -100,8 +130,8 @@ def claimed_bound_lines(result: Composition) -> Iterator[str]:
         values = [f"{name} = {as_text(value)}" for name, value in result.slack.items()]
         yield f"it is above the bound at {_listed(values)}"
     if result.failure:
-        values = [f"{name} = {value}" for name, value in result.failure.texts().items()]
-        del values[len(values) - 2 * len(result.pipeline.classifiers) :]  # the table has those
+        texts = result.failure.texts()
+        values = [f"{name} = {texts[name]}" for name in claim_values(result)]
         where = f"at {_listed(values)} " if values else ""
         if result.verdict == "undefined":
             yield f"{where}the claim has no value"
@@ -123,9 +153,9 @@ def _statement_lines(result: Composition) -> Iterator[str]:
 def composition_lines(result: Composition) -> Iterator[str]:
     yield painted_verdict(result.verdict)
     message = [result.message] if result.message else []
-    yield from indented([*claimed_bound_lines(result), *_bound_lines(result), *message], 2)
+    yield from indented([*_claimed_bound_lines(result), *_bound_lines(result), *message], 2)
     yield from _witness_lines(result)
-    if result.failure or result.tight or result.attained is not None:
+    if result.failure or listed_cases(result):
         subject = "counterexample" if result.failure else "witness"
         yield from indented([f"{subject} {confirmation(result)}"], 2)
     yield from _statement_lines(result)

@@ -52,7 +52,7 @@ class Composition(Judged, Certified, Displayed):
     accepted that it is attained; an `infinite` bound is tight too. `cases` has one witness if the
     distances are numbers, and otherwise one for each way in which the bound can arise, unless they
     are too many. `theorem` is the one that the verdict rests on. `setting` is a statement that
-    assumes what is taken of the symbols.
+    assumes what is taken of the symbols, and `possible` gives them values that meet it.
 
     With deltas or `at`, `delta_term` is the certified delta at `distance`, and `tight` and `cases`
     are about that delta. `attained` is the witness's value where it only agrees with the bound to
@@ -79,6 +79,7 @@ class Composition(Judged, Certified, Displayed):
     claim_is_tight: bool | None = None
     slack: dict[str, Term] | None = None
     setting: Term | None = None
+    possible: dict[Term, Term] = field(default_factory=dict)
     found_by: str | None = None
     second_opinion: str = ""  # why Z3 did not confirm the counterexample, or else the witness
 

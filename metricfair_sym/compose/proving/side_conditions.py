@@ -60,16 +60,18 @@ class Setting:
         declarations = declared([*self.symbols, *variables])
         return statement(declarations, [*self.assumptions, *assumptions], claim)
 
-    def require_possible(self) -> None:
-        """Otherwise any bound at all would hold."""
+    def possible_values(self) -> dict[Term, Term]:
+        """Values of the symbols that meet the assumptions. With none, any bound would hold."""
         small = dict.fromkeys(self.symbols, num(Fraction(1, 1024)))
         if Evaluator().truth(substitute(make("and", *self.assumptions), small)):
-            return
-        if self.resources.search(self.statement(FALSE), _SEARCH_SECONDS).verdict != "refuted":
+            return small
+        found = self.resources.search(self.statement(FALSE), _SEARCH_SECONDS).theorem
+        if found is None or found.verdict != "refuted":
             raise InputError(
                 "no positive values of the symbols were found at which each distance is "
                 "positive (and at most 1, if additive)"
             )
+        return dict(zip(self.symbols, found.model.values, strict=True))
 
     def meanings(self, written: Mapping[Term, Term]) -> dict[Term, Term]:
         """The core form of each of these terms in the symbols."""

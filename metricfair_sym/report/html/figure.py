@@ -6,31 +6,22 @@ from collections.abc import Sequence
 from math import inf
 from typing import Any, NamedTuple
 
-from ...compose.model.pipeline import Formula
+from ...compose.model.pipeline import Formula, Pipeline
 from ...compose.model.result import Composition
 from ...compose.model.values import as_float
 from ...kernel.limits import allowance
 from ...kernel.meaning import scope_of
 from ...kernel.terms import REAL, Term, make, subterms
 from ...notions import Notion
+from .sliders import MAX_SLIDERS, AssumedRanges, Slider, floats_of
 
-_MAX_SLIDERS = 8
 _MAX_PAIRS = 20_000  # in all the cases of a witness
-_SAMPLES = (0.3, 0.2, 0.4, 0.25)
-
-
-class Slider(NamedTuple):
-    symbol: Term
-    at: int  # in the list of terms
-    start: float
-    low: float
-    high: float
 
 
 class Figure(NamedTuple):
     result: Composition
     data: dict[str, Any]
-    sliders: list[Slider]
+    sliders: list[Slider]  # in the order of their symbols, which start the list of terms
     sampled: bool  # its symbols are too many for sliders
 
 
@@ -76,20 +67,30 @@ class _Program:
         return self.places[term]
 
 
-def _starts(result: Composition) -> dict[Term, float]:
-    """Each symbol's first value: that of the counterexample, if there is one."""
+def _limits(pipeline: Pipeline) -> list[tuple[Term, bool, str]]:
+    """Each symbolic distance and delta, which is positive; if it is at most 1 too; what it is."""
+    found: dict[tuple[Term, bool], str] = {}
+    for name, each in pipeline.classifiers.items():
+        found.setdefault((_core(each.distance), each.notion.on_gaps), f"the distance of {name}")
+        found.setdefault((_core(each.delta), True), f"the delta of {name}")
+    return [(term, capped, role) for (term, capped), role in found.items() if term.mask]
+
+
+def _starts(
+    result: Composition, limits: Sequence[tuple[Term, bool, str]]
+) -> tuple[dict[Term, float], list[Slider]]:
+    """Each symbol's first value, which is the counterexample's if there is one, and its slider."""
     pipeline = result.pipeline
     terms = [each.distance for each in pipeline.classifiers.values()]
     terms += [each.delta for each in pipeline.classifiers.values()]
     terms += [each for each in (pipeline.claim, pipeline.at) if each]
     symbols = _symbols(*map(_core, terms))
-    scale = min(1, 4 / max(1, len(symbols)))
+    ranges = AssumedRanges(symbols, [(term, capped) for term, capped, _ in limits])
     known = result.failure.values if result.failure else {}
-    return {
-        each: (as_float(known[each.data[0]]) if each.data[0] in known else None)
-        or round(scale * _SAMPLES[at % len(_SAMPLES)], 6)
-        for at, each in enumerate(symbols)
-    }
+    exact = {each: known[each.data[0]] for each in symbols if each.data[0] in known}
+    starts = ranges.sample(result.possible) | floats_of(exact)
+    sliding = symbols if len(symbols) <= MAX_SLIDERS else []
+    return starts, [ranges.slider(starts, each, exact.get(each)) for each in sliding]
 
 
 def _notion(notion: Notion) -> dict[str, bool]:
@@ -99,11 +100,10 @@ def _notion(notion: Notion) -> dict[str, bool]:
 def figure_of(result: Composition) -> Figure:
     pipeline, names = result.pipeline, list(result.pipeline.classifiers)
     with allowance(inf):
-        starts = _starts(result)
+        limits = _limits(pipeline)
+        starts, sliders = _starts(result, limits)
         program = _Program(starts)
         given = pipeline.classifiers.values()
-        limits = [(each.distance, each.notion.on_gaps) for each in given]
-        limits += [(each.delta, True) for each in given]
         cases = result.cases[: max(1, _MAX_PAIRS // max(1, len(names)))]
         data = {
             "notion": _notion(pipeline.notion),
@@ -119,12 +119,14 @@ def figure_of(result: Composition) -> Figure:
             ],
             "tight": result.tight or result.attained is not None,
             "outline": result.outline,
-            # A symbolic distance or delta is positive; each says whether it is at most 1 too.
-            "assumed": [[program.add(each), capped] for each, capped in limits if _core(each).mask],
+            "assumed": [[program.add(term), capped, role] for term, capped, role in limits],
             "infinite": result.infinite,
             "bound": program.add(result.finite_distance),
             "delta": program.add(result.delta_term),
             "claim": program.add(pipeline.claim),
+            # Distances in different notions are on different scales, so none is the largest.
+            "compared": bool(pipeline.claim or (names[1:] and not pipeline.mixed))
+            and result.delta_term is None,
             "cases": [
                 [[program.add(each) for each in case.pairs[name]] for name in names]
                 for case in cases
@@ -132,10 +134,4 @@ def figure_of(result: Composition) -> Figure:
             ],
             "terms": program.lines,
         }
-        capped = set(_symbols(*[_core(each) for each, at_most_one in limits if at_most_one]))
-    sliders = [
-        Slider(symbol, at, start, min(0.01, start), max(1 if symbol in capped else 2, start))
-        for at, (symbol, start) in enumerate(starts.items())
-    ]
-    sampled = len(sliders) > _MAX_SLIDERS
-    return Figure(result, data, [] if sampled else sliders, sampled)
+    return Figure(result, data, sliders, sampled=len(starts) > len(sliders))

@@ -1,5 +1,5 @@
 
-// Draws each composition, and again whenever a slider moves.
+// Draws each composition, and again whenever a symbol is given another value.
 
 const TOLERANCE = 1e-9;
 const OPERATIONS = {
@@ -37,6 +37,60 @@ function evaluated(terms) {
 
 const decimal = (x) => (Number.isNaN(x) ? "–" : x === Infinity ? "∞" : `${+x.toPrecision(4)}`);
 
+// Which distance or delta is outside the range that the result assumes, if any is.
+function breach(data, values) {
+  const inside = ([at, capped]) => values[at] > 0 && (!capped || values[at] <= 1 + NOISE);
+  const [at, capped, role] = data.assumed.find((each) => !inside(each)) ?? [];
+  if (!role) return "";
+  const value = Number.isNaN(values[at]) ? "have no value" : `be ${+values[at].toPrecision(10)}`;
+  return `${role} would ${value}, but must be above 0${capped ? " and at most 1" : ""}`;
+}
+
+// A decimal or a fraction of two, or else NaN. A comma that could mark thousands is refused.
+function typedNumber(text) {
+  const number = (part) =>
+    /^[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?$/i.test(part) && !/[1-9]\d*,\d{3}$/.test(part) ? +part.replace(",", ".") : NaN;
+  const [top, bottom = 1, ...others] = text.replaceAll("−", "-").split("/").map((part) => number(part.trim()));
+  return others.length ? NaN : top / bottom;
+}
+
+// Ties a slider to its box, and both to the symbol at this place in the terms.
+function connect(row, data, at, draw) {
+  const [slider, box] = row.querySelectorAll("input");
+  const complain = (words) => {
+    row.querySelector("[role=alert]").textContent = words;
+    box.setAttribute("aria-invalid", words !== "");
+  };
+  const accept = (value) => {
+    data.terms[at] = value;
+    complain("");
+    draw();
+  };
+  const fault = (value) => {
+    if (!Number.isFinite(value)) return "Type a number such as 0.25, or a fraction such as 1/3.";
+    const broken = breach(data, evaluated(data.terms.map((term, place) => (place === at ? value : term))));
+    if (broken) return `That is out of range: ${broken}.`;
+    return value > 0 ? "" : `That is out of range: ${row.dataset.name} must be above 0.`;
+  };
+  slider.addEventListener("input", () => {
+    const rounded = +slider.valueAsNumber.toFixed(Math.min(100, Math.max(0, row.dataset.places)));
+    box.value = Math.min(slider.max, Math.max(slider.min, rounded));
+    accept(+box.value);
+  });
+  box.addEventListener("input", () => {
+    const value = typedNumber(box.value);
+    if (fault(value)) return; // it may be half typed
+    slider.min = Math.min(slider.min, value);
+    slider.max = Math.max(slider.max, value);
+    slider.value = value;
+    accept(value);
+  });
+  box.addEventListener("change", () => {
+    const words = fault(typedNumber(box.value));
+    complain(words && `${words} The drawing stays at ${+data.terms[at].toPrecision(10)}.`);
+  });
+}
+
 // All that is drawn, at the values that the symbols now have.
 function scene(data, circuit) {
   const values = evaluated(data.terms);
@@ -51,9 +105,8 @@ function scene(data, circuit) {
   const fair = ({ notion, distance, delta }, pair) =>
     delta ? excess(notion, distance, pair) <= delta + TOLERANCE : needed(notion, pair) <= distance + TOLERANCE;
   const nothing = (obstacle) => ({ corners: [], bound: NaN, guess: NaN, obstacle });
-  if (!data.assumed.every(([at, capped]) => values[at] > 0 && (!capped || values[at] <= 1))) {
-    return nothing("These values put a distance or a delta outside the range that the result assumes.");
-  }
+  const broken = breach(data, values);
+  if (broken) return nothing(`These values are outside the range that the result assumes: ${broken}.`);
   const rounded = nothing("These distances are too extreme to be drawn in floating point.");
   if (distances.some(Number.isNaN)) return rounded;
 
@@ -81,26 +134,34 @@ function scene(data, circuit) {
     bound,
     distance,
     tight: data.tight,
-    guess: relaxed ? NaN : data.claim === null ? distances.reduce((a, b) => Math.max(a, b), 0) : values[data.claim],
+    guess: !data.compared ? NaN : data.claim === null ? distances.reduce((a, b) => Math.max(a, b), 0) : values[data.claim],
   };
 }
 
+// What is said where the dashed outline is enough, and where it is not. Only a claim can fail.
+const OF_A_CLAIM = [
+  ["holds", "The claim is enough at these distances."],
+  ["fails", "The claim is too small: some pairs lie outside it."],
+];
+const OF_THE_LARGEST = [
+  ["", "Here the largest distance of one classifier is enough for the composition."],
+  ["", "Here the composition needs more than the largest distance of one classifier."],
+];
+
 // The certified bound decides wherever it can, and the corners only where it cannot.
-function outcome({ obstacle, exhaustive, least, bound, tight, guess }, subject) {
-  if (obstacle) return ["", obstacle];
-  if (Number.isNaN(guess)) return ["", `${subject} cannot be worked out here.`];
+function outcome({ obstacle, exhaustive, least, bound, tight, guess }, { compared, claim }) {
+  if (obstacle || !compared) return ["", obstacle ?? ""];
+  if (Number.isNaN(guess)) return ["", "The claim cannot be worked out here."];
   const exceeds = (distance) => distance > guess + TOLERANCE * Math.abs(guess);
-  const enough = ["holds", `${subject} is enough at these distances.`];
+  const [enough, short] = claim === null ? OF_THE_LARGEST : OF_A_CLAIM;
   if (bound >= 0 && !exceeds(bound)) return enough;
-  if (tight ? exceeds(bound) : exceeds(least - TOLERANCE)) {
-    return ["fails", `${subject} is too small: some pairs lie outside it.`];
-  }
+  if (tight ? exceeds(bound) : exceeds(least - TOLERANCE)) return short;
   return exhaustive ? enough : ["", ""];
 }
 
 function method({ obstacle, exhaustive, corners }) {
   if (obstacle) return "";
-  if (exhaustive) return "The shaded polygon is the convex hull of the reachable pairs.";
+  if (exhaustive) return "The shaded polygon is the smallest convex one around the pairs that can occur.";
   if (corners.length) return "The shaded polygon joins the reachable pairs that a search found, and may miss some.";
   return "The formula is too large for its reachable pairs to be drawn.";
 }
@@ -128,10 +189,6 @@ for (const figure of document.querySelectorAll("[data-figure]")) {
   const circuit = new Circuit(data.gates);
   const field = (name) => figure.querySelector(`[data-shows=${name}]`);
   const draw = () => {
-    for (const slider of figure.querySelectorAll("input")) {
-      data.terms[slider.dataset.at] = slider.valueAsNumber;
-      slider.nextElementSibling.value = decimal(slider.valueAsNumber);
-    }
     const now = scene(data, circuit);
     const outline = (distance, delta) => (distance >= 0 ? allowed(data.notion, distance, delta) : []);
     const chart = figure.querySelector(".trade-off");
@@ -154,10 +211,10 @@ for (const figure of document.querySelectorAll("[data-figure]")) {
     field("mark").textContent = now.certified || !now.mark ? "Witness" : "Worst pair found";
     field("point").textContent = now.mark ? `(${now.mark.map(decimal).join(", ")})` : "–";
     field("method").textContent = method(now);
-    const [kind, words] = chart ? ["", now.obstacle ?? ""] : outcome(now, data.claim === null ? "The largest distance" : "The claim");
+    const [kind, words] = outcome(now, data);
     field("outcome").className = `outcome ${kind}`;
     field("outcome").textContent = words;
   };
-  figure.addEventListener("input", draw);
+  figure.querySelectorAll(".slider").forEach((row, at) => connect(row, data, at, draw));
   draw();
 }
