@@ -13,7 +13,7 @@ from ...kernel.limits import allowance
 from ...kernel.meaning import scope_of
 from ...kernel.terms import REAL, Term, make, subterms
 from ...notions import Notion
-from .sliders import MAX_SLIDERS, AssumedRanges, Slider, floats_of
+from .sliders import AssumedRanges, Slider, floats_of
 
 _MAX_PAIRS = 20_000  # in all the cases of a witness
 
@@ -22,7 +22,7 @@ class Figure(NamedTuple):
     result: Composition
     data: dict[str, Any]
     sliders: list[Slider]  # in the order of their symbols, which start the list of terms
-    sampled: bool  # its symbols are too many for sliders
+    sampled: bool  # it has symbols, but no sliders
 
 
 def _gates(formula: Formula, names: Sequence[str]) -> list[list[Any]]:
@@ -89,8 +89,7 @@ def _starts(
     known = result.failure.values if result.failure else {}
     exact = {each: known[each.data[0]] for each in symbols if each.data[0] in known}
     starts = ranges.sample(result.possible) | floats_of(exact)
-    sliding = symbols if len(symbols) <= MAX_SLIDERS else []
-    return starts, [ranges.slider(starts, each, exact.get(each)) for each in sliding]
+    return starts, ranges.sliders(starts, exact)
 
 
 def _notion(notion: Notion) -> dict[str, bool]:
@@ -120,6 +119,7 @@ def figure_of(result: Composition) -> Figure:
             "tight": result.tight or result.attained is not None,
             "outline": result.outline,
             "assumed": [[program.add(term), capped, role] for term, capped, role in limits],
+            "slides": bool(sliders),
             "infinite": result.infinite,
             "bound": program.add(result.finite_distance),
             "delta": program.add(result.delta_term),

@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 import numpy
 
 from ...compose.model.values import as_float, as_text
-from ...kernel.terms import Term
+from ...kernel.terms import Term, subterms
 from ...terms.floats import Floats
 
-MAX_SLIDERS = 8
+_MAX_SLIDERS = 8
 _SAMPLES = (0.3, 0.2, 0.4, 0.25)
 _NOISE = 1e-12  # as in geometry.js
 _STRIDES, _REFINEMENTS = 32, 8  # of the search for the end of a range
@@ -76,14 +76,22 @@ class AssumedRanges:
         point = {x: float(f"{each:.2g}") for x, each in zip(self.symbols, samples, strict=True)}
         if self._hold(point):
             return point
-        point |= floats_of(possible)
-        for symbol in self.symbols[:MAX_SLIDERS]:
+        tied = set(subterms(*[term for term, _ in self.limits if term.op != "var"]))
+        moved = floats_of({x: value for x, value in possible.items() if x in tied})
+        point |= moved
+        for symbol in list(moved)[:_MAX_SLIDERS]:
             low, high, places = self._ends(point, symbol)
             middle = point | {symbol: round(low / 2 + high / 2, places)}
             point = middle if self._hold(middle) else point
         return point
 
-    def slider(self, point: Mapping[Term, float], symbol: Term, exact: Term | None) -> Slider:
+    def sliders(self, point: Mapping[Term, float], exact: Mapping[Term, Term]) -> list[Slider]:
+        """There are none for many symbols, or if rounding has taken the point out of range."""
+        if len(self.symbols) > _MAX_SLIDERS or not self._hold(point):
+            return []
+        return [self._slider(point, each, exact.get(each)) for each in self.symbols]
+
+    def _slider(self, point: Mapping[Term, float], symbol: Term, exact: Term | None) -> Slider:
         typed = as_text(exact) if exact and exact.op == "num" else ""
         if not 0 < len(typed) <= _MAX_TYPED:
             typed = f"{point[symbol]:.10g}"

@@ -106,9 +106,9 @@ function scene(data, circuit) {
     delta ? excess(notion, distance, pair) <= delta + TOLERANCE : needed(notion, pair) <= distance + TOLERANCE;
   const nothing = (obstacle) => ({ corners: [], bound: NaN, guess: NaN, obstacle });
   const broken = breach(data, values);
-  if (broken) return nothing(`These values are outside the range that the result assumes: ${broken}.`);
+  if (broken && data.slides) return nothing(`These values are outside the range that the result assumes: ${broken}.`);
   const rounded = nothing("These distances are too extreme to be drawn in floating point.");
-  if (distances.some(Number.isNaN)) return rounded;
+  if (broken || distances.some(Number.isNaN)) return rounded;
 
   const polygons = given.map((each) => allowed(each.notion, each.distance, each.delta, ...each.range));
   const witnesses = data.cases
