@@ -21,7 +21,7 @@ def shown(figure, name):
 
 
 def slide(figure, *values):
-    for slider, value in zip(figure.locator("input").all(), values, strict=True):
+    for slider, value in zip(figure.locator("[type=range]").all(), values, strict=True):
         slider.fill(str(value))
 
 
@@ -41,7 +41,7 @@ def test_the_largest_distance_fails_for_and_and_holds_for_or(visit):
         slide(disjunction, a, b)
         assert shown(conjunction, "needed") == pytest.approx(a + b - a * b)
         assert shown(disjunction, "needed") == pytest.approx(max(a, b))
-        assert "too small" in conjunction.locator(".outcome").inner_text()
+        assert "needs more" in conjunction.locator(".outcome").inner_text()
         assert "is enough" in disjunction.locator(".outcome").inner_text()
 
 
@@ -109,8 +109,7 @@ def test_only_free_symbols_have_sliders_and_only_within_their_range(visit):
     compose("A", "additive", distances={"A": "2*eps"}, claim="root(x^2 - 2, 1, 2)")
     figure = visit().locator("#drawing figure")
     assert shown(figure, "guess") == pytest.approx(math.sqrt(2))
-    slide(figure, 0.9)
-    assert "outside the range" in figure.inner_text()
+    assert figure.locator("[type=range]").get_attribute("max") == "0.5"
 
 
 def test_a_bound_whose_premise_fails_is_no_guarantee(visit):

@@ -60,7 +60,9 @@ class AssumedRanges:
     def _ends(self, point: Mapping[Term, float], symbol: Term) -> tuple[float, float, int]:
         """Round numbers, and their decimal places, which cut the range in 100 steps or more."""
         start = point[symbol]
-        low, high = [self._end(point, symbol, each) for each in (0, max(2, min(2 * start, float_info.max)))]
+        low, high = [
+            self._end(point, symbol, each) for each in (0, max(2, min(2 * start, float_info.max)))
+        ]
         places = 2 - floor(log10(high - low or 1) + 0.001)
 
         def rounded(end: float, inward: int) -> float:
