@@ -8,14 +8,16 @@ to the next. What is set in two dimensions and is too wide is written in a line,
 
 from __future__ import annotations
 
+from itertools import groupby
 from math import inf
 from typing import NamedTuple
 
 from .boxes import TIMES, Box, Boxes, boxed, fenced, leaf, operator_row, separated
 from .mathml import math_element
 
-# In em: the widest piece, the widest fraction or the like, and the widest pair of brackets.
-_MAX_PIECE, _MAX_STACKED, _MAX_BRACKETED = 12.0, 12.0, 9.0
+# In em: the widest piece, the widest fraction or the like, and the widest run whose brackets
+# are kept closed.
+_MAX_PIECE, _MAX_STACKED, _MAX_BRACKETED = 12.0, 12.0, 9.5
 _SCRIPT = 0.72  # the size of a superscript
 _SIGNS = [";", ":≔", ",", "↦", "⟺", "⟹", "∨", "∧", "≤<=≠≥>", "+−", "/", "⋅", "∈", "→"]
 _RANKS = {sign: rank for rank, signs in enumerate(_SIGNS) for sign in signs}  # loosest first
@@ -94,9 +96,17 @@ def _linear(box: Box, *, in_product: bool) -> Boxes | None:
     return fenced(row) if in_product else row
 
 
+def _has_breaks(box: Box) -> bool:
+    """Whether a box is a pair of brackets around something that can be taken apart."""
+    if box.kind not in ("brackets", "group"):
+        return False
+    inside = box.rows[0][1:-1]
+    return len(inside) > 1 or _row_width(inside) > _MAX_STACKED
+
+
 def _is_raised_bracket(box: Box) -> bool:
     """Whether a power has a short exponent that can stay on its base's closing bracket."""
-    if box.kind != "power" or box.rows[0][-1].kind not in ("brackets", "group"):
+    if box.kind != "power" or not _has_breaks(box.rows[0][-1]):
         return False
     return _SCRIPT * _row_width(box.rows[1]) < _MAX_STACKED / 2
 
@@ -125,17 +135,26 @@ def _cost(box: Box, depth: int) -> _BreakCost:
     return _LAST_RESORT if box.kind in ("under", "limits") else _FORBIDDEN
 
 
+def _unbroken_widths(row: Boxes) -> list[float]:
+    """For each box, the width of all that is stuck to it, as a name is to its arguments."""
+    widths: list[float] = []
+    for _, boxes in groupby(row, lambda box: _cost(box, 0) == _FORBIDDEN):
+        run = list(boxes)
+        widths += [_row_width(run)] * len(run)
+    return widths
+
+
 def _placed(row: Boxes, depth: int = 0) -> list[_Placed]:
     """A row with its wide boxes taken apart."""
     placed: list[_Placed] = []
-    for at, box in enumerate(row):
+    for at, (box, unbroken) in enumerate(zip(row, _unbroken_widths(row), strict=True)):
         width, beside = _width(box), row[max(at - 1, 0) : at] + row[at + 1 : at + 2]
         in_product = any(
             each.kind in ("space", "under", "limits") or each.text in ("⋅", "/") for each in beside
         )
-        if width > _MAX_BRACKETED and box.kind in ("brackets", "group"):
+        if unbroken > _MAX_BRACKETED and _has_breaks(box):
             placed += _opened(box, depth)
-        elif width > _MAX_BRACKETED and _is_raised_bracket(box):
+        elif unbroken > _MAX_BRACKETED and _is_raised_bracket(box):
             *head, brackets = box.rows[0]
             *base, closing = _placed(head, depth) + _opened(brackets, depth)
             # Chromium does not enlarge a bracket that is all of a base.

@@ -32,6 +32,10 @@ def _attributes(box: Box, *, first: bool) -> str:
             return ' style="display: none"'
         case "prefix" if box.text == "−" and not first:  # the first of a row is taken to be one
             return ' form="prefix"'
+        case "large":  # Firefox leaves this space out of a formula's width, so a style gives it
+            return ' lspace="0" rspace="0"'
+        case "infix" if box.text == ";":
+            return ' rspace="1em"'
         case "big":
             return ' minsize="2em" maxsize="2em"' + (' form="prefix"' if box.text == "|" else "")
     return ""
