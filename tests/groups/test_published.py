@@ -295,3 +295,17 @@ def test_categories_agree_with_brute_force(seed, metric, monkeypatch):
         listed = {frozenset(row.row for row in each.rows) for each in found.worst_pairs}
         assert listed <= broken
         assert len(listed) == min(5, len(broken))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("metric", ["l1", "linf"])
+def test_a_category_with_hundreds_of_values(metric):
+    rng = random.Random(0)
+    rows = [("AB"[n % 2], 5, rng.randrange(5), f"v{rng.randrange(200)}") for n in range(400)]
+    frame = pd.DataFrame(rows, columns=["race", "decile", "x", "c"])
+    result = groups(frame, features="x,c", weights="1,3", metric=metric, certificate="c.json")
+    norm = sum if metric == "l1" else max
+    matrix = [[norm((abs(u[2] - v[2]), 3 * (u[3] != v[3]))) for v in rows] for u in rows]
+    assert result.pairs[0].emd == groups(frame, matrix=matrix).pairs[0].emd
+    assert mf.verify("c.json").valid
+    assert "v1" not in Path("c.json").read_text()
