@@ -144,9 +144,10 @@ def test_distances_in_different_notions_are_not_compared(read):
 
 
 def test_long_names_leave_room_for_the_sliders(read):
-    page = read(f"{LONG}_1 & {LONG}_2 & β")
+    page = read(f"{LONG}_1 & {LONG}_2 & credit_history_grade & β")
     rows = page.locator("#drawing .slider").all()
-    assert [words(each) for each in rows] == [f"d{LONG}_1", f"d{LONG}_2", "dbeta"]
+    names = [words(each) for each in rows]
+    assert names == [f"d{LONG}_1", f"d{LONG}_2", "dcredit_history_grade", "dβ"]
     assert all(each.locator("[type=range]").bounding_box()["width"] > 180 for each in rows)
     scrolls = "all => all.filter(each => each.scrollWidth > each.clientWidth + 1).length"
     assert page.eval_on_selector_all("#answer p, #given .card, #witness .card", scrolls) == 0

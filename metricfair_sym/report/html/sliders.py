@@ -21,12 +21,16 @@ _MAX_TYPED = 10  # characters of an exact value that a box shows
 
 
 class Slider(NamedTuple):
-    name: str
+    symbol: Term
     start: float
     typed: str  # the start, as the box beside the slider shows it
     low: float
     high: float
     places: int  # the decimal places of a value that is reached by sliding
+
+    @property
+    def name(self) -> str:
+        return str(self.symbol.data[0])
 
 
 class AssumedRanges:
@@ -97,7 +101,7 @@ class AssumedRanges:
         typed = as_text(exact) if exact and exact.op == "num" else ""
         if not 0 < len(typed) <= _MAX_TYPED:
             typed = f"{point[symbol]:.10g}"
-        return Slider(symbol.data[0], point[symbol], typed, *self._ends(point, symbol))
+        return Slider(symbol, point[symbol], typed, *self._ends(point, symbol))
 
 
 def floats_of(values: Mapping[Term, Term]) -> dict[Term, float]:
