@@ -97,11 +97,11 @@ def _linear(box: Box, *, in_product: bool) -> Boxes | None:
 
 
 def _has_breaks(box: Box) -> bool:
-    """Whether a box is a pair of brackets around something that can be taken apart."""
+    """Whether a box is a pair of brackets around enough to be worth taking apart."""
     if box.kind not in ("brackets", "group"):
         return False
-    inside = box.rows[0][1:-1]
-    return len(inside) > 1 or _row_width(inside) > _MAX_STACKED
+    several = len(box.rows[0][1:-1]) > 1
+    return _width(box) > (_MAX_BRACKETED / 3 if several else _MAX_STACKED)
 
 
 def _is_raised_bracket(box: Box) -> bool:
