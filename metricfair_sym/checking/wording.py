@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import count
 
 from ..kernel.logic import literal, negate
@@ -91,16 +91,28 @@ def _range_of(variable: Term, guard: Term) -> Term | None:
 
 
 class Wording:
-    """`written` are formulas of the author's, whose spelling is kept wherever they recur."""
+    """`written` are formulas of the author's, whose spelling is kept wherever they recur.
 
-    def __init__(self, declarations: Sequence[Term], written: Sequence[Term]) -> None:
-        self._taken = {name_of(each) for each in declarations}
+    So is that of the values of the `lets`, whose names are given to nothing else.
+    """
+
+    def __init__(
+        self,
+        declarations: Sequence[Term],
+        written: Sequence[Term],
+        lets: Mapping[str, Term] | None = None,
+    ) -> None:
+        lets = lets or {}
+        self._outer = {*map(name_of, declarations), *lets}
+        self._taken = set(self._outer)
         self._taken |= {part.data[0] for part in subterms(*written) if part.op == "var"}
-        self._outer = {name_of(each) for each in declarations}
         self._spelling: dict[Term, Term] = {}
         self._short: dict[Term, Term] = {}  # by the wording that they stand for
         self._calls = Calls(make("fix", *declarations), *written)
         reading = CoreFacts(declarations)
+        for named in lets.values():
+            if named.type == REAL and (value := reading.meaning(named).value).args:
+                self._spelling.setdefault(value, named)
         for part in _parts_outside_binders(written):
             relation = part.op in ("ge", "gt", "le", "lt", "forall", "exists")
             if relation or (part.op in ("call", "app") and isinstance(part.type, str)):

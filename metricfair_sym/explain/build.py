@@ -17,6 +17,7 @@ from ..kernel.terms import Term
 from ..language.expressions import suggestion
 from ..language.plan import Lemma, Module
 from .model import Assumption, ExplainedResult, Explanation
+from .naming import name_reasons, name_steps
 from .necessity import necessity_of, without
 from .outline import Outline
 from .prose import Prose
@@ -68,8 +69,10 @@ def _explained(result: Result, known: dict[Lemma, Result], prose: Prose) -> Expl
     argued = lemma.counterexample.argument if lemma.counterexample else None
     if block := (argued or lemma).proof:
         explained.steps, explained.steps_refute = outline.steps(block), argued is not None
+        name_steps(explained.steps, {})
     elif result.theorem and result.verdict in ("proved", "vacuous"):
-        explained.reasons = reasons(result.theorem, lemma.scope, citations)
+        told = reasons(result.theorem, lemma.scope, citations, lemma.lets)
+        explained.reasons = name_reasons(told, lemma.lets)
         outline.used.update(facts_used(result.theorem.proof, lemma.scope))
     if result.verdict == "proved":
         if lemma.proof:
@@ -117,6 +120,7 @@ def explain_files(
     explanation.whole = not names
     if with_lemmas:
         explanation.lemmas = _lemmas_behind(explanation, run)
+    explanation.library = _library_proofs(explanation, run)
     if necessity:
         _try_without(explanation, run, progress)
     return explanation
@@ -139,6 +143,19 @@ def _lemmas_behind(explanation: Explanation, run: Run) -> list[ExplainedResult]:
         latest = explain_report(Report(run.results(list(wanted.values())))).results
         found += latest
     return found
+
+
+def _library_proofs(explanation: Explanation, run: Run) -> list[ExplainedResult]:
+    """The library's lemmas that the results use, if they have a title and a written proof."""
+    own = [result.lemma for result in explanation.report]
+    used = dict.fromkeys(
+        Citations(lemma).stating(each.statement)
+        for lemma, explained in zip(own, explanation, strict=True)
+        for each in explained.depends_on
+        if each.in_library
+    )
+    written = [each for each in used if each and each.title and each.proof and each not in own]
+    return explain_report(Report(run.results(written))).results
 
 
 def _try_without(explanation: Explanation, run: Run, progress: Progress | None) -> None:

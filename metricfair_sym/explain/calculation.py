@@ -9,21 +9,18 @@ from ..checking.identities import Identity, gap, identity_of, summed
 from ..checking.replay import premises
 from ..checking.wording import Wording
 from ..kernel.logic import negate
-from ..kernel.printing import show
 from ..kernel.rules import Step
 from ..kernel.terms import ONE, Term, make
 from .algebra import Rescaling, is_trichotomy, rescaling
+from .digest import DEFINING
 from .model import Reason, Sentence, joined
-from .passage import Passage, say
+from .passage import MAX_IDENTITY, Passage, length, say
 
-MAX_PRODUCTS = 8  # a longer sum is only counted
 MAX_GROUNDS = 300  # characters in the facts that one sentence quotes
-DEFINING = ("abs", "max", "min")  # the axioms that only define an operator
 
 
 def _brief(grounds: Iterable[Sentence]) -> bool:
-    terms = [piece for each in grounds for piece in each if isinstance(piece, Term)]
-    return sum(len(show(each)) for each in terms) <= MAX_GROUNDS
+    return sum(map(length, grounds)) <= MAX_GROUNDS
 
 
 class Calculator(ABC):
@@ -132,8 +129,8 @@ class Calculator(ABC):
     ) -> Reason:
         self._latest, count = fact, len(found.products)
         sum_: Sentence = (self.word(summed(found.products)),)
-        if count > MAX_PRODUCTS:
-            sum_ = (f"a sum of {count} products",)
+        if length(sum_) > MAX_IDENTITY:
+            sum_ = (f"a sum of {count} products that is left to the certificate",)
         grounds = [self._listed([each]) for each in dict.fromkeys(facts)]
         if any(each.root is not ONE for each in (*found.products, *found.scale)):
             grounds.append(("a square is never negative",))

@@ -119,6 +119,7 @@ class ExplainedStep:
     idle: bool = False
     by: Sequence[Name] = ()  # the facts and lemmas that the author cites
     lets: Mapping[str, Term] = field(default_factory=dict)  # the abbreviations in scope
+    preamble: Sentence = ()  # defines those that are new, which `heading` and `reasons` use
 
     def walk(self) -> Iterator[ExplainedStep]:
         yield self
@@ -182,6 +183,7 @@ class Explanation(Certified, Displayed, NoTruthValue):
     checked: Sequence[Result] = ()  # the outcomes behind `results` and `related`
     lemmas: Sequence[ExplainedResult] = ()  # what else these rest on, if that was asked for
     whole: bool = True  # no result of the files was left out by name
+    library: Sequence[ExplainedResult] = ()  # the lemmas with written proofs that these use
 
     def __iter__(self) -> Iterator[ExplainedResult]:
         return iter(self.results)

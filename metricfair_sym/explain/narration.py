@@ -18,8 +18,10 @@ from .model import (
     Sentence,
     joined,
 )
+from .naming import with_names
 from .origins import unclaimed
 
+LIBRARY_TITLE = "Lemmas from the library"
 _SHORT = 3  # the depth of a fact that is quoted, and not cited by its line
 _MEANINGS = {
     "proved": "The kernel accepted a proof.",
@@ -76,16 +78,20 @@ def new_definitions(result: ExplainedResult, shown: set[Term]) -> list[Term]:
 
 def step_notes(step: ExplainedStep) -> Iterator[Reason]:
     """All that there is to say under a step, but for its counterexample and inner steps."""
+    yield from (Reason(with_names(each, step.lets)) for each in _grounds(step))
+    yield from step.reasons
+
+
+def _grounds(step: ExplainedStep) -> Iterator[Sentence]:
     if step.message:
-        yield Reason((as_sentence(step.message),))
+        yield (as_sentence(step.message),)
     if step.conditions and (step.kind not in ("qed", "join") or step.verdict != "proved"):
-        yield Reason(("Side conditions: ", *_terms(step.conditions), "."))
+        yield "Side conditions: ", *_terms(step.conditions), "."
     sources = [_cited(each) for each in step.facts if not each.only_value]
     if sources := [*dict.fromkeys(sources), *[_results([each]) for each in step.lemmas]]:
-        yield Reason(("Uses ", *joined(sources), "."))
+        yield "Uses ", *joined(sources), "."
     if valued := dict.fromkeys(_cited(each) for each in step.facts if each.only_value):
-        yield Reason(("Relies on the side conditions of ", *joined(valued), "."))
-    yield from step.reasons
+        yield "Relies on the side conditions of ", *joined(valued), "."
 
 
 def result_notes(result: ExplainedResult) -> Iterator[Reason]:

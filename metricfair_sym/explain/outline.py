@@ -6,12 +6,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from ..checking.assemble import CoreFacts
+from ..checking.identities import is_expansion
 from ..checking.results import FAILED, Result, StepResult, Verdict
 from ..checking.walk import WRITTEN
 from ..checking.wording import Wording
-from ..kernel.meaning import conjuncts
+from ..kernel.meaning import conjuncts, sequent
 from ..kernel.terms import FALSE, ZERO, Term, make
-from ..language.plan import Block, Claim, Fact
+from ..language.plan import Block, Claim, Fact, Lemma
+from .algebra import goes_without_saying
 from .model import ExplainedStep, Name, Premise, Sentence, joined
 from .prose import Prose
 from .reasons import reasons
@@ -83,6 +85,16 @@ def _lets_around(inner: Block, outer: Block) -> dict[str, Term]:
     return {name: value for name, value in first.lets.items() if last.lets.get(name) is value}
 
 
+def _conditions(formula: Term, claim: Claim) -> list[Term]:
+    """What a formula in the scope of a claim needs in order to have a value."""
+    meaning = CoreFacts(claim.scope.declarations).meaning(formula)
+    needed = meaning.value if formula.op == "defined" else meaning.defined
+    word = Wording(claim.scope.declarations, [formula], claim.lets)
+    naturals = [each.args[0] for each in claim.scope.declarations if each.args[1].op == "nat"]
+    worded = dict.fromkeys(map(word, conjuncts(needed)))
+    return [each for each in worded if not goes_without_saying(each, naturals)]
+
+
 def _worst(steps: Iterable[ExplainedStep]) -> Verdict:
     verdicts = {step.verdict for step in steps}
     if verdicts & {*FAILED, "flawed"}:
@@ -100,6 +112,8 @@ class Outline:
         self.used: set[Fact] = set()  # by any step, shown or not
         self._rests_on: dict[Fact, list[Fact]] = {}
         self._written: dict[Fact, ExplainedStep] = {}
+        self._expansions: set[Fact] = set()
+        self._calc_lines: dict[Fact | Lemma, int] = {}  # by the first link of each `calc`
         self._commented = {result.line}
         self._roles: dict[Fact, Sentence] = {}
 
@@ -109,6 +123,8 @@ class Outline:
         for item in block.body:
             if isinstance(item, Claim):
                 self._roles |= _roles(item, block)
+                if item.kind == "join" and item.lead and not item.method:
+                    self._calc_lines[item.lead[0].source] = item.fact.place.line
         return [step for item in block.body for step in self._item(item, block)]
 
     def mark_idle(self, root: Block) -> None:
@@ -175,6 +191,10 @@ class Outline:
         used = facts_used(proof, claim.scope) if proof else {}
         self.used.update(used)
         self._rests_on[fact] = list(used)
+        if claim.kind == "link" and theorem and is_expansion(sequent(theorem.statement).claim):
+            self._expansions.add(fact)
+        if claim.kind == "join":  # the kernel expands without being told, but a reader does not
+            self._rests_on[fact] += self._expansions & {each.source for each in claim.lead}
         if self._routine(claim, part, used):
             return
         step = ExplainedStep(claim.kind, part.line, _heading(claim), part.verdict, fact.formula)
@@ -182,21 +202,19 @@ class Outline:
         step.lets = claim.lets
         if claim.kind in WRITTEN:
             step.by = _cited(claim)
-            step.prose, self._written[fact] = self._comment(part.line), step
+            above = self._calc_lines.get(fact) if claim.kind == "link" else None
+            comments = [self._comment(line) for line in (above, part.line) if line]
+            step.prose, self._written[fact] = " ".join(filter(None, comments)), step
         step.facts = [
             Premise(each.formula, each.label, each.place.line, only_value)
             for each, only_value in used.items()
-            if not each.background
+            if not each.background and (not only_value or _conditions(each.formula, claim))
         ]
-        reading = CoreFacts(claim.scope.declarations)
-        meaning = reading.meaning(fact.formula)
-        needed = meaning.value if fact.formula.op == "defined" else meaning.defined
-        word = Wording(claim.scope.declarations, [fact.formula])
-        step.conditions = list(dict.fromkeys(map(word, conjuncts(needed))))
+        step.conditions = _conditions(fact.formula, claim)
         if theorem:
             step.lemmas = self.citations.of([theorem])
             if not (claim.kind == "join" and claim.method):  # its heading says it all
-                step.reasons = reasons(theorem, claim.scope, self.citations)
+                step.reasons = reasons(theorem, claim.scope, self.citations, claim.lets)
         yield step
 
     def _routine(self, claim: Claim, part: StepResult, used: Iterable[Fact]) -> bool:

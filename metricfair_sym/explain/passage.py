@@ -1,41 +1,31 @@
-"""Lists of sentences, and how they are kept short."""
+"""Lists of sentences, and how long they are."""
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from ..checking.replay import Trail
-from ..kernel.rules import Step, steps_of
+from ..kernel.printing import show
 from ..kernel.terms import Term
-from .model import Name, Reason, joined
+from .model import Name, Piece, Reason, Sentence
 
-MAX_SENTENCES = 10  # in one list
-
-_TALLIED = {
-    "arithmetic": "algebraic identity|algebraic identities",
-    "lemma": "instance of a lemma|instances of lemmas",
-    "interval": "bound by interval arithmetic|bounds by interval arithmetic",
-    "mean_value": "use of the mean value theorem|uses of the mean value theorem",
-}
+MAX_IDENTITY = 500  # characters in an identity that is shown
 
 
 def say(*pieces: str | Term | Name) -> Reason:
     return Reason(pieces)
 
 
-def summary(proof: Step) -> Reason:
-    """What a proof that is too long to tell consists of."""
-    counts = Counter(step.rule for step in steps_of(proof))
-    parts = [
-        (f"{counts[rule]:,} {words.split('|')[counts[rule] > 1]}",)
-        for rule, words in _TALLIED.items()
-        if counts[rule]
-    ]
-    return say(
-        "The details are left to the certificate: ", *(joined(parts) or ["logic alone"]), "."
-    )
+def length(pieces: Iterable[Piece]) -> int:
+    """The characters in the formulas."""
+    return sum(len(show(each)) for each in pieces if isinstance(each, Term))
+
+
+def sentences_in(told: Iterable[Reason]) -> Iterator[Sentence]:
+    for each in told:
+        yield each.sentence
+        yield from sentences_in(each.details)
 
 
 @dataclass
@@ -55,22 +45,3 @@ class Passage:
         if reason not in self.told:
             self.told.add(reason)
             self.sentences.append(reason)
-
-    def finished(self) -> tuple[Reason, ...]:
-        extra = len(self.sentences) - MAX_SENTENCES
-        if extra < 2:
-            return tuple(self.sentences)
-        cut = say(f"({extra} earlier steps are left to the certificate.)")
-        return cut, *self.sentences[extra:]
-
-
-def count_reasons(told: Sequence[Reason]) -> int:
-    return sum(1 + count_reasons(each.details) for each in told)
-
-
-def pruned(told: Sequence[Reason], depth: int) -> tuple[Reason, ...]:
-    cut = (say("(Left to the certificate.)"),)
-    return tuple(
-        Reason(sentence, pruned(details, max(depth - 1, 0)) if depth or not details[1:] else cut)
-        for sentence, details in told
-    )

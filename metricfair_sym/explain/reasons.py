@@ -1,12 +1,12 @@
 """A certificate as an argument that a person can follow.
 
 Each sentence states a step that the kernel accepted. Logic, instances of facts, sorts and mere
-rearrangements are passed over, and a long argument is cut short and says so.
+rearrangements are passed over, and a long argument gives way to its digest.
 """
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from ..checking.identities import given_to, is_expansion, main_identity
 from ..checking.replay import Trail, before, below, fork, premises, propagate_forward
@@ -16,33 +16,28 @@ from ..kernel.limits import TooLarge, allowance
 from ..kernel.logic import literal, negate
 from ..kernel.meaning import scope_of, sequent
 from ..kernel.rules import Step, steps_of
-from ..kernel.terms import Term, apply, substitute, subterms, var
+from ..kernel.terms import REAL, Term, apply, substitute, subterms, var
 from ..kernel.theorems import Theorem
 from ..language.plan import Premises
 from ..tactics.propositional import Cause
 from ..terms.literals import body_at, unfolded
-from .calculation import DEFINING, Calculator
+from .calculation import Calculator
+from .digest import digest, rule_name
 from .model import Name, Reason, Sentence
-from .passage import Passage, count_reasons, pruned, say, summary
+from .passage import Passage, length, say, sentences_in
 from .usage import Citations
 
-MAX_STEPS = 3000  # a longer certificate is only summarized
+MAX_STEPS = 3000  # a longer certificate is not replayed
 MAX_ARGUMENTS = 120  # the subproofs that are replayed for one step
 MAX_NESTING = 4
 MAX_FUNCTIONS = 3  # that are given names
-MAX_IN_ALL = 30  # sentences for one step, inner lists included
+MAX_SENTENCES = 16  # for one step, inner lists included
+MAX_LENGTH = 1200  # characters in the formulas of those sentences
+CALCULUS = 2  # times as much for an argument by derivatives, which its identities do not convey
 
 
-_AXIOMS = {
-    "sqrt": "the definition of the square root",
-    "exp_of_sum": "the law of exponents",
-    "exp_tangent": "the tangent to exp at 0",
-    "exp_of_log": "the definition of log",
-    "discrete": "the gap between whole numbers",
-    "archimedes": "the Archimedean property",
-    "induction": "induction",
-}
-_FAMILIES = {"power": "a power", "sum": "a sum", "prod": "a product", "maximum": "a maximum"}
+def _universal(quantified: Term) -> Term:
+    return quantified if quantified.op == "forall" else negate(quantified)
 
 
 class _Narrator(Calculator):
@@ -52,6 +47,8 @@ class _Narrator(Calculator):
         super().__init__(word, goal)
         self.citations, self.left = citations, MAX_ARGUMENTS
         self.functions: dict[Term, Term] = {}
+        self.cut = False  # whether some part of the argument went untold
+        self.first_case: Term | None = None
 
     def name_functions(self, steps: Sequence[Step]) -> list[Reason]:
         """Name the functions to which the mean value theorem is applied."""
@@ -65,13 +62,24 @@ class _Narrator(Calculator):
                 self.word.abbreviate(apply(function, end), self.functions[function], end)
         return sentences
 
+    def name_variable(self, step: Step) -> Term:
+        """Name the variable of a `generalize` step, and the derivatives at it."""
+        _, quantified, variable = step.args
+        parts = subterms(body_at(_universal(quantified), variable))
+        index = any(part.op == "whole" and variable in part.args for part in parts)
+        name = self.word.name(variable, "jnm" if index else "cts")
+        for function, f in self.functions.items() if variable.type == REAL else ():
+            slope = apply(derivative(function)[0], variable)
+            self.word.abbreviate(slope, var(f.data[0] + "'", f.type), variable)
+        return name
+
     # Arguments
 
     def argue(self, here: Passage, goal: Term | None, proof: Step) -> None:
         """Tell how a proof gives a goal or, with None, a contradiction."""
         self.left -= 1
         if self.left < 0 or here.depth > MAX_NESTING:
-            here.add(summary(proof))
+            self.cut = True
             return
         steps = below(proof)
         here.trail, conflict = propagate_forward(here.trail, goal, steps)
@@ -80,19 +88,25 @@ class _Narrator(Calculator):
         elif conflict:
             self._cause(here, None, conflict)
         elif goal is None:
-            here.add(summary(proof))
+            self.cut = True
         elif unfolded(goal):
             self._by_parts(here, goal, proof)
         elif case := fork(here.trail, goal, steps):
-            if sum(step.rule == "interval" for step in steps) > 2:
-                here.add(summary(proof))
-                return
-            for each in case, negate(case):
-                self._suppose(here, ("If ", self.word(each), ":"), [each], goal, proof)
+            self.first_case = self.first_case or case
+            self._by_cases(here, case, goal, proof)
         else:
             denial = negate(goal)
             opening = "Suppose instead that ", self.word(denial), ":"
             self._suppose(here, opening, [denial], None, proof)
+
+    def _by_cases(self, here: Passage, case: Term, goal: Term, proof: Step) -> None:
+        told = {
+            each: self.complete(here.inner(here.trail, each), goal, proof)
+            for each in (case, negate(case))
+        }
+        for each, details in told.items() if any(told.values()) else ():
+            direct = ":" if details else ", this follows directly."
+            here.add(Reason(("If ", self.word(each), direct), details))
 
     def _by_parts(self, here: Passage, goal: Term, proof: Step) -> None:
         for parts in unfolded(goal):
@@ -107,7 +121,7 @@ class _Narrator(Calculator):
                 inner = here.inner(here.trail, *supposed)
                 self.argue(inner, last, proof)
                 if inner.sentences:
-                    here.add(Reason(opening, inner.finished()))
+                    here.add(Reason(opening, tuple(inner.sentences)))
 
     def _suppose(
         self,
@@ -119,17 +133,21 @@ class _Narrator(Calculator):
         known: Trail | None = None,
     ) -> None:
         inner = here.inner(here.trail if known is None else known, *supposed)
-        here.add(Reason(opening, self.complete(inner, goal, proof)))
+        if details := self.complete(inner, goal, proof):
+            here.add(Reason(opening, details))
 
     def complete(self, here: Passage, goal: Term | None, proof: Step) -> tuple[Reason, ...]:
-        """An argument that ends by saying what it has shown."""
+        """An argument that ends by saying what it has shown. It is empty if logic alone does it."""
         self.argue(here, goal, proof)
         if not here.sentences:
-            return (say("This follows directly." if goal else "This contradicts what is known."),)
+            return ()
         if self._latest is not goal and not here.sentences[-1].details:
-            here.add(say("So ", self.word(goal), ".") if goal else say("This is a contradiction."))
+            if goal is None:
+                here.add(say("This is a contradiction."))
+            elif goal is not self.goal:
+                here.add(say("So ", self.word(goal), "."))
         self._latest = goal
-        return here.finished()
+        return tuple(here.sentences)
 
     def tell(self, here: Passage, *facts: Term) -> None:
         for fact in facts:
@@ -169,15 +187,10 @@ class _Narrator(Calculator):
 
     def _general(self, here: Passage, fact: Term | None, step: Step) -> None:
         premise, quantified, variable = step.args
-        universal = quantified if quantified.op == "forall" else negate(quantified)
+        universal, name = _universal(quantified), self.name_variable(step)
         body, known = body_at(universal, variable), before(here.trail, fact)
-        index = any(part.op == "whole" and variable in part.args for part in subterms(body))
-        name = self.word.name(variable, "jnm" if index else "cts")
         if fact is None or fact is not universal:
             self.tell(here, negate(universal))
-            for function, f in self.functions.items():
-                slope = apply(derivative(function)[0], variable)
-                self.word.abbreviate(slope, var(f.data[0] + "'", f.type), variable)
             opening = "Take ", name, " with ", self.word(negate(body)), ":"
             self._suppose(here, opening, [negate(body)], fact, premise, known)
             return
@@ -186,8 +199,9 @@ class _Narrator(Calculator):
         inner.trail |= {negate(each): None for each in guards}
         self.argue(inner, literal(body.args[1]) if guards else body, premise)
         if inner.sentences:
-            shown = self.word(universal), ", because at any such ", name, ":"
-            here.add(Reason(shown, inner.finished()))
+            subject = "The claim holds" if fact is self.goal else self.word(universal)
+            shown = subject, ", because at any such ", name, ":"
+            here.add(Reason(shown, tuple(inner.sentences)))
 
     # Single steps
 
@@ -195,16 +209,9 @@ class _Narrator(Calculator):
         """What a rule is called, unless it is plumbing."""
         if step.rule == "replace" and fact is self.goal and fact is step.clause[-1]:
             return "substituting ", self.word(given[0])
-        if step.rule == "recursion":
-            return ("the recursive definition",)
-        if step.rule == "interval":
-            return "interval arithmetic", *((" from ", *self._listed(given)) if given else ())
-        if step.rule in ("mean_value", "intermediate_value"):
-            return (f"the {step.rule.replace('_', ' ')} theorem",)
-        if step.rule != "axiom" or step.args[0] in DEFINING:
-            return ()
-        name = step.args[0]
-        return (_AXIOMS.get(name) or f"the definition of {_FAMILIES[name.partition('_')[0]]}",)
+        if step.rule == "interval" and given:
+            return "interval arithmetic from ", *self._listed(given)
+        return tuple(filter(None, [rule_name(step)]))
 
     def _lemma(self, here: Passage, fact: Term | None, step: Step, given: list[Term]) -> None:
         statement, values = step.args
@@ -228,29 +235,39 @@ class _Narrator(Calculator):
         return fact, cause[1] if cause and isinstance(cause[1], Step) else None
 
 
-def reasons(theorem: Theorem, scope: Premises, citations: Citations) -> Sequence[Reason]:
+def reasons(
+    theorem: Theorem, scope: Premises, citations: Citations, lets: Mapping[str, Term]
+) -> Sequence[Reason]:
     """Why the claim of a proved statement holds, or why the assumptions of a vacuous one clash."""
     try:
         with allowance():
-            return _narrated(theorem, scope, citations)
+            written = [theorem.statement.args[2], *[fact.formula for fact in scope.facts]]
+            return _narrated(theorem, Wording(scope.declarations, written, lets), citations)
     except TooLarge:
-        return [summary(theorem.proof)]
+        return [say("The algebra is too long to read, and is left to the certificate.")]
 
 
-def _narrated(theorem: Theorem, scope: Premises, citations: Citations) -> Sequence[Reason]:
-    stated, claim = sequent(theorem.statement), theorem.statement.args[2]
-    goal = literal(stated.claim) if theorem.verdict == "proved" else None
+def _readable(told: Sequence[Reason], room: int) -> bool:
+    sentences = list(sentences_in(told))
+    if len(sentences) > room * MAX_SENTENCES:
+        return False
+    return len(sentences) == 1 or sum(map(length, sentences)) <= room * MAX_LENGTH
+
+
+def _narrated(theorem: Theorem, word: Wording, citations: Citations) -> Sequence[Reason]:
+    goal = literal(sequent(theorem.statement).claim) if theorem.verdict == "proved" else None
     if goal and is_expansion(goal):
         return [say("Both sides expand to the same expression.")]
-    if len(steps := steps_of(theorem.proof)) > MAX_STEPS:
-        return [summary(theorem.proof)]
-    word = Wording(scope.declarations, [claim, *[fact.formula for fact in scope.facts]])
-    passage = Passage(given_to(theorem), set())
-    narrator = _Narrator(word, citations, goal)
+    steps, narrator = steps_of(theorem.proof), _Narrator(word, citations, goal)
     named = narrator.name_functions(steps)
-    whole = told = narrator.complete(passage, goal, theorem.proof)
-    for depth in reversed(range(MAX_NESTING)):
-        told = pruned(whole, depth) if count_reasons(told) > MAX_IN_ALL else told
+    if len(steps) > MAX_STEPS:
+        return [*named, digest(steps, goal, word)]
+    told = narrator.complete(Passage(given_to(theorem), set()), goal, theorem.proof)
+    if narrator.cut or not _readable(told, CALCULUS if named else 1):
+        for each in steps:
+            if each.rule == "generalize":
+                narrator.name_variable(each)
+        told = (digest(steps, goal, word, narrator.first_case),)
     whole_sum = main_identity(theorem)
     if whole_sum and whole_sum.chained and not all(each.linear for each in whole_sum.products):
         told = (*told, say("As one identity: ", whole_sum.worded(word), "."))

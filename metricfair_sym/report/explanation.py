@@ -9,6 +9,7 @@ from ..checking.counterexample import Counterexample
 from ..errors import printable
 from ..explain.model import ExplainedResult, ExplainedStep, Explanation, Reason, Sentence, spelled
 from ..explain.narration import (
+    LIBRARY_TITLE,
     meaning,
     necessity_notes,
     new_definitions,
@@ -65,6 +66,7 @@ def _prose_lines(prose: str, by: int) -> Iterator[str]:
 
 def _step_lines(step: ExplainedStep, by: int) -> Iterator[str]:
     """The line number stands in the margin."""
+    yield from _wrapped(step.preamble, by) if step.preamble else ()
     yield from _prose_lines(step.prose, by)
     label = (f"({step.label}) ",) if step.label else ()
     first, *rest = _wrapped((*label, *step.heading, ":" * (step.kind == "block")), by)
@@ -130,5 +132,9 @@ def explanation_lines(explanation: Explanation) -> Iterator[str]:
         section = result.section
         yield from _result_lines(result, shown)
         yield ""
+    if explanation.library:
+        yield from (paint(f"== {LIBRARY_TITLE} ==", "heading"), "")
+    for lemma in explanation.library:
+        yield from (*_result_lines(lemma, shown), "")
     yield from indented(tally(explanation), 0)
     yield explanation.summary()

@@ -36,6 +36,7 @@ def _step_json(step: ExplainedStep) -> dict[str, Any]:
         "kind": step.kind,
         "line": step.line,
         "label": step.label,
+        "preamble": plain(step.preamble),
         "text": plain(step.heading),
         "claim": step.claim and exact_formula(step.claim),
         "prose": step.prose,
@@ -70,4 +71,8 @@ def _result_json(result: ExplainedResult) -> dict[str, Any]:
 
 
 def explanation_json(explanation: Explanation) -> dict[str, Any]:
-    return {"results": [_result_json(e) for e in explanation], "summary": explanation.summary()}
+    return {
+        "results": [_result_json(each) for each in explanation],
+        "library": [_result_json(each) for each in explanation.library],
+        "summary": explanation.summary(),
+    }

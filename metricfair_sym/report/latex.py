@@ -10,11 +10,18 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from ..checking.counterexample import Counterexample
 from ..explain.model import ExplainedResult, ExplainedStep, Explanation, Sentence, joined, spelled
-from ..explain.narration import as_sentence, meaning, necessity_notes, new_definitions
+from ..explain.naming import introduced
+from ..explain.narration import (
+    LIBRARY_TITLE,
+    as_sentence,
+    meaning,
+    necessity_notes,
+    new_definitions,
+)
 from ..explain.outline import declarations_in_words
 from ..files.outputs import sealed
 from ..kernel.limits import allowance
-from ..kernel.terms import Term, make, var
+from ..kernel.terms import Term, make
 from ..terms.abbreviations import abbreviated
 from .latex_headings import FAULTS, THEOREMS, environment_of
 from .latex_text import code, message, text
@@ -53,13 +60,8 @@ def _width(formula: str) -> int:
 
 def _abbreviations(wanted: Lets, lets: dict[str, Term]) -> Iterator[str]:
     """Introduce those that are not yet among the `lets`, which gains them."""
-    for name, value in wanted.items():
-        if name not in lets and value.args:  # a name for a number is not kept
-            head, body = var(name, value.type), abbreviated(value, lets)
-            while body.op == "fun":
-                head, body = make("app", head, body.args[0].args[0]), body.args[1]
-            yield f"Write ${latex(head)} := {latex(body)}$."
-            lets[name] = value
+    for head, body in introduced(wanted, lets):
+        yield f"Write ${latex(head)} := {latex(body)}$."
 
 
 def _counterexample(failure: Counterexample | None) -> Iterator[str]:
@@ -125,7 +127,7 @@ def _calculation(links: Sequence[ExplainedStep], lets: Lets) -> Iterator[str]:
 def _step(step: ExplainedStep, lets: Lets) -> Iterator[str]:
     label = f" ({text(step.label)})" if step.label else ""
     opening = "We claim that " if step.steps else "We have "
-    opening = opening if step.heading == (step.claim,) else ""
+    opening = opening if [type(each) for each in step.heading] == [Term] else ""
     yield " ".join([opening + _sentence(step.heading, lets) + label, *_remarks(step)]) + "."
     yield from _fault(step)
     yield from _steps(step.steps, lets)
@@ -180,10 +182,11 @@ def _result(result: ExplainedResult) -> Iterator[str]:
 def explanation_document(explanation: Explanation) -> str:
     lines, section, shown = [_PREAMBLE], None, set[Term]()
     with allowance(float("inf")):
-        for result in explanation:
-            if result.section and result.section != section:
-                lines += [rf"\section*{{{text(result.section)}}}", ""]
-            section = result.section
+        for result in (*explanation, *explanation.library):
+            title = LIBRARY_TITLE if result in explanation.library else result.section
+            if title and title != section:
+                lines += [rf"\section*{{{text(title)}}}", ""]
+            section = title
             for definition in new_definitions(result, shown):
                 lines += [f"Define {_formula(definition, {})}.", ""]
             lines += [*_result(result), ""]

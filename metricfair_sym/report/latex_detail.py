@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from ..checking.counterexample import Counterexample
 from ..explain.model import ExplainedResult, ExplainedStep, Explanation, Reason, Sentence, spelled
 from ..explain.narration import (
+    LIBRARY_TITLE,
     meaning,
     necessity_notes,
     new_definitions,
@@ -97,6 +98,8 @@ def _failure(failure: Counterexample | None, depth: int) -> Iterator[str]:
 
 def _steps(steps: Sequence[ExplainedStep], depth: int) -> Iterator[str]:
     for step in steps:
+        if step.preamble:
+            yield _entry(depth, "", _sentence(step.preamble))
         if step.prose:
             yield _entry(depth, "", rf"\emph{{{text(step.prose)}}}")
         label = f"({code(step.label)}) " if step.label else ""
@@ -152,4 +155,7 @@ def detailed_document(explanation: Explanation) -> str:
             lines.append(rf"\section*{{{text(result.section)}}}")
         section = result.section
         lines += [*_result(result, shown), ""]
+    lines += [rf"\section*{{{LIBRARY_TITLE}}}"] if explanation.library else []
+    for lemma in explanation.library:
+        lines += [*_result(lemma, shown), ""]
     return sealed("\n".join([*lines, r"\end{document}", ""]))

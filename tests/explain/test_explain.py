@@ -5,7 +5,6 @@ from support import HOSTILE, PATIENCE, ROOT, hostile_proof
 
 import metricfair_sym as mf
 from metricfair_sym.checking.identities import gap, identity_of, summed
-from metricfair_sym.explain import reasons
 from metricfair_sym.kernel.limits import allowance
 from metricfair_sym.kernel.polynomials import Ring
 from metricfair_sym.kernel.rules import steps_of
@@ -161,13 +160,6 @@ def test_the_whole_paper_is_told_in_the_authors_names(paper):
     assert len(told) > 500
     assert [each for each in told if "#" in each] == []
     assert list(explanation_lines(paper))[-1] == paper.summary()
-
-
-def test_a_long_certificate_is_summarized(explain, monkeypatch):
-    monkeypatch.setattr(reasons, "MAX_STEPS", 1)
-    assert sentences(explain(SCALED)[0].reasons) == [
-        "The details are left to the certificate: 1 algebraic identity."
-    ]
 
 
 def test_a_name_checks_only_that_result(write, searches, command):

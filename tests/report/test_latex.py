@@ -3,7 +3,6 @@
 import re
 import shutil
 import subprocess
-from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -40,7 +39,9 @@ def compiles_within_the_page():
 @pytest.mark.parametrize("detail", [False, True])
 def test_the_whole_paper_compiles(detail):
     explanation, source = document(detail=detail)
-    assert source.count(r"\begin{proof}") == Counter(r.verdict for r in explanation)["proved"]
+    assert source.count(r"\begin{proof}") == sum(
+        each.verdict == "proved" for each in (*explanation, *explanation.library)
+    )
     compiles_within_the_page()
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from ...compose.model.result import Composition
 from ...explain.model import ExplainedResult, Explanation, Name, Piece, Sentence
+from ...explain.naming import named
 from ...explain.origins import Slip, main_results, papers, slips, unclaimed
 from ...kernel.terms import Term
 from .figure import figure_of
@@ -105,6 +106,7 @@ def explanation_page(
         few=len(index.results) <= FEW,
         sections=sections,
         pieces=_pieces,
+        named=named,
         clauses=_clauses,
         file_name=_file_name,
         kicker=_kicker,
