@@ -77,14 +77,6 @@ def _cited(claim: Claim) -> list[Name]:
     return [each for each in dict.fromkeys(names) if each.text]
 
 
-def _lets_around(inner: Block, outer: Block) -> dict[str, Term]:
-    """The abbreviations in scope where a block starts: they hold in it, and also after it."""
-    first, last = next(inner.claims(), None), outer.body[-1]
-    if first is None or isinstance(last, Block):
-        return {}
-    return {name: value for name, value in first.lets.items() if last.lets.get(name) is value}
-
-
 def _conditions(formula: Term, claim: Claim) -> list[Term]:
     """What a formula in the scope of a claim needs in order to have a value."""
     meaning = CoreFacts(claim.scope.declarations).meaning(formula)
@@ -125,7 +117,7 @@ class Outline:
                 self._roles |= _roles(item, block)
                 if item.kind == "join" and item.lead and not item.method:
                     self._calc_lines[item.lead[0].source] = item.fact.place.line
-        return [step for item in block.body for step in self._item(item, block)]
+        return [step for item in block.body for step in self._item(item)]
 
     def mark_idle(self, root: Block) -> None:
         needed = [root.fact]
@@ -140,18 +132,18 @@ class Outline:
         self._commented.add(line)
         return self.prose.above(line) if first else ""
 
-    def _item(self, item: Claim | Block, outer: Block) -> Iterator[ExplainedStep]:
+    def _item(self, item: Claim | Block) -> Iterator[ExplainedStep]:
         if isinstance(item, Claim):
             yield from self._claim(item, self.parts.get(item.fact))
         elif item.written:
             step = self._have(item)
-            step.lets = _lets_around(item, outer)
+            step.lets = item.lets
             yield step
         elif heading := self._titled(item):
             line = item.fact.place.line
             step = ExplainedStep("block", line, heading, "proved", prose=self._comment(line))
             step.label = next((each.label for each in item.supposed), None)
-            step.steps, step.lets = self.steps(item), _lets_around(item, outer)
+            step.steps, step.lets = self.steps(item), item.lets
             step.verdict = _worst(step.steps)
             yield step
         else:

@@ -90,6 +90,7 @@ class Block:
     body: list[Claim | Block]
     obtained: Fact | None = None
     written: bool = False  # it is the proof of a `have`
+    lets: dict[str, Term] = field(default_factory=dict)  # the abbreviations where it starts
 
     def claims(self) -> Iterator[Claim]:
         for item in self.body:

@@ -61,8 +61,7 @@ class Planner:
     # Building blocks
 
     def _add(self, item: Claim | Block) -> Fact:
-        if isinstance(item, Claim):
-            item.lets = self.reader.lets()
+        item.lets = self.reader.lets()
         self.body.append(item)
         self.scope = self.scope.plus(item.fact)
         return item.fact

@@ -53,3 +53,9 @@ def test_a_recursion_that_cannot_be_named_is_left_out(check):
     claim = "forall i in 1..2: tries(2, C(i), u) <= 1/2"
     report = check(f"{TRIES} lemma a fix C : nat -> classifier, u : individual show {claim}")
     assert "recursion" not in "".join(report["a"].failure.sides)
+
+
+def test_a_last_block_knows_the_names_around_it(check):
+    proof = "let K = y + 1 obtain z in real with z > K let L = 2*z have z > y take z"
+    report = check(f"lemma a fix y : real show exists x in real: x > y proof {proof} qed")
+    assert list(report["a"].lemma.proof.body[-1].lets) == ["K"]
