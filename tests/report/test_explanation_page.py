@@ -131,6 +131,13 @@ def test_line_numbers_lead_to_their_lines_and_terms_are_explained(explained):
     assert terms == ["certificate", "search", "kernel", "Proved", "Refuted", "Flawed"]
 
 
+def test_a_statement_keeps_the_names_that_its_author_gave(explained):
+    page = explained("lemma one\n  fix x : real\n  let s = x + 7\n  assume s > 1\n  show s > 0\n")
+    assert page.locator(".stated dt").all_text_contents() == ["For all", "Let", "Assume", "Then"]
+    said = ["".join(each.split()) for each in page.locator(".stated dd").all_text_contents()]
+    assert said[1:] == ["s=x+7", "s>1", "s>0"]
+
+
 def test_a_lemma_shows_its_proof_and_links_back_to_its_use(visit):
     mf.explain(name="theorem_10_or", html="page.html")
     page = visit()
@@ -156,7 +163,7 @@ def test_packing_loses_nothing_and_text_stays_text(explained, monkeypatch):
 
 def test_the_whole_paper(visit):
     explanation = mf.explain(html="page.html")
-    assert Path("page.html").stat().st_size < 1_400_000
+    assert Path("page.html").stat().st_size < 1_100_000
     page = visit()
     assert "Mossé, Multiplicative Metric Fairness Under Composition" in page.title()
     assert conclusion(page).startswith("The main results stand.")

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ...compose.model.result import Composition
 from ...explain.model import ExplainedResult, Explanation, Name, Piece, Sentence
-from ...explain.naming import named
+from ...explain.naming import introduced, named
 from ...explain.origins import Slip, main_results, papers, slips, unclaimed
 from ...kernel.terms import Term
 from .figure import figure_of
@@ -107,6 +107,7 @@ def explanation_page(
         sections=sections,
         pieces=_pieces,
         named=named,
+        introduced=introduced,
         clauses=_clauses,
         file_name=_file_name,
         kicker=_kicker,
