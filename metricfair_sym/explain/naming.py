@@ -59,6 +59,7 @@ def name_steps(steps: Sequence[ExplainedStep], outer: Mapping[str, Term]) -> Non
     """Each name is defined before the first step in its scope."""
     known = dict(outer)
     for step in steps:
+        step.lets = step.lets or dict(known)  # a block that runs to the end has none of its own
         step.preamble = _letting(introduced(step.lets, known))
         step.heading = with_names(step.heading, step.lets)
         step.reasons = _named_reasons(step.reasons, step.lets)

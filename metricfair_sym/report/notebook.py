@@ -72,7 +72,8 @@ def _step(step: ExplainedStep) -> str:
     faulty = step.verdict != "proved"
     verdict = f" <strong>{step.verdict}</strong>" if faulty else ""
     body = _reasons(step_notes(step)) + _failure(step.counterexample)
-    return _folded(
+    preamble = f"<p>{_sentence(step.preamble)}</p>" if step.preamble else ""
+    return preamble + _folded(
         f"<small>{step.line}</small> {label}{_sentence(step.heading)}{verdict}",
         body + "".join(map(_step, step.steps)),
         unfolded=faulty or bool(step.steps),

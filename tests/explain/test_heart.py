@@ -58,11 +58,26 @@ def test_only_an_identity_that_is_too_long_is_left_out(explain, monkeypatch):
 
 
 def test_a_name_is_defined_once_and_then_used(explain):
-    first, second = explain(NAMED)[0].steps[:2]
+    result = explain(NAMED)[0]
+    first, second = result.steps[:2]
+    assert "<p>Let " in result._repr_html_()
     assert plain(first.preamble) == "Let w = a^2 + 1 and positive mean w > 0."
     assert (second.preamble, plain(second.heading)) == ((), "w*a <= w*b")
     assert "a^2 + 1" not in " ".join(said(step_notes(second)))
     assert plain([second.claim]) == "(a^2 + 1)*a <= (a^2 + 1)*b"
+
+
+def test_a_comment_above_a_calculation_is_kept(explain):
+    result = explain("""
+        lemma l fix x : real show x^2 + 1 >= 2*x - 1
+        proof
+          # Complete the square.
+          calc x^2 + 1
+            = (x - 1)^2 + 2*x
+            >= 2*x
+        qed
+    """)[0]
+    assert result.steps[0].prose == "Complete the square."
 
 
 def test_a_result_with_no_proof_defines_the_names_in_its_reasons(explain):
