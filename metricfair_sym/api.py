@@ -301,7 +301,7 @@ def groups(
     ruler = choose_ruler(features, metric, weights, scale, matrix)
     columns = choose_columns(group, score, given, id)
     ends = None if score_range is None else read_range(score_range)
-    result = compare(read_people(table, columns, ruler, labels, ends))
+    result = compare(read_people(table, columns, ruler, labels, ends), certificate is not None)
     page = _deferred("report.html.groups:groups_page", result)
     outputs.write(
         result, {CLASSIFIER: result.classifier, CERTIFICATE: result.certificate, PAGE: page}

@@ -9,11 +9,32 @@ import numpy as np
 
 from ..errors import InputError
 from ..kernel.certificate import FORMAT, Certificate
-from ..kernel.limits import MAX_CERTIFICATE_BYTES, TooLarge
+from ..kernel.limits import MAX_CERTIFICATE_BYTES, MAX_TRANSPORT_WORK, TooLarge
 from ..kernel.printing import numeral
 from ..kernel.transport import check_transport
-from .space import Features
+from .space import Features, Space
 from .transport import Transport
+from .whole import WholeArray
+
+
+def _width(space: Features, points: WholeArray) -> int:
+    """The kernel's work for an arc from here is at least the features that vary and are not 0."""
+    sample = [space.features(point) for point in points[:: 1 + len(points) // 50].tolist()]
+    varying = [axis for axis in zip(*sample, strict=True) if len(set(axis)) > 1]
+    return max((sum(map(bool, place)) for place in zip(*varying, strict=True)), default=0)
+
+
+def require_certifiable(space: Space, sources: WholeArray, sinks: WholeArray) -> None:
+    """Refuse, before it is solved, a transport that is sure to be past the kernel's limit."""
+    if not isinstance(space, Features):
+        return
+    arcs, width = len(sources) * len(sinks), min(_width(space, sources), _width(space, sinks))
+    if arcs * width > MAX_TRANSPORT_WORK:
+        raise InputError(
+            f"the table is too large for a certificate: {arcs:,} pairs of distinct points times "
+            f"{width} features is past the kernel's limit of {MAX_TRANSPORT_WORK:,}; "
+            "ask for no certificate, or round the features so that more rows coincide"
+        )
 
 
 def certificate_text(named: Sequence[tuple[str, Transport]]) -> str:

@@ -17,7 +17,7 @@ from .lipschitz import ROUNDING_SLACK, audit, nearly_fair
 from .people import People
 from .result import Fairness, Group, Groups, Offence, Offender, Pair, Stratum, UnfairRows
 from .space import Space
-from .transport import transport
+from .transport import points_to_match, transport
 from .unfair import unfair_pairs
 
 MAX_PAIRS = 2_000
@@ -116,9 +116,9 @@ def _stratum(people: People, given: str | None, members: dict[str, list[int]]) -
     space = people.space
     if space is None:
         return Stratum(given, groups, {}, [Pair(a, b, given, None, {}, True) for a, b in ordered])
-    flows = [(a, b, transport(space, a.rows, b.rows)) for a, b in ordered]
     symmetric = all(fault.kind != "symmetry" for fault in space.faults())
     fairness = _fairness(people, space, rows, symmetric)
+    flows = [(a, b, transport(space, a.rows, b.rows)) for a, b in ordered]
     pairs = [Pair(a, b, given, flow, fairness, symmetric) for a, b, flow in flows]
     return Stratum(given, groups, fairness, pairs)
 
@@ -210,11 +210,25 @@ def _notes(people: People, strata: list[Stratum]) -> Iterator[str]:
         yield f"There are scores of 0 in {_quoted(names)}. {_ZEROS}"
 
 
-def compare(people: People) -> Groups:
+def _require_within_reach(space: Space, members: dict[str, list[int]], certified: bool) -> None:
+    """Refuse a pair of groups that is too large before any time goes on the others."""
+    for two in combinations(members.values(), 2):
+        ends = points_to_match(space, *two)
+        if certified:
+            from .certificate import require_certifiable
+
+            require_certifiable(space, *ends)
+
+
+def compare(people: People, certified: bool = False) -> Groups:
+    """`certified` says that a certificate will be asked for."""
     members = _members(people)
     pairs = sum(math.comb(len(each), 2) for each in members.values())
     if pairs > MAX_PAIRS:
         raise InputError(f"there are {pairs:,} pairs of groups, past the limit of {MAX_PAIRS:,}")
+    if people.space is not None:
+        for each in members.values():
+            _require_within_reach(people.space, each, certified)
     strata = [_stratum(people, given, each) for given, each in members.items()]
     offences = list(_offences(people))
     notes = [*([_WITHOUT_A_METRIC] if offences else []), *_notes(people, strata)]

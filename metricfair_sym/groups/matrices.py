@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
@@ -46,6 +47,29 @@ def _order(name: str, found: list[str], ids: list[str] | None, side: str) -> lis
     )
 
 
+def _entries(table: Table, left: int) -> list[list[str]]:
+    """Plain decimals pass a row at a time. A column with any other cell is read in full."""
+    mark = "," if table.delimiter == ";" else "."
+    decimal = rf"[0-9]{{1,40}}+(?:[{mark}][0-9]{{1,40}}+)?+(?:[eE][-+]?[0-9]{{1,2}}+)?+"
+    entries = [row.cells[left:] for row in table.rows]
+    size = len(table.header.cells) - left
+    one, whole_row = re.compile(decimal), re.compile(rf"(?:{decimal} ){{{size}}}+")
+    unusual: set[int] = set()
+    for row in entries:
+        line = " ".join(row)
+        if len(unusual) < size and not whole_row.fullmatch(line + " "):
+            unusual.update(j for j, cell in enumerate(row) if not one.fullmatch(cell))
+        if mark in line and mark != ".":
+            row[:] = [cell.replace(mark, ".") for cell in row]
+    for j in sorted(unusual):
+        heading = table.header.cells[left + j]
+        for record, row, entry in zip(table.rows, entries, numbers(table, heading), strict=True):
+            if entry[0] == "-" and entry.strip("-0."):
+                raise table.error(record, heading, f"the distance `{entry}` is negative")
+            row[j] = entry
+    return entries
+
+
 def read_matrix(given: object, size: int, ids: list[str] | None) -> list[list[str]]:
     """The shape tells whether there are labels above the entries or to their left."""
     if size > MAX_MATRIX_ROWS:
@@ -69,11 +93,8 @@ def read_matrix(given: object, size: int, ids: list[str] | None) -> list[list[st
     across = _order(name, above[0].cells[-size:], ids, "column") if above else None
     down = _order(name, [row.cells[0] for row in body], ids, "row") if left else None
     table = Table(name, Record(0, [str(n + 1) for n in range(width)]), body, delimiter)
-    columns = []
-    for heading in table.header.cells[left:]:
-        columns.append(numbers(table, heading))
-        for row, entry in zip(body, columns[-1], strict=True):
-            if entry[0] == "-" and entry.strip("-0."):
-                raise table.error(row, heading, f"the distance `{entry}` is negative")
+    entries = _entries(table, left)
     across = across or down or list(range(size))
-    return [[columns[j][i] for j in across] for i in down or across]
+    if across != sorted(across):
+        entries = [[row[j] for j in across] for row in entries]
+    return [entries[i] for i in down or across]

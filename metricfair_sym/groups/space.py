@@ -6,21 +6,21 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
-from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
 from ..errors import InputError
 from .categories import category_codes, corner, corner_width
+from .triangles import first_shortcut
 from .whole import (
     MACHINE,
     ROUNDING,
     WholeArray,
     common_denominator,
-    exact_array,
     largest_magnitude,
     read_whole,
+    read_whole_rows,
     shrunk,
 )
 
@@ -89,6 +89,20 @@ class Space(ABC):
     @abstractmethod
     def estimates(self, starts: WholeArray, ends: WholeArray) -> WholeArray:
         """The lengths over `bound`, in floats."""
+
+    def estimated_rows(
+        self, starts: WholeArray, ends: WholeArray
+    ) -> Iterator[tuple[slice, WholeArray]]:
+        """The estimates from each start to every end, for a few starts at a time."""
+        for block in blocks(len(starts), len(ends)):
+            yield block, self.estimates(starts[block, None], ends)
+
+    def estimated_columns(
+        self, starts: WholeArray, ends: WholeArray
+    ) -> Iterator[tuple[slice, WholeArray]]:
+        """The estimates to each end from every start, for a few ends at a time."""
+        for block in blocks(len(ends), len(starts)):
+            yield block, self.estimates(starts, ends[block, None])
 
     def faults(self) -> list[Fault]:
         """The first offence against each law of metrics."""
@@ -211,22 +225,37 @@ class Features(Space):
         ]
 
     def _norm(
-        self, axes: WholeArray, steps: WholeArray, starts: WholeArray, ends: WholeArray
+        self,
+        axes: WholeArray,
+        steps: WholeArray,
+        categories: list[WholeArray],
+        starts: WholeArray,
+        ends: WholeArray | slice,
     ) -> WholeArray:
         combine = np.add if self.metric == "l1" else np.maximum
-        total: WholeArray = np.abs(axes[0][starts] - axes[0][ends])
+        total: WholeArray = axes[0][starts] - axes[0][ends]
+        np.abs(total, out=total)
         for axis in axes[1:]:
             difference = axis[starts] - axis[ends]
             combine(total, np.abs(difference, out=difference), out=total)
-        for at, codes in enumerate(self.codes):
+        for at, codes in enumerate(categories):
             combine(total, (codes[starts] != codes[ends]) * steps[at : at + 1], out=total)
         return total
 
     def lengths(self, starts: WholeArray, ends: WholeArray) -> WholeArray:
-        return self._norm(self.axes, self.steps, starts, ends)
+        return self._norm(self.axes, self.steps, self.codes, starts, ends)
 
     def estimates(self, starts: WholeArray, ends: WholeArray) -> WholeArray:
-        return self._norm(self.rough_axes, self.rough_steps, starts, ends)
+        return self._norm(self.rough_axes, self.rough_steps, self.codes, starts, ends)
+
+    def estimated_rows(
+        self, starts: WholeArray, ends: WholeArray
+    ) -> Iterator[tuple[slice, WholeArray]]:
+        points = np.concatenate([ends, starts])  # Gathered once, so that each block takes a slice.
+        axes, codes = self.rough_axes.take(points, axis=1), [each[points] for each in self.codes]
+        for block in blocks(len(starts), len(ends)):
+            here = np.arange(block.start, block.stop)[:, None] + len(ends)
+            yield block, self._norm(axes, self.rough_steps, codes, here, slice(len(ends)))
 
 
 class Matrix(Space):
@@ -237,11 +266,11 @@ class Matrix(Space):
             raise InputError(
                 f"the matrix has {len(entries):,} rows, and the limit is {MAX_MATRIX_ROWS:,}"
             )
-        values, self.denominator = read_whole(chain.from_iterable(entries))
-        self.entries = exact_array([[values[text] for text in row] for row in entries])
+        self.entries, self.denominator = read_whole_rows(entries)
         self.points = np.arange(len(entries))
         self.bound = largest_magnitude(self.entries)
         self._rough = shrunk(self.entries, self.bound)
+        self._negative = np.signbit(self._rough)  # even where the float is too small to be below 0
         self.error = 4 * ROUNDING
 
     def lengths(self, starts: WholeArray, ends: WholeArray) -> WholeArray:
@@ -251,7 +280,7 @@ class Matrix(Space):
         return np.asarray(self._rough[starts, ends])
 
     def require_nonnegative(self) -> None:
-        if self.entries.min() < 0:
+        if self._negative.any():
             raise InputError("the matrix has a negative distance")
 
     def faults(self) -> list[Fault]:
@@ -261,7 +290,7 @@ class Matrix(Space):
     def _faults(self) -> list[Fault]:
         entries = self.entries
         offences = {
-            "negative": entries < 0,
+            "negative": self._negative,
             "diagonal": entries.diagonal() != 0,
             "symmetry": entries != entries.T,
         }
@@ -270,23 +299,5 @@ class Matrix(Space):
             for kind, where in offences.items()
             if where.any()
         ]
-        shortcut = self._shortcut(symmetric=not offences["symmetry"].any())
+        shortcut = first_shortcut(entries, self._rough, not offences["symmetry"].any())
         return faults + ([Fault("triangle", shortcut)] if shortcut else [])
-
-    def _shortcut(self, symmetric: bool) -> tuple[int, int, int] | None:
-        entries, count = self.entries, len(self.entries)
-        if self.bound < MACHINE:
-            screen, slack = entries.astype(np.min_scalar_type(-2 * self.bound - 1)), 0.0
-        else:
-            screen, slack = self._rough, self.error
-        for i in range(count):
-            first = i if symmetric else 0
-            direct = screen[i, first:] + slack if slack else screen[i, first:]
-            for block in blocks(count, (count - first) // 4):
-                suspect = screen[i, block, None] + screen[block, first:] < direct
-                if suspect.any():
-                    j, k = np.divmod(np.flatnonzero(suspect), count - first)
-                    j, k = j + block.start, k + first
-                    for found in np.flatnonzero(entries[i, j] + entries[j, k] < entries[i, k]):
-                        return i, int(j[found]), int(k[found])
-        return None

@@ -12,7 +12,7 @@ from .simplex import SpanningTree, heights, in_order
 from .space import Features, Space, require_within
 from .whole import WholeArray, exact_array
 
-MAX_PAIRS = 40_000_000
+MAX_PAIRS = 160_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,16 +68,34 @@ def _surplus(counts_a: WholeArray, counts_b: WholeArray) -> WholeArray:
     return np.asarray(np.subtract(*_masses(counts_a, counts_b)))
 
 
+def _counts(space: Space, rows: Sequence[int]) -> WholeArray:
+    return np.bincount(space.at(rows), minlength=int(space.points.max()) + 1)
+
+
+def _to_move(space: Space, here: WholeArray, there: WholeArray) -> tuple[WholeArray, WholeArray]:
+    shared = np.minimum(here, there) if isinstance(space, Features) else 0
+    return here - shared, there - shared
+
+
+def points_to_match(
+    space: Space, rows_a: Sequence[int], rows_b: Sequence[int]
+) -> tuple[WholeArray, WholeArray]:
+    """The sources and the sinks, if each pair of them is to be compared. Too many are refused."""
+    if space.line is not None:
+        return space.at([]), space.at([])
+    here, there = _to_move(space, *_masses(_counts(space, rows_a), _counts(space, rows_b)))
+    sources, sinks = np.flatnonzero(here), np.flatnonzero(there)
+    require_within(len(sources) * len(sinks), MAX_PAIRS)
+    return sources, sinks
+
+
 def transport(space: Space, rows_a: Sequence[int], rows_b: Sequence[int]) -> Transport:
     """Move the uniform distribution on some rows to that on others. Neither list is empty."""
     space.require_nonnegative()
-    count = int(space.points.max()) + 1
-    counts_a, counts_b = (np.bincount(space.at(rows), minlength=count) for rows in (rows_a, rows_b))
+    counts_a, counts_b = _counts(space, rows_a), _counts(space, rows_b)
     here, there = _masses(counts_a, counts_b)
     mass = int(here.sum())
-    if isinstance(space, Features):
-        shared = np.minimum(here, there)
-        here, there = here - shared, there - shared
+    here, there = _to_move(space, here, there)
     sources, sinks = np.flatnonzero(here), np.flatnonzero(there)
     supply, demand = here[sources].tolist(), there[sinks].tolist()
     if not supply:

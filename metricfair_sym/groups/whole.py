@@ -1,8 +1,9 @@
 """Exact numbers in NumPy: whole multiples of one unit, with floats to screen them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
-from math import lcm
+from itertools import chain
+from math import gcd, lcm
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -17,6 +18,7 @@ MAX_BITS = 10_000
 MACHINE = 2**60
 # More than the error that one term, of size 1 at most, brings to a sum of floats.
 ROUNDING = 2.0**-50
+_FLOAT_RANGE = 2**1000
 
 
 def common_denominator(denominators: Iterable[int]) -> int:
@@ -44,13 +46,47 @@ def read_whole(texts: Iterable[str]) -> tuple[dict[str, int], int]:
     return {text: top * (common // bottom) for text, (top, bottom) in ratios.items()}, common
 
 
+def _digits_and_exponents(line: str) -> tuple[WholeArray, WholeArray]:
+    """Each of some decimals, which commas separate, as a whole number and a power of ten."""
+    text = line.lower().encode()
+    parts = np.array(
+        list(map(int, text.replace(b".", b"").replace(b"e", b",").split(b","))), object
+    )
+    characters = np.frombuffer(text + b",", np.uint8)
+    stops = np.flatnonzero((characters == ord(",")) | (characters == ord("e")))
+    points = np.flatnonzero(characters == ord("."))
+    exponents, pointed = np.zeros(len(parts), np.int32), np.searchsorted(stops, points)
+    exponents[pointed] = points + 1 - stops[pointed]
+    written = np.flatnonzero(characters[stops] == ord("e")) + 1
+    exponents[written - 1] += parts[written].astype(np.int32)
+    return np.delete(parts, written), np.delete(exponents, written)
+
+
+def read_whole_rows(rows: Sequence[Sequence[str]]) -> tuple[WholeArray, int]:
+    """As `read_whole`, for millions of numbers: their array, and its denominator."""
+    lines = [",".join(row) for row in rows]
+    if any("/" in line for line in lines):
+        values, denominator = read_whole(chain.from_iterable(rows))
+        return exact_array([[values[text] for text in row] for row in rows]), denominator
+    digits, exponents = map(np.array, zip(*map(_digits_and_exponents, lines), strict=True))
+    places = -int(exponents.min(initial=0))
+    powers = np.array([10**n for n in range(places + int(exponents.max(initial=0)) + 1)], object)
+    common = 10**places
+    for row, shifts in zip(digits, exponents + places, strict=True):
+        row *= powers[shifts]
+        common = gcd(common, *row) if common > 1 else 1
+    if common > 1:
+        digits //= common
+    return exact_array(digits), 10**places // common
+
+
 def largest_magnitude(values: WholeArray) -> int:
     return max(int(values.max(initial=1)), -int(values.min(initial=0)))
 
 
 def exact_array(values: object) -> WholeArray:
     """Machine integers where they have room, and otherwise Python's."""
-    array = np.array(values, dtype=object)
+    array = np.asarray(values, dtype=object)
     return array.astype(np.int64) if largest_magnitude(array) < MACHINE else array
 
 
@@ -61,4 +97,6 @@ def times(values: WholeArray, factor: int) -> WholeArray:
 
 def shrunk(values: WholeArray, bound: int) -> WholeArray:
     """Floats for `values / bound`, though neither may fit in a float."""
-    return np.asarray((values if bound < MACHINE else values.astype(object)) / bound, dtype=float)
+    if bound < _FLOAT_RANGE:
+        return values.astype(float) / float(bound)
+    return np.asarray(values.astype(object) / bound, dtype=float)

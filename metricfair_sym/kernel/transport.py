@@ -74,8 +74,15 @@ def _places(entry: TransportEntry) -> list[Sequence[Fraction]]:
 
 def _lengths(metric: str, place: Sequence[int], axes: Sequence[Sequence[int]]) -> Iterable[int]:
     """From one place to several, which are given feature by feature."""
-    parts = [[abs(x - y) for y in axis] for x, axis in zip(place, axes, strict=True)]
-    return map(sum if metric == "l1" else max, zip(*parts, strict=True))
+    (x, first), *rest = zip(place, axes, strict=True)
+    lengths = [abs(x - y) for y in first]
+    for x, axis in rest:
+        so_far = zip(lengths, axis, strict=True)
+        if metric == "l1":
+            lengths = [n + (x - y if x > y else y - x) for n, y in so_far]
+        else:
+            lengths = [d if (d := x - y if x > y else y - x) > n else n for n, y in so_far]
+    return lengths
 
 
 def _sparse_lengths(

@@ -13,9 +13,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import python
 
+import metricfair_sym
 from metricfair_sym.errors import InputError
+from metricfair_sym.groups import certificate, prices, simplex, space, unfair
 from metricfair_sym.groups import float_plan as guess
-from metricfair_sym.groups import simplex, space, unfair
 from metricfair_sym.groups.certificate import certificate_text
 from metricfair_sym.groups.lipschitz import audit, logarithms
 from metricfair_sym.groups.space import Space
@@ -269,6 +270,27 @@ def test_the_guess_leaves_no_exact_pivot_to_do(monkeypatch, metric, stretch):
     certificate_text([("pair", transport(points, range(171), range(171, 400)))])
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("metric", ["l1", "linf"])
+def test_sparse_samples_and_poor_prices_lead_to_the_same_distance(monkeypatch, metric):
+    points, a, b = cloud(300, random.Random.random, metric), range(50), range(50, 300)
+    distance = transport(points, a, b).distance
+    for name, value in ("_DENSE", 0), ("_COARSE", 20), ("_SAMPLED_PER_POINT", 1):
+        monkeypatch.setattr(prices, name, value)
+        assert transport(points, a, b).distance == distance
+
+
+def test_a_certificate_past_the_limit_is_refused_before_any_solving(monkeypatch, tmp_path):
+    table = tmp_path / "people.csv"
+    table.write_text("g,s,x,y\na,0,0,0\na,0,1,2\nb,1,2,1\nb,1,3,3\n")
+    monkeypatch.setattr(certificate, "MAX_TRANSPORT_WORK", 7)
+    monkeypatch.setattr(simplex.SpanningTree, "optimize", lambda *_: pytest.fail("it was solved"))
+    with pytest.raises(InputError, match="4 pairs of distinct points times 2 features"):
+        metricfair_sym.groups(
+            table, group="g", score="s", features="x,y", certificate=tmp_path / "out.json"
+        )
+
+
 def test_the_certificate_does_not_show_the_order_of_the_rows():
     columns = [["3", "1", "1", "0.5", "7"], ["0", "2", "2", "4", "1"]]
     forward, backward = (
@@ -297,14 +319,14 @@ print(*sys.modules)
 
 
 def test_input_past_a_limit_is_refused():
-    column = [str(row) for row in range(13_000)]
+    column = [str(row) for row in range(26_000)]
     points = Space.of_features([column, column], [Fraction(1)] * 2, "l1", False)
-    with pytest.raises(InputError, match="42,250,000 pairs of distinct points"):
-        transport(points, range(6_500), range(6_500, 13_000))
+    with pytest.raises(InputError, match="169,000,000 pairs of distinct points"):
+        transport(points, range(13_000), range(13_000, 26_000))
     with pytest.raises(InputError, match="the limit is"):
         Space.of_matrix([["0"]] * (space.MAX_MATRIX_ROWS + 1))
     with pytest.raises(InputError, match="common denominator"):
-        Space.of_features([[f"1/{row}" for row in column[1:]]], [Fraction(1)], "l1", False)
+        Space.of_features([[f"1/{row}" for row in column[1:13_000]]], [Fraction(1)], "l1", False)
 
 
 def test_a_negative_distance_is_a_fault_and_is_refused():
