@@ -1,4 +1,7 @@
-"""`metricfair groups` beside a pandas + POT script, whole process, on seeded tables."""
+"""`metricfair groups` beside a pandas + POT script, whole process, on seeded tables.
+
+The largest inputs, in groups_large.py, follow with no peer.
+"""
 
 import argparse
 import json
@@ -8,6 +11,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
+from groups_large import LARGE, print_large
 from timing import METRICFAIR, machine, time_process
 
 PEER = Path(__file__).with_name("groups_peers.py")
@@ -41,11 +45,7 @@ def write_table(
     return names, len(np.unique(features, axis=0))
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--repeats", type=int, default=3)
-    repeats = parser.parse_args().repeats
-    print(machine(), end="\n\n")
+def print_beside_peer(repeats: int) -> None:
     print(
         "| Features | Rows | Distinct | metricfair | pandas + POT | Ratio | Target | Difference |"
     )
@@ -68,6 +68,18 @@ def main() -> None:
                 cells += [f"{peer}, {peer.megabytes:.0f} MB", f"{ours.seconds / peer.seconds:.2f}"]
                 cells += [str(target), difference]
             print("|", " | ".join(cells), "|", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--large", nargs="+", choices=LARGE, help="run only these large inputs")
+    arguments = parser.parse_args()
+    print(machine(), end="\n\n")
+    if not arguments.large:
+        print_beside_peer(arguments.repeats)
+        print()
+    print_large(arguments.large or LARGE, arguments.repeats)
 
 
 if __name__ == "__main__":

@@ -114,7 +114,8 @@ class _Census:
         self._run = reach / scale
         self._rough = [shrunk(level, scale) for level in self._levels]
         self._error = space.error + 4 * ROUNDING + self._doubt / scale
-        places = space.rough_axes[:, profiles.points] if isinstance(space, Features) else []
+        axes = space.rough_axes if isinstance(space, Features) else np.empty((0, 0))
+        places = [axis[profiles.points] for axis in axes]
         self._tiles = Tiles(np.vstack([*self._rough, *places]), _TILE)
 
     def _logarithms(self, values: WholeArray, digits: int) -> WholeArray:

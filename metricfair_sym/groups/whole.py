@@ -98,5 +98,5 @@ def times(values: WholeArray, factor: int) -> WholeArray:
 def shrunk(values: WholeArray, bound: int) -> WholeArray:
     """Floats for `values / bound`, though neither may fit in a float."""
     if bound < _FLOAT_RANGE:
-        return values.astype(float) / float(bound)
+        return np.asarray(values.astype(float) / float(bound))
     return np.asarray(values.astype(object) / bound, dtype=float)
