@@ -116,6 +116,30 @@ def slips(results: Iterable[Result]) -> list[Slip]:
     return [_slip(place, faults, results) for place, faults in places.items()]
 
 
+def false_theorems(found: Iterable[Slip]) -> list[str]:
+    """The places that are theorems themselves, unlike "Theorem 2, proof", and that fail."""
+    return [
+        each.place
+        for each in found
+        if re.fullmatch(r"(main )?theorem[^,]*", each.place, re.IGNORECASE)
+        and each.verdicts != ("flawed",)
+    ]
+
+
+def main_results_stand(results: Iterable[Result]) -> bool:
+    """Whether all that is claimed is proved, but for repaired slips that refute no theorem."""
+    results = list(results)
+    found = slips(results)
+    faults = {name for each in found for name in each.faults}
+    claimed = [each for each in results if not unclaimed(each) and each.name not in faults]
+    return (
+        bool(main_results(results))
+        and all(each.verdict == "proved" for each in claimed)
+        and all(each.repaired for each in found)
+        and not false_theorems(found)
+    )
+
+
 def _slip(place: str, faults: list[Result], results: list[Result]) -> Slip:
     lemmas = {each.lemma for each in faults}
     repairs = [each for each in results if lemmas.intersection(each.lemma.repairs)]

@@ -183,6 +183,8 @@ def _fails_by_rounding(people: People, stratum: Stratum, notion: Notion) -> bool
 
 def _notes(people: People, strata: list[Stratum]) -> Iterator[str]:
     columns = people.columns
+    label = {group.name: group.label for stratum in strata for group in stratum.groups}
+    ordered = [label[name] for name in people.groups.ordered]
     if people.space is None:
         yield _WITHOUT_A_DISTANCE
     if ends := people.score_range:
@@ -191,7 +193,7 @@ def _notes(people: People, strata: list[Stratum]) -> Iterator[str]:
         for spellings in merged:
             yield f"In the column `{column}`, {_quoted(spellings)} are taken as one value."
     for stratum in strata:
-        present = [each.name for each in stratum.groups]
+        present = [each.label for each in stratum.groups]
         where = f"Given {columns.given} = {stratum.given}"
         for notion in NOTIONS.values() if stratum.fairness else ():
             if _fails_by_rounding(people, stratum, notion):
@@ -203,10 +205,10 @@ def _notes(people: People, strata: list[Stratum]) -> Iterator[str]:
                 yield f"{subject} are too many rows to count the pairs that break {name} fairness."
         if len(present) == 1:
             yield f"{where}, the only group is {_quoted(present)}, so there is no pair to compare."
-        elif absent := [name for name in people.groups.ordered if name not in present]:
+        elif absent := [each for each in ordered if each not in present]:
             yield f"{where}, there are no rows of {_quoted(absent)}."
-    with_zeros = {each.name for stratum in strata for each in stratum.groups if each.zeros}
-    if names := [name for name in people.groups.ordered if name in with_zeros]:
+    with_zeros = {each.label for stratum in strata for each in stratum.groups if each.zeros}
+    if names := [each for each in ordered if each in with_zeros]:
         yield f"There are scores of 0 in {_quoted(names)}. {_ZEROS}"
 
 

@@ -6,7 +6,15 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from ..errors import printable
-from ..explain.origins import MainResult, Slip, main_results, papers, slips, unclaimed_tally
+from ..explain.origins import (
+    MainResult,
+    Slip,
+    main_results,
+    main_results_stand,
+    papers,
+    slips,
+    unclaimed_tally,
+)
 from .terminal import indented, paint, painted_verdict, result_lines, summary_line, unread_lines
 
 if TYPE_CHECKING:
@@ -21,11 +29,11 @@ _TROUBLES = {
 }
 
 
-def _main_lines(main: Sequence[MainResult]) -> Iterator[str]:
-    stand = all(each.verdict == "proved" for each in main)
-    yield paint(
-        "The main results stand." if stand else "Not every main result is proved.", "heading"
-    )
+def _main_lines(main: Sequence[MainResult], *, stand: bool) -> Iterator[str]:
+    if any(each.verdict != "proved" for each in main):
+        yield paint("Not every main result is proved.", "heading")
+    else:
+        yield paint("The main results stand." if stand else "Main results:", "heading")
     verdicts = max(len(each.verdict) for each in main)
     places = max(len(each.place) for each in main)
     for each in main:
@@ -53,7 +61,7 @@ def overview_lines(report: Report) -> Iterator[str]:
     """The main results, the slips, and in full whatever is not as expected."""
     yield from indented([f"Checked: {paper}" for paper in papers(report)], 0)
     if main := main_results(report):
-        yield from ("", *_main_lines(main))
+        yield from ("", *_main_lines(main, stand=main_results_stand(report)))
     if found := slips(report):
         yield from ("", paint(_slips_heading(found), "heading"))
         yield from (line for slip in found for line in _slip_lines(slip))

@@ -135,7 +135,7 @@ def test_strata():
     result = groups(given="y", text=PEOPLE + "M,3,0.0,0.1\n")
     assert [(pair.given, pair.emd) for pair in result.pairs] == [("0", 3), ("2", 1)]
     assert [len(stratum.pairs) for stratum in result.strata] == [1, 0, 1]
-    assert "Given y = 1, the only group is `M`" in result.notes[1]
+    assert "Given y = 1, the only group is `g = M`" in result.notes[1]
 
 
 def test_spellings_of_a_group_are_one_group():

@@ -70,6 +70,16 @@ def test_a_main_result_that_fails_is_not_said_to_stand(check):
     assert "at a = 0" in text
 
 
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [('"Lemma 3"', '"Theorem 3"'), ("assume a >= 1", "assume a >= 0"), ("1 < 2", "2 < 1")],
+    ids=["a theorem is false", "a slip has no repair", "another claim fails"],
+)
+def test_the_main_results_stand_only_if_nothing_else_is_amiss(check, old, new):
+    assert "The main results stand." in overview(check(PAPER))
+    assert "Main results:\n  proved  Theorem 1" in overview(check(PAPER.replace(old, new)))
+
+
 def test_a_supposed_fault_that_holds_is_no_slip(check):
     report = check(PAPER.replace("2*a = 1 or ", ""))
     assert not slips(report)

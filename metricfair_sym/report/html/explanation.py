@@ -10,7 +10,14 @@ from pathlib import Path
 from ...compose.model.result import Composition
 from ...explain.model import ExplainedResult, Explanation, Name, Piece, Sentence
 from ...explain.naming import introduced, named
-from ...explain.origins import Slip, main_results, papers, slips, unclaimed
+from ...explain.origins import (
+    false_theorems,
+    main_results,
+    main_results_stand,
+    papers,
+    slips,
+    unclaimed,
+)
 from ...kernel.terms import Term
 from .figure import figure_of
 from .index import FEW, CardRow, PageIndex
@@ -25,12 +32,6 @@ def _title(explanation: Explanation, cited: list[str]) -> str:
         return cited[0]
     files = list(dict.fromkeys(Path(each.file).resolve() for each in explanation))
     return ", ".join(each.name for each in files) if len(files) <= 2 else "Checked results"
-
-
-def _fails_a_theorem(slip: Slip) -> bool:
-    """Whether it is in a theorem itself, and not in a place such as "Theorem 2, proof"."""
-    theorem = re.fullmatch(r"(main )?theorem[^,]*", slip.place, re.IGNORECASE)
-    return bool(theorem) and slip.verdicts != ("flawed",)
 
 
 def _file_name(result: ExplainedResult) -> str:
@@ -98,7 +99,8 @@ def explanation_page(
         main=main_results(checked) if explanation.whole else [],
         slips=found,
         faults=faults,
-        false_theorems=[each.place for each in found if _fails_a_theorem(each)],
+        false_theorems=false_theorems(found),
+        stand=explanation.whole and main_results_stand(checked),
         unproved=[each for each in claimed if each.verdict != "proved"],
         apart=[each for each in shown if unclaimed(each)],
         around_lines=_around_lines,
