@@ -1,19 +1,24 @@
-"""A claim as a question for Z3, cvc5 or Coq.
+"""A claim as a question for Z3, cvc5, Coq or Triples.
 
 Z3 has no exponential, so it gets the sign, tangent and monotonicity facts of each one that occurs.
-A peer may take every term to have a value, which `metricfair` has to prove.
+A peer may take every term to have a value, which `metricfair` has to prove. Triples is asked only
+for the weak form of a strict claim.
 """
 
+import json
+from fractions import Fraction
 from itertools import combinations, permutations
 
 from metricfair_sym.kernel.meaning import sequent
-from metricfair_sym.kernel.terms import ONE, ZERO, make, subterms, var
+from metricfair_sym.kernel.terms import ONE, ZERO, make, num, subterms, var
 from metricfair_sym.language.claims import ClaimReader
+from metricfair_sym.terms.literals import flatten
 
 SIGNS = {"add": "+", "sub": "-", "mul": "*", "div": "/", "le": "<=", "lt": "<", "eq": "="}
 SMT = SIGNS | {"neg": "-", "implies": "=>", "if": "ite", "and": "and true", "or": "or false"}
 COQ = SIGNS | {"implies": "->", "and": "/\\", "or": "\\/"}
 COQ_FUNCTIONS = {"neg": "-", "not": "~", "log": "ln", "abs": "Rabs", "min": "Rmin", "max": "Rmax"}
+SYMPY_FUNCTIONS = {"neg": "-", "sqrt": "sqrt", "abs": "Abs", "min": "Min", "max": "Max"}
 COQ_PROOF = """Proof. intros. unfold Rabs, Rmin, Rmax in *.
 repeat match goal with
 | |- context [if ?test then _ else _] => destruct test
@@ -37,6 +42,9 @@ class Question:
         self.names[value] = name
         if term.op == "sqrt":
             self.facts += [make("le", ZERO, value), make("eq", make("mul", value, value), inner)]
+        elif term.op == "pow":
+            raised = make("pow", value, num(term.args[1].data.denominator))
+            self.facts += [make("le", ZERO, value), make("eq", raised, inner)]
         elif term.op == "log":
             self.facts.append(make("eq", make("exp", value), inner))
         elif term.op == "exp":
@@ -55,6 +63,14 @@ class Question:
             return self.named(term)
         if is_whole_power(term):
             return f"(* 1.0 {' '.join([self.text(args[0])] * args[1].data)})"
+        if op == "pow" and args[1].op == "num":
+            exponent = Fraction(args[1].data)
+            if exponent < 0:
+                return self.text(make("div", ONE, make("pow", args[0], num(-exponent))))
+            if exponent.numerator == 1:
+                return self.named(term)
+            root = make("pow", args[0], num(Fraction(1, exponent.denominator)))
+            return self.text(make("pow", root, num(exponent.numerator)) if exponent else ONE)
         if op == "pow":
             return self.text(make("exp", make("mul", args[1], make("log", args[0]))))
         if op == "abs":
@@ -99,6 +115,26 @@ def for_coq(stated):
     return f"Require Import Reals Psatz. Open Scope R_scope.\nGoal {bound}{goal}.\n{COQ_PROOF}"
 
 
+def for_triples(stated):
+    names = {each: f"x{n}" for n, each in enumerate(stated.variables)}
+
+    def text(term):
+        op, parts = term.op, [text(each) for each in term.args]
+        if op in ("var", "num"):
+            return names.get(term) or f"({term.data})"
+        if op in SYMPY_FUNCTIONS:
+            return f"{SYMPY_FUNCTIONS[op]}({', '.join(parts)})"
+        return f"({(SIGNS | {'pow': '**'})[op].join(parts)})"
+
+    def gaps(formulas, *relations):
+        return [text(make("sub", *each.args[::-1])) for each in formulas if each.op in relations]
+
+    given, claimed = flatten(stated.hypotheses), flatten([stated.claim])
+    if not is_algebraic(stated) or any(each.op not in ("le", "lt") for each in claimed):
+        return None
+    return json.dumps([gaps(claimed, "le", "lt"), gaps(given, "le", "lt"), gaps(given, "eq")])
+
+
 def read(claim):
     reader = ClaimReader()
     assumed = reader.assumptions(claim["assume"])
@@ -106,8 +142,16 @@ def read(claim):
 
 
 def is_algebraic(stated):
-    return not any(each.op in ("exp", "log") for each in subterms(stated.claim, *stated.hypotheses))
+    return not any(
+        each.op in ("exp", "log") or (each.op == "pow" and each.args[1].op != "num")
+        for each in subterms(stated.claim, *stated.hypotheses)
+    )
 
 
 def question(peer, stated):
-    return for_coq(stated) if peer == "coq" else Question(peer == "cvc5").write(stated)
+    """None for a claim with a quantifier or a sum, and for what is outside the peer's field."""
+    if any(each.op == "lam" for each in subterms(stated.claim, *stated.hypotheses)):
+        return None
+    if peer in ("z3", "cvc5"):
+        return Question(peer == "cvc5").write(stated)
+    return for_coq(stated) if peer == "coq" else for_triples(stated)
