@@ -17,7 +17,7 @@ from support import PATIENCE, ROOT, prove, python
 import metricfair_sym as mf
 from metricfair_sym.export.coq.intervals import MAX_EXPONENT
 from metricfair_sym.kernel.terms import FALSE, TRUE, make, var
-from metricfair_sym.language import expressions, source
+from metricfair_sym.language import expressions
 from metricfair_sym.language.claims import ClaimReader
 from metricfair_sym.language.to_sympy import to_sympy
 from metricfair_sym.search.core.sampling import climbed_points
@@ -57,7 +57,7 @@ def test_refusals(command, write, arguments, cause):
 
 @pytest.mark.parametrize("run", ["not ", "-", "x^", "x > 0 -> ", "forall y in real: "])
 def test_a_long_run_of_operators(monkeypatch, run):
-    monkeypatch.setattr(source, "MAX_PENDING", 300)
+    monkeypatch.setattr("metricfair_sym.language.syntax.parsing.MAX_PENDING", 300)
     with pytest.raises(mf.InputError, match="operators are nested"):
         mf.prove(run * 400 + "x > 0")
 
@@ -279,7 +279,7 @@ def test_a_vast_power_under_a_cap_on_memory():
 STATED = {
     "Characters in a proof": "files.paths.MAX_SOURCE_CHARACTERS",
     "Nested brackets": "language.source.MAX_BRACKET_DEPTH",
-    "Signs and operands": "language.source.MAX_PENDING",
+    "Signs and operands": "language.syntax.parsing.MAX_PENDING",
     "Nested quantifiers": "language.expressions.MAX_BINDER_DEPTH",
     "Nested proofs": "language.proofs.MAX_NESTING",
     "Nested imports": "language.modules.MAX_IMPORT_DEPTH",

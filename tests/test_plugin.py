@@ -76,7 +76,7 @@ def test_without_proof_files_the_checker_is_not_loaded(pytester, run):
         import sys
 
         def test_modules():
-            assert not {"lark", "sympy", "z3", "metricfair_sym.kernel"} & set(sys.modules)
+            assert not {"sympy", "z3", "metricfair_sym.kernel"} & set(sys.modules)
         """
     )
     run().assert_outcomes(passed=1)

@@ -14,7 +14,7 @@ EXTENSION = ROOT / "editors" / "vscode"
 
 
 def test_the_coloured_keywords_are_those_of_the_grammar():
-    grammar = (ROOT / "metricfair_sym" / "language" / "grammar.lark").read_text("utf-8")
+    grammar = (ROOT / "metricfair_sym" / "language" / "syntax" / "grammar.lark").read_text("utf-8")
     colours = json.loads((EXTENSION / "proof.tmLanguage.json").read_text("utf-8"))
     coloured = set()
     for rule in colours["patterns"]:

@@ -60,7 +60,7 @@ class _Excerpts(File):
         reader = File(self.loader, self._only(card.lines), self._path)
         reader.module, reader.library = self.module, self.library
         for item in self._sections:
-            if item.meta.line < card.lines[0]:
+            if item.line < card.lines[0]:
                 reader.take(item)
         reader.take(*reader.source.parse("file").children)
         return self.module.lemmas[card.name]

@@ -64,7 +64,7 @@ def rows_of(statement: Term) -> str:
 
 
 def _lines(item: Node) -> Lines:
-    return item.meta.line, item.meta.end_line
+    return item.line, item.end_line
 
 
 def _card(lemma: Lemma, item: Node) -> Card:

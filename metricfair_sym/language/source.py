@@ -3,65 +3,44 @@
 from __future__ import annotations
 
 import re
-import threading
 from bisect import bisect_right
 from collections.abc import Iterator
-from functools import cache, cached_property
-from pathlib import Path
-from typing import Any, TypeAlias
-
-from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken
-from lark.lark import PostLex
-from lark.parsers.lalr_interactive_parser import InteractiveParser
+from functools import cached_property
 
 from ..errors import InputError, Place
 from ..files.paths import MAX_SOURCE_CHARACTERS
 from .hints import form, instead
-from .latex.formulas import FormulaReader
-from .latex.names import Names
 from .latex_scope import Scope
 from .spelling import Spellings, lowered, plain_name
+from .syntax.parsing import (
+    END,
+    MAX_PENDING,
+    Actions,
+    Grammar,
+    TooDeep,
+    UnexpectedToken,
+    UnknownSign,
+    grammar,
+)
+from .syntax.trees import Node as Node
+from .syntax.trees import Token, Tree
 
 MAX_BRACKET_DEPTH = 20_000
-MAX_PENDING = 120_000  # signs and operands that wait for what follows, as in `not not ...`
 
-Node: TypeAlias = Any  # a Tree, a Token, or None for an optional part that was left out
-
-_GRAMMARS = {"file": "grammar.lark", "claim": "grammar.lark", "formula": "formula.lark"}
+_GRAMMARS = {"file": "grammar", "claim": "grammar", "formula": "formula"}
 _WORDS = {
     "NAME": "a name",
     "NUMBER": "a number",
     "STRING": "text in quotation marks",
     "_EQ": "`=`",
     "_TO": "`..`",
-    "$END": "the end",
+    END: "the end",
 }
-_lock = threading.Lock()
-
-
-class _WholeWords(PostLex):
-    """Has names lexed everywhere, so that `order` is never read as `or` and `der`."""
-
-    always_accept = ("NAME", "LATEX", "LATEX_NAME")
-
-    def process(self, stream: Iterator[Token]) -> Iterator[Token]:
-        return stream
-
-
-@cache
-def _parser(grammar: str) -> Lark:
-    return Lark.open(
-        str(Path(__file__).with_name(grammar)),
-        parser="lalr",
-        start=[start for start, home in _GRAMMARS.items() if home == grammar],
-        propagate_positions=True,
-        postlex=_WholeWords(),
-    )
 
 
 def terminal_pattern(name: str) -> str:
     """The regular expression for one kind of word in a proof file."""
-    return _parser(_GRAMMARS["file"]).get_terminal(name).pattern.to_regexp()
+    return grammar(_GRAMMARS["file"]).patterns[name]
 
 
 def tokens(tree: Node) -> Iterator[Token]:
@@ -82,8 +61,7 @@ class Source:
         self._spellings: dict[int, Spellings] = {}  # of the statement that each formula is in
 
     def place(self, node: Node) -> Place:
-        where = node.meta if isinstance(node, Tree) else node
-        return self.at(getattr(where, "line", 1), getattr(where, "column", 1))
+        return self.at(getattr(node, "line", 1), getattr(node, "column", 1))
 
     def at(self, line: int, column: int) -> Place:
         return Place(self.name, line, column, self._lines[line - 1])
@@ -129,7 +107,7 @@ class Source:
             and "$" not in re.sub(r"\\text\{[^{}]*\}", "", self.text)
         )
         if bare_latex:
-            whole = Token("LATEX", self.text, 0, 1, 1, end_pos=len(self.text))
+            whole = Token.of("LATEX", self.text, 0, 1, 1)
             tree: Node = Tree("claim", [Tree("latex", [whole])])
         else:
             tree = self.tree(start)
@@ -144,9 +122,9 @@ class Source:
         return tree
 
     def require_distinct(self, tree: Node, spellings: Spellings) -> None:
-        for token in sorted(tokens(tree), key=lambda each: each.start_pos or 0):
+        for token in sorted(tokens(tree), key=lambda each: each.start_pos):
             if token.type == "LATEX":
-                self._spellings[token.start_pos or 0] = spellings
+                self._spellings[token.start_pos] = spellings
             raised = filter(str.isalpha, lowered(token)) if token.type == "SUPERSCRIPT" else ()
             for spelling in [token] if token.type == "NAME" else raised:
                 if cause := spellings.add(spelling):
@@ -154,23 +132,27 @@ class Source:
 
     def latex(self, formula: Token, scope: Scope) -> Node:
         """The tree of a formula in LaTeX."""
+        from .latex.formulas import FormulaReader
+
         start, end = self._inside(formula)
         tree = FormulaReader(self, start, end, scope).whole()
-        self.require_distinct(tree, self._spellings.get(formula.start_pos or 0) or Spellings())
+        self.require_distinct(tree, self._spellings.get(formula.start_pos) or Spellings())
         return tree
 
     @staticmethod
     def _inside(formula: Token) -> tuple[int, int]:
         found = re.fullmatch(r"(?s)\s*(?:(\$\$?)|\\[(\[])(.*)(?(1)\1|\\[)\]])\s*", formula)
         start, end = found.span(2) if found else (0, len(formula))
-        return start + (formula.start_pos or 0), end + (formula.start_pos or 0)
+        return start + formula.start_pos, end + formula.start_pos
 
-    def _latex_name(self, token: Token, reading: InteractiveParser) -> Token:
+    def _latex_name(self, token: Token, allowed: Actions) -> Token:
         """A name in LaTeX as a name. Between dollar signs it is one where no formula may stand."""
-        allowed = reading.choices()  # type: ignore[no-untyped-call]
+        from .latex.names import Names
+
         if token.type == "LATEX" and ("LATEX" in allowed or "NAME" not in allowed):
             return token
-        return Token.new_borrow_pos("NAME", Names(self, *self._inside(token)).only_name(), token)
+        name = Names(self, *self._inside(token)).only_name()
+        return Token.of("NAME", name, token.start_pos, token.line, token.column)
 
     def exponent(self, run: Token) -> Node:
         """The tree of a run of raised characters, with every part of it placed at the run."""
@@ -186,38 +168,31 @@ class Source:
             tree = Source(self.name, product).tree("claim")
         except InputError:
             raise unclear from None
-        for part in [*[each.meta for each in tree.iter_subtrees()], *tokens(tree)]:
+        for part in [*tree.iter_subtrees(), *tokens(tree)]:
             part.line, part.column = run.line, run.column
         return tree.children[0]
 
     def tree(self, start: str) -> Node:
-        unclosed = self._unclosed_brackets()
+        return self._parsed(start, 0, len(self.text), self._unclosed_brackets())
+
+    def items_on(self, first: int, last: int) -> list[Node]:
+        """Those on some lines of a file that is known to parse."""
+        end = self._line_starts[last - 1] + len(self._lines[last - 1])
+        return list(self._parsed("file", self._line_starts[first - 1], end, []).children)
+
+    def _parsed(self, start: str, offset: int, end: int, unclosed: list[int]) -> Node:
+        parser = grammar(_GRAMMARS[start])
         try:
-            with _lock:
-                parser = _parser(_GRAMMARS[start])
-                return self._parsed(parser.parse_interactive(self.text, start=start))
-        except UnexpectedCharacters as error:
-            place = self.at(error.line, error.column)
-            sign = "..." if self.text.startswith("...", error.pos_in_stream) else error.char
+            return parser.parse(start, self.text, offset, end, self._latex_name)
+        except UnknownSign as error:
+            sign = "..." if self.text.startswith("...", error.offset) else self.text[error.offset]
             cause = f"`{sign}` has no meaning here{instead(sign)}"
-            raise InputError(cause, place) from None
+            raise self.error_at(error.offset, cause) from None
         except UnexpectedToken as error:
             raise self._unexpected(parser, error, unclosed) from None
-
-    def _parsed(self, reading: InteractiveParser) -> Node:
-        token, pending = None, reading.parser_state.value_stack
-        try:
-            for token in reading.lexer_thread.lex(reading.parser_state):  # type: ignore[no-untyped-call]
-                reading.feed_token(
-                    self._latex_name(token, reading) if "LATEX" in token.type else token
-                )
-                if len(pending) > MAX_PENDING:
-                    cause = f"operators are nested past the limit of {MAX_PENDING:,}"
-                    raise self.error(token, cause)
-            return reading.feed_eof(token)  # type: ignore[no-untyped-call]
-        except UnexpectedToken as error:
-            error.interactive_parser = reading  # from which it works out what could follow
-            raise
+        except TooDeep as error:
+            cause = f"operators are nested past the limit of {MAX_PENDING:,}"
+            raise self.error(error.token, cause) from None
 
     def _unclosed_brackets(self) -> list[int]:
         opened: list[int] = []
@@ -231,10 +206,12 @@ class Source:
                 opened.pop()
         return opened
 
-    def _unexpected(self, parser: Lark, error: UnexpectedToken, unclosed: list[int]) -> InputError:
-        token, expected = error.token, set(error.accepts or error.expected)
-        ended = token.type == "$END"
-        offset = len(self.text.rstrip()) if ended else token.start_pos or 0
+    def _unexpected(
+        self, parser: Grammar, error: UnexpectedToken, unclosed: list[int]
+    ) -> InputError:
+        token, expected = error.token, error.expected
+        ended = token.type == END
+        offset = len(self.text.rstrip()) if ended else token.start_pos
         place, found = self._at_offset(offset), self.ending if ended else f"found `{token}`"
         if "RPAR" in expected and unclosed and unclosed[0] < offset:
             return InputError("this `(` is never closed", self._at_offset(unclosed[0]))
@@ -260,8 +237,8 @@ class Source:
         return InputError(f"expected {wanted}, but {found}{hint}", place)
 
     @staticmethod
-    def _word(parser: Lark, terminal: str) -> str:
+    def _word(parser: Grammar, terminal: str) -> str:
         if terminal in _WORDS:
             return _WORDS[terminal]
-        pattern = parser.get_terminal(terminal).pattern
-        return f"`{pattern.value}`" if pattern.type == "str" else terminal.strip("_").lower()
+        literal = parser.literals.get(terminal)
+        return f"`{literal}`" if literal else terminal.strip("_").lower()

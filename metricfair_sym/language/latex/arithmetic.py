@@ -251,7 +251,7 @@ class Arithmetic(Symbols):
         visible = (
             self.signs[start].text in CLOSING and self.signs[self.at - 2].text in CLOSING.values()
         )
-        visible &= inside.meta.start_pos != self.signs[start].start
+        visible &= (inside.line, inside.column) != self.source.position(self.signs[start].start)
         if sign.text == r"\underbrace" and self.next.text in ("_", "^"):
             self.take()
             self.skip_argument()

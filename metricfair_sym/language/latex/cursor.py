@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, Protocol, TypeAlias
 
-from lark import Token, Tree
-
 from ...errors import InputError
+from ..syntax.trees import Token, Tree
 from .tokens import END, WORDS, Sign, signs
 
 MAX_NESTING = 50
@@ -126,13 +125,12 @@ class Cursor:
 
     def token(self, kind: str, text: str, sign: Sign) -> Token:
         line, column = self.source.position(sign.start)
-        return Token(kind, text, sign.start, line, column, line, column, sign.end)
+        token = Token.of(kind, text, sign.start, line, column)
+        token.end_pos = sign.end
+        return token
 
     def node(self, rule: str, sign: Sign, *children: Node) -> Node:
-        tree: Node = Tree(rule, list(children))
-        tree.meta.line, tree.meta.column = self.source.position(sign.start)
-        tree.meta.start_pos, tree.meta.empty = sign.start, False
-        return tree
+        return Tree(rule, list(children), *self.source.position(sign.start))
 
     def number(self, digits: str, sign: Sign) -> Node:
         return self.node("number", sign, self.token("NUMBER", digits, sign))

@@ -1,0 +1,1 @@
+"""The grammars, their tables, and the parser that runs them."""
