@@ -11,7 +11,7 @@ import re
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import accumulate
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -32,6 +32,7 @@ from .transport import Point, TransportEntry
 
 FORMAT = 1
 _NUMERAL = re.compile(r"(-?[0-9]+)(?:/([1-9][0-9]*))?")
+_WITH_DATA = frozenset(("num", "var", "bound", "lam", "definition"))
 _T = TypeVar("_T")
 
 
@@ -42,8 +43,9 @@ def _a(kind: type[_T], value: object) -> _T:
 
 
 def _earlier(items: Sequence[_T], index: object) -> _T:
-    require(0 <= _a(int, index) < len(items), f"the reference {index} is not to an earlier item")
-    return items[_a(int, index)]
+    if type(index) is int and 0 <= index < len(items):
+        return items[index]
+    raise Rejected(f"the reference {_a(int, index)} is not to an earlier item")
 
 
 def _read_json(source: str | bytes) -> Any:
@@ -52,7 +54,9 @@ def _read_json(source: str | bytes) -> Any:
         text = source if isinstance(source, str) else source.decode("utf-8-sig")
         unquoted = "".join(re.sub(r"\\.", "", text).split('"')[::2])
         brackets = re.sub(r"[^\[\]{}]+", "", unquoted)
-        depth = max(accumulate(1 if each in "[{" else -1 for each in brackets), default=0)
+        depth = max(
+            accumulate(map({"[": 1, "{": 1, "]": -1, "}": -1}.__getitem__, brackets)), default=0
+        )
         require(depth <= 2 * MAX_ARITY, "its JSON is nested too deep")
         return json.loads(text)
     except UnicodeDecodeError:
@@ -80,6 +84,10 @@ def _read_number(text: str) -> Fraction:
 
 def _read_term(row: Any, terms: Sequence[Term]) -> Term:
     match row:
+        case ["app", function, _] if _earlier(terms, function).op == "lam":
+            raise Rejected("it is not reduced")
+        case [op, *args] if type(op) is str and op not in _WITH_DATA:
+            return make(op, *[_earlier(terms, arg) for arg in args])
         case ["num", str(text)] if _NUMERAL.fullmatch(text):
             return num(_read_number(text))
         case ["var", [str(name), type_]]:
@@ -90,10 +98,6 @@ def _read_term(row: Any, terms: Sequence[Term]) -> Term:
             return make("lam", _earlier(terms, body), data=_read_type(type_))
         case ["definition", str(name), *args]:
             return make("definition", *[_earlier(terms, arg) for arg in args], data=name)
-        case ["app", function, _] if _earlier(terms, function).op == "lam":
-            raise Rejected("it is not reduced")
-        case [str(op), *args] if op not in ("num", "var", "bound", "lam", "definition"):
-            return make(op, *[_earlier(terms, arg) for arg in args])
     raise Rejected("it is malformed")
 
 
@@ -131,6 +135,7 @@ class Certificate:
         version = _a(dict, data).get("format")
         require(type(version) is int, "it has no format number")
         require(version == FORMAT, f"it has format {version}, and this release reads {FORMAT}")
+        self._step = cache(Step)  # a step that recurs is checked once
         self.terms = read_terms(data.get("terms"), [])
         self.entries = [self._entry(_a(dict, each)) for each in _a(list, data.get("results"))]
         self.transports = [
@@ -169,15 +174,17 @@ class Certificate:
         )
 
     def _decode(self, shape: Any, data: Any, steps: Sequence[Step]) -> Any:
-        if shape is Fraction:
-            return _read_number(_a(str, data))
-        if shape is Term or shape is Step:
-            return _earlier(self.terms, data) if shape is Term else _earlier(steps, data)
-        if isinstance(shape, type):
-            return _a(shape, data)
-        shapes = shape * len(_a(list, data)) if isinstance(shape, list) else shape
-        require(len(_a(list, data)) == len(shapes), f"{len(shapes)} arguments are expected")
-        return tuple([self._decode(s, d, steps) for s, d in zip(shapes, data, strict=True)])
+        if shape is Term:
+            return _earlier(self.terms, data)
+        if type(shape) is list:
+            return tuple([self._decode(shape[0], each, steps) for each in _a(list, data)])
+        if type(shape) is tuple:
+            if len(_a(list, data)) != len(shape):
+                raise Rejected(f"{len(shape)} arguments are expected")
+            return tuple([self._decode(s, data[at], steps) for at, s in enumerate(shape)])
+        if shape is Step:
+            return _earlier(steps, data)
+        return _read_number(_a(str, data)) if shape is Fraction else _a(shape, data)
 
     def proof(self, entry: Entry) -> Step:
         steps: list[Step] = []
@@ -186,7 +193,7 @@ class Certificate:
             rule = row[0] if isinstance(row, list) and row else None
             try:
                 require(_a(str, rule) in RULES, "there is no such rule")
-                steps.append(Step(str(rule), self._decode(RULES[str(rule)].shape, row[1:], steps)))
+                steps.append(self._step(rule, self._decode(RULES[str(rule)].shape, row[1:], steps)))
             except Rejected as error:
                 raise type(error)(f"step {len(steps)} ({rule!a:.40}): {error}") from None
         return steps[-1]

@@ -1,7 +1,8 @@
 """Clauses, and propositional reasoning by unit propagation."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from typing import TypeAlias
 
 from .limits import spend
@@ -10,35 +11,26 @@ from .terms import Term, make
 Clause: TypeAlias = tuple[Term, ...]  # at least one of these formulas holds
 
 
-_opposites: dict[Term, Term] = {}  # those lately asked for, which would otherwise be rebuilt often
-
-
+@lru_cache(maxsize=100_000)
 def negate(formula: Term) -> Term:
     """The opposite literal. `a < b` is the opposite of `b <= a`."""
-    if formula.op == "not":
-        return literal(formula.args[0])
-    found = _opposites.get(formula)
-    if found is None:
-        if len(_opposites) > 100_000:
-            _opposites.clear()
-        if formula.op in ("le", "lt"):
-            found = make("lt" if formula.op == "le" else "le", formula.args[1], formula.args[0])
-        else:
-            found = make("not", formula)
-        _opposites[formula] = found
-    return found
+    while formula.op == "not":
+        spend(2)
+        if formula.args[0].op != "not":
+            return formula.args[0]
+        formula = formula.args[0].args[0]
+    if formula.op in ("le", "lt"):
+        return make("lt" if formula.op == "le" else "le", formula.args[1], formula.args[0])
+    return make("not", formula)
 
 
 def literal(formula: Term) -> Term:
     """The one spelling of a formula that has no double negation and no negated inequality."""
-    if formula.op != "not":
-        return formula
-    spend(1)
-    return negate(formula.args[0])
+    return negate(formula.args[0]) if formula.op == "not" else formula
 
 
 def clause(formulas: Iterable[Term]) -> Clause:
-    return tuple(dict.fromkeys([literal(formula) for formula in formulas]))
+    return tuple(dict.fromkeys(map(literal, formulas)))
 
 
 def consequences(formula: Term) -> list[Clause]:
@@ -52,35 +44,42 @@ def consequences(formula: Term) -> list[Clause]:
     return [(part,) for part in parts] if (gate.op == "and") == positive else [clause(parts)]
 
 
+@lru_cache(maxsize=16384)
+def _unfolding(formula: Term) -> tuple[Clause, ...]:
+    """Clauses that always hold: this literal fails, or a consequence of it holds."""
+    return tuple([clause((negate(formula), *each)) for each in consequences(formula)])
+
+
+def _with_connectives(clauses: Sequence[Clause]) -> Iterator[Clause]:
+    """These clauses and then, as far as they are asked for, those of the connectives in them."""
+    yield from clauses
+    found, unfolded = list(clauses), set[Term]()
+    for parts in found:
+        for part in parts:
+            if part not in unfolded:
+                unfolded.add(part)
+                found += (more := _unfolding(part))
+                yield from more
+
+
 def contradictory(clauses: Sequence[Clause]) -> bool:
     """Whether unit propagation, through these clauses and through connectives, meets a conflict."""
-    pending, true = list(clauses), set[Term]()
+    true: set[Term] = set()
     waiting: defaultdict[Term, list[list[Term]]] = defaultdict(list)
-    unfolded: set[Term] = set()
-    units: list[Term] = []
-    while pending or units:
-        if pending:
-            parts = pending.pop()
-            spend(2 * len(parts) + 1)
-            # What is left of a clause: the opposites of its literals that are not yet true.
-            left = [opposite for opposite in map(negate, parts) if opposite not in true]
-            for opposite in left:
-                waiting[opposite].append(left)
-            for part in parts:
-                if part not in unfolded:
-                    unfolded.add(part)
-                    pending += [clause((negate(part), *each)) for each in consequences(part)]
-            shortened = [left]
-        else:
-            unit = units.pop()
-            true.add(unit)
-            shortened = waiting.pop(unit, [])
-            for left in shortened:
-                spend(1 + len(left) // 64)
-                left.remove(unit)
+    for parts in _with_connectives(clauses):
+        spend(2 * len(parts) + 1)
+        # What is left of a clause: the opposites of its literals that are not yet true.
+        left = [opposite for opposite in map(negate, parts) if opposite not in true]
+        for opposite in left:
+            waiting[opposite].append(left)
+        shortened = [left]
         for left in shortened:
             if not left:
                 return True
             if len(left) == 1:
-                units.append(negate(left[0]))
+                true.add(unit := negate(left[0]))
+                for other in waiting.pop(unit, ()):
+                    spend(1 + len(other) // 64)
+                    other.remove(unit)
+                    shortened.append(other)
     return False

@@ -90,12 +90,12 @@ def sequent(statement: Term) -> Sequent:
 
 @lru_cache(maxsize=1024)
 def scope_of(declarations: Term) -> Scope:
-    scope = Scope(ChainMap(), ChainMap(), 0)
+    scope = Scope(ChainMap(), frozenset(), 0)
     for declaration in declarations.args:
         variable, sort = declaration.args
         require(variable.data[0] not in scope.names, f"{variable.data[0]!a} is fixed twice")
-        scope.hypotheses += [scope.sort_defined(sort), scope.member(variable, sort)]
-        scope.bind(variable.data[0], variable, sort)
+        scope.hypotheses += [scope.sort_defined(sort), guard := scope.member(variable, sort)]
+        scope.bind(variable.data[0], variable, sort, guard)
     return scope
 
 
@@ -126,39 +126,42 @@ def _pointwise(variable: Term, defined: Term) -> Term:
     return defined if constant else lam(variable, defined)
 
 
+_calls: dict[object, Meaning] = {}  # the latest; `lru_cache` would recurse through C
+
+
 class Scope:
     """The names in scope, and what their sorts say of them."""
 
-    def __init__(
-        self, names: ChainMap[str, Meaning], known: ChainMap[Term, None], level: int
-    ) -> None:
+    def __init__(self, names: ChainMap[str, Meaning], known: frozenset[Term], level: int) -> None:
         self.names, self.known, self.level = names, known, level
-        self._lookup = len(known.maps)  # the work of finding a name or a fact
+        self._lookup = len(names.maps) + len(known) // 256  # the work of a look-up or a copy
         spend(self._lookup)
         self.hypotheses: list[Term] = []
         self._meanings: dict[Term, Meaning] = {}
         self._recursion: _Recursion | None = None  # whose step this is in
 
-    def bind(self, name: str, value: Term, sort: Term) -> None:
+    def bind(self, name: str, value: Term, sort: Term, guard: Term) -> None:
         """Let `name` stand for `value`. The caller guards what follows by `value : sort`."""
         require_name(name)
         meaning = Meaning(value, self._domain(sort))
-        self._learn(value, sort)
+        self._learn(value, sort, guard)
         self.names[name] = meaning
 
-    def _learn(self, value: Term, sort: Term) -> None:
-        facts = conjuncts(self.member(value, sort))
+    def _learn(self, value: Term, sort: Term, guard: Term) -> None:
+        facts = conjuncts(guard)
         if sort.op == "range" and self._evident(make("le", ZERO, self.meaning(sort.args[0]).value)):
             facts.append(make("le", ZERO, value))
-        self.known.update(dict.fromkeys(facts))
+        if facts:
+            spend(len(self.known) // 256)
+            self.known = self.known.union(facts)
 
     def _enter(self, sort: Term) -> tuple[Scope, Term, Term]:
         """An inner scope, a new variable of the sort, and the formula that says it is one."""
         variable = var(f"#{self.level}", sort.type)
-        inner = Scope(self.names.new_child(), self.known.new_child(), self.level + 1)
+        inner = Scope(self.names.new_child(), self.known, self.level + 1)
         inner._recursion = self._recursion
         guard = inner.member(variable, sort)
-        inner._learn(variable, sort)
+        inner._learn(variable, sort, guard)
         inner._meanings.clear()
         return inner, variable, guard
 
@@ -167,7 +170,7 @@ class Scope:
         require(function.op == "fun", "a named binder is expected")
         named, sort = function.args[0].args
         inner, variable, guard = self._enter(sort)
-        inner.bind(named.data[0], variable, sort)
+        inner.bind(named.data[0], variable, sort, inner.member(variable, sort))
         inner._meanings.clear()  # the name may hide another
         return variable, guard, inner.meaning(function.args[1])
 
@@ -197,7 +200,7 @@ class Scope:
 
     def _closed(self) -> Scope:
         """A scope in which no name of this one can be mentioned."""
-        return Scope(ChainMap(), self.known.new_child(), self.level)
+        return Scope(ChainMap(), self.known, self.level)
 
     def _domain(self, sort: Term) -> Term:
         """The arguments at which a function of this sort has a value."""
@@ -225,7 +228,7 @@ class Scope:
         return conjunction([part for part in parts if not self._evident(part)])
 
     def _evident(self, formula: Term) -> bool:
-        spend(self._lookup)
+        spend(1)
         if formula in self.known:
             return True
         op, args = formula.op, formula.args
@@ -324,13 +327,19 @@ class Scope:
 
     def _call(self, definition: Term, arguments: Sequence[Meaning]) -> Meaning:
         """A definition's body at these arguments, each of which must be of its parameter's sort."""
+        key = definition, self.known, self.level, *arguments  # all that it depends on
+        if found := _calls.get(key):
+            return found
         inner, fits = self._parameters(definition, arguments)
         body = definition.args[-1]
         if body.op == "recursive":
             value, defined = self._recursive(definition, [each.value for each in arguments])
         else:
             value, defined = inner.meaning(body)
-        return Meaning(value, _both(fits, defined))
+        if len(_calls) >= 4096:
+            _calls.clear()
+        _calls[key] = found = Meaning(value, _both(fits, defined))
+        return found
 
     def _parameters(self, definition: Term, arguments: Sequence[Meaning]) -> tuple[Scope, Term]:
         """The scope of a definition's body, and that the arguments are of their sorts."""
@@ -339,9 +348,9 @@ class Scope:
         for parameter, argument in zip(definition.args[:-1], arguments, strict=True):
             name, sort = parameter.args[0].data[0], parameter.args[1]
             require(name not in inner.names, f"{name!a} is a parameter twice")
-            fits = inner.total(argument, sort), inner.member(argument.value, sort)
-            conditions.append(inner._needs(inner.sort_defined(sort), *fits))
-            inner.bind(name, argument.value, sort)
+            total, guard = inner.total(argument, sort), inner.member(argument.value, sort)
+            conditions.append(inner._needs(inner.sort_defined(sort), total, guard))
+            inner.bind(name, argument.value, sort, guard)
         return inner, conjunction(conditions)
 
     def _recursive(self, definition: Term, given: Sequence[Term]) -> Meaning:
@@ -375,7 +384,7 @@ class Scope:
 
         first, less = read(base, ZERO, None), make("sub", count, ONE)
         counted = make("le", ONE, count), make("le", ZERO, count), make("le", ZERO, less)
-        scope.known.update(dict.fromkeys([make("whole", count), *counted]))
+        scope.known |= {make("whole", count), *counted}
         fixed = [less if n == at else None if n in others else v for n, v in enumerate(given)]
         later = read(step, count, _Recursion(definition, fixed, values, None))
         total, defined = first.defined is TRUE and later.defined is TRUE, TRUE

@@ -21,7 +21,11 @@ def value_of(polynomial: Polynomial) -> Number | None:
 
 
 def _cost(polynomial: Polynomial) -> int:
-    return sum([1 + words(c) + (len(m) >> 4) for m, c in polynomial.items()])
+    cost = 0
+    for monomial, c in polynomial.items():
+        short = type(c) is int and c.bit_length() < 512
+        cost += 1 + (len(monomial) >> 4) + (0 if short else words(c))
+    return cost
 
 
 def _add(total: Polynomial, monomial: Monomial, coefficient: Number) -> None:
@@ -44,6 +48,8 @@ def combine(weighted: Iterable[tuple[Number, Polynomial]]) -> Polynomial:
 
 def multiply(left: Polynomial, right: Polynomial) -> Polynomial:
     spend(2 * (_cost(left) or 1) * (_cost(right) or 1))
+    if left == {(): 1}:
+        return dict(right)
     total: Polynomial = {}
     for first, a in left.items():
         for second, b in right.items():

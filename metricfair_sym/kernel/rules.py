@@ -6,7 +6,7 @@ is not empty, provided that its premises and the lemmas that it cites do.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -29,7 +29,8 @@ class Step:
     clause: Clause = field(init=False)
 
     def __post_init__(self) -> None:
-        require(self.rule in RULES, f"there is no rule {self.rule!a}")
+        if self.rule not in RULES:
+            raise Rejected(f"there is no rule {self.rule!a}")
         object.__setattr__(self, "args", _frozen(self.args))
         object.__setattr__(self, "clause", clause(RULES[self.rule].infer(*self.args)))
         spend(len(self.clause))
@@ -41,15 +42,20 @@ class Step:
         return self.args[:1] if self.rule == "generalize" else ()
 
 
-def _frozen(value: Any) -> Any:
+_SINGLE = (Term, Step, str, int)
+
+
+def _frozen(values: Iterable[Any]) -> tuple[Any, ...]:
     """With tuples for lists, so that no premise can be taken out of a step once it is checked."""
-    return value if isinstance(value, (Term, Step, str, int)) else tuple(map(_frozen, value))
+    return tuple([each if isinstance(each, _SINGLE) else _frozen(each) for each in values])
 
 
 def _require_terms(terms: Sequence[Term], type_: object = None) -> None:
     for term in terms:
-        require(term.core and not term.loose, "a step holds a term that is not a closed core term")
-        require(type_ in (None, term.type), "a step holds a term of the wrong type")
+        if not term.core or term.loose:
+            raise Rejected("a step holds a term that is not a closed core term")
+        if type_ not in (None, term.type):
+            raise Rejected("a step holds a term of the wrong type")
 
 
 def _instance(variables: Sequence[Term], parts: Sequence[Term], values: Sequence[Term]) -> Clause:
@@ -78,7 +84,7 @@ def logic(conclusion: Sequence[Term], premises: Sequence[Step]) -> Clause:
     """A clause follows if denying all its literals contradicts the premises propositionally."""
     _require_terms(conclusion, BOOL)
     denials = [(negate(each),) for each in conclusion]
-    follows = contradictory([*[premise.clause for premise in premises], *denials])
+    follows = contradictory([*denials, *[premise.clause for premise in premises]])
     require(follows, "the clause does not follow from its premises by unit propagation")
     return tuple(conclusion)
 

@@ -168,14 +168,19 @@ def _require_bound_type(body: Term, expected: Type) -> None:
             pending += [(arg, inner) for arg in term.args if arg.loose > inner]
 
 
-_shared: WeakValueDictionary[tuple[str, tuple[Term, ...], Any], Term] = WeakValueDictionary()
+_Parts: TypeAlias = tuple[str, tuple[Term, ...], Any]
+
+# Every term is in one of these. Weak references are slow, so the latest are simply kept.
+_MAX_RECENT = 200_000
+_recent: dict[_Parts, Term] = {}
+_older: WeakValueDictionary[_Parts, Term] = WeakValueDictionary()
 _lock = threading.Lock()
 
 
 def make(op: str, *args: Term, data: Any = None) -> Term:
     """The one term with these parts. `-2` and `1/2` become numerals, and a redex is reduced."""
     key = (op, args, data)
-    term = _shared.get(key)
+    term = _recent.get(key)
     if term is not None:
         return term
     spend(8 + len(args))
@@ -188,11 +193,14 @@ def make(op: str, *args: Term, data: Any = None) -> Term:
         spend(words(args[0].data) * words(args[1].data))
         return num(Fraction(args[0].data, args[1].data))
     with _lock:
-        return _shared.setdefault(key, term)
+        if len(_recent) >= _MAX_RECENT:
+            _older.update(_recent)
+            _recent.clear()
+        return _recent.setdefault(key, _older.get(key, term))
 
 
 def bits(number: Number) -> int:
-    size = max(number.numerator.bit_length(), number.denominator.bit_length())
+    size = (abs(number.numerator) | number.denominator).bit_length()
     if size > MAX_BITS:
         raise TooLarge("a number has more digits than the kernel's limit")
     return size
@@ -223,8 +231,9 @@ def apply(function: Term, *args: Term) -> Term:
 
 def conjunction(parts: Iterable[Term]) -> Term:
     """The `and` of the parts, without repeats or `true`."""
-    kept = [part for part in dict.fromkeys(parts) if part is not TRUE]
-    return kept[0] if len(kept) == 1 else make("and", *kept)
+    kept = dict.fromkeys(parts)
+    kept.pop(TRUE, None)
+    return kept.popitem()[0] if len(kept) == 1 else make("and", *kept) if kept else TRUE
 
 
 def implication(premise: Term, conclusion: Term) -> Term:
@@ -261,7 +270,7 @@ def _shift(term: Term, by: int) -> Term:
     return transform(term, visit) if by and term.loose else term
 
 
-@lru_cache(maxsize=1024)  # its calls nest only as deep as types do
+@lru_cache(maxsize=16384)  # its calls nest only as deep as types do
 def _instantiate(body: Term, value: Term) -> Term:
     def visit(part: Term, level: int) -> Term | None:
         if part.loose <= level:
@@ -305,7 +314,7 @@ def substitute(term: Term, values: Mapping[Term, Term]) -> Term:
     mask = 0
     for variable, value in values.items():
         require(variable.type == value.type, f"the value for {variable.data[0]} has another type")
-        mask |= variable.mask
+        mask |= 0 if value is variable else variable.mask
     return transform(term, lambda part, _: values.get(part) if part.mask & mask else part)
 
 

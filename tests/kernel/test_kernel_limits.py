@@ -82,7 +82,9 @@ def test_brackets_in_a_string_are_no_nesting():
         lambda: t("div", 3**60_000, 7**30_000),
         lambda: show(num(1 << 100_000)),
         lambda: show(nested(lambda inner: t("add", inner, inner), 60)),
-        lambda: step("logic", [nested(lambda inner: t("not", inner), 200, TRUE)] * 500, []),
+        lambda: step(
+            "logic", [nested(lambda inner: t("not", inner), n, TRUE) for n in range(300)], []
+        ),
         lambda: sequent(statement(nested(lambda inner: over("forall", x, real, inner), 200, TRUE))),
     ],
     ids=["power", "zero", "fractions", "quotient", "numeral", "sharing", "negations", "binders"],

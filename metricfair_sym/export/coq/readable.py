@@ -159,6 +159,6 @@ class Reader:
         if op not in (*_SHORTHAND, "if"):
             return make(op, *values, data=term.data)
         holes = [var(f"x{position}", each.type) for position, each in enumerate(values)]
-        scope = Scope(ChainMap({each.data[0]: Meaning(each) for each in holes}), ChainMap(), 0)
+        scope = Scope(ChainMap({each.data[0]: Meaning(each) for each in holes}), frozenset(), 0)
         spelled = scope.meaning(make(op, *holes)).value
         return substitute(spelled, dict(zip(holes, values, strict=True)))
