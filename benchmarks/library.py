@@ -21,7 +21,11 @@ lemma generated_{0}
   fix n : nat, p q : dist(n), eps : real
   show hockey_stick(p, q, eps) <= {0} + tv(p, q)
 """
-INDEXING = "from metricfair_sym.language.catalogue import catalogue; catalogue().store_index()"
+INDEXING = """
+from metricfair_sym.files.paths import TOPICS
+from metricfair_sym.language.indexed_file import store_index
+store_index(TOPICS / "generated.proof")
+"""
 
 
 def cpu_seconds(copy: Path, *arguments: str) -> float:

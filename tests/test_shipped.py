@@ -7,8 +7,7 @@ import pytest
 from support import PATIENCE, python
 
 import metricfair_sym as mf
-from metricfair_sym.files.paths import SHIPPED, TOPICS
-from metricfair_sym.language.index import INDEX
+from metricfair_sym.files.paths import SHIPPED
 
 # The course is always searched afresh, under its limits; test_course.py checks it.
 pytestmark = pytest.mark.slow
@@ -48,7 +47,7 @@ def outline(report):
 
 
 def test_each_source_has_a_certificate_and_no_other_ships():
-    assert set(SHIPPED.rglob("*.json")) == {*CERTIFICATES, TOPICS / INDEX}
+    assert set(SHIPPED.rglob("*.json")) == set(CERTIFICATES)
 
 
 def test_the_kernel_alone_accepts_them_as_verify_does(command):

@@ -18,6 +18,7 @@ from ..language.sheet_limits import Limits
 from ..methods import PROVING, REFUTING, STORED, Method
 from ..search.core.incidents import record
 from ..search.core.job import Answer, Job, Stopped
+from ..terms.packed import PackedTerms, pack, unpack
 from .memory import Recall, Searcher
 from .store import Evidence, Store
 
@@ -74,13 +75,13 @@ class Citable(Mapping[Term, Theorem]):
         catalogued: bool = False,
     ) -> None:
         self.establish, self.catalogued = establish, catalogued
-        self.lemmas = {lemma.statement: lemma for lemma in lemmas}
+        self.lemmas = {lemma.packed: lemma for lemma in lemmas}
         self.own: dict[Term, Theorem] = {}
 
     def __getitem__(self, statement: Term) -> Theorem:
         if statement in self.own:
             return self.own[statement]
-        lemma = self.lemmas.get(statement)
+        lemma = self.lemmas.get(statement) or self.lemmas.get(pack(statement))
         if lemma is None and self.catalogued:
             lemma = catalogue().stating(statement)
         theorem = self.establish(lemma) if lemma else None
@@ -89,10 +90,10 @@ class Citable(Mapping[Term, Theorem]):
         return theorem
 
     def __iter__(self) -> Iterator[Term]:
-        return iter(self.own | self.lemmas)
+        return iter(self.own | dict.fromkeys(map(unpack, self.lemmas)))
 
     def __len__(self) -> int:
-        return len(self.own | self.lemmas)
+        return sum(1 for _ in self)
 
 
 class Decider:
@@ -126,7 +127,7 @@ class Decider:
                 with suppress(Rejected):
                     theorem = self._accept(certificate, entry, name, kept)
                     return Finding(theorem, Answer(first_tier=kept == note, found_by=STORED))
-        library = {key: lemma.statement for key, lemma in self.library.items()}
+        library = PackedTerms({key: lemma.packed for key, lemma in self.library.items()})
         library = asked.pop("library", library)
         withheld = frozenset(whole_library().lemmas.keys() - library.keys())
         asked |= {"withheld": withheld, "catalogued": self.citable.catalogued}

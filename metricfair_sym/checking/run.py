@@ -12,11 +12,11 @@ from graphlib import TopologicalSorter
 from pathlib import Path
 
 from ..errors import InputError
-from ..files.paths import SHIPPED, TOPICS
+from ..files.paths import SHIPPED
 from ..kernel.limits import allowance
 from ..kernel.theorems import Theorem
-from ..language.catalogue import catalogue
 from ..language.drafts.files import is_tex
+from ..language.indexed_file import store_index
 from ..language.modules import Loader, proof_files
 from ..language.plan import Lemma, Module
 from ..search.core.job import Answer, Job
@@ -69,10 +69,6 @@ def _may_use_catalogue(lemma: Lemma) -> bool:
     path = lemma.module.path
     in_paper = path is not None and path.resolve().parent == SHIPPED / "paper"
     return not (lemma.limits or lemma.module.in_library or in_paper)
-
-
-def _is_topic(module: Module) -> bool:
-    return module.path is not None and module.path.resolve().parent == TOPICS
 
 
 class Run:
@@ -258,11 +254,8 @@ def check_files(
         for module in modules if save and paths else ():
             try:
                 run.save(module, interrupted=interrupted, force=force)
-            except InputError as error:
-                warnings.append(str(error))
-        if save and not (interrupted or errors) and any(map(_is_topic, modules)):
-            try:
-                catalogue().store_index()
+                if module.path and module.in_library and not (interrupted or errors):
+                    store_index(module.path)
             except InputError as error:
                 warnings.append(str(error))
         return warnings

@@ -1,4 +1,4 @@
-"""The probability lemmas. Each is parsed only when it is cited or used."""
+"""The probability lemmas, by name and by shape. A file is loaded only for a lemma that is used."""
 
 from __future__ import annotations
 
@@ -6,79 +6,44 @@ import threading
 from collections.abc import Iterator, Mapping
 from functools import cache, cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from ..files.paths import TOPICS, read_text
-from ..kernel.limits import allowance
+from ..files.paths import TOPICS
 from ..kernel.terms import Term
+from ..terms.packed import pack
 from ..terms.path_index import PathIndex
-from . import index
-from .index import Card, Lines
-from .modules import File, Loader
-from .plan import Lemma, Module
-from .source import Node, Source
+from .index import Card, FileIndex, stored_index
+
+if TYPE_CHECKING:
+    from .modules import Loader
+    from .plan import Lemma
 
 
-def read_whole(path: Path, loader: Loader) -> tuple[list[Node], list[Lemma]]:
-    file = File(loader, Source(str(path), read_text(path)), path)
-    with allowance(float("inf")):
-        results = file.read().results
-    return file.items, results
+def _index(path: Path) -> FileIndex:
+    """A worker that finds every index current has no need of the parser."""
+    if stored := stored_index(path):
+        return stored
+    from .indexed_file import index_of
+
+    return index_of(path)
 
 
-class _Excerpts(File):
-    """A topic's file, of which only the preamble is read at first."""
-
-    def __init__(self, catalogue: Catalogue, path: Path) -> None:
-        self._catalogue, self._path = catalogue, path
-        self._lines = read_text(path).split("\n")
-        preamble = self._only(*catalogue.topics[path.name].preamble)
-        super().__init__(catalogue.loader, preamble, path)
-        self.read()
-        self.module.catalogue = catalogue
-        self._sections = [each for each in self.items if each.data == "section"]
-
-    def _only(self, *spans: Lines) -> Source:
-        """The text with every other line left empty, so that places stay right."""
-        kept = [""] * max((last for _, last in spans), default=0)
-        for first, last in spans:
-            kept[first - 1 : last] = self._lines[first - 1 : last]
-        return Source(str(self._path), "\n".join(kept))
-
-    def _take_file(self, node: Node, path: Path) -> None:
-        if path.parent == self._path.parent:
-            self._take_in(node, self._catalogue.excerpts(path.name).preamble)
-        else:
-            super()._take_file(node, path)
-
-    @cached_property
-    def preamble(self) -> Module:
-        lemmas = {k: v for k, v in self.module.lemmas.items() if v.module is not self.module}
-        return Module(self._path, True, self.module.definitions, lemmas)
-
-    def lemma(self, card: Card) -> Lemma:
-        # It may cite another lemma of this file, which is then read in the middle of it.
-        reader = File(self.loader, self._only(card.lines), self._path)
-        reader.module, reader.library = self.module, self.library
-        for item in self._sections:
-            if item.line < card.lines[0]:
-                reader.take(item)
-        reader.take(*reader.source.parse("file").children)
-        return self.module.lemmas[card.name]
-
-
-class Catalogue(Mapping[str, Lemma]):
+class Catalogue(Mapping[str, "Lemma"]):
     """The lemmas of a folder of topics, by name."""
 
     def __init__(self, folder: Path) -> None:
-        self.folder, self.loader = folder, Loader()
-        self._excerpts: dict[str, _Excerpts] = {}
-        self._lemmas: dict[str, Lemma] = {}
+        self.folder = folder
         self._lock = threading.RLock()
 
     @cached_property
-    def topics(self) -> dict[str, index.Topic]:
-        with self._lock:
-            return index.topics(self.folder, lambda path: read_whole(path, self.loader))
+    def _loader(self) -> Loader:
+        from .modules import Loader
+
+        return Loader()
+
+    @cached_property
+    def topics(self) -> dict[str, FileIndex]:
+        return {path.name: _index(path) for path in sorted(self.folder.glob("[!.]*.proof"))}
 
     @cached_property
     def cards(self) -> dict[str, Card]:
@@ -102,20 +67,13 @@ class Catalogue(Mapping[str, Lemma]):
         return {card.rows: card.name for card in self.cards.values()}
 
     def stating(self, statement: Term) -> Lemma | None:
-        name = self._names.get(index.rows_of(statement))
+        name = self._names.get(pack(statement))
         return self[name] if name else None
 
-    def excerpts(self, home: str) -> _Excerpts:
-        if home not in self._excerpts:
-            self._excerpts[home] = _Excerpts(self, self.folder / home)
-        return self._excerpts[home]
-
     def __getitem__(self, name: str) -> Lemma:
-        card = self.cards[name]
-        with self._lock, allowance(float("inf")):
-            if name not in self._lemmas:
-                self._lemmas[name] = self.excerpts(self.homes[name]).lemma(card)
-        return self._lemmas[name]
+        path = self.folder / self.homes[name]
+        with self._lock:
+            return self._loader.load(path).lemmas[name]
 
     def __contains__(self, name: object) -> bool:
         return name in self.cards
@@ -125,10 +83,6 @@ class Catalogue(Mapping[str, Lemma]):
 
     def __len__(self) -> int:
         return len(self.cards)
-
-    def store_index(self) -> None:
-        loader = Loader()
-        index.store_index(self.folder, lambda path: read_whole(path, loader))
 
 
 @cache

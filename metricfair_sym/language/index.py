@@ -1,28 +1,18 @@
-"""The index of the probability lemmas: what is known of each without parsing its file."""
+"""The index beside each file of the library: what is known of its lemmas without parsing them."""
 
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Mapping
 from contextlib import suppress
-from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
+from zlib import crc32
 
-from ..files.outputs import Kind, write
+from ..errors import InputError
 from ..files.paths import read_text
-from ..kernel.certificate import read_terms
-from ..kernel.limits import allowance
-from ..kernel.meaning import sequent
 from ..kernel.terms import Term
-from ..terms.literals import flatten
-from ..terms.path_index import fold_paths, paths
-from ..terms.table import TermTable
-from .plan import Lemma
-from .source import Node
-
-INDEX = "index.json"
-_KIND = Kind("an index", "")
+from ..terms.packed import unpack
 
 Lines = tuple[int, int]  # the first and the last, counted from 1
 
@@ -41,93 +31,36 @@ class Card(NamedTuple):
 
     @property
     def statement(self) -> Term:
-        return read_terms(json.loads(self.rows), [])[-1]
+        return unpack(self.rows)
 
 
-class Topic(NamedTuple):
-    """One file. Its `preamble` is its imports, sections and definitions."""
+class FileIndex(NamedTuple):
+    """`sources` has a checksum of the file and of each that it rests on, by relative path.
 
-    digest: str
+    Its `preamble` is every item but the results: its imports, sections and definitions.
+    """
+
+    sources: Mapping[str, int]
     preamble: list[Lines]
     cards: list[Card]
 
-
-def _compact(data: object) -> str:
-    return json.dumps(data, separators=(",", ":"))
-
-
-def rows_of(statement: Term) -> str:
-    table = TermTable()
-    with allowance(float("inf")):
-        table.term(statement)
-    return _compact(table.terms)
+    def text(self) -> str:
+        parts = [self.sources, self.preamble, *self.cards]
+        return "[" + ",\n".join(json.dumps(each, separators=(",", ":")) for each in parts) + "]\n"
 
 
-def _lines(item: Node) -> Lines:
-    return item.line, item.end_line
+def index_path(source: Path) -> Path:
+    return source.with_suffix(".index")
 
 
-def _card(lemma: Lemma, item: Node) -> Card:
-    conclusions = flatten([sequent(lemma.statement).claim])
-    return Card(
-        lemma.name,
-        lemma.kind,
-        lemma.title,
-        lemma.comment,
-        _lines(item),
-        [sorted(paths(each)) for each in conclusions],
-        [sorted(fold_paths(each)) for each in conclusions],
-        rows_of(lemma.statement),
-    )
+def checksum(source: Path) -> int:
+    return crc32(read_text(source).encode())
 
 
-def _digest(path: Path) -> str:
-    """Of a topic, and of the file of definitions that its folder is named after."""
-    text = read_text(path) + read_text(path.parent.with_suffix(".proof"))
-    return sha256(text.encode()).hexdigest()
-
-
-def _stored(folder: Path) -> dict[str, Topic]:
-    with suppress(OSError, ValueError, TypeError):
-        return {
-            name: Topic(digest, preamble, [Card(*each) for each in cards])
-            for name, (digest, preamble, cards) in json.loads((folder / INDEX).read_bytes()).items()
-        }
-    return {}
-
-
-Reader = Callable[[Path], tuple[list[Node], list[Lemma]]]  # a file's items and results
-
-
-def _indexed(path: Path, read: Reader) -> Topic:
-    items, results = read(path)
-    stated = [each for each in items if each.data == "result"]
-    with allowance(float("inf")):
-        cards = [_card(lemma, item) for lemma, item in zip(results, stated, strict=True)]
-    return Topic(_digest(path), [_lines(each) for each in items if each.data != "result"], cards)
-
-
-def topics(folder: Path, read: Reader, *, afresh: bool = False) -> dict[str, Topic]:
-    """By file name. A file that has changed since the index was stored is read whole."""
-    stored, found = {} if afresh else _stored(folder), {}
-    for path in sorted(folder.glob("[!.]*.proof")):
-        topic = stored.get(path.name)
-        found[path.name] = (
-            topic if topic and topic.digest == _digest(path) else _indexed(path, read)
-        )
-    return found
-
-
-def index_text(indexed: dict[str, Topic]) -> str:
-    def parts() -> Iterator[str]:
-        for name, (digest, preamble, cards) in indexed.items():
-            listed = ",\n".join(map(_compact, cards))
-            yield f"{_compact(name)}: [{_compact(digest)}, {_compact(preamble)}, [\n{listed}\n]]"
-
-    return "{\n" + ",\n".join(parts()) + "\n}\n"
-
-
-def store_index(folder: Path, read: Reader) -> None:
-    text, path = index_text(topics(folder, read, afresh=True)), folder / INDEX
-    if not path.is_file() or path.read_bytes() != text.encode():
-        write(path, _KIND, text, force=True)
+def stored_index(source: Path) -> FileIndex | None:
+    """None if there is none, or if a file has changed since it was stored."""
+    with suppress(OSError, ValueError, TypeError, InputError):
+        sources, preamble, *cards = json.loads(index_path(source).read_bytes())
+        if all(checksum(source.parent / name) == seen for name, seen in dict(sources).items()):
+            return FileIndex(sources, preamble, [Card(*each) for each in cards])
+    return None

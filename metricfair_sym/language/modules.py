@@ -21,6 +21,7 @@ from ..kernel.theorems import Model
 from ..terms.named import bind, describe, name_of, renaming, replace, statement, unused_name
 from .drafts.files import drafts_among, is_tex
 from .expressions import Expressions, suggestion
+from .index import stored_index
 from .plan import ORIGINS, Block, Defined, Example, Fact, Lemma, Module, Origin, Premises
 from .proofs import Planner, memberships, new_label
 from .recursion import definition_parts
@@ -114,15 +115,22 @@ class Loader:
         if key not in self.loaded and key not in _library_files:
             self._open.append(key)
             try:
-                self.loaded[key] = self.read(
-                    Source(str(path), read_text(path)), path, recover=recover
-                )
+                self.loaded[key] = self._read_file(path, key, recover)
             finally:
                 self._open.pop()
         module = self.loaded.get(key) or _library_files[key]
         if module.errors and not recover:
             raise module.errors[0]
         return module
+
+    def _read_file(self, path: Path, key: Path, recover: bool) -> Module:
+        source = Source(str(path), read_text(path))
+        if LIBRARY.parent in key.parents and (index := stored_index(key)):
+            from .indexed_file import IndexedFile  # which is a `File`
+
+            with allowance(float("inf")):
+                return IndexedFile(self, source, path, index).read()
+        return self.read(source, path, recover=recover)
 
     def paper(self) -> list[Module]:
         """The paper's files, after those of the library that they rest on."""
@@ -163,13 +171,17 @@ class File:
         self.names: dict[Lemma, dict[str, Term]] = {}  # those that each statement introduces
 
     def read(self) -> Module:
-        items, module = self.source.parse("file").children, self.module
-        self.items = items
-        if not items or items[0].data != "prelude":
-            module.definitions.update(library().definitions)
-            self.library = library().lemmas
-        self.take(*items[self.library is None :])
-        return module
+        self.items = self.source.parse("file").children
+        self.take(*self._after_prelude(self.items))
+        return self.module
+
+    def _after_prelude(self, items: list[Node]) -> list[Node]:
+        """A file that does not start with `prelude` starts with the library."""
+        if items and items[0].data == "prelude":
+            return items[1:]
+        self.module.definitions.update(library().definitions)
+        self.library = library().lemmas
+        return items
 
     def take(self, *items: Node) -> None:
         for item in items:

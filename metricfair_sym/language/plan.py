@@ -14,6 +14,7 @@ from typing import NamedTuple
 from ..errors import InputError, Place
 from ..kernel.terms import Term
 from ..kernel.theorems import Model
+from ..terms.packed import Packable
 from .sheet_limits import Limits
 
 
@@ -154,6 +155,11 @@ class Lemma:
     @property
     def key(self) -> tuple[str, Term]:
         return self.name, self.statement
+
+    @property
+    def packed(self) -> Packable:
+        """Its statement, in the form that is at hand."""
+        return self.statement
 
     def lists(self, other: Lemma) -> bool:
         """Whether the proof may use that lemma as it stands."""

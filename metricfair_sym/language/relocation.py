@@ -22,7 +22,7 @@ class Relocation:
         self._copies: dict[int, Any] = {}
 
     def moved(self, part: Any) -> Any:
-        if type(part) not in _MOVING:
+        if type(part) not in _MOVING and not isinstance(part, Lemma):
             return part
         if id(part) not in self._copies:
             self._copies[id(part)] = self._copy(part)
@@ -32,7 +32,7 @@ class Relocation:
         kind = type(part)
         if kind is Place:
             return self._source.at(part.line + self._lines, part.column)
-        if kind is Lemma:
+        if isinstance(part, Lemma):
             now = self._citable.get(part.name)
             if now is None or now.key != part.key:
                 raise Stale
@@ -44,4 +44,4 @@ class Relocation:
         return kind(**{name: self.moved(each) for name, each in vars(part).items()})
 
 
-_MOVING = frozenset({Place, Lemma, tuple, list, Premises, Citation, Fact, Claim, Block})
+_MOVING = frozenset({Place, tuple, list, Premises, Citation, Fact, Claim, Block})

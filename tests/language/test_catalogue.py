@@ -4,11 +4,8 @@ import pytest
 from support import PATIENCE, python
 
 import metricfair_sym as mf
-from metricfair_sym.files.paths import TOPICS
 from metricfair_sym.kernel.meaning import sequent
 from metricfair_sym.kernel.printing import show_definition
-from metricfair_sym.language import index
-from metricfair_sym.language.catalogue import Catalogue, read_whole
 from metricfair_sym.language.modules import Loader
 from metricfair_sym.search.logic.relevance import suggestions
 
@@ -24,39 +21,6 @@ OWN_DIST = "def dist(x : real) = x > 0\n"
 
 def used(result):
     return {each.name for each in result.theorem.lemmas}
-
-
-@pytest.mark.slow
-def test_the_index_is_current():
-    loader = Loader()
-    fresh = index.topics(TOPICS, lambda path: read_whole(path, loader), afresh=True)
-    current = (TOPICS / index.INDEX).read_text("utf-8") == index.index_text(fresh)
-    assert current, "run `metricfair check proofs/library/probability`"
-
-
-@pytest.mark.slow
-def test_a_lemma_on_its_own_reads_as_it_does_in_its_file():
-    def outline(lemma):
-        steps = (
-            [(c.fact.formula, c.fact.place) for c in lemma.proof.claims()] if lemma.proof else []
-        )
-        return lemma.name, lemma.statement, lemma.place, lemma.section, steps
-
-    lazy, loader = Catalogue(TOPICS), Loader()
-    whole = [each for path in TOPICS.glob("*.proof") for each in loader.load(path).results]
-    assert len(whole) == len(lazy)
-    for each in whole:
-        assert outline(lazy[each.name]) == outline(each)
-
-
-def test_only_what_is_asked_for_is_parsed_and_an_edit_is_noticed(write):
-    write("", "topics.proof")
-    text = "lemma a show 1 < 2\nlemma b show 1 < 3\nlemma c show true proof have 1 < 2 by a qed\n"
-    folder = write(text, "topics/one.proof").parent
-    Catalogue(folder).store_index()
-    assert [each.name for each in Catalogue(folder)["c"].module.results] == ["a", "c"]
-    write("lemma d\n  show 1 < 4\n" + text, "topics/one.proof")
-    assert Catalogue(folder)["c"].place.line == 5
 
 
 @pytest.mark.slow

@@ -59,7 +59,7 @@ class Resources:
         if name not in self._included:
             self._included.add(name)
             self.lemmas |= shipped(name).lemmas
-            self.citable.lemmas |= {each.statement: each for each in self.lemmas.values()}
+            self.citable.lemmas |= {each.packed: each for each in self.lemmas.values()}
 
     def tick(self) -> None:
         if time.monotonic() > self.deadline:
