@@ -9,9 +9,9 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 from os import PathLike
 from pathlib import Path
-from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, TypeAlias
 
+from .deferred import resolved
 from .errors import InputError, refusing_excess
 from .files.outputs import (
     CERTIFICATE,
@@ -26,8 +26,6 @@ from .files.outputs import (
 )
 from .files.paths import as_path
 from .kernel.limits import allowance
-from .kernel.verify import Verification, verify_files
-from .kernel.wildcards import matching_paths
 
 if TYPE_CHECKING:
     from .best.result import Best
@@ -40,19 +38,32 @@ if TYPE_CHECKING:
     from .explain.model import Explanation
     from .find.result import Matches
     from .groups.result import Groups
+    from .kernel.verify import Verification
 
 Paths: TypeAlias = str | PathLike[str] | Iterable[str | PathLike[str]]
 
 
 def _deferred(function: str, *arguments: object) -> Callable[[], Any]:
-    """A call of `module:function`, whose module is loaded only if the call is made."""
-    return lambda: resolve_name(f"{__package__}.{function}")(*arguments)
+    """A call of `module.function`, whose module is loaded only if the call is made."""
+    return lambda: resolved(f"{__package__}.{function}")(*arguments)
 
 
-_EXAMPLES = _deferred("compose.examples:small_examples")
+_EXAMPLES = _deferred("compose.examples.small_examples")
+
+
+def _warm_up() -> None:
+    """Start a worker before loading anything else, so that the two processes load side by side."""
+    from .search.workers.launch import head_start
+
+    head_start()
+    from .search.workers.pool import POOL
+
+    POOL.warm_up()
 
 
 def paths_of(given: Iterable[Paths]) -> list[Path]:
+    from .kernel.wildcards import matching_paths
+
     groups = [e if isinstance(e, Iterable) and not isinstance(e, str) else [e] for e in given]
     paths = [path for group in groups for path in group]
     return [as_path(e) for p in paths for e in (matching_paths(p) if isinstance(p, str) else [p])]
@@ -88,10 +99,8 @@ def prove(
     >>> prove("x/x = 1").counterexample
     {'x': 0}
     """
-    from .search.workers.pool import POOL
-
     outputs = Outputs({CERTIFICATE: certificate}, force=force)
-    POOL.warm_up()
+    _warm_up()
     from .checking.claims import decide_claim
 
     result = decide_claim(claim, assume, timeout, steps, name)
@@ -119,10 +128,8 @@ def best(
     >>> best("c", "x*(1 - x) <= c").best
     1/4
     """
-    from .search.workers.pool import POOL
-
     outputs = Outputs({CERTIFICATE: certificate}, force=force)
-    POOL.warm_up()
+    _warm_up()
     from .best.bracket import find_best
     from .best.question import Question
 
@@ -257,7 +264,7 @@ def decide_pipeline(
     result = decide(pipeline, timeout)
     if pipeline.doubtful and result.verdict in FAILED:
         raise reading_question(pipeline.doubtful)
-    page = _deferred("report.html.composition:composition_page", result, _EXAMPLES)
+    page = _deferred("report.html.composition.composition_page", result, _EXAMPLES)
     outputs.write(result, {CERTIFICATE: result.valid_certificate, PAGE: page})
     return result
 
@@ -302,7 +309,7 @@ def groups(
     columns = choose_columns(group, score, given, id)
     ends = None if score_range is None else read_range(score_range)
     result = compare(read_people(table, columns, ruler, labels, ends), certificate is not None)
-    page = _deferred("report.html.groups:groups_page", result)
+    page = _deferred("report.html.groups.groups_page", result)
     outputs.write(
         result, {CLASSIFIER: result.classifier, CERTIFICATE: result.certificate, PAGE: page}
     )
@@ -356,8 +363,8 @@ def explain(
         timeout=timeout,
         progress=progress,
     )
-    page = _deferred("report.html.explanation:explanation_page", result, _EXAMPLES)
-    writer = "latex_detail:detailed_document" if detail else "latex:explanation_document"
+    page = _deferred("report.html.explanation.explanation_page", result, _EXAMPLES)
+    writer = "latex_detail.detailed_document" if detail else "latex.explanation_document"
     document = _deferred(f"report.{writer}", result)
     outputs.write(result, {PAGE: page, LATEX: document, CERTIFICATE: result.valid_certificate})
     return result
@@ -374,6 +381,8 @@ def save_certificate(path: Destination, *results: object, force: bool = False) -
 @refusing_excess()
 def verify(*paths: Paths) -> Verification:
     """Check certificates with the kernel alone."""
+    from .kernel.verify import verify_files
+
     try:
         return verify_files(paths_of(paths))
     except OSError as error:

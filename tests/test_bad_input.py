@@ -226,8 +226,9 @@ def test_a_write_that_fails_leaves_nothing(command, write, monkeypatch, argument
 BUSY = """
 import sys
 from metricfair_sym import cli
-from metricfair_sym.search.workers import pool
-pool._START = pool._START.replace("w.serve()", '''import time, metricfair_sym.search.strategy as s
+from metricfair_sym.search.workers import launch
+launch._START = launch._START.replace("w.serve()", '''import time
+import metricfair_sym.search.strategy as s
 s.Strategy.run = lambda self: [print("busy", file=sys.stderr, flush=True), time.sleep(3600)]
 w.serve()''')
 sys.exit(cli.main(sys.argv[1:]))

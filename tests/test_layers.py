@@ -14,7 +14,7 @@ PACKAGE = ROOT / "metricfair_sym"
 # From the bottom up. Each imports only itself and the rows before it.
 LAYERS = [
     {"kernel"},
-    {"errors", "display", "methods"},
+    {"deferred", "errors", "display", "methods"},
     {"terms", "files", "notions"},
     {"tactics", "language"},
     {"search"},

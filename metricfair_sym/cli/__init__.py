@@ -9,14 +9,14 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 from typing import Any, NoReturn
 
 from ..errors import Disagreement, InputError, refusing_excess
-from . import best, check, compose, course, explain, export, find, groups, lsp, prove, verify
 from .common import EXITS, SHIELD, Options, complain
 from .signals import Stopped, stoppable
 
-_COMMANDS = (check, prove, best, compose, groups, explain, find, verify, export, course, lsp)
+_COMMANDS = "check prove best compose groups explain find verify export course lsp".split()
 
 
 class _Once(argparse.Action):
@@ -43,7 +43,8 @@ class _Parser(argparse.ArgumentParser):
         raise InputError(f"{message}\nSee `{self.prog} --help`.")
 
 
-def _parser() -> argparse.ArgumentParser:
+def _parser(first: str) -> argparse.ArgumentParser:
+    """If the first argument names a command, no other is loaded."""
     parser: argparse.ArgumentParser = _Parser(
         prog="metricfair",
         description="Checks proofs about fair classifiers, and gives a certificate or an exact\n"
@@ -53,8 +54,8 @@ def _parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action=_Version, nargs=0, help="print the version")
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
-    for each in _COMMANDS:
-        each.add(commands)
+    for name in [first] if first in _COMMANDS else _COMMANDS:
+        import_module(f".{name}", __name__).add(commands)
     return parser
 
 
@@ -81,7 +82,7 @@ def _parse(arguments: Sequence[str]) -> Options:
         return value.removeprefix(SHIELD) if isinstance(value, str) else value
 
     try:
-        options = _parser().parse_args(
+        options = _parser(arguments[0]).parse_args(
             [SHIELD + each if is_formula(each) else each for each in arguments]
         )
     except InputError as error:

@@ -10,31 +10,41 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from ..deferred import DeferredName
 from ..terms.literals import flatten, is_existential, is_universal
 from ..terms.parts import unknowns_in
 from . import prover
-from .algebra import nonlinear, solver
+from .algebra import nonlinear
 from .algebra.nonlinear import by_algebra, by_products
-from .calculus import methods as calculus
-from .calculus import signs
-from .calculus.contact import by_contact
-from .calculus.region import algebraic, is_analytic, is_curved, is_plain
-from .calculus.ties import by_normal_form
-from .calculus.vertices import by_vertices
 from .core.context import Attempt, Schedule
-from .logic import (
-    closed,
-    convexity,
-    counters,
-    functions,
-    lemmas,
-    products,
-    ratios,
-    recursion,
-    rewrites,
-    series,
-)
-from .sums import procedure as sums
+
+
+def _deferred(name: str) -> DeferredName:
+    """In place of an import. The module is loaded when a row first calls one of its functions."""
+    return DeferredName(f"{__package__}.{name}")
+
+
+solver = _deferred("algebra.solver")
+by_contact = _deferred("calculus.contact.by_contact")
+calculus = _deferred("calculus.methods")
+algebraic = _deferred("calculus.region.algebraic")
+is_analytic = _deferred("calculus.region.is_analytic")
+is_curved = _deferred("calculus.region.is_curved")
+is_plain = _deferred("calculus.region.is_plain")
+signs = _deferred("calculus.signs")
+by_normal_form = _deferred("calculus.ties.by_normal_form")
+by_vertices = _deferred("calculus.vertices.by_vertices")
+closed = _deferred("logic.closed")
+convexity = _deferred("logic.convexity")
+counters = _deferred("logic.counters")
+functions = _deferred("logic.functions")
+lemmas = _deferred("logic.lemmas")
+products = _deferred("logic.products")
+ratios = _deferred("logic.ratios")
+recursion = _deferred("logic.recursion")
+rewrites = _deferred("logic.rewrites")
+series = _deferred("logic.series")
+sums = _deferred("sums.procedure")
 
 
 def _stop(when: Callable[..., bool]) -> Attempt:

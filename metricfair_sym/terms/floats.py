@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any, TypeAlias
 
-import numpy
-
+from ..deferred import numpy
 from ..kernel.logic import negate
 from ..kernel.terms import Term, apply, var
 from .literals import unfolded
@@ -15,19 +14,19 @@ Array: TypeAlias = Any
 
 _TOLERANCE = 1e-13
 _ROUNDING = 4e-16
-_OPERATIONS = {
-    "add": numpy.add,
-    "sub": numpy.subtract,
-    "mul": numpy.multiply,
-    "div": numpy.divide,
-    "neg": numpy.negative,
-    "pow": numpy.power,
-    "exp": numpy.exp,
-    "log": numpy.log,
-    "sqrt": numpy.sqrt,
-    "abs": numpy.abs,
-    "min": numpy.minimum,
-    "max": numpy.maximum,
+_OPERATIONS = {  # by their names in NumPy
+    "add": "add",
+    "sub": "subtract",
+    "mul": "multiply",
+    "div": "divide",
+    "neg": "negative",
+    "pow": "power",
+    "exp": "exp",
+    "log": "log",
+    "sqrt": "sqrt",
+    "abs": "abs",
+    "min": "minimum",
+    "max": "maximum",
 }
 
 
@@ -57,7 +56,7 @@ class Floats:
             return self._zero(term)
         if term.op not in _OPERATIONS:
             return numpy.float64("nan")
-        return _OPERATIONS[term.op](*[self.value(arg) for arg in term.args])
+        return getattr(numpy, _OPERATIONS[term.op])(*[self.value(arg) for arg in term.args])
 
     def magnitude(self, term: Term) -> Array:
         """How large the numbers are that a value is worked out from, which scales its error."""

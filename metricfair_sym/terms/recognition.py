@@ -7,8 +7,7 @@ from fractions import Fraction
 from functools import cache
 from math import ceil, floor, isfinite, isqrt
 
-import numpy
-
+from ..deferred import numpy
 from ..kernel.polynomials import Polynomial, Ring
 from ..kernel.terms import ONE, Term, lam, make, num, var
 from .constants import estimate

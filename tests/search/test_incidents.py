@@ -6,7 +6,7 @@ import pytest
 import z3
 from support import PATIENCE, ROOT, prove
 
-from metricfair_sym.search.workers import pool
+from metricfair_sym.search.workers import launch, pool
 from metricfair_sym.tactics import smt
 
 FAULTY = """
@@ -22,7 +22,7 @@ worker.serve()
 @pytest.mark.allows("fault")
 def test_a_user_is_told_of_a_method_that_fails_and_the_others_still_run(monkeypatch):
     workers = pool._Pool()
-    monkeypatch.setattr(pool, "_START", FAULTY.format("_proof"))
+    monkeypatch.setattr(launch, "_START", FAULTY.format("_proof"))
     monkeypatch.setattr(pool.POOL, "lend", workers.lend)
     try:
         true, false = prove("exp(x) >= 1 + x + x^2/4", "x > 0"), prove("x > 0")
@@ -41,8 +41,9 @@ def test_a_malformed_question_to_z3_is_not_taken_for_a_hard_one():
 def test_an_incident_in_another_process_fails_a_test(pytester, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", os.pathsep.join([str(ROOT), str(ROOT / "tests")]))
     script = (
-        "import sys, metricfair_sym as mf; from metricfair_sym.search.workers import pool;"
-        "pool._START = sys.argv[1] or pool._START; mf.prove('x > 0', timeout=float(sys.argv[2]))"
+        "import sys, metricfair_sym as mf; from metricfair_sym.search.workers import launch;"
+        "launch._START = sys.argv[1] or launch._START;"
+        "mf.prove('x > 0', timeout=float(sys.argv[2]))"
     )
     pytester.makepyfile(f"""
         import pytest

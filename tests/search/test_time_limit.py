@@ -4,7 +4,7 @@ import pytest
 from support import PATIENCE, prove
 
 import metricfair_sym as mf
-from metricfair_sym.search.workers import pool, race
+from metricfair_sym.search.workers import launch, pool, race
 
 WORKER = """
 import os, signal, sys, time
@@ -26,7 +26,7 @@ worker.serve()
 def test_a_worker_that_hangs_or_dies(monkeypatch, fault, timeout, reason):
     workers = pool._Pool()
     with monkeypatch.context() as patch:
-        patch.setattr(pool, "_START", WORKER.format(fault))
+        patch.setattr(launch, "_START", WORKER.format(fault))
         workers.warm_up()
     (faulty,) = workers._all
     monkeypatch.setattr(pool.POOL, "lend", workers.lend)

@@ -6,8 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from math import inf
 
-import numpy
-
+from ...deferred import numpy
 from ...kernel.polynomials import Ring
 from ...kernel.terms import Number, Term, subterms
 from ...terms.floats import Array, Floats

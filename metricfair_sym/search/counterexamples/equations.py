@@ -7,8 +7,7 @@ from fractions import Fraction
 from itertools import islice, permutations
 from math import floor
 
-import numpy
-
+from ...deferred import numpy
 from ...kernel.polynomials import Ring
 from ...kernel.terms import ONE, Term, conjunction, lam, make, num, occurs, substitute, subterms
 from ...terms.evaluate import tidied

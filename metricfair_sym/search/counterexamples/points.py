@@ -6,8 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import chain, islice
 
-import numpy
-
+from ...deferred import numpy
 from ...kernel.limits import Rejected
 from ...kernel.terms import ZERO, Term, num, substitute, subterms
 from ...terms.evaluate import Evaluator, tidied

@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-import numpy
-
+from ...deferred import numpy
 from ...kernel.terms import Term
 from ...terms.floats import Array, Floats
 from ...terms.parts import unknowns_in

@@ -5,16 +5,18 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from ...files.paths import TOPICS
 from ...kernel.terms import Term
 from ...language.catalogue import catalogue
 from ...language.index import Card
-from ...language.plan import Lemma
 from ...terms.path_index import fold_paths, paths
 from ..core.job import Cited
 from .matching import about, fitting, shape_of
+
+if TYPE_CHECKING:
+    from ...language.plan import Lemma
 
 _MAX_CANDIDATES = 24
 _LEAST_LIKENESS = 0.5

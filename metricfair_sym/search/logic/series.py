@@ -7,8 +7,7 @@ from fractions import Fraction
 from itertools import islice
 from math import ceil
 
-import numpy
-
+from ...deferred import numpy
 from ...kernel.polynomials import Ring
 from ...kernel.rules import Step
 from ...kernel.terms import FALSE, ONE, Term, apply, lam, make, num, occurs, subterms, var

@@ -7,9 +7,7 @@ from fractions import Fraction
 from functools import partial
 from typing import NamedTuple
 
-import highspy
-import numpy
-
+from ...deferred import highspy, numpy
 from ...kernel.terms import Term
 from ...terms.floats import Array
 from .samples import Samples

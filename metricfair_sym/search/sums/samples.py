@@ -6,8 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from functools import partial
 
-import numpy
-
+from ...deferred import numpy
 from ...kernel.polynomials import Ring, combine
 from ...kernel.terms import Term, make, occurs, substitute, subterms
 from ...terms.floats import Array, Floats
@@ -19,7 +18,7 @@ from .reals import linked
 
 TOLERANCE = 1e-11
 _COUNT = 1200
-_SIMPLE = numpy.array([0, 0, 1, 1, -1, 0.5, 2])
+_SIMPLE = (0, 0, 1, 1, -1, 0.5, 2)
 
 
 def solved(facts: Iterable[Term]) -> dict[Term, Term]:

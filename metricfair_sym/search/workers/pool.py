@@ -12,19 +12,17 @@ import json
 import os
 import pickle
 import queue
-import subprocess
-import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from pathlib import Path
 from typing import IO, TypeVar, cast
 
 from ...kernel.limits import allowance
 from ...kernel.terms import Term
 from ...tactics.writer import Writer
 from ..core.job import Answer, Job, Query, Stopped
+from .launch import launch
 
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
@@ -32,15 +30,6 @@ _GRACE_SECONDS = 0.25
 _START_SECONDS = 120
 WAKE_SECONDS = 0.1  # on Windows, Ctrl-C does not end a wait, and is seen only between two
 _MAX_JOBS = 400  # after which a worker is replaced, to give back its memory
-_START = f"import sys; sys.path[:] = sys.argv[1:]; import {__package__}.worker as w; w.serve()"
-_ENVIRONMENT = {
-    "OPENBLAS_NUM_THREADS": "1",
-    "OMP_NUM_THREADS": "1",
-    "PYTHONHASHSEED": "0",
-    # Each Z3 context takes and frees large tables; keeping that memory makes it ten times cheaper.
-    "MALLOC_MMAP_THRESHOLD_": str(2**25),
-    "MALLOC_TRIM_THRESHOLD_": str(2**28),
-}
 
 
 _T = TypeVar("_T")
@@ -70,14 +59,7 @@ class Worker:
     """One process that answers jobs, one at a time, and is killed if it overruns."""
 
     def __init__(self) -> None:
-        home = str(Path(__file__).resolve().parents[3])
-        self.process = subprocess.Popen(
-            [sys.executable, "-c", _START, *[each for each in sys.path if each], home],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=None if os.environ.get("METRICFAIR_DEBUG") else subprocess.DEVNULL,
-            env=os.environ | _ENVIRONMENT,
-        )
+        self.process = launch()
         self.replies: queue.SimpleQueue[tuple[bool, Answer] | None] = queue.SimpleQueue()
         self.sent, self.jobs, self.ready = Writer(), 0, True
         threading.Thread(target=self._listen, daemon=True).start()
