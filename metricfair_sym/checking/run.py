@@ -24,6 +24,7 @@ from ..search.workers.pool import CORES, POOL, take
 from ..search.workers.race import race
 from .decide import Citable, Decider
 from .judge import Judge
+from .library_store import LibraryStore
 from .memory import Memory, Searcher
 from .results import UNDECIDED, Report, Result, StepResult
 from .store import Store
@@ -96,7 +97,8 @@ class Run:
     def store(self, module: Module) -> Store | None:
         if module.path and module not in self._stores:
             importers = () if module in self.checked else self.checked
-            self._stores[module] = Store(module.path, [*filter(None, map(self.store, importers))])
+            kind = LibraryStore if module.in_library and module not in self.checked else Store
+            self._stores[module] = kind(module.path, [*filter(None, map(self.store, importers))])
             if module not in self.fresh:
                 self._stores[module].load()
         return self._stores.get(module)
@@ -132,6 +134,8 @@ class Run:
         citable = Citable(self.theorem, lemmas, catalogued=_may_use_catalogue(lemma))
         # Under limits the verdict depends on the certificate, so it must be the search's own.
         store = None if lemma.limits else self.store(lemma.module)
+        if store:
+            store.expect(lemma.name)
         recall = self.memory.of(lemma) if self.memory else None
         decider = Decider(
             lemma.library, citable, store, self.timeout, self._searcher(lemma), lemma.limits, recall

@@ -93,6 +93,9 @@ class Store:
         for entry in self.certificate.entries if self.certificate else ():
             self._entries[entry.statement].append(entry)
 
+    def expect(self, lemma: str) -> None:
+        """Is told the name of each lemma before it is judged."""
+
     def _read(self) -> Certificate | None:
         with suppress(OSError, Rejected):
             return Certificate.read(self.path)

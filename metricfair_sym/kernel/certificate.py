@@ -14,7 +14,7 @@ from fractions import Fraction
 from functools import cache, lru_cache
 from itertools import accumulate
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, Self, TypeVar
 
 from .limits import (
     MAX_ARITY,
@@ -136,14 +136,17 @@ class Certificate:
         require(type(version) is int, "it has no format number")
         require(version == FORMAT, f"it has format {version}, and this release reads {FORMAT}")
         self._step = cache(Step)  # a step that recurs is checked once
-        self.terms = read_terms(data.get("terms"), [])
+        self._take(data)
+
+    def _take(self, data: dict[str, Any]) -> None:
+        self.terms: Sequence[Term] = read_terms(data.get("terms"), [])
         self.entries = [self._entry(_a(dict, each)) for each in _a(list, data.get("results"))]
         self.transports = [
             self._transport(_a(dict, each)) for each in _a(list, data.get("transports", []))
         ]
 
     @classmethod
-    def read(cls, path: Path) -> Certificate:
+    def read(cls, path: Path) -> Self:
         with path.open("rb") as file:
             text = file.read(MAX_CERTIFICATE_BYTES + 1)
         if len(text) > MAX_CERTIFICATE_BYTES:

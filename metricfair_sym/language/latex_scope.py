@@ -7,8 +7,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from ..kernel.terms import INDIVIDUAL, REAL, Term, Type
-from .latex.cursor import Node
 from .spelling import plain_name
+from .syntax.trees import Node
 
 _BUILT_IN = {"abs": 1, "sqrt": 1, "whole": 1, "defined": 1, "root": 3}
 

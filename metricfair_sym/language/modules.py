@@ -277,10 +277,11 @@ class File:
                 module.hidden.add(definition)
         module.hidden = (module.hidden | imported.hidden) - set(module.definitions.values())
         for name, lemma in imported.lemmas.items():
-            held = module.lemmas.setdefault(name, lemma)
+            if (held := module.lemmas.setdefault(name, lemma)) is lemma:
+                continue
             if _is_shipped(held.module) and not _is_shipped(lemma.module):
                 module.lemmas[name] = lemma
-            elif held is not lemma and _is_shipped(held.module) == _is_shipped(lemma.module):
+            elif _is_shipped(held.module) == _is_shipped(lemma.module):
                 raise clash(name)
         if imported.catalogue is not None:
             module.catalogue = imported.catalogue

@@ -2,17 +2,23 @@
 
 from collections.abc import Iterator, Sequence
 
-from rich.cells import cell_len
-
 from ..errors import printable
+
+
+def _width(cell: str) -> int:
+    if cell.isascii():
+        return len(cell)
+    from rich.cells import cell_len
+
+    return cell_len(cell)
 
 
 def padded(rows: Sequence[Sequence[str]]) -> list[list[str]]:
     """Each cell as one printable line, as wide as the widest of its column."""
     cells = [[printable(cell).replace("\n", " ") for cell in row] for row in rows]
-    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
+    widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
     return [
-        [cell + " " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)]
+        [cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)]
         for row in cells
     ]
 

@@ -2,6 +2,7 @@
 
 import ast
 import re
+from functools import partial
 from math import inf
 
 import pytest
@@ -9,6 +10,7 @@ from support import PATIENCE, ROOT
 
 import metricfair_sym as mf
 from metricfair_sym.compose.proving.derivation import compositions, shipped
+from metricfair_sym.deferred import DeferredName, resolved
 from metricfair_sym.kernel.terms import ONE, make, var
 from metricfair_sym.language.modules import library
 from metricfair_sym.language.sheet_limits import WORDS
@@ -101,6 +103,14 @@ def test_the_lemmas_that_python_names_exist(folder):
     named = {each for each in lemma_names(folder) if isinstance(each, str)}
     assert len(named) > 5
     assert named <= {*library().lemmas, *compositions().lemmas, *shipped("votes").lemmas}
+
+
+def test_each_deferred_name_of_a_row_exists():
+    parts = [part for rows in SCHEDULE.values() for row in rows for part in (row.run, row.when)]
+    functions = [each.func if isinstance(each, partial) else each for each in parts]
+    paths = [each._path for each in functions if isinstance(each, DeferredName)]
+    assert paths
+    assert all(callable(resolved(each)) for each in paths)
 
 
 def test_asking_for_a_lemma_that_the_library_lacks_is_a_fault(monkeypatch):

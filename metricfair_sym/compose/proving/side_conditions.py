@@ -73,6 +73,11 @@ class Setting:
             )
         return dict(zip(self.symbols, found.model.values, strict=True))
 
+    def add_growth(self, growth: Term, distance: Term) -> None:
+        """The exponential of a symbolic distance is above 1, which spares many a search."""
+        if growth is make("exp", distance) and growth not in self.boxes:
+            self.boxes[growth], self.reasons[growth] = (1, None), ("growth", (distance,))
+
     def meanings(self, written: Mapping[Term, Term]) -> dict[Term, Term]:
         """The core form of each of these terms in the symbols."""
         scope = scope_of(self.statement(TRUE).args[0])

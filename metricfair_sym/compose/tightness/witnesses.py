@@ -58,6 +58,8 @@ def _extreme(problem: Problem, proof: Proof, name: str) -> tuple[Term, Term]:
     if problem.notion.on_gaps:
         capped = distance if distance.mask or at_most(proof, distance, ONE) else ONE
         return ONE, complement(proof, capped)
+    if distance.mask:
+        problem.setting.add_growth(normal(proof, make("exp", distance)), distance)
     top = HALF if problem.notion.two_sided else ONE
     return top, normal(proof, make("mul", top, make("exp", make("neg", distance))))
 

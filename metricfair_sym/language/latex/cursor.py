@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any, Protocol, TypeAlias
+from typing import Protocol
 
 from ...errors import InputError
+from ..syntax.trees import Node as Node
 from ..syntax.trees import Token, Tree
 from .tokens import END, WORDS, Sign, signs
 
 MAX_NESTING = 50
 
-Node: TypeAlias = Any
 
 _REASONS = {
     sign: reason
