@@ -55,6 +55,9 @@ PROVING = (
     Method("contact", 8, "Differentiates as often as the two sides agree", limit="calculus"),
     Method("concavity", 8, "Compares a concave gap with its values at the ends", limit="calculus"),
     Method("vertices", 8, "Puts its bounds for a variable of an affine gap", limit="splits"),
+    Method("splitting", 8, "Adds or multiplies claims in separate variables", limit="products"),
+    Method("monotonicity", 4, "Compares the arguments of a monotone function"),
+    Method("substitution", 4, "Puts new variables for expressions"),
     Method("gates", 8, "Follows an AND/OR formula, with a lemma for each gate", nameable=True,
            needs="`L <= K*R` or `abs(L - R) <= d`, with one formula as `L` and `R` and a bound "
                  "on each of its parts"),

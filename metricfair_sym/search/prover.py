@@ -9,7 +9,7 @@ from functools import partial
 from ..kernel.logic import literal, negate
 from ..kernel.printing import show
 from ..kernel.rules import Step
-from ..kernel.terms import FALSE, ONE, REAL, Term, make, subterms
+from ..kernel.terms import FALSE, INDIVIDUAL, ONE, REAL, Term, make, subterms
 from ..methods import METHODS
 from ..tactics.propositional import Known
 from ..tactics.steps import axiom, generalized, instance
@@ -36,6 +36,7 @@ from .sums.reals import as_reals
 
 _FULL_EFFORT = 3
 _MAX_INDICES = 3
+_SMALL = 12  # subterms
 
 Prover = Callable[[Context, Term], Step | None]
 
@@ -104,6 +105,19 @@ def has_cases(context: Context, goal: Term) -> bool:
 def has_few_values(context: Context, goal: Term) -> bool:
     listed = is_universal(goal) and context.universe is not None
     return listed and evaluator_of(context).domain(goal) is not None
+
+
+def is_worth_reducing(context: Context, goal: Term) -> bool:
+    """Whether to split an inequality between reals, or to change its variables.
+
+    A small one, or one with lemmas cited, first gets a pass of the other methods.
+    """
+    if context.side or context.method or not context.calculus or context.depth < 2:
+        return False  # it is a subgoal of one of those
+    parts = subterms(goal) if goal.op in ("le", "lt") and goal.mask else []
+    if not parts or any(each.type == INDIVIDUAL for each in parts):
+        return False
+    return context.effort > 0 or not (context.search.cited or len(parts) < _SMALL)
 
 
 def _unopened(context: Context) -> Term | None:

@@ -44,6 +44,9 @@ ratios = _deferred("logic.ratios")
 recursion = _deferred("logic.recursion")
 rewrites = _deferred("logic.rewrites")
 series = _deferred("logic.series")
+by_monotonicity = _deferred("parts.composition.by_monotonicity")
+by_parts = _deferred("parts.splitting.by_parts")
+by_new_variables = _deferred("parts.substitution.by_new_variables")
 sums = _deferred("sums.procedure")
 
 
@@ -71,6 +74,9 @@ SCHEDULE: Schedule = {
         Attempt("witness", prover.large_enough, lambda c, g: is_existential(g)),
         Attempt("witness", functions.by_classifier, functions.asks_for_a_classifier),
         Attempt("events", functions.at_indicators, functions.facts_about_events),
+        Attempt("splitting", by_parts, prover.is_worth_reducing),
+        Attempt("substitution", by_new_variables, prover.is_worth_reducing),
+        Attempt("monotonicity", by_monotonicity, prover.is_worth_reducing),
         Attempt("termwise", series.by_special_term, series.special_term),
         Attempt("convexity", convexity.by_jensen, convexity.convex_functions),
         Attempt("gates", ratios.by_structure, ratios.has_gates),

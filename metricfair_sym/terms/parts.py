@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+
 from ..kernel.terms import REAL, Term, apply, lam, make, subterms, transform, var
 from ..kernel.theorems import plain_sort
 
@@ -9,6 +11,11 @@ from ..kernel.theorems import plain_sort
 def swap(term: Term, old: Term, new: Term) -> Term:
     """Replace every occurrence of a closed subterm."""
     return transform(term, lambda t, _: new if t is old else t if t.depth <= old.depth else None)
+
+
+def swap_all(term: Term, new: Mapping[Term, Term]) -> Term:
+    """Replace several closed subterms at once, the outermost first."""
+    return transform(term, lambda part, _: new.get(part))
 
 
 def context_of(term: Term, part: Term) -> Term:

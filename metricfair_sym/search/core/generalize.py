@@ -2,15 +2,57 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from ...kernel.logic import negate
 from ...kernel.rules import Step
-from ...kernel.terms import ONE, REAL, ZERO, Term, conjunction, lam, make, subterms
-from ...tactics.steps import generalized, instance
+from ...kernel.terms import ONE, REAL, ZERO, Term, conjunction, lam, make, substitute, subterms
+from ...tactics.propositional import must_conclude
+from ...tactics.steps import generalized, instance, instances_along
 from ...terms.literals import body_at, quantifier
-from ...terms.parts import swap
+from ...terms.parts import swap, swap_all
 from .context import Context
+
+
+def specialised(step: Step, values: Mapping[Term, Term]) -> Step:
+    """A step holds for all values of its variables, and so for these."""
+    if not values:
+        return step
+    general = body = make("or", *step.clause)
+    step = must_conclude([body], [step])
+    for variable in reversed(list(values)):
+        general = make("forall", lam(variable, general))
+        step = generalized(step, general, variable)
+    instances = instances_along(general, list(values.values()))
+    return must_conclude(substitute(body, values).args, [step, *instances])
+
+
+def from_premises(
+    context: Context,
+    goal: Term,
+    parts: Sequence[Term],
+    premises: Mapping[Term, Step],
+    method: Callable[[Context, Term], Step | None],
+) -> Step | None:
+    """Prove a goal from some premises, with a new variable for each of its parts.
+
+    The premises' own proofs may rest on facts that this context lacks.
+    """
+    inner, names = context, {}
+    for part in dict.fromkeys(parts):
+        inner, names[part] = inner.fresh(REAL)
+    inner = inner.assume(*[swap_all(each, names) for each in premises])
+    step = method(inner, swap_all(goal, names))
+    if step is None:
+        return None
+    facts = [
+        negate(part)
+        for each, proof in premises.items()
+        for part in proof.clause
+        if part is not each
+    ]
+    step = specialised(step, {name: part for part, name in names.items()})
+    return context.assume(*facts).conclude(goal, step, *premises.values())
 
 
 def for_any_value(

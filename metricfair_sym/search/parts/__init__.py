@@ -1,0 +1,1 @@
+"""Claims that are made of smaller ones: splitting them, and changing their variables."""

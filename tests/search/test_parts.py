@@ -1,0 +1,109 @@
+"""Claims made of smaller ones are split, or get new variables, and their false neighbours fail."""
+
+from fractions import Fraction
+
+import pytest
+from support import PATIENCE
+
+import metricfair_sym as mf
+from metricfair_sym.kernel.terms import make, num, var
+from metricfair_sym.search.parts.screen import infimum, seems_true
+from metricfair_sym.search.parts.shapes import factors, groups_of, summands
+from metricfair_sym.search.parts.shares import shared_out
+
+POSITIVE = [f"{x} > 0" for x in "abcxyz"]
+PAIRS = "(a + b)*(x + y)*(1/a + 9/b)*(1/x + 4/y)"
+ROOTS = "(sqrt(a) + sqrt(b) + sqrt(c))*(x + y + z)"
+SEQUENCES = "forall p q in 1..n -> real: sum(i in 1..n: p(i))^2*sum(i in 1..n: q(i))^2 <= "
+SQUARES = "sum(i in 1..n: p(i)^2)*sum(i in 1..n: q(i)^2)"
+MANY = [f"x{n}" for n in range(30)]
+
+# A claim with a place for a part, a part that makes it true, one that makes it false, and facts.
+CLAIMS = {
+    "unequal_shares": (PAIRS + " >= {}", "144", "145", POSITIVE),
+    "strict_with_room": (PAIRS + " > {}", "143", "144", POSITIVE),
+    "strict_in_one_part": (
+        "(a^2 + b^2 + {})*(x^2 + y^2)*(c^4 + z^4) > 8*a*b*x*y*c^2*z^2", "1", "0", POSITIVE,
+    ),
+    "irrational_shares": (
+        ROOTS + " <= {}", "3*sqrt(2)", "4.24", [*POSITIVE, "a + b + c = 1", "x^2 + y^2 + z^2 = 2"],
+    ),
+    "quotient": ("(a + b)^2*(x + 2*y)^3/(a*b*x*y^2) >= {}", "108", "109", POSITIVE),
+    "under_a_root": ("sqrt((a^2 + b^2)*(x^4 + y^4)) >= {}*sqrt(a*b)*x*y", "2", "2.1", POSITIVE),
+    "factors_of_either_sign": (
+        "(3*a + 4*b)*(5*x - 12*y) <= {}", "65", "64", ["a^2 + b^2 = 1", "x^2 + y^2 = 1"],
+    ),
+    "against_zero": ("(a^2 + b^2 - {}*a*b)*(x^4 + y^4 - x*y^3 - y*x^3) >= 0", "2", "3", []),
+    "any_length": (SEQUENCES + "{}*" + SQUARES, "n^2", "n", ["whole(n)", "n >= 1"]),
+    "two_inductions": (
+        "2^n*3^m >= (n + 1)*({}*m + 1)", "2", "3", ["whole(n)", "n >= 0", "whole(m)", "m >= 0"],
+    ),
+    "many_summands": (
+        " + ".join(f"{x} + {(n % 3 + 1) ** 2}/{x}" for n, x in enumerate(MANY)) + " >= {}",
+        "120", "121", [f"{x} > 0" for x in MANY],
+    ),
+    "many_factors": (
+        "*".join(f"({x} + 1/{x})" for x in MANY[:8]) + " >= {}",
+        "256", "257", [f"{x} > 0" for x in MANY[:8]],
+    ),
+    "least_of_two": (
+        "min((a + b)^2, x^3 + y^3 + z^3) >= min(4*a*b, {}*x*y*z)", "3", "4", POSITIVE,
+    ),
+    "under_a_logarithm": (f"log({PAIRS})" + " >= log({})", "144", "145", POSITIVE),
+    "parts_that_repeat": (
+        "(a^2 + 1)^5 + (b^2 + 1)^5 >= {}*(a^2 + 1)^3*(b^2 + 1)^2 + (b^2 + 1)^3*(a^2 + 1)^2",
+        "1", "1.1", [],
+    ),
+    "reciprocals": ("1/a^5 + 1/b^5 + 3/c^5 >= {}/(a*b*c^3)", "5", "6", POSITIVE),
+    "products": ("(a*x)^3 + (b*y)^3 + (c*z)^3 >= {}*a*b*c*x*y*z", "3", "4", POSITIVE),
+    "logarithms": (
+        "log(a)^2 + log(b)^2 + log(a*b*c^3)^2 >= {}", "36/17", "3", [*POSITIVE, "a*b*c = exp(2)"],
+    ),
+    "whole_expression": (
+        "prod(j in 1..n^2: j) >= {}*n^4", "1", "2", ["whole(n)", "n >= 0", "n^2 >= 4"],
+    ),
+}  # fmt: skip
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", CLAIMS)
+def test_a_claim_is_proved_and_its_false_neighbour_is_refuted(name):
+    claim, true, false, facts = CLAIMS[name]
+    assert mf.prove(claim.format(true), assume=facts, timeout=PATIENCE).verdict == "proved"
+    assert mf.prove(claim.format(false), assume=facts, timeout=PATIENCE).verdict == "refuted"
+
+
+@pytest.mark.slow
+def test_two_negative_sides_are_not_multiplied():
+    claim = "(a - 1 - a^2)*(x - 1 - x^2) <= (a^2 + b^2)*(x^2 + y^2)"
+    assert mf.prove(claim, timeout=PATIENCE).verdict == "refuted"
+
+
+x, y, z = map(var, "xyz")
+
+
+def test_a_term_is_read_as_weighted_pieces():
+    half = make("div", make("sub", x, make("mul", num(3), y)), num(2))
+    assert list(summands(half)) == [(x, Fraction(1, 2)), (y, Fraction(-3, 2))]
+    root = make("sqrt", make("div", x, y))
+    assert list(factors(root, lambda _: True)) == [(x, Fraction(1, 2)), (y, Fraction(-1, 2))]
+    assert list(factors(root, lambda _: False)) == [(root, 1)]
+
+
+def test_a_chain_of_links_makes_one_group():
+    assert groups_of([[x], [y], [z, x]]) == {x: {x, z}, y: {y}, z: {x, z}}
+
+
+def test_a_constant_is_shared_out_in_simple_numbers():
+    most = {"a": 9.0000000001, "b": 4.0000000002}
+    assert shared_out(36, "ab", most, [], product=True) == [num(9), num(4)]
+    assert shared_out(22, "aba", most, [], product=False) == [num(9), num(4), num(9)]
+    assert shared_out(37, "ab", most, [], product=True) is None
+
+
+def test_floats_find_an_infimum_and_screen_a_claim():
+    facts, term = (make("lt", num(0), x),), make("add", x, make("div", num(2), x))
+    assert infimum(facts, term) == pytest.approx(8**0.5, rel=1e-9)
+    assert seems_true(facts, make("le", num(2), term))
+    assert not seems_true(facts, make("le", num(3), term))
+    assert not seems_true([*facts, make("lt", x, num(0))], make("le", num(2), term))
