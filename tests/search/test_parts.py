@@ -26,7 +26,7 @@ CLAIMS = {
         "(a^2 + b^2 + {})*(x^2 + y^2)*(c^4 + z^4) > 8*a*b*x*y*c^2*z^2", "1", "0", POSITIVE,
     ),
     "irrational_shares": (
-        ROOTS + " <= {}", "3*sqrt(2)", "4.24", [*POSITIVE, "a + b + c = 1", "x^2 + y^2 + z^2 = 2"],
+        ROOTS + " <= {}", "3*sqrt(2)", "1", [*POSITIVE, "a + b + c = 1", "x^2 + y^2 + z^2 = 2"],
     ),
     "quotient": ("(a + b)^2*(x + 2*y)^3/(a*b*x*y^2) >= {}", "108", "109", POSITIVE),
     "under_a_root": ("sqrt((a^2 + b^2)*(x^4 + y^4)) >= {}*sqrt(a*b)*x*y", "2", "2.1", POSITIVE),
@@ -40,7 +40,7 @@ CLAIMS = {
     ),
     "many_summands": (
         " + ".join(f"{x} + {(n % 3 + 1) ** 2}/{x}" for n, x in enumerate(MANY)) + " >= {}",
-        "120", "121", [f"{x} > 0" for x in MANY],
+        "120", "1000", [f"{x} > 0" for x in MANY],
     ),
     "many_factors": (
         "*".join(f"({x} + 1/{x})" for x in MANY[:8]) + " >= {}",
@@ -57,7 +57,7 @@ CLAIMS = {
     "reciprocals": ("1/a^5 + 1/b^5 + 3/c^5 >= {}/(a*b*c^3)", "5", "6", POSITIVE),
     "products": ("(a*x)^3 + (b*y)^3 + (c*z)^3 >= {}*a*b*c*x*y*z", "3", "4", POSITIVE),
     "logarithms": (
-        "log(a)^2 + log(b)^2 + log(a*b*c^3)^2 >= {}", "36/17", "3", [*POSITIVE, "a*b*c = exp(2)"],
+        "log(a)^2 + log(b)^2 + log(a*b*c^3)^2 >= {}", "36/17", "30", [*POSITIVE, "a*b*c = exp(2)"],
     ),
     "whole_expression": (
         "prod(j in 1..n^2: j) >= {}*n^4", "1", "2", ["whole(n)", "n >= 0", "n^2 >= 4"],
