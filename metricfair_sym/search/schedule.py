@@ -24,6 +24,8 @@ def _deferred(name: str) -> DeferredName:
     return DeferredName(f"{__package__}.{name}")
 
 
+by_clearing = _deferred("algebra.rational.by_clearing")
+shapes = _deferred("algebra.shapes")
 solver = _deferred("algebra.solver")
 by_contact = _deferred("calculus.contact.by_contact")
 calculus = _deferred("calculus.methods")
@@ -85,6 +87,7 @@ SCHEDULE: Schedule = {
         Attempt(None, prover.at_an_index, prover.is_about_an_index),
         Attempt("termwise", prover.directly, prover.has_terms_at_hand),
         Attempt("sums", sums.by_sums, sums.applies),
+        Attempt("orderings", by_clearing, shapes.is_of_high_degree),
         Attempt("contact", by_contact, _hard(lambda g: is_curved(g) and len(unknowns_in(g)) == 1)),
         Attempt("normal form", by_normal_form, _hard(lambda g: not g.mask and g.args)),
         Attempt("calculus", calculus.by_calculus, _hard(is_analytic)),

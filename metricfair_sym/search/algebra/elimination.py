@@ -58,15 +58,17 @@ class System:
         self.ring, self.rows = ring, _tidy(rows)
         self._unsigned: set[object] = set()
 
-    def eliminate(self) -> None:
-        while self._eliminate_one():
+    def eliminate(self, highest: int | None = None) -> None:
+        """By the equations up to the `highest` degree, or by all."""
+        while self._eliminate_one(highest):
             self.rows = _tidy(self.rows)
         self.rows = _tidy([self._without_positive_factor(row) for row in self.rows])
 
-    def _eliminate_one(self) -> bool:
+    def _eliminate_one(self, highest: int | None) -> bool:
         choices = []
         for row in self.rows:
-            for atom in atoms_of(row.polynomial) if row.relation == "eq" else ():
+            usable = row.relation == "eq" and (not highest or degree(row.polynomial) <= highest)
+            for atom in atoms_of(row.polynomial) if usable else ():
                 rest, *factors = coefficients(row.polynomial, atom)
                 if len(factors) == 1:
                     term = self.ring.atoms[atom]

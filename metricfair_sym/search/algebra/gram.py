@@ -21,7 +21,6 @@ from ...kernel.polynomials import Monomial, Polynomial, combine, multiply
 from ...kernel.terms import Number
 from ...tactics.arithmetic import Row, Summand
 from ...terms.polynomials import primitive, scaled
-from .cones import as_rational, fraction
 from .faces import Vectors, rational_part, rational_span, thresholds
 
 _MAX_REDUCTIONS = 8
@@ -136,13 +135,14 @@ class _Program:
         error = combine(zip(values, self.columns, strict=True))
         for n, column in enumerate([*[self.columns[each] for each in chosen], error]):
             for monomial, c in column.items():
-                rows.setdefault(self.places[monomial], {})[n] = as_rational(c)
+                rows.setdefault(self.places[monomial], {})[n] = QQ(c.numerator, c.denominator)
         rank = len(chosen)
         solved, pivots = DomainMatrix(rows, (len(self.places), rank + 1), QQ).rref()
         if pivots != tuple(range(rank)):
             return None
         for n, each in enumerate(chosen):
-            values[each] -= fraction(solved[n, rank].element)
+            change = solved[n, rank].element
+            values[each] -= Fraction(int(change.numerator), int(change.denominator))
         summands = []
         for block, gram in zip(self.blocks, self.grams(values), strict=True):
             if (squares := _squares(gram)) is None:

@@ -77,14 +77,15 @@ class Line:
         self.tick()
         forms = {key: cone.form(f) for key, f in self.factors.items() if key not in known}
         signs = dict(known)
-        for key in [key for key, form in forms.items() if sign_of(form)]:
-            signs[key] = cone.signed(self.factors[key], forms.pop(key))
+        for key in [key for key, (form, _) in forms.items() if sign_of(form)]:
+            signs[key] = cone.signed(self.factors[key], *forms.pop(key))
         if conflict := self._conflict(signs):
             return refutation(self.ring, conflict)
-        for key, form in forms.items():
+        for key, (form, _) in forms.items():
             if step := self._at_root(key, signs):
                 return step
-            if len(forms) == 1 and sum(a * b < 0 for a, b in pairwise(form.coeffs())) == 1:
+            changes = sum(form[a] * form[b] < 0 for a, b in pairwise(sorted(form)))
+            if len(forms) == 1 and changes == 1:
                 return None  # by Descartes' rule, the factor takes each sign here
         return self._bisect(cone, low, high, signs, depth) if forms and depth < _MAX_DEPTH else None
 

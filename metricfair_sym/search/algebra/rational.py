@@ -1,0 +1,75 @@
+"""A comparison of rational functions: clear its denominators, make it homogeneous, and order it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy
+
+from ...kernel.logic import negate
+from ...kernel.polynomials import Ring
+from ...kernel.rules import Step
+from ...kernel.terms import Term, conjunction
+from ...tactics.arithmetic import Row
+from ...terms.floats import Floats
+from ...terms.parts import unknowns_in
+from ...terms.polynomials import degree
+from ..core.context import Context
+from ..core.sampling import projected, spread_points
+from .denominators import Denominators
+from .elimination import System
+from .homogeneous import homogenised
+from .orderings import Orderings
+from .shapes import MAX_UNKNOWNS, is_rational
+
+_MAX_TERMS = 3000
+_PIECES = 300
+_FEW_TERMS = 6  # which are better compared as they stand, if the degree is high
+
+
+def _facts_about(context: Context, goal: Term) -> list[Term]:
+    """The comparisons of rational functions that shared unknowns link to the goal."""
+    rational, found = list(filter(is_rational, context.facts)), list[Term]()
+    while True:
+        reached = set(unknowns_in(goal, *found))
+        linked = [fact for fact in rational if not reached.isdisjoint(unknowns_in(fact))]
+        if len(linked) == len(found):
+            return found
+        found = linked
+
+
+def seems_false(facts: Sequence[Term], goal: Term) -> bool:
+    """Whether the goal fails at one of some random points at which the facts hold."""
+    given, variables = conjunction(facts), unknowns_in(goal, *facts)
+    points = projected(given, variables, spread_points(given, variables, 1500), 8)
+    floats = Floats({x: points[:, n] for n, x in enumerate(variables)}, wary=True)
+    return bool(numpy.any((floats.margin(given) >= 0) & (floats.margin(negate(goal)) > 1e-9)))
+
+
+def by_clearing(context: Context, goal: Term) -> Step | None:
+    facts, search = _facts_about(context, goal), context.search
+    asked, unknowns = ("rational", goal, *facts), len(unknowns_in(goal, *facts))
+    if asked in search.failures or unknowns > MAX_UNKNOWNS + 1:
+        return None
+    step = None if seems_false(facts, goal) else _refuted(context, facts, goal)
+    search.failures.update([] if step else [asked])
+    return step
+
+
+def _refuted(context: Context, facts: list[Term], goal: Term) -> Step | None:
+    ring = Ring()
+    denominators = Denominators(context, ring, _MAX_TERMS)
+    denial = denominators.cleared(Row.of(ring, negate(goal)))
+    if denial is None or len(denial.polynomial) <= _FEW_TERMS < degree(denial.polynomial) // 2:
+        return None
+    given = filter(None, [denominators.cleared(Row.of(ring, fact, 2)) for fact in facts])
+    rows = homogenised([denial, *given], denominators.sign)
+    for highest in 1, None:
+        system = System(ring, rows)
+        system.eliminate(highest)
+        orderings = Orderings(ring, system.rows, _PIECES, context.search.tick)
+        if orderings.terms <= _MAX_TERMS and (step := orderings.refute()):
+            return context.conclude(goal, step, *denominators.steps)
+        if all(row.relation != "eq" for row in system.rows):
+            break
+    return None
