@@ -51,10 +51,15 @@ def _deferred(function: str, *arguments: object) -> Callable[[], Any]:
 _EXAMPLES = _deferred("compose.examples.small_examples")
 
 
-def _warm_up() -> None:
-    """Start a worker before loading anything else, so that the two processes load side by side."""
-    from .search.workers.launch import head_start
+def warm_up(*, if_spare: bool = False) -> None:
+    """Start a worker before loading anything else, so that the two processes load side by side.
 
+    `if_spare` is for work that can do without a worker, and gains from one only on a second core.
+    """
+    from .search.workers.launch import CORES, head_start
+
+    if if_spare and CORES < 2:
+        return
     head_start()
     from .search.workers.pool import POOL
 
@@ -100,7 +105,7 @@ def prove(
     {'x': 0}
     """
     outputs = Outputs({CERTIFICATE: certificate}, force=force)
-    _warm_up()
+    warm_up()
     from .checking.claims import decide_claim
 
     result = decide_claim(claim, assume, timeout, steps, name)
@@ -129,7 +134,7 @@ def best(
     1/4
     """
     outputs = Outputs({CERTIFICATE: certificate}, force=force)
-    _warm_up()
+    warm_up()
     from .best.bracket import find_best
     from .best.question import Question
 
@@ -229,6 +234,7 @@ def compose(
     >>> compose("(A & B) | C", notion="multiplicative").bound
     Max(d_C, d_A + d_B)
     """
+    warm_up(if_spare=True)
     from .compose.model.reading import read_pipeline
 
     table, named = (distances, None) if isinstance(distances, str | PathLike) else (None, distances)

@@ -34,7 +34,7 @@ class Opinion(NamedTuple):
 
 
 def _reply(query: Query) -> Reply:
-    """A worker that has searched has loaded Z3. Starting one would cost more than loading it."""
+    """A worker has loaded Z3 already. Starting one would cost more than loading it."""
     with POOL.lend(warm=True) as worker:
         reply = worker.ask(query)[0].reply if worker else solve(query)
     return reply or Reply("unknown", "unknown")

@@ -12,6 +12,7 @@ from .common import Commands, Options, command, emit, warn_if_uncertified
 
 
 def _compose(options: Options) -> int:
+    api.warm_up(if_spare=True)
     from ..compose.model.reading import read_pipeline
     from ..files.paths import read_text
     from ..language.source import Source

@@ -6,6 +6,8 @@ import os
 import subprocess
 import sys
 
+CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
 _START = f"import sys; sys.path[:] = sys.argv[1:]; import {__package__}.worker as w; w.serve()"
 _ENVIRONMENT = {
     "OPENBLAS_NUM_THREADS": "1",

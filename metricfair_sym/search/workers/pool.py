@@ -22,9 +22,8 @@ from ...kernel.limits import allowance
 from ...kernel.terms import Term
 from ...tactics.writer import Writer
 from ..core.job import Answer, Job, Query, Stopped
+from .launch import CORES as CORES
 from .launch import launch
-
-CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 _GRACE_SECONDS = 0.25
 _START_SECONDS = 120
@@ -141,14 +140,13 @@ class _Pool:
 
     @contextmanager
     def lend(self, *, warm: bool = False) -> Iterator[Worker | None]:
-        """An idle worker, unless searches are being interrupted. A `warm` one has had a job."""
+        """An idle worker, unless searches are being interrupted. For a `warm` one, none is started."""
         with self._lock:
             for dead in [each for each in self._idle if each.process.poll() is not None]:
                 self._retire(dead)
             if not (self._idle or self._refusing or warm):
                 self._start()
-            fit = [each for each in self._idle if each.jobs or not warm]
-            worker = fit[-1] if fit and not self._refusing else None
+            worker = self._idle[-1] if self._idle and not self._refusing else None
             if worker:
                 self._idle.remove(worker)
         try:

@@ -77,6 +77,8 @@ def _answer_jobs(jobs: Jobs, replies: IO[bytes]) -> None:
         pickle.dump((final, answer), replies)
         replies.flush()
 
+    import z3  # noqa: F401  # now, while the main process is still reading its input
+
     from ..strategy import Strategy
 
     def search(job: Job) -> Answer:
