@@ -1,4 +1,4 @@
-"""Times the editing loop, and the commands on inputs of ten times the usual size."""
+"""Times easy questions beside a bare Z3 script, the editing loop, and large inputs."""
 
 import argparse
 import asyncio
@@ -123,13 +123,37 @@ def served(folder: Path, repeats: int) -> Iterator[tuple[str, Timing]]:
     yield "one step edited in a file of 200 lemmas, `lsp`", asyncio.run(typed(folder, repeats))
 
 
-def starts(repeats: int) -> Iterator[tuple[str, Timing]]:
-    for title, command in {
-        "`--help`": [*METRICFAIR, "--help"],
-        '`prove "x^2+y^2>=2*x*y"`': [*METRICFAIR, "prove", "x^2+y^2>=2*x*y"],
-        "a script that imports SymPy and Z3": [sys.executable, "-c", "import sympy, z3"],
-    }.items():
-        yield title, time_process(command, LIMIT, repeats)
+BARE_Z3 = "import z3; x, y = z3.Reals('x y'); z3.prove(x*x + y*y >= 2*x*y)"
+FROM_PYTHON = "import metricfair_sym as mf; mf.prove('exp(x) <= 1/(1 - x)', assume='x < 1')"
+PIPELINE = ["compose", "(A & B) | C", "--notion"]
+DISTANCES = [f"--distance={each}" for each in ("A=0.1", "B=0.2", "C=0.3")]
+
+
+def easy() -> Iterator[tuple[str, list[str], int]]:
+    """Each with the exit code that it should have."""
+    yield "`--help`", [*METRICFAIR, "--help"], 0
+    for claim in "x + 1 > x", "x^2 + y^2 >= 2*x*y", "exp(x) >= 1 + x":
+        yield f"`prove` {claim}", [*METRICFAIR, "prove", claim], 0
+    yield "`prove` x^2 >= x, which is false", [*METRICFAIR, "prove", "x^2 >= x"], 1
+    yield "`prove` with an assumption, from Python", [sys.executable, "-c", FROM_PYTHON], 0
+    for notion in "additive", "multiplicative", "two-sided":
+        command = [*METRICFAIR, *PIPELINE, notion]
+        yield f"`compose` of three, {notion}, symbolic", command, 0
+        yield f"`compose` of three, {notion}, numeric", [*command, *DISTANCES], 0
+
+
+def starts(repeats: int) -> bool:
+    """Print whole processes beside a bare Z3 script. False if one gave the wrong answer."""
+    bare = time_process([sys.executable, "-c", BARE_Z3], LIMIT, repeats)
+    print("| Run | Time | Times the Z3 script |\n|---|---|---|")
+    print(f"| a bare Z3 script | {bare.seconds:.3f} s | 1 |")
+    right = bare.code == 0
+    for title, command, code in easy():
+        timing = time_process(command, LIMIT, repeats)
+        right &= timing.code == code
+        ratio = timing.seconds / bare.seconds
+        print(f"| {title} | {timing.seconds:.3f} s | {ratio:.1f} |", flush=True)
+    return right
 
 
 def main() -> int:
@@ -137,12 +161,15 @@ def main() -> int:
     parser.add_argument("--repeats", type=int, default=5, help="runs for each median (default 5)")
     parser.add_argument("--lemmas", type=int, default=500, help="in a large file (default 500)")
     parser.add_argument("--links", type=int, default=200, help="in a long calc (default 200)")
+    parser.add_argument("--starts", action="store_true", help="time only the easy questions")
     options = parser.parse_args()
-    print(f"{machine()}\n\n| Run | Time |\n|---|---|")
-    failed = False
+    print(f"{machine()}\n")
+    failed = not starts(options.repeats)
+    if options.starts:
+        return int(failed)
+    print("\n| Run | Time |\n|---|---|")
     with tempfile.TemporaryDirectory() as folder:
         for timings in (
-            starts(options.repeats),
             edits(Path(folder), options.repeats),
             served(Path(folder), options.repeats),
             large(Path(folder), options.lemmas, options.links),

@@ -23,7 +23,6 @@ from ..terms.named import statement
 from .conditions import added_conditions
 from .counterexample import Counterexample
 from .holes import Hole
-from .identities import sympy_identities
 from .store import Evidence, bundle
 
 Verdict: TypeAlias = Literal[
@@ -105,11 +104,15 @@ class Judged(NoTruthValue):
     @cached_property
     def identity(self) -> Any:
         """The one identity on which the certificate rests, as a SymPy equation, or None."""
+        from .identities import sympy_identities
+
         return next(iter(sympy_identities(self.theorem, self.symbols, main=True)), None)
 
     @cached_property
     def identities(self) -> list[Any]:
         """That identity or, if there is none, the identity of each step of algebra."""
+        from .identities import sympy_identities
+
         return sympy_identities(self.theorem, self.symbols)
 
     def _failure_json(self) -> dict[str, Any]:

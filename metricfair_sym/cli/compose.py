@@ -35,7 +35,7 @@ def _compose(options: Options) -> int:
         at=options.at,
         claim=options.claim,
     )
-    with terminal.progress_bar("composing"):
+    with terminal.bar_if_slow("composing"):
         result = api.decide_pipeline(
             pipeline,
             options.timeout,

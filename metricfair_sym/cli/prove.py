@@ -8,7 +8,7 @@ from .common import Commands, Options, command, emit, search_options, warn_if_un
 
 
 def _prove(options: Options) -> int:
-    with terminal.progress_bar("searching"):
+    with terminal.bar_if_slow("searching"):
         result = api.prove(options.claim, assume=options.assume, **search_options(options))
     warn_if_uncertified(options, result)
     emit(options, result.to_json, terminal.claim_lines(result))

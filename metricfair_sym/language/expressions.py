@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import difflib
 import re
 import unicodedata
 from collections import ChainMap
@@ -55,7 +54,9 @@ _GATES = ("AND", "OR")  # these take any number of classifiers, grouped from the
 
 def suggestion(name: str, known: Iterable[str]) -> str:
     by_case = {each.lower(): each for each in known}
-    close = difflib.get_close_matches(name.lower(), by_case, n=1, cutoff=0.75)
+    from difflib import get_close_matches
+
+    close = get_close_matches(name.lower(), by_case, n=1, cutoff=0.75)
     return f"; did you mean `{by_case[close[0]]}`?" if close else ""
 
 

@@ -5,8 +5,9 @@ from __future__ import annotations
 import os
 import sys
 import textwrap
+import threading
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING
 
 from ..errors import printable
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 
 _COLOURS = {"good": "32", "bad": "31", "open": "33", "expected": "36", "heading": "1", "faint": "2"}
 _WIDTH = 100
+_QUICK_SECONDS = 0.5
 _GLUE = "\N{OPEN BOX}"  # a space at which `indented` does not break a line
 _MAX_UNBROKEN = 80
 
@@ -192,3 +194,16 @@ def progress_bar(title: str) -> Iterator[Callable[[int, int], None]]:
     with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
         task = bar.add_task(title, total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total)
+
+
+@contextmanager
+def bar_if_slow(title: str) -> Iterator[None]:
+    """For work that is often done in less time than the bar takes to load."""
+    with ExitStack() as stack:
+        timer = threading.Timer(_QUICK_SECONDS, stack.enter_context, [progress_bar(title)])
+        timer.start()
+        try:
+            yield
+        finally:
+            timer.cancel()
+            timer.join()

@@ -1,14 +1,15 @@
 """Only the used lemmas of a library certificate are read, and the kernel checks each of them."""
 
 import json
+from dataclasses import replace
 
 import pytest
 
-from metricfair_sym.checking.library_store import LibraryStore
+from metricfair_sym.checking.library_store import LibraryStore, stored_theorem
 from metricfair_sym.checking.run import Run
 from metricfair_sym.files.paths import LIBRARY
 from metricfair_sym.kernel.limits import Rejected, allowance
-from metricfair_sym.language.modules import library
+from metricfair_sym.language.modules import Loader, library
 
 
 def found(store, name):
@@ -48,3 +49,15 @@ def test_damaged_terms_give_no_entry(write, row):
         data["terms"] = [row] * len(data["terms"])
 
     assert not found(copied(write, spoil), "gap_not")
+
+
+def test_a_stored_theorem_comes_with_all_that_it_cites():
+    lemma = Loader().load(LIBRARY.with_name("compositions.proof")).lemmas["mult_pairs_reach"]
+    theorem = stored_theorem(lemma)
+    assert (theorem.name, theorem.statement) == lemma.key
+    assert theorem.lemmas
+
+
+def test_a_lemma_that_states_something_else_has_no_stored_theorem(write):
+    (own,) = Loader().load(write("lemma gap_not show 2 < 1")).results
+    assert stored_theorem(replace(own, module=library())) is None

@@ -2,12 +2,15 @@
 
 import json
 import sys
+import threading
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 from support import python
 
 from metricfair_sym.checking import run
+from metricfair_sym.report import terminal
 from metricfair_sym.search.core.job import Answer
 
 BODIES = {
@@ -150,6 +153,22 @@ def test_the_progress_bar_stays_off_standard_output(command, write, monkeypatch)
     outcome = command("check", write("lemma a show 1 < 2"), "--json")
     assert "checking" in outcome.err
     assert len(outcome.json["results"]) == 1
+
+
+@pytest.mark.parametrize("slow", [False, True])
+def test_only_slow_work_gets_a_bar(monkeypatch, slow):
+    shown = threading.Event()
+
+    @contextmanager
+    def bar(title):
+        shown.set()
+        yield
+
+    monkeypatch.setattr(terminal, "progress_bar", bar)
+    monkeypatch.setattr(terminal, "_QUICK_SECONDS", 0 if slow else 3600)
+    with terminal.bar_if_slow("searching"):
+        shown.wait(60 * slow)
+    assert shown.is_set() == slow
 
 
 @pytest.mark.slow

@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from ...errors import InputError
-from ...files.tables import plain_key, read_table
 from ...kernel.limits import Rejected, TooLarge, allowance
 from ...kernel.meaning import scope_of
 from ...kernel.polynomials import Ring
@@ -145,6 +144,8 @@ class _Reader:
 
     def table(self, path: Path) -> None:
         """An empty cell in one of the optional columns leaves the default."""
+        from ...files.tables import plain_key, read_table
+
         table = read_table(path, ["name", "distance"])
         headings = set(map(plain_key, table.header.cells))
         numbers = [each for each in ("distance", "delta", "low", "high") if each in headings]

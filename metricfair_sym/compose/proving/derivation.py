@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterable, Sequence
 from functools import cache
 
 from ...checking.decide import Citable, Decider, Finding
+from ...checking.library_store import stored_theorem
 from ...checking.run import Run
 from ...files.paths import SHIPPED
 from ...kernel.logic import literal, negate
@@ -15,7 +16,7 @@ from ...kernel.rules import Step
 from ...kernel.terms import Term, make
 from ...kernel.theorems import Model, Theorem, obligation
 from ...language.modules import Loader, library
-from ...language.plan import Module
+from ...language.plan import Lemma, Module
 from ...search.core.incidents import record
 from ...search.workers.pool import POOL
 from ...tactics.propositional import conclude
@@ -41,6 +42,10 @@ def compositions() -> Module:
 _library_run = cache(Run)  # so that each lemma is checked once in a process
 
 
+def _established(lemma: Lemma) -> Theorem | None:
+    return stored_theorem(lemma) or _library_run().theorem(lemma)
+
+
 def call(name: str, *args: Term) -> Term:
     return make("call", compositions().definitions[name], *args)
 
@@ -51,7 +56,7 @@ class Resources:
     def __init__(self, seconds: float) -> None:
         self.deadline = time.monotonic() + seconds
         self.lemmas = {**library().lemmas, **compositions().lemmas}
-        self.citable = Citable(_library_run().theorem, list(self.lemmas.values()))
+        self.citable = Citable(_established, list(self.lemmas.values()))
         self._included: set[str] = set()
 
     def include(self, name: str) -> None:

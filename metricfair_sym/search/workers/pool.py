@@ -140,7 +140,7 @@ class _Pool:
 
     @contextmanager
     def lend(self, *, warm: bool = False) -> Iterator[Worker | None]:
-        """An idle worker, unless searches are being interrupted. For a `warm` one, none is started."""
+        """An idle worker, unless searches are being interrupted. If `warm`, none is started."""
         with self._lock:
             for dead in [each for each in self._idle if each.process.poll() is not None]:
                 self._retire(dead)

@@ -77,9 +77,11 @@ def _answer_jobs(jobs: Jobs, replies: IO[bytes]) -> None:
         pickle.dump((final, answer), replies)
         replies.flush()
 
-    import z3  # noqa: F401  # now, while the main process is still reading its input
+    import z3
 
     from ..strategy import Strategy
+
+    z3.Context()  # the first is the slowest to make, and the main process is still reading
 
     def search(job: Job) -> Answer:
         with allowance(float("inf")):
