@@ -149,7 +149,7 @@ def starts(repeats: int) -> bool:
     print(f"| a bare Z3 script | {bare.seconds:.3f} s | 1 |")
     right = bare.code == 0
     for title, command, code in easy():
-        timing = time_process(command, LIMIT, repeats)
+        timing = time_process(command, LIMIT, repeats, code)
         right &= timing.code == code
         ratio = timing.seconds / bare.seconds
         print(f"| {title} | {timing.seconds:.3f} s | {ratio:.1f} |", flush=True)

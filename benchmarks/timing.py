@@ -61,12 +61,14 @@ def time_once(command: Sequence[object], limit: float, *, quiet: bool = False) -
     return Timing(seconds, process.returncode, output, megabytes)
 
 
-def time_process(command: Sequence[object], limit: float, repeats: int = 1) -> Timing:
-    """The median of some runs, or the first run that fails or reaches the limit."""
+def time_process(
+    command: Sequence[object], limit: float, repeats: int = 1, code: int = 0
+) -> Timing:
+    """The median of some runs, or the first that does not exit with `code` within the limit."""
     runs = []
     for _ in range(repeats):
         runs.append(time_once(command, limit))
-        if runs[-1].code != 0:
+        if runs[-1].code != code:
             return runs[-1]
     return runs[0]._replace(seconds=statistics.median(run.seconds for run in runs))
 
