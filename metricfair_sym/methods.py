@@ -53,6 +53,8 @@ PROVING = (
     Method("tangents", 7, "Bounds products of powers by the tangent of exp", limit="calculus"),
     Method("rational bounds", 8, "Puts a Taylor or Padé bound for exp or log", limit="calculus"),
     Method("contact", 8, "Differentiates as often as the two sides agree", limit="calculus"),
+    Method("weights", 8, "Bounds roots by Hölder's inequality or the means, with fitted weights",
+           "NumPy", "products"),
     Method("concavity", 8, "Compares a concave gap with its values at the ends", limit="calculus"),
     Method("vertices", 8, "Puts its bounds for a variable of an affine gap", limit="splits"),
     Method("splitting", 8, "Adds or multiplies claims in separate variables", limit="products"),

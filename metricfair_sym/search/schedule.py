@@ -49,6 +49,8 @@ series = _deferred("logic.series")
 by_monotonicity = _deferred("parts.composition.by_monotonicity")
 by_parts = _deferred("parts.splitting.by_parts")
 by_new_variables = _deferred("parts.substitution.by_new_variables")
+radicals = _deferred("radicals.shapes")
+by_weights = _deferred("radicals.method.by_weights")
 sums = _deferred("sums.procedure")
 
 
@@ -88,6 +90,7 @@ SCHEDULE: Schedule = {
         Attempt("termwise", prover.directly, prover.has_terms_at_hand),
         Attempt("sums", sums.by_sums, sums.applies),
         Attempt("orderings", by_clearing, shapes.is_of_high_degree),
+        Attempt("weights", by_weights, radicals.has_radicals),
         Attempt("contact", by_contact, _hard(lambda g: is_curved(g) and len(unknowns_in(g)) == 1)),
         Attempt("normal form", by_normal_form, _hard(lambda g: not g.mask and g.args)),
         Attempt("calculus", calculus.by_calculus, _hard(is_analytic)),

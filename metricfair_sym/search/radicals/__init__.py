@@ -1,0 +1,1 @@
+"""Claims with roots, which are traded for rational bounds with fitted weights."""

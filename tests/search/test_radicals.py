@@ -1,0 +1,103 @@
+"""Claims with several roots: each is proved by fitted weights, and a sharper one never is."""
+
+from math import inf
+
+import pytest
+from support import prove
+
+from metricfair_sym.kernel.limits import Rejected
+from metricfair_sym.kernel.terms import ONE, ZERO, make, num, var
+from metricfair_sym.search import prover
+from metricfair_sym.search.core.context import Context, Search
+from metricfair_sym.search.radicals.deduction import Deduction
+from metricfair_sym.search.radicals.means import Triple, holder
+from metricfair_sym.search.radicals.method import by_weights
+from metricfair_sym.search.radicals.sampled import SampledClaim
+from metricfair_sym.search.schedule import SCHEDULE
+from metricfair_sym.tactics.smt import Z3
+
+POSITIVE = "a > 0; b > 0; c > 0"
+
+
+def cyclic(term):
+    turns = [str.maketrans("abc", order) for order in ("abc", "bca", "cab")]
+    return " + ".join(term.translate(each) for each in turns)
+
+
+# A claim with a gap in it, what makes it true, what makes it false, and its assumptions.
+CLAIMS = {
+    "large side": (cyclic("a/sqrt(a^2 + 15*b*c)") + " >= {}", "3/4", "0.7501", POSITIVE),
+    "irrational bound": (cyclic("sqrt(a/(a + b))") + " <= {}/sqrt(2)", "3", "2.999", POSITIVE),
+    "strict": (cyclic("sqrt(a/(b + c))") + " > {}", "2", "2.01", POSITIVE),
+    "cube roots": (cyclic("(2*a/(b + c))^(2/3)") + " >= {}", "3", "3.001", POSITIVE),
+    "fixed product": (
+        cyclic("a/sqrt(7 + b + c)") + " >= {}",
+        "1",
+        "1.001",
+        f"{POSITIVE}; a*b*c = 1",
+    ),
+    "both sides": (
+        cyclic("sqrt(a^4 + a^2*b^2 + b^4)") + " >= " + cyclic("a*sqrt({0}*a^2 + b*c)"),
+        "2",
+        "2.001",
+        POSITIVE,
+    ),
+    "within a divisor": (
+        cyclic("a/(a + sqrt((a + b)*(a + c)))") + " <= {}",
+        "1",
+        "0.999",
+        POSITIVE,
+    ),
+    "equality at a zero": (
+        cyclic("sqrt(a^2 + b*c)") + " <= {}*(a + b + c)",
+        "3/2",
+        "1.499",
+        "a >= 0; b >= 0; c >= 0",
+    ),
+}
+
+
+def result(name, position):
+    claim, *values, assumptions = CLAIMS[name]
+    return prove(claim.format(values[position]), *assumptions.split(";"))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", CLAIMS)
+def test_weights_are_found(name):
+    found = result(name, 0)
+    assert (found.verdict, found.found_by) == ("proved", "weights (NumPy)")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", CLAIMS)
+def test_a_sharper_claim_is_refuted(name):
+    assert result(name, 1).verdict == "refuted"
+
+
+x, y, z = LETTERS = var("x"), var("y"), var("z")
+SIGNS = [make("lt", ZERO, each) for each in LETTERS]
+
+
+@pytest.fixture
+def context():
+    search = Search({}, inf, Z3(), prover.prove, SCHEDULE)
+    yield Context(search).assume(*SIGNS)
+    search.z3.close()
+    search.adviser.close()
+
+
+def test_a_false_claim_is_declined(context):
+    roots = make("add", make("sqrt", x), make("sqrt", y))
+    assert by_weights(context, make("le", roots, make("sqrt", make("add", x, y)))) is None
+
+
+def test_holder_needs_terms_that_match(context):
+    with pytest.raises(Rejected):
+        holder(Deduction(context), 2, [Triple(make("sqrt", x), ONE, y), Triple(y, y, y)])
+
+
+def test_a_symmetry_must_keep_the_facts():
+    summands = [(1, make("sqrt", each)) for each in LETTERS]
+    assert len(SampledClaim(summands, SIGNS).symmetries) == 6
+    assert len(SampledClaim(summands, [*SIGNS, make("le", x, num(1))]).symmetries) == 2
