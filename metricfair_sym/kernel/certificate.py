@@ -33,6 +33,8 @@ from .transport import Point, TransportEntry
 FORMAT = 1
 _NUMERAL = re.compile(r"(-?[0-9]+)(?:/([1-9][0-9]*))?")
 _WITH_DATA = frozenset(("num", "var", "bound", "lam", "definition"))
+_NESTING = dict.fromkeys(b"[{", 1) | dict.fromkeys(b"]}", -1)
+_NOT_BRACKETS = bytes(each for each in range(128) if each not in _NESTING)
 _T = TypeVar("_T")
 
 
@@ -53,10 +55,8 @@ def _read_json(source: str | bytes) -> Any:
     try:
         text = source if isinstance(source, str) else source.decode("utf-8-sig")
         unquoted = "".join(re.sub(r"\\.", "", text).split('"')[::2])
-        brackets = re.sub(r"[^\[\]{}]+", "", unquoted)
-        depth = max(
-            accumulate(map({"[": 1, "{": 1, "]": -1, "}": -1}.__getitem__, brackets)), default=0
-        )
+        brackets = unquoted.encode("ascii", "ignore").translate(None, _NOT_BRACKETS)
+        depth = max(accumulate(map(_NESTING.__getitem__, brackets)), default=0)
         require(depth <= 2 * MAX_ARITY, "its JSON is nested too deep")
         return json.loads(text)
     except UnicodeDecodeError:
@@ -179,6 +179,9 @@ class Certificate:
     def _decode(self, shape: Any, data: Any, steps: Sequence[Step]) -> Any:
         if shape is Term:
             return _earlier(self.terms, data)
+        if shape in ([Term], [Step]):
+            items = self.terms if shape[0] is Term else steps
+            return tuple([_earlier(items, each) for each in _a(list, data)])
         if type(shape) is list:
             return tuple([self._decode(shape[0], each, steps) for each in _a(list, data)])
         if type(shape) is tuple:

@@ -1,8 +1,9 @@
 """Clauses, and propositional reasoning by unit propagation."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import chain
 from typing import TypeAlias
 
 from .limits import spend
@@ -50,36 +51,31 @@ def _unfolding(formula: Term) -> tuple[Clause, ...]:
     return tuple([clause((negate(formula), *each)) for each in consequences(formula)])
 
 
-def _with_connectives(clauses: Sequence[Clause]) -> Iterator[Clause]:
-    """These clauses and then, as far as they are asked for, those of the connectives in them."""
-    yield from clauses
-    found, unfolded = list(clauses), set[Term]()
-    for parts in found:
-        for part in parts:
-            if part not in unfolded:
-                unfolded.add(part)
-                found += (more := _unfolding(part))
-                yield from more
-
-
 def contradictory(clauses: Sequence[Clause]) -> bool:
-    """Whether unit propagation, through these clauses and through connectives, meets a conflict."""
+    """Whether unit propagation, through these clauses and through connectives, meets a conflict.
+
+    The connectives are unfolded a level at a time, as the conflict is mostly near the surface.
+    """
     true: set[Term] = set()
-    waiting: defaultdict[Term, list[list[Term]]] = defaultdict(list)
-    for parts in _with_connectives(clauses):
-        spend(2 * len(parts) + 1)
-        # What is left of a clause: the opposites of its literals that are not yet true.
-        left = [opposite for opposite in map(negate, parts) if opposite not in true]
-        for opposite in left:
-            waiting[opposite].append(left)
-        shortened = [left]
-        for left in shortened:
-            if not left:
-                return True
-            if len(left) == 1:
-                true.add(unit := negate(left[0]))
-                for other in waiting.pop(unit, ()):
-                    spend(1 + len(other) // 64)
-                    other.remove(unit)
-                    shortened.append(other)
+    unfolded: set[Term] = set()
+    waiting: defaultdict[Term, list[set[Term]]] = defaultdict(list)
+    while clauses:
+        spend(2 * sum(map(len, clauses)) + len(clauses))
+        for parts in clauses:
+            # What is left of a clause: the opposites of its literals that are not yet true.
+            left = set(map(negate, parts)) - true
+            for opposite in left:
+                waiting[opposite].append(left)
+            shortened = [left]
+            for left in shortened:
+                if not left:
+                    return True
+                if len(left) == 1:
+                    true.add(unit := negate(*left))
+                    for other in waiting.pop(unit, ()):
+                        other.remove(unit)
+                        shortened.append(other)
+        fresh = set(chain.from_iterable(clauses)) - unfolded
+        unfolded |= fresh
+        clauses = [each for part in fresh for each in _unfolding(part)]
     return False

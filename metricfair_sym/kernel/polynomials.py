@@ -1,5 +1,6 @@
 """Exact polynomials, in which whatever is not arithmetic is an opaque atom."""
 
+import threading
 from collections.abc import Hashable, Iterable
 from fractions import Fraction
 from typing import TypeAlias
@@ -75,14 +76,17 @@ class Ring:
 
     def __init__(self) -> None:
         self.atoms: list[Term] = []
+        self.size = 0  # about how much it holds, in monomials
         self._numbers: dict[Hashable, int] = {}
         self._polynomials: dict[Term, Polynomial] = {}
         self._atoms: dict[Term, int] = {}
 
     def polynomial(self, term: Term) -> Polynomial:
-        if term not in self._polynomials:
-            self._polynomials[term] = self._expand(term)
-        return self._polynomials[term]
+        found = self._polynomials.get(term)
+        if found is None:
+            self._polynomials[term] = found = self._expand(term)
+            self.size += 1 + _cost(found)
+        return found
 
     def difference(self, left: Term, right: Term) -> Polynomial:
         return combine([(1, self.polynomial(left)), (-1, self.polynomial(right))])
@@ -95,8 +99,8 @@ class Ring:
         if term not in self._atoms:
             key = (term.op, term.data, *[self.key(arg) for arg in term.args])
             if key not in self._numbers:
-                self._numbers[key] = len(self.atoms)
-                self.atoms.append(term)
+                self.atoms.append(term)  # first, so that an interruption gives no number twice
+                self._numbers[key] = len(self.atoms) - 1
             self._atoms[term] = self._numbers[key]
         return self._atoms[term]
 
@@ -125,3 +129,18 @@ class Ring:
     def _inverse(self, term: Term) -> Polynomial:
         value = value_of(self.polynomial(term))
         return constant(Fraction(1, value)) if value else {(self.atom(make("div", ONE, term)),): 1}
+
+
+class _Kept(threading.local):
+    def __init__(self) -> None:
+        self.ring = Ring()
+
+
+_kept = _Kept()
+
+
+def common_ring() -> Ring:
+    """This thread's ring. Steps mostly speak of the same terms, which it expands only once."""
+    if _kept.ring.size > 100_000:
+        _kept.ring = Ring()
+    return _kept.ring

@@ -16,7 +16,7 @@ from .intervals import Enclosures
 from .limits import Rejected, require, spend
 from .logic import Clause, clause, contradictory, literal, negate
 from .meaning import sequent
-from .polynomials import Polynomial, Ring, combine, constant, multiply
+from .polynomials import Polynomial, Ring, combine, common_ring, constant, multiply
 from .terms import BOOL, ONE, REAL, ZERO, Term, apply, before, make, occurs, substitute, words
 
 
@@ -115,7 +115,7 @@ def generalize(premise: Step, quantified: Term, variable: Term) -> Clause:
 def identity(left: Term, right: Term) -> Clause:
     """Two terms are equal if they differ only by polynomial identities, at any depth."""
     _require_terms([left, right])
-    ring, equation = Ring(), make("eq", left, right)
+    ring, equation = common_ring(), make("eq", left, right)
     require(ring.key(left) == ring.key(right), "the two sides are not identical")
     return (equation,)
 
@@ -160,7 +160,7 @@ def arithmetic(facts: Sequence[Term], summands: Sequence[tuple[Term, Term, list[
     is strict.
     """
     _require_terms(facts, BOOL)
-    ring, positive = Ring(), False
+    ring, positive = common_ring(), False
     signs = [_sign(ring, literal(fact)) for fact in facts]
     products = []
     for weight, multiplier, factors in summands:
@@ -191,7 +191,7 @@ def _sign(ring: Ring, fact: Term) -> tuple[str, Polynomial]:
 def whole(term: Term, parts: Sequence[Term]) -> Clause:
     """A polynomial with whole coefficients in whole numbers is whole."""
     _require_terms([term, *parts], REAL)
-    ring = Ring()
+    ring = common_ring()
     given = {ring.key(part) for part in dict.fromkeys(parts)}
     for monomial, coefficient in ring.polynomial(term).items():
         require(coefficient.denominator == 1, "a coefficient is not whole")

@@ -223,6 +223,7 @@ def var(name: str, type_: Type = REAL) -> Term:
 ZERO, ONE, TRUE, FALSE = num(0), num(1), make("and"), make("or")
 
 
+@lru_cache(maxsize=16384)
 def apply(function: Term, *args: Term) -> Term:
     for arg in args:
         function = make("app", function, arg)
@@ -286,6 +287,7 @@ def _instantiate(body: Term, value: Term) -> Term:
     return body if unchanged else transform(body, visit)
 
 
+@lru_cache(maxsize=8192)
 def lam(variable: Term, body: Term) -> Term:
     """The function that takes `variable` to `body`, which has no loose index."""
 

@@ -4,11 +4,12 @@ import json
 import weakref
 
 import pytest
-from kernel_builders import definition, nat, real, rejected, statement, t, x, y, z
+from kernel_builders import definition, nat, real, rejected, statement, step, t, x, y, z
 
 from metricfair_sym.kernel import terms
 from metricfair_sym.kernel.certificate import Certificate
 from metricfair_sym.kernel.meaning import sequent
+from metricfair_sym.kernel.polynomials import common_ring
 from metricfair_sym.kernel.terms import TRUE, var
 
 TERMS = [["var", ["x", "real"]], ["var", ["y", "real"]], ["eq", 1, 1]]
@@ -52,3 +53,13 @@ def test_a_call_is_read_by_what_is_known_where_it_stands(sorts):
     for sort in sorts:
         stated = statement(t("le", y, t("call", root, x)), {x: sort, y: real})
         assert sequent(stated).defined is (TRUE if sort is nat else t("le", 0, x))
+
+
+def test_a_step_is_judged_alike_before_and_after_the_ring_is_renewed():
+    for _ in range(2):
+        assert step("identity", t("exp", t("add", x, y)), t("exp", t("add", y, x)))
+        with rejected("not identical"):
+            step("identity", t("exp", t("add", x, y)), t("exp", t("add", x, z)))
+        full = common_ring()
+        full.size = 10**9
+        assert common_ring() is not full
