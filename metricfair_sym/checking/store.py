@@ -11,14 +11,16 @@ from typing import NamedTuple
 from ..errors import InputError, InvalidCertificate
 from ..files.outputs import STORED, write
 from ..kernel.certificate import Certificate, Entry
-from ..kernel.limits import Rejected, require
+from ..kernel.limits import Rejected, allowance, require
 from ..kernel.terms import Term
 from ..kernel.theorems import Theorem
 from ..kernel.verify import theorems
 from ..language.drafts.files import is_tex
+from ..tactics.trimming import trimmed
 from ..tactics.writer import Writer
 
 SUFFIX = ".cert.json"
+_BY_VALUES = ("refuted", "undefined")  # `explain` follows the intermediate steps of other proofs
 
 
 class Evidence(NamedTuple):
@@ -51,11 +53,13 @@ def _in_order(evidence: Iterable[Evidence]) -> list[Evidence]:
 def bundle(evidence: Iterable[Evidence]) -> str:
     writer = Writer()
     for each, stated, note in _in_order(evidence):
+        with allowance(float("inf")):
+            proof = trimmed(each.proof) if each.verdict in _BY_VALUES else each.proof
         writer.add(
             each.name,
             each.verdict,
             each.statement,
-            each.proof,
+            proof,
             each.model,
             supporting=not stated,
             note=note,
