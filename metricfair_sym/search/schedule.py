@@ -27,14 +27,15 @@ def _deferred(name: str) -> DeferredName:
 by_clearing = _deferred("algebra.rational.by_clearing")
 shapes = _deferred("algebra.shapes")
 solver = _deferred("algebra.solver")
+abstraction = _deferred("calculus.abstraction")
 by_contact = _deferred("calculus.contact.by_contact")
+identities = _deferred("calculus.identities")
 calculus = _deferred("calculus.methods")
 algebraic = _deferred("calculus.region.algebraic")
 is_analytic = _deferred("calculus.region.is_analytic")
 is_curved = _deferred("calculus.region.is_curved")
 is_plain = _deferred("calculus.region.is_plain")
 signs = _deferred("calculus.signs")
-by_normal_form = _deferred("calculus.ties.by_normal_form")
 by_vertices = _deferred("calculus.vertices.by_vertices")
 closed = _deferred("logic.closed")
 convexity = _deferred("logic.convexity")
@@ -52,6 +53,7 @@ by_new_variables = _deferred("parts.substitution.by_new_variables")
 radicals = _deferred("radicals.shapes")
 by_weights = _deferred("radicals.method.by_weights")
 sums = _deferred("sums.procedure")
+sum_signs = _deferred("sums.signs")
 
 
 def _stop(when: Callable[..., bool]) -> Attempt:
@@ -88,16 +90,24 @@ SCHEDULE: Schedule = {
         Attempt("termwise", products.by_logarithms, products.compares_products),
         Attempt(None, prover.at_an_index, prover.is_about_an_index),
         Attempt("termwise", prover.directly, prover.has_terms_at_hand),
+        Attempt("sums", sum_signs.by_dominance, sum_signs.terms_of_sums),
         Attempt("sums", sums.by_sums, sums.applies),
         Attempt("orderings", by_clearing, shapes.is_of_high_degree),
         Attempt("weights", by_weights, radicals.has_radicals),
         Attempt("contact", by_contact, _hard(lambda g: is_curved(g) and len(unknowns_in(g)) == 1)),
-        Attempt("normal form", by_normal_form, _hard(lambda g: not g.mask and g.args)),
+        Attempt("normal form", identities.by_normal_form, _hard(lambda g: not g.mask and g.args)),
+        Attempt("abstraction", abstraction.by_order, _hard(abstraction.like_powers)),
+        Attempt("abstraction", abstraction.by_bounds, _hard(abstraction.has_unrelated_parts)),
         Attempt("calculus", calculus.by_calculus, _hard(is_analytic)),
         Attempt("vertices", by_vertices, _hard(is_plain)),
         Attempt("cases", rewrites.by_splitting, lambda c, g: rewrites.conditional_in(g)),
         Attempt("logic", rewrites.by_substituting, lambda c, g: not rewrites.conditional_in(g)),
         Attempt("linear arithmetic", prover.directly, lambda c, g: not rewrites.conditional_in(g)),
+        Attempt(
+            "normal form",
+            identities.by_identity,
+            lambda c, g: g.op == "eq" and identities.applies(c, g),
+        ),
         Attempt(None, calculus.by_calculus, _hard(lambda g: not is_analytic(g))),
         Attempt("induction", counters.by_induction, counters.has_counter),
     ),

@@ -37,11 +37,29 @@ TRUE = {
     ),
     "positive_by_its_weights": (f"{WEIGHTS} and (forall i in 1..n: x(i) > 0)", f"{MEAN} > 0"),
     "strict": (f"{WEIGHTS} and (forall i in 1..n: x(i) < c)", f"{MEAN} < c"),
+    "tangent_at_the_mean": (
+        "n >= 2 and c = sum(i in 1..n: x(i)) and (forall i in 1..n: x(i) > 0)",
+        "sum(i in 1..n: x(i)/(c - x(i))) >= n/(n - 1)",
+    ),
+    "tangent_at_a_mean_of_squares": (
+        "n >= 1 and c = sum(i in 1..n: x(i)^2) and c > 0",
+        "sum(i in 1..n: x(i)^4/(c + x(i)^2)) >= c/(n + 1)",
+    ),
+    "induction_on_a_square": ("t >= 0", "(1 + 2*t)^(n^2) >= 1 + 2*t*n^2"),
+    "induction_on_a_square_in_a_higher_power": ("n^2 >= 6", "prod(j in 1..n^2: j) >= 5*n^4"),
     "maximum": (WEIGHTS, f"{MEAN} <= max(i in 1..n: x(i))"),
 }
 FALSE = {
     "no_total": ("n >= 1", f"exp({MEAN}) <= sum(i in 1..n: p(i)*exp(x(i)))"),
     "no_rows": ("n >= 1", f"sum(j in 1..m: {PUSHED[0]}) <= sum(i in 1..n: p(i))"),
+    "beyond_the_tangent": (
+        "n >= 2 and c = sum(i in 1..n: x(i)) and (forall i in 1..n: x(i) > 0)",
+        "sum(i in 1..n: x(i)/(c - x(i))) > n/(n - 1)",
+    ),
+    "only_term": (
+        "c = sum(i in 1..n: x(i)) and (forall i in 1..n: x(i) > 0)",
+        "forall i in 1..n: x(i) < c",
+    ),
     "empty_range": ("forall i in 1..n: x(i) > 0", "sum(i in 1..n: x(i)) > 0"),
 }
 

@@ -9,9 +9,9 @@ from ...kernel.terms import ONE, ZERO, Term, make
 from ...tactics.arithmetic import Row, Summand, arithmetic, linear, trichotomy
 from ...tactics.steps import axiom
 from ...terms.exponents import exponential_powers
-from ...terms.polynomials import UNIT, atoms_of, pseudo_divide, scaled
+from ...terms.polynomials import UNIT, atoms_of, coefficients, pseudo_divide, scaled
+from ...terms.quotients import product_term
 from ..core.context import Context
-from .quotients import product_term
 from .region import Region, SignProver, algebraic, sign_goal
 
 
@@ -23,6 +23,7 @@ class _Clearing:
         self.used: list[tuple[Term, Polynomial]] = []
         self.divisors: list[Term] = []
         self.products: list[Term] = []  # the equations between exponentials
+        self.radicands: list[Term] = []
 
     def _atoms(self, op: str) -> list[Term]:
         return [a for a in map(self.ring.atoms.__getitem__, atoms_of(self.left)) if a.op == op]
@@ -54,6 +55,35 @@ class _Clearing:
                 self.products.append(make("eq", value, atom))
                 self.used.append((self.products[-1], multiply(self.scale, multiple)))
 
+    def square_roots(self) -> None:
+        """Put its argument for the square of each root, from the outermost."""
+        ring = self.ring
+        while squared := [
+            a for a in self._atoms("sqrt") if coefficients(self.left, ring.atom(a))[2:]
+        ]:
+            root = max(squared, key=lambda each: each.depth)
+            sides = make("mul", root, root), root.args[0]
+            multiple, self.left, _ = pseudo_divide(
+                self.left, ring.difference(*sides[::-1]), ring.atom(root)
+            )
+            self.used.append((make("eq", *sides), multiply(self.scale, multiple)))
+            self.radicands.append(root.args[0])
+            self.clear()
+
+
+def _cleared(ring: Ring, equation: Term) -> _Clearing:
+    clearing = _Clearing(ring, ring.difference(*equation.args[::-1]))
+    clearing.clear()
+    clearing.split_exponentials()
+    clearing.clear()
+    clearing.square_roots()
+    return clearing
+
+
+def remainder(ring: Ring, equation: Term) -> Polynomial:
+    """What is left of the gap of an equation once it is cleared. It is empty for an identity."""
+    return _cleared(ring, equation).left
+
 
 def _nonzero(context: Context, term: Term, positive: SignProver) -> Step | None:
     zero = make("eq", term, ZERO)
@@ -69,10 +99,7 @@ def _nonzero(context: Context, term: Term, positive: SignProver) -> Step | None:
 
 def by_clearing(context: Context, equation: Term, positive: SignProver) -> Step | None:
     ring, (a, b) = Ring(), equation.args
-    clearing = _Clearing(ring, ring.difference(b, a))
-    clearing.clear()
-    clearing.split_exponentials()
-    clearing.clear()
+    clearing = _cleared(ring, equation)
     if clearing.left:
         return algebraic(context, equation)
     steps: list[Step | None] = [trichotomy(a, b)]
@@ -80,6 +107,8 @@ def by_clearing(context: Context, equation: Term, positive: SignProver) -> Step 
         used = [Summand(1, (Row.of(ring, e),), scaled(times, sign)) for e, times in clearing.used]
         steps.append(arithmetic(ring, [Summand(1, (Row.of(ring, make("lt", *pair)),)), *used]))
     steps += [algebraic(context.only([]), each) for each in clearing.products]
+    for inside in clearing.radicands:
+        steps += [axiom("sqrt", inside), positive(context, inside, False)]
     for divisor in clearing.divisors:
         steps += [axiom("inverse", divisor), _nonzero(context, divisor, positive)]
         if steps[-1] is None:

@@ -15,8 +15,9 @@ from ...tactics.propositional import Known
 from ...tactics.steps import generalized, rewriting, rule, symmetry
 from ...terms.literals import body_at, flatten
 from ...terms.parts import unknowns_in
+from ...terms.slopes import slope
 from ..core.context import Context
-from .monotone import slope, smooth_between
+from .monotone import smooth_between
 from .region import Region, SignProver, algebraic, sign_goal
 
 

@@ -13,9 +13,10 @@ from ...kernel.terms import ZERO, Term, make, num, occurs
 from ...tactics.arithmetic import linear
 from ...terms.parts import unknowns_in
 from ...terms.precise import seems_at
+from ...terms.slopes import slope
 from ..core.context import Context
 from .bisection import by_bisection
-from .monotone import from_anchor, slope
+from .monotone import from_anchor
 from .region import Region, algebraic, is_curved, is_plain, sign_goal
 
 _MAX_LENGTH = Fraction(1, 10)

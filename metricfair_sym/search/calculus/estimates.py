@@ -14,9 +14,9 @@ from ...tactics.arithmetic import Row, Summand, linear, refutation
 from ...terms.factoring import factored
 from ...terms.nests import nested
 from ...terms.polynomials import atoms_of, coefficients, term_of
+from ...terms.quotients import product_term
 from ..core.context import Context
 from ..core.generalize import for_any_value
-from .quotients import product_term
 from .region import Region, SignProver, sign_goal
 
 # The coefficients of a numerator and a denominator in u, the lowest first.

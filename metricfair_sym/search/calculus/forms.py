@@ -14,10 +14,10 @@ from ...tactics.steps import axiom
 from ...terms.literals import flatten
 from ...terms.nests import nested
 from ...terms.polynomials import atoms_of, coefficients, content, expanded, scaled, term_of
+from ...terms.quotients import cancelled
+from ...terms.slopes import slope
 from ..core.context import Context
 from .clearing import by_clearing
-from .monotone import slope
-from .normal import cancelled
 from .region import CURVED, Region, SignProver, algebraic, sign_goal
 
 

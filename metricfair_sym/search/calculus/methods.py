@@ -114,7 +114,8 @@ def _comparison(context: Context, goal: Term) -> Step | None:
 def _implicit(context: Context, goal: Term) -> bool:
     """Whether exp and log bear on the goal through the facts alone."""
     hard = context.effort >= 2 and is_plain(goal)
-    return hard and any(is_analytic(fact) for fact in Region(context, goal).facts)
+    facts = Region(context, goal).facts if hard else []
+    return any(is_analytic(make("and", f, goal) if f.op == "eq" else f) for f in facts)
 
 
 def by_calculus(context: Context, goal: Term) -> Step | None:

@@ -19,17 +19,14 @@ from ...tactics.steps import generalized, rewriting, rule, symmetry
 from ...terms.floats import Floats
 from ...terms.literals import body_at, flatten
 from ...terms.polynomials import linear_zero, magnitude
+from ...terms.quotients import quotient_of
 from ...terms.recognition import simplest_between
+from ...terms.slopes import slope
 from ..core.context import Context
 from .bisection import holds_on
-from .quotients import quotient_of
 from .region import Region, SignProver, common_sign, is_curved, signs_at
 
 _HUGE = 1e12
-
-
-def slope(term: Term, x: Term) -> Term:
-    return apply(derivative(lam(x, term))[0], x)
 
 
 def _critical_points(term: Term, x: Term) -> Iterator[Term]:

@@ -23,11 +23,11 @@ from ...terms.literals import flatten
 from ...terms.nests import nested
 from ...terms.parts import swap
 from ...terms.polynomials import expanded, magnitude, scaled, term_of
+from ...terms.quotients import cancelled, product_term, quotient_of
 from ..core.context import Context
 from ..logic.equality import congruence
 from ..logic.exponentials import LOGARITHMS
 from .clearing import by_clearing
-from .quotients import product_term, quotient_of
 from .region import Region, SignProver, algebraic, is_real_power
 
 _MAX_REWRITES = 40
@@ -41,14 +41,6 @@ class _Rewrite(NamedTuple):
     new: Term
     steps: list[Known | None]
     positives: tuple[Term, ...] = ()
-
-
-def cancelled(term: Term) -> Term:
-    """A term as one fraction in lowest terms."""
-    ring = Ring()
-    constant, above, below = quotient_of(ring, term)
-    top = make("mul", num(constant), product_term(ring, above))
-    return make("div", top, product_term(ring, below))
 
 
 def _with_argument(context: Context, atom: Term, argument: Term, positive: SignProver) -> _Rewrite:

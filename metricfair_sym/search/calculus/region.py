@@ -25,6 +25,8 @@ from ..core.context import Context
 from ..core.sampling import bounds, spread_points
 
 _SAMPLES = 4000
+_ENOUGH = 10
+_REACHES = 1.6, 4  # the powers of 10 up to which points are drawn, in turn
 _OPAQUE = ("app", "lam")
 
 
@@ -122,14 +124,17 @@ class Region:
         if not self.variables:
             return {}
         inequalities = conjunction(fact for fact in self.facts if fact.op != "eq")
-        drawn = spread_points(inequalities, self.variables, _SAMPLES, reach=1.6)
-        points = {x: drawn[:, n] for n, x in enumerate(self.variables)}
-        inside = Floats(points).margin(inequalities) + numpy.zeros(_SAMPLES) >= 0
+        for reach in _REACHES:
+            drawn = spread_points(inequalities, self.variables, _SAMPLES, reach)
+            points = {x: drawn[:, n] for n, x in enumerate(self.variables)}
+            inside = Floats(points).margin(inequalities) + numpy.zeros(_SAMPLES) >= 0
+            if inside.sum() >= _ENOUGH:
+                break
         return {x: values[inside][:1000] for x, values in points.items()}
 
     @property
     def sampled(self) -> bool:
-        return all(len(values) >= 10 for values in self.points.values())
+        return all(len(values) >= _ENOUGH for values in self.points.values())
 
     def sign(self, term: Term) -> int | None:
         return common_sign(signs_at(self.points, term))

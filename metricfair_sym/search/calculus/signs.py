@@ -22,6 +22,8 @@ from ...terms.factoring import Factors
 from ...terms.nests import nested
 from ...terms.parts import unknowns_in
 from ...terms.polynomials import UNIT, atoms_of, degree, magnitude, scaled, term_of
+from ...terms.quotients import product_term, quotient_of
+from ...terms.slopes import slope
 from ..core.context import Context
 from .bisection import by_bisection
 from .changes import Method, by_ratio, by_reciprocal, by_solving
@@ -29,9 +31,8 @@ from .clearing import by_clearing
 from .concave import by_concavity
 from .estimates import by_estimate, by_square
 from .forms import Form, Forms, as_is
-from .monotone import anchors, from_anchor, slope, turning_points
+from .monotone import anchors, from_anchor, turning_points
 from .normal import normalized
-from .quotients import product_term, quotient_of
 from .region import CURVED, Region, SignProver, algebraic, is_analytic, is_curved, sign_goal
 from .remarks import REMARK, is_dead_end, where_stuck
 from .tangents import by_tangents

@@ -17,8 +17,8 @@ from ...tactics.arithmetic import Row, Summand, refutation
 from ...tactics.steps import axiom
 from ...terms.nests import nested
 from ...terms.polynomials import atoms_of, coefficients, expanded, term_of
+from ...terms.quotients import cancelled
 from ..core.context import Context
-from .normal import cancelled
 from .region import Region, SignProver, sign_goal
 
 _MAX_PRODUCTS = 5

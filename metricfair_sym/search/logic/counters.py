@@ -26,6 +26,7 @@ from ...kernel.terms import (
     var,
 )
 from ...tactics.steps import axiom, generalized, instances_along, rewriting, rule
+from ...terms.evaluate import exact
 from ...terms.literals import body_at, flatten
 from ...terms.parts import swap
 from ...terms.polynomials import term_of
@@ -58,9 +59,10 @@ def _starts(context: Context, goal: Term) -> dict[Term, Term]:
         elif term.op == "recursion" and term.args[0].mask and not term.args[0].loose:
             found.setdefault(term.args[0], ZERO)
         elif term.op == "pow":
-            for each in subterms(term.args[1]):
-                if make("whole", each) in context.facts:
-                    found.setdefault(each, ZERO)
+            counts = [t for t in subterms(term.args[1]) if make("whole", t) in context.facts]
+            powers = [t for t in subterms(term.args[1]) if t.op == "pow" and t.args[0] in counts]
+            for each in [*[t for t in powers if t.args[1].op == "num"], *counts]:
+                found.setdefault(each, ZERO)
     linked = recurrences(context, goal)
     varying = {x for each in linked for x in each.varying}
     starts = {each.counter: ZERO for each in linked}
@@ -104,10 +106,24 @@ def by_induction(context: Context, goal: Term) -> Step | None:
     that mention it. A recurrence may need to know the sign of its terms, or their order."""
     known = _invariants(context, goal) if context.effort else {}
     for end, start in _starts(context, goal).items():
-        for claim in _claims(context, goal, end):
-            if step := _count_up(context.deeper().assume(*known), goal, end, start, *claim):
-                return context.conclude(goal, step, *known.values())
+        restated, respelling = _in_powers_of(end, goal)
+        for claim in _claims(context, restated, end):
+            if step := _count_up(context.deeper().assume(*known), restated, end, start, *claim):
+                return context.conclude(goal, step, *respelling, *known.values())
     return None
+
+
+def _in_powers_of(end: Term, goal: Term) -> tuple[Term, list[Step]]:
+    """To count up to `n^2`, the goal with `(n^2)^2` for `n^4`, and steps that lead back."""
+    steps: list[Step] = []
+    unit = exact(end.args[1]) if end.op == "pow" else None
+    for old in subterms(goal) if unit else ():
+        exponent = exact(old.args[1]) if old.op == "pow" and old.args[0] is end.args[0] else None
+        if unit and exponent and exponent > unit and exponent % unit == 0:
+            new = make("pow", end, num(exponent // unit))
+            steps += [rule("identity", old, new), *rewriting(goal, old, new)]
+            goal = swap(goal, old, new)
+    return goal, steps
 
 
 def _invariants(context: Context, goal: Term) -> Proved:

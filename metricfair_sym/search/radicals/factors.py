@@ -13,7 +13,7 @@ from ...kernel.terms import ONE, Number, Term, make, num
 from ...terms.floats import Floats
 from ...terms.nests import nested
 from ...terms.polynomials import scaled, term_of
-from ..calculus.quotients import quotient_of
+from ...terms.quotients import quotient_of
 from .shapes import exponent_of
 
 PowerProduct: TypeAlias = Mapping[Term, Number]  # numbers and irreducible polynomials, to powers

@@ -20,10 +20,11 @@ from ..core.context import Context
 from .bounds import Problem, TermBound
 from .chords import chords
 from .linearity import equal, expand
+from .means import at_the_mean
 from .nested import columnwise
 from .ranges import Range, atoms_in, cite, given, is_ground, sums_in, term_at
 from .reals import as_reals, put
-from .signs import below_sum, signs
+from .signs import below_sum, signs, strictly_below_sum
 
 _HOLE = var("#hole")
 _MAX_BOUNDS = 3
@@ -95,7 +96,8 @@ def _about_maxima(context: Context, goal: Term) -> dict[Term, Step]:
 
 
 def _by_bounds(context: Context, goal: Term) -> Step | None:
-    constants = [each for each in subterms(goal) if each.op == "sum" and not each.loose]
+    named = [f for f in context.facts if f.op == "eq" and {*f.args} & {*unknowns_in(goal)}]
+    constants = [each for each in subterms(goal, *named) if each.op == "sum" and not each.loose]
     found = signs(context, constants) | _about_maxima(context, goal)
     informed = context.assume(*found)
     step = as_reals(informed, goal)
@@ -129,6 +131,8 @@ def _inequality(context: Context, goal: Term) -> Step | None:
 def _bounds(problem: Problem) -> Iterator[TermBound]:
     """The candidates, from the simplest family on."""
     yield from problem.tangents()
+    for ends in problem.ranges:
+        yield from at_the_mean(problem, ends)
     if problem.context.depth > 1:
         yield from columnwise(problem)
     yield from problem.wider()
@@ -180,6 +184,8 @@ def _from_total(context: Context, goal: Term, known: Term, problem: Problem) -> 
     if step := as_reals(informed, goal):
         return step
     rest = expanded(make("sub", problem.gap, substitute(names.hide(total), problem.values)))
+    if goal.op != known.op == "le" and problem.samples.equal(rest, ZERO):
+        return None
     if problem.samples.nonnegative(rest):
         margin = make(goal.op if known.op == "le" else "le", ZERO, names.reveal(rest))
         if step := as_reals(context, margin, _effort(context)):
@@ -202,6 +208,13 @@ def _at_index(context: Context, bound: TermBound) -> Step | None:
     return context.conclude(claim, step, *found.values())
 
 
+def _below(outer: Context, inner: Context, fold: Term, i: Term) -> tuple[Term, Step | None]:
+    """That a term is less than its sum, or else at most that, with the proof."""
+    if make("lt", ZERO, fold) in outer.facts and (step := strictly_below_sum(inner, fold, i)):
+        return make("lt", term_at(fold, i), fold), step
+    return make("le", term_at(fold, i), fold), below_sum(outer, fold, i)
+
+
 def added_up(context: Context, bound: TermBound) -> Step | None:
     """Prove a bound at each index, and so `0 <= bound.total`."""
 
@@ -209,7 +222,7 @@ def added_up(context: Context, bound: TermBound) -> Step | None:
         if not ranges:
             return bound.term, _at_index(outer, bound)
         inner, i = ranges[0].enter(outer)
-        below = {make("le", term_at(s, i), s): below_sum(outer, s, i) for s in bound.dominant}
+        below = dict(_below(outer, inner, s, i) for s in bound.dominant)
         term, step = over(inner.assume(*below), ranges[1:])
         step = inner.conclude(make("le", ZERO, term), step, *below.values())
         fold = ranges[0].sum(i, term)

@@ -6,11 +6,13 @@ from collections.abc import Iterable
 
 from ...kernel.logic import negate
 from ...kernel.rules import Step
-from ...kernel.terms import ZERO, Term, make
-from ...tactics.steps import axiom, instance
+from ...kernel.terms import ONE, REAL, ZERO, Term, make, occurs
+from ...tactics.arithmetic import linear
+from ...tactics.steps import axiom, instance, rewriting
 from ...terms.literals import flatten, is_universal
+from ...terms.parts import unknowns_in
 from ..core.context import Context
-from .ranges import Range, cite, given, is_ground, range_of, sums_in, term_at
+from .ranges import Range, about_ends, atoms_in, cite, given, is_ground, range_of, sums_in, term_at
 from .reals import AtomNames, Instances, as_reals
 from .samples import Samples
 
@@ -32,7 +34,8 @@ def signs(context: Context, sums: Iterable[Term]) -> dict[Term, Step]:
     found: dict[Term, Step] = {}
     for fold in sums:
         weak, strict = make("le", ZERO, fold), make("lt", ZERO, fold)
-        if any(f.op == "eq" and fold in f.args and len(sums_in([f])) == 1 for f in context.facts):
+        equations = [f for f in context.facts if f.op == "eq" and fold in f.args]
+        if any(sums_in([f]) == [fold] and "var" not in [a.op for a in f.args] for f in equations):
             continue
         inner, i = range_of(fold).enter(context)
         term, names = term_at(fold, i), AtomNames()
@@ -100,4 +103,54 @@ def below_sum(context: Context, fold: Term, index: Term) -> Step | None:
         goal, inner = make("le", term_at(fold, index), fold), range_of(fold).holding(context, index)
         proof = termwise(context, "sum_bounds_terms", fold)
         return inner.conclude(goal, proof, instance(bounds, index))
+    return None
+
+
+def strictly_below_sum(context: Context, fold: Term, index: Term) -> Step | None:
+    """That the term at an index is less than the sum, as there are two or more, all positive."""
+    low, high, function = fold.args
+    goal, last = make("lt", term_at(fold, index), fold), axiom("sum_last", *fold.args)
+    earlier = make("sum", low, make("sub", high, ONE), function)
+    inside, final = make("le", index, earlier.args[1]), make("lt", ZERO, term_at(fold, high))
+    split, ending = last.clause[-1], make("lt", term_at(fold, high), fold)
+    at_the_end = make("eq", index, high)
+    if (rest := termwise(context, "sum_positive", earlier, "lt")) is None:
+        return None
+    return context.conclude(
+        goal,
+        last,
+        rest,
+        as_reals(context, final),
+        below_sum(context, earlier, index),
+        about_ends(context, make("le", low, high)),
+        about_ends(context.assume(negate(inside)), at_the_end),
+        linear(negate(goal), split, final, make("le", term_at(fold, index), earlier)),
+        linear(negate(ending), split, make("lt", ZERO, earlier)),
+        *rewriting(goal, index, high),
+    )
+
+
+def terms_of_sums(context: Context, goal: Term) -> list[tuple[Term, Term]]:
+    """The sums at hand, each with an index at which a goal speaks of the sequences in its terms."""
+    if context.side or not is_ground(goal):
+        return []
+    calls = {each for each in atoms_in(goal) if each.op == "app"}
+    indices = dict.fromkeys(t.args[1] for t in atoms_in(goal) if t.op == "app")
+    named = [f for f in context.facts if f.op == "eq" and {*unknowns_in(f)} & {*unknowns_in(goal)}]
+    return [
+        (fold, i)
+        for i in indices
+        if i.op == "var" and i.type == REAL
+        for fold in sums_in([goal, *named])
+        if not occurs(i, fold) and calls.issuperset(atoms_in(term_at(fold, i)))
+    ]
+
+
+def by_dominance(context: Context, goal: Term) -> Step | None:
+    """A goal such as `s - x(i) != 0`, which needs a term to be less than its sum."""
+    for fold, i in terms_of_sums(context, goal):
+        below = make("lt", term_at(fold, i), fold)
+        step = as_reals(context.assume(below), goal)
+        if step := step and context.conclude(goal, step, strictly_below_sum(context, fold, i)):
+            return step
     return None

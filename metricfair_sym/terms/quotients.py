@@ -8,14 +8,14 @@ from __future__ import annotations
 from functools import reduce
 from typing import Any, NamedTuple
 
-from ...kernel.limits import require
-from ...kernel.polynomials import Ring
-from ...kernel.terms import ONE, Number, Term, make, num
-from ...terms.evaluate import Evaluator
-from ...terms.exponents import exponential_powers
-from ...terms.factoring import Factors, _number, from_element, polynomial_ring
-from ...terms.nests import nested
-from ...terms.polynomials import atoms_of, term_of
+from ..kernel.limits import require
+from ..kernel.polynomials import Ring
+from ..kernel.terms import ONE, Number, Term, make, num
+from .evaluate import Evaluator
+from .exponents import exponential_powers
+from .factoring import Factors, _number, from_element, polynomial_ring
+from .nests import nested
+from .polynomials import atoms_of, term_of
 
 _MAX_POWER = 40
 _MAX_TERMS = 400
@@ -77,3 +77,11 @@ def quotient_of(ring: Ring, term: Term) -> Quotient:
         _number(top / bottom),
         *[[(from_element(atoms, each), n) for each, n in side] for side in (above, below)],
     )
+
+
+def cancelled(term: Term) -> Term:
+    """A term as one fraction in lowest terms."""
+    ring = Ring()
+    constant, above, below = quotient_of(ring, term)
+    top = make("mul", num(constant), product_term(ring, above))
+    return make("div", top, product_term(ring, below))
