@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from copy import copy
 from itertools import islice, product, takewhile
 from typing import Any, NamedTuple
 
+from ..kernel.limits import Overdue
 from ..kernel.meaning import conjuncts, sequent
 from ..kernel.printing import show
 from ..kernel.terms import FALSE, REAL, TRUE, ZERO, Term, conjunction, make, num, subterms
@@ -16,12 +18,14 @@ from ..search.logic.relevance import suggestions
 from ..terms.abbreviations import abbreviated
 from ..terms.literals import flatten
 from ..terms.named import bind, free_variables, mentions, name_of, replace, statement, unfold
+from .clock import Countdown
 from .decide import Decider, Finding
 from .wording import Wording
 
 MAX_STEPS = 3
 MAX_SIZE = 4
-SHARE, MAX_SECONDS = 1 / 5, 3  # of a result's timeout, on top of it
+SHARE, MAX_SECONDS = 1 / 5, 3  # of a result's timeout, at most
+HELD_SHARE, MAX_HELD = 1 / 20, 0.5  # of it, which a statement's own search leaves for advice
 _MAX_PARTS = 500  # of a goal that is worth printing again
 _FOLDS = ("sum_of", "prod_of", "max_of", "min_of")
 _CURVES = {"exp", "log", "tanh", "sinh", "cosh"}
@@ -43,27 +47,31 @@ def _outer_parts(term: Term) -> Iterator[Term]:
 
 
 class Adviser:
-    """Advises on the open statements of one result, with a little search time of its own.
+    """Advises on the open statements of one result, with a little of its time.
 
     On a sheet it gives the reason alone. What it proves stays out of the certificate.
     """
 
     def __init__(self, lemma: Lemma, decider: Decider) -> None:
         self._lemma, self._decider = lemma, decider
-        self._seconds = min(SHARE * decider.seconds, MAX_SECONDS)
+        timeout, self._advised = decider.clock.timeout, lemma.advised and not lemma.limits
+        self._seconds = min(SHARE * timeout, MAX_SECONDS)
+        self._kept = 0.0  # seconds, for the rest of the result
+        self.held_share = min(HELD_SHARE, MAX_HELD / timeout) if self._advised and timeout else 0
 
-    def advise(self, finding: Finding, stated: Term, lets: Mapping[str, Term]) -> Advice:
+    def advise(
+        self, finding: Finding, stated: Term, lets: Mapping[str, Term], share: float = 1
+    ) -> Advice:
+        """Its searches may take `share` of the time that the result has left."""
         lines, steps = [finding.reason], list[str]()
-        if (
-            self._lemma.advised
-            and not self._lemma.limits
-            and len(subterms(stated.args[2])) <= _MAX_PARTS
-        ):
-            goal = self._left(stated)
-            lines += filter(None, [self._small_sizes(stated)])
-            lines.append(f"The goal that is left: {show(abbreviated(goal, lets))}")
-            largest = max(conjuncts(goal) or [goal], key=lambda part: len(subterms(part)))
-            steps = [*islice(dict.fromkeys(self._steps(stated, largest, lets)), MAX_STEPS)]
+        self._kept = self._decider.clock.left * (1 - share)
+        with suppress(Overdue):
+            if self._advised and len(subterms(stated.args[2])) <= _MAX_PARTS:
+                goal = self._left(stated)
+                lines += filter(None, [self._small_sizes(stated)])
+                lines.append(f"The goal that is left: {show(abbreviated(goal, lets))}")
+                largest = max(conjuncts(goal) or [goal], key=lambda part: len(subterms(part)))
+                steps = [*islice(dict.fromkeys(self._steps(stated, largest, lets)), MAX_STEPS)]
         longer = finding.answer.stopped is Stopped.TIME
         if steps:
             lines.append(f"Try {'a longer --timeout, or ' * longer}a proof with:")
@@ -73,10 +81,14 @@ class Adviser:
         return Advice("\n".join(lines), steps)
 
     def _verdict(self, stated: Term, share: float, **asked: Any) -> str:
-        decider = copy(self._decider)
-        decider.store, decider.evidence, decider.seconds = None, [], self._seconds
+        decider, clock = copy(self._decider), self._decider.clock
+        before = clock.left
+        seconds = min(self._seconds, before - self._kept)
+        decider.store, decider.evidence, decider.clock = None, [], Countdown(seconds)
         found = decider.decide(stated, lambda _: "advice", "advice", share, effort=1, **asked)
-        self._seconds = decider.seconds
+        spent = seconds - decider.clock.left
+        self._seconds -= spent
+        clock.set(before - spent)
         return str(found.verdict)
 
     def _about(self, stated: Term, goal: Term, share: float, **asked: Any) -> str:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from ..kernel.certificate import Certificate, Entry
-from ..kernel.limits import Rejected, allowance
+from ..kernel.limits import Overdue, Rejected, allowance
 from ..kernel.terms import Term
 from ..kernel.theorems import Theorem
 from ..language.catalogue import catalogue
@@ -19,10 +19,12 @@ from ..methods import PROVING, REFUTING, STORED, Method
 from ..search.core.incidents import record
 from ..search.core.job import Answer, Job, Stopped
 from ..terms.packed import PackedTerms, pack, unpack
+from .clock import Countdown, untimed
 from .memory import Recall, Searcher
 from .store import Evidence, Store
 
 Namer = Callable[[str], str]  # a theorem's name, given its verdict
+_DOUBTED = "in doubt"
 
 
 class Finding(NamedTuple):
@@ -82,9 +84,10 @@ class Citable(Mapping[Term, Theorem]):
         if statement in self.own:
             return self.own[statement]
         lemma = self.lemmas.get(statement) or self.lemmas.get(pack(statement))
-        if lemma is None and self.catalogued:
-            lemma = catalogue().stating(statement)
-        theorem = self.establish(lemma) if lemma else None
+        with untimed():
+            if lemma is None and self.catalogued:
+                lemma = catalogue().stating(statement)
+            theorem = self.establish(lemma) if lemma else None
         if theorem is None:
             raise KeyError(statement)
         return theorem
@@ -110,34 +113,62 @@ class Decider:
         recall: Recall | None = None,
     ) -> None:
         self.search, self.limits, self.recall = search, limits, recall
-        self.library, self.citable, self.store, self.seconds = library, citable, store, seconds
+        self.library, self.citable, self.store = library, citable, store
+        self.clock = Countdown(seconds)
         self.evidence: list[Evidence] = []
         self.timed_out = False
 
     def decide(
-        self, statement: Term, name: Namer, note: str, share: float = 1, **asked: Any
+        self,
+        statement: Term,
+        name: Namer,
+        note: str,
+        share: float = 1,
+        *,
+        searching: bool = True,
+        **asked: Any,
     ) -> Finding:
         """`note` says how it is asked, so that a stored answer is used for that question alone.
 
         It may take `share` of the time left, so that one stuck step does not starve the rest.
         """
-        doubted = f"{note} in doubt"
-        for kept in note, doubted:
+        for kept in note, f"{note} {_DOUBTED}":
             for certificate, entry in self.store.entries(statement, kept) if self.store else ():
-                with suppress(Rejected):
+                with suppress(Rejected), untimed():
                     theorem = self._accept(certificate, entry, name, kept)
                     return Finding(theorem, Answer(first_tier=kept == note, found_by=STORED))
+        if not searching:
+            return Finding(None, Answer())
+        try:
+            return self._searched(statement, name, note, share, asked)
+        except Overdue:
+            return self.overdue()
+
+    @property
+    def has_stored(self) -> bool:
+        return self.store is not None and any(
+            s.certificate for s in (self.store, *self.store.others)
+        )
+
+    def overdue(self) -> Finding:
+        self.timed_out = True
+        return Finding(None, Answer(stopped=Stopped.TIME))
+
+    def _searched(
+        self, statement: Term, name: Namer, note: str, share: float, asked: dict[str, Any]
+    ) -> Finding:
         library = PackedTerms({key: lemma.packed for key, lemma in self.library.items()})
         library = asked.pop("library", library)
         withheld = frozenset(whole_library().lemmas.keys() - library.keys())
         asked |= {"withheld": withheld, "catalogued": self.citable.catalogued}
-        job = Job(statement, self.seconds * share, library, **asked)
+        seconds = self.clock.left
+        job = Job(statement, seconds * share, library, **asked)
         if self.limits and job.model is None:
             # The effort keeps one step from starving the rest, so the clock need not.
-            job = replace(job, seconds=self.seconds, effort=min(job.effort, self.limits.effort))
+            job = replace(job, seconds=seconds, effort=min(job.effort, self.limits.effort))
         answer, spent = self.recall(job, self._in_time) if self.recall else self._in_time(job)
         self.timed_out |= answer.stopped is Stopped.TIME
-        self.seconds -= spent
+        self.clock.set(min(self.clock.left, seconds - spent))
         if answer.stopped is Stopped.CRASH:
             record("fault", f"a worker ended abruptly on {name('unknown')}")
         if answer.certificate is None:
@@ -146,7 +177,7 @@ class Decider:
         if not answer.first_tier and tiers and tiers[0] != firm:
             # It is never taken from the store as if it were as asked. It is searched for again,
             # unless `by` names a step that is in doubt, which more time would not change.
-            note = doubted if tiers[0] != tiers[-1] else "not as asked"
+            note = f"{note} {_DOUBTED}" if tiers[0] != tiers[-1] else "not as asked"
         try:
             certificate = Certificate(answer.certificate)
             theorem = self._accept(
@@ -160,7 +191,7 @@ class Decider:
         return Finding(theorem, answer)
 
     def _in_time(self, job: Job) -> tuple[Answer, float]:
-        return self.search(job) if self.seconds > 0 else (Answer(stopped=Stopped.TIME), 0)
+        return self.search(job) if job.seconds > 0 else (Answer(stopped=Stopped.TIME), 0)
 
     def _accept(self, certificate: Certificate, entry: Entry, name: Namer, note: str) -> Theorem:
         with allowance():

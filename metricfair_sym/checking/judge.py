@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from ..kernel.limits import Rejected
+from ..kernel.limits import Overdue, Rejected
 from ..kernel.logic import negate
 from ..kernel.meaning import sequent
 from ..kernel.printing import show
@@ -19,6 +19,7 @@ from ..search.core.job import Cited
 from ..tactics.propositional import must_conclude
 from ..tactics.steps import rule
 from .advice import Adviser
+from .clock import untimed
 from .counterexample import Counterexample
 from .decide import Decider, Finding
 from .opinion import second_opinion
@@ -59,23 +60,18 @@ class Judge:
         result_of: Callable[[Lemma], Result],
         hear: Callable[[StepResult], None] | None = None,
     ) -> None:
-        self.decider, self.lemma, self.result_of = decider, lemma, result_of
+        self.decider, self.lemma, self.result_of = decider, lemma, untimed()(result_of)
         self.result, self.hear = Result(self.lemma), hear
         self.adviser = Adviser(lemma, decider)
 
     def run(self) -> Result:
         lemma, result = self.lemma, self.result
         try:
-            if lemma.limits and (lack := _lack(lemma)):
-                result.message = lack
-            elif lemma.proof:
-                self._written(lemma.proof)
-            elif lemma.counterexample:
-                self._supplied(lemma.counterexample)
-            else:
-                self._adopt(self._ask(lemma.statement, "statement"))
-            if result.theorem and result.verdict == "proved":
-                self._assumptions(result.theorem)
+            with self.decider.clock.enforced():
+                self._decide()
+        except Overdue:
+            reason = self.decider.overdue().reason
+            result.message = result.message or ("" if result.theorem else reason)
         except Rejected as error:
             result.verdict, result.message, result.theorem = "unknown", str(error), None
         result.found_by = result.found_by if result.theorem else None
@@ -89,6 +85,19 @@ class Judge:
             *[Evidence(each, stated=True) for each in stated],
         ]
         return result
+
+    def _decide(self) -> None:
+        lemma, result = self.lemma, self.result
+        if lemma.limits and (lack := _lack(lemma)):
+            result.message = lack
+        elif lemma.proof:
+            self._written(lemma.proof)
+        elif lemma.counterexample:
+            self._supplied(lemma.counterexample)
+        else:
+            self._adopt(self._ask(lemma.statement, "statement", share=1 - self.adviser.held_share))
+        if result.theorem and result.verdict == "proved":
+            self._assumptions(result.theorem)
 
     def _ask(self, statement: Term, note: str, suffix: str = "", **asked: Any) -> Finding:
         return self.decider.decide(statement, lambda _: self.lemma.name + suffix, note, **asked)
@@ -107,6 +116,7 @@ class Judge:
             )
             second_opinion(finding.theorem, result.found_by).note_on(result)
 
+    @untimed()
     def _theorem(self, verdict: str, proof: Step) -> Theorem:
         return Theorem(self.lemma.name, verdict, self.lemma.statement, proof, self.decider.citable)
 
@@ -121,11 +131,10 @@ class Judge:
             result.message = "the sheet asks for at least one `have`, `calc`, `take` or `obtain`"
             return
         if proof is not None:
-            result.verdict = "proved"
+            with untimed():
+                proof = must_conclude([stated.conclusion], [proof], stated.hypotheses)
+            result.verdict, result.theorem = "proved", self._theorem("proved", proof)
             result.found_by = most_substantial(part.found_by for part in walk.parts)
-            result.theorem = self._theorem(
-                "proved", must_conclude([stated.conclusion], [proof], stated.hypotheses)
-            )
             return
         if not any(map(is_slip, failed)):
             finding = self._ask(self.lemma.statement, "counterexample", proving=False, effort=2)

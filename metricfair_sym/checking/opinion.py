@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple, Protocol
 
 from ..errors import Disagreement
-from ..kernel.limits import Rejected, allowance
+from ..kernel.limits import Overdue, Rejected, allowance, seconds_left, time_limit
 from ..kernel.meaning import sequent
 from ..kernel.printing import show, show_statement
 from ..kernel.theorems import Theorem
@@ -35,6 +35,7 @@ class Opinion(NamedTuple):
 
 def _reply(query: Query) -> Reply:
     """A worker has loaded Z3 already. Starting one would cost more than loading it."""
+    query = query._replace(seconds=max(0.1, min(query.seconds, seconds_left())))
     with POOL.lend(warm=True) as worker:
         reply = worker.ask(query)[0].reply if worker else solve(query)
     return reply or Reply("unknown", "unknown")
@@ -42,7 +43,7 @@ def _reply(query: Query) -> Reply:
 
 def _disagreement(theorem: Theorem) -> Disagreement:
     pairs = zip(sequent(theorem.statement).variables, theorem.model.values, strict=False)
-    with allowance(float("inf")):
+    with time_limit(None), allowance(float("inf")):
         values = [f"at {name.data[0]} = {show(value)}" for name, value in pairs]
         lines = [show_statement(theorem.statement), *values]
     heading = (
@@ -61,7 +62,7 @@ def second_opinion(theorem: Theorem, found_by: str | None = None) -> Opinion:
     try:
         with allowance(_MAX_WORK):
             query = query_of(theorem.verdict, theorem.statement, theorem.model)
-    except Skipped as reason:
+    except (Skipped, Overdue) as reason:
         return Opinion(str(reason))
     except (Rejected, RecursionError):
         return Opinion(TOO_LARGE)

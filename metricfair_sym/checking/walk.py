@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import chain, tee
 from typing import Any
 
-from ..kernel.limits import Rejected
+from ..kernel.limits import Overdue, Rejected
 from ..kernel.logic import literal, negate
 from ..kernel.meaning import sequent
 from ..kernel.printing import show
@@ -14,7 +17,7 @@ from ..kernel.terms import FALSE, Term, make
 from ..kernel.theorems import Theorem
 from ..language.plan import Block, Citation, Claim, Fact, Lemma, Premises
 from ..language.sheet_limits import Limits
-from ..methods import most_substantial
+from ..methods import STORED, most_substantial
 from ..search.core.job import Answer, Cited
 from ..tactics.propositional import conclude
 from ..tactics.steps import rule
@@ -22,14 +25,21 @@ from ..terms.literals import flatten
 from ..terms.named import statement
 from .advice import Adviser
 from .assemble import CoreFacts, assemble
+from .clock import untimed
 from .counterexample import Counterexample
 from .decide import Decider, Finding
 from .holes import Hole
+from .nearby import FEW, SIZES, Nearby, without_other_curves
 from .opinion import second_opinion
 from .results import FAILED, Result, StepResult, Verdict
 from .work import excesses
 
 WRITTEN = ("have", "link")
+_FREE_SHARE = 1 / 10  # of the timeout, which a step that follows may take without its counting
+_QUICK_SHARE, _THOROUGH_SHARE = (
+    0.15,
+    0.4,
+)  # of the time left, for one search among a few of the facts
 _TASKS = {
     "value": "this must have a value",
     "witness": "the witness must be of its sort",
@@ -72,7 +82,12 @@ class Walk:
         self.unproved_lemmas: list[Lemma] = []
         self._left = sum(1 for _ in root.claims())
         self._count = 0
+        # On a sheet the verdict depends on the certificate, so that is always found the same way.
+        self._long = not lemma.limits and any(max(map(len, c.scope)) > FEW for c in root.claims())
+        self._assumed = set(root.scope.facts)
         self._mended: dict[Fact, str] = {}  # the relation that a hint has offered for a step
+        self._nearby = Nearby(self.blame.__contains__)
+        self._drawn_on: dict[Fact, Sequence[Fact]] = {}  # the facts that its proof had at hand
 
     def run(self) -> Step | None:
         self._block(self.root)
@@ -88,7 +103,7 @@ class Walk:
         result = StepResult(block.fact.place, "proved")
         if all(item.fact in self.proofs for item in block.body):
             try:
-                self.proofs[block.fact] = assemble(block, self.proofs)
+                self.proofs[block.fact] = self._assembled(block)
                 result.found_by = most_substantial(part.found_by for part in self.parts[first:])
             except Rejected as error:
                 result = StepResult(block.fact.place, "unknown", str(error))
@@ -105,8 +120,23 @@ class Walk:
                 )
         if block.written:
             if inside and not any(is_slip(part) for part in inside):
-                result = self._false_anyway(block, first) or result
+                with suppress(Overdue):
+                    result = self._false_anyway(block, first) or result
             self.written.insert(written, result)
+
+    @untimed()
+    def _assembled(self, block: Block) -> Step:
+        if len(block.inner.facts) > FEW:
+            needed = [fact for item in block.body for fact in self._drawn_on[item.fact]]
+            needed += [*block.supposed, *block.scope.facts[-1:]]
+            facts = self._nearby.select(block.inner, [block.fact.formula], needed, SIZES[1]).facts
+            self._drawn_on[block.fact] = facts
+            with suppress(Rejected):
+                return assemble(
+                    replace(block, inner=block.inner._replace(facts=facts)), self.proofs
+                )
+        self._drawn_on[block.fact] = block.inner.facts
+        return assemble(block, self.proofs)
 
     def _false_anyway(self, block: Block, first: int) -> StepResult | None:
         """A `have` whose proof does not close may be false itself, and then that is the fault."""
@@ -143,11 +173,19 @@ class Walk:
                 else f"{own}.step_{count}"
             )
 
-        return self.decider.decide(stated, name, note, 0.6 if self._left else 0.9, **asked)
+        asked.setdefault("share", 0.6 if self._left else 0.9)
+        return self.decider.decide(stated, name, note, **asked)
 
     def _claim(self, claim: Claim) -> None:
         self._left -= 1
-        result = self._decide(claim)
+        clock, before = self.decider.clock, self.decider.clock.left
+        try:
+            result = self._decide(claim)
+        except Overdue:
+            result = StepResult(claim.fact.place, "unknown", self.decider.overdue().reason)
+        if claim.fact in self._drawn_on:
+            free = before - clock.left if result.found_by == STORED else _FREE_SHARE * clock.timeout
+            clock.set(min(before, clock.left + free))
         result.claim = claim
         if result.verdict != "proved" and claim.kind in _TASKS and result.message != "":
             result.message = f"{_TASKS[claim.kind]}: {result.message}"
@@ -158,11 +196,11 @@ class Walk:
         self.parts.append(result)
         self.written += [result] if claim.kind in WRITTEN else []
         if self.hear:
-            self.hear(result)
+            with untimed():
+                self.hear(result)
 
     def _decide(self, claim: Claim) -> StepResult:
         fact, place = claim.fact, claim.fact.place
-        reading = CoreFacts(claim.scope.declarations)
         if claim.is_hole:
             hole = Hole.at(claim, self._facts(claim.scope))
             return StepResult(place, "unknown", "\n".join(hole.lines()), hole=hole)
@@ -170,11 +208,8 @@ class Walk:
         if doubts := [cause for each in lead for cause in self.blame.get(each, ())]:
             self.blame[fact] = tuple(dict.fromkeys(doubts))
             return StepResult(place, "unknown")
-        if claim.kind not in WRITTEN and claim.by is None:
-            firm = self._hypotheses(claim, self._firm(self._facts(claim.scope)))
-            if step := conclude([reading.conclusion(fact)], [], firm, splits=2 * len(lead)):
-                self.proofs[fact] = step
-                return StepResult(place, "proved", proof=step, found_by="logic")
+        if _is_routine(claim) and self._by_logic(next(self._narrowed(claim), claim)):
+            return self._logical(fact)
         lemmas = [each.source for each in claim.by or () if isinstance(each.source, Lemma)]
         if barred := [f"`{each.name}`" for each in lemmas if not self._may_cite(each)]:
             return _beyond(claim, [f"it cites {listed(barred)}, which no `cite` line lists"])
@@ -185,7 +220,99 @@ class Walk:
             if finding.verdict in FAILED:
                 return self._failed(claim, finding)
             return StepResult(place, "unknown", cites_unproved(unproved))
-        finding = self._prove(claim, fact.formula)
+        return self._follows(claim)
+
+    def _by_logic(self, claim: Claim) -> bool:
+        goal = CoreFacts(claim.scope.declarations).conclusion(claim.fact)
+        firm = self._hypotheses(claim, self._firm(self._facts(claim.scope)))
+        lead = [each for each in claim.lead if isinstance(each.source, Fact)]
+        if step := conclude([goal], [], firm, splits=2 * len(lead)):
+            self.proofs[claim.fact], self._drawn_on[claim.fact] = step, claim.scope.facts
+        return step is not None
+
+    def _logical(self, fact: Fact) -> StepResult:
+        return StepResult(fact.place, "proved", proof=self.proofs[fact], found_by="logic")
+
+    def _narrowed(self, claim: Claim) -> Iterator[Claim]:
+        """The claim with a few of the facts in scope, and with some more, if there are many."""
+        if not self._long:
+            return
+        citations = (*(claim.by or ()), *claim.lead)
+        named = [each.source for each in citations if isinstance(each.source, Fact)]
+        terms = [claim.fact.formula, *[value for each in citations for value in each.arguments]]
+        terms += claim.method.arguments if claim.method else ()
+        last = claim.scope
+        for size in SIZES:
+            scope = self._nearby.select(claim.scope, terms, named, size)
+            plain = size == SIZES[0] and claim.kind in WRITTEN
+            for each in [without_other_curves(scope, terms[0], named)] * plain + [scope]:
+                if each not in (last, claim.scope):
+                    yield replace(claim, scope=(last := each))
+
+    def _follows(self, claim: Claim) -> StepResult:
+        """What is stored comes before any search, and few facts come before all."""
+        goal, (stored, searched) = claim.fact.formula, tee(self._narrowed(claim))
+        if self.decider.has_stored and self._long:
+            for each in chain(stored, [claim]):
+                found = self._prove(each, goal, searching=False)
+                if found.verdict == "proved" or (found.theorem and each is claim):
+                    return self._concluded(each, found)
+        if self._long and self.decider.clock.left <= 0:
+            raise Overdue
+        if near := self._search_nearby(claim, searched):
+            return self._concluded(*near)
+        if self._long and _is_routine(claim) and self._by_logic(claim):
+            return self._logical(claim.fact)
+        return self._concluded(claim, self._prove(claim, goal))
+
+    def _search_nearby(
+        self, whole: Claim, narrowed: Iterable[Claim]
+    ) -> tuple[Claim, Finding] | None:
+        """The first proof that is as asked or, failing that, the last that needs a step in doubt.
+
+        Each try has the quick methods. One that is not shown to lack a fact then has them all. If
+        each is, the step is likely to be false, and its counterexample must meet every fact.
+        """
+        evidence, known, timed_out = (
+            self.decider.evidence,
+            len(self.decider.evidence),
+            self.decider.timed_out,
+        )
+        best, open_ = None, list[Claim]()
+
+        def tries() -> Iterator[tuple[Claim, Finding]]:
+            goal, found = whole.fact.formula, None
+            for each in narrowed:
+                yield each, (found := self._prove(each, goal, effort=1, share=self._quick_share()))
+            if best is None and found and found.verdict == "refuted":
+                yield whole, self._prove(whole, goal, proving=False, effort=1)
+            for each in open_[:2][-1:] if best is None else ():
+                yield each, self._prove(each, goal, share=_THOROUGH_SHARE)
+
+        for count, (claim, found) in enumerate(tries()):
+            if claim is whole:
+                best = (claim, found) if found.verdict == "refuted" else None
+            elif found.theorem is None:
+                open_.append(claim)
+            elif found.verdict == "proved":
+                doubts = self._doubts(claim, found.theorem)
+                if doubts or found.answer.first_tier or claim.by is None:
+                    best = claim, found
+                    # The widest try is for a step that directly follows a slip, not all below it.
+                    direct = any(each in claim.scope.facts for each in doubts)
+                    if claim.by is not None or not doubts or (count and not direct):
+                        break
+        evidence[known:] = [e for e in evidence[known:] if best and e.theorem is best[1].theorem]
+        self.decider.timed_out = timed_out  # or else the search among all the facts will say so
+        return best
+
+    def _quick_share(self) -> float:
+        """When hard steps have taken most of the time, an easy one needs more of what is left."""
+        clock = self.decider.clock
+        return 0.5 if clock.left < 3 * _FREE_SHARE * clock.timeout else _QUICK_SHARE
+
+    def _concluded(self, claim: Claim, finding: Finding) -> StepResult:
+        fact, place = claim.fact, claim.fact.place
         if finding.verdict in FAILED:
             return self._failed(claim, finding)
         if finding.theorem is None and self.lemma.limits and not finding.answer.stopped:
@@ -194,7 +321,7 @@ class Walk:
         if finding.theorem is None:
             known = [each.formula for each in self._facts(claim.scope)]
             stated = statement(claim.scope.declarations, known, fact.formula)
-            message, steps = self.adviser.advise(finding, stated, claim.lets)
+            message, steps = self.adviser.advise(finding, stated, claim.lets, 1 / 4)
             return StepResult(place, finding.verdict, message, next_steps=steps)
         if self.lemma.limits:
             return self._within(self.lemma.limits, claim, finding.theorem, finding.answer)
@@ -250,7 +377,8 @@ class Walk:
             (*self._hypotheses(claim, each), *granted)
             for each in (self._firm(named), self._firm(facts), named)
         ]
-        lead = [f for f in facts if f.background or f in [each.source for each in claim.lead]]
+        leading = {each.source for each in claim.lead}
+        lead = [f for f in facts if f.background or f in leading]
 
         def values(citation: Citation) -> tuple[Term, ...]:
             return tuple(reading.meaning(each).value for each in citation.arguments)
@@ -266,7 +394,8 @@ class Walk:
             claim.method.name,
             tuple(reading.meaning(a).value for a in claim.method.arguments),
         )
-        positions = [n for n, fact in enumerate(facts) if fact not in named or fact in self.blame]
+        as_asked = set(self._firm(named))
+        positions = [n for n, fact in enumerate(facts) if fact not in as_asked]
         reasons = [
             f"{getattr(c.source, 'name', '')}({', '.join(map(show, c.arguments))})"
             for c in claim.by or ()
@@ -276,7 +405,7 @@ class Walk:
         )
         if claim.kind == "qed" and not self.lemma.limits and not all(f.supposed for f in facts):
             # The author's steps come first, or a lemma of the library may pass them all by.
-            lead = [f for f in facts if f in lead or f not in self.root.scope.facts]
+            lead = [f for f in facts if f.background or f in leading or f not in self._assumed]
             asked.setdefault("lead", self._hypotheses(claim, self._firm(lead)))
         elif claim.lead:
             asked.setdefault("lead", self._hypotheses(claim, self._firm(lead)))
@@ -305,14 +434,19 @@ class Walk:
             if used & set(map(literal, reading.meaning(f.formula)))
         ]
 
-    def _in_doubt(self, claim: Claim, theorem: Theorem) -> bool:
+    def _doubts(self, claim: Claim, theorem: Theorem) -> list[Fact]:
+        """The failed steps on which a proof rests."""
         doubtful = self._used_beyond(claim, theorem.proof, self._firm(self._facts(claim.scope)))
-        if causes := [cause for each in doubtful for cause in self.blame.get(each, ())]:
+        return [cause for each in doubtful for cause in self.blame.get(each, ())]
+
+    def _in_doubt(self, claim: Claim, theorem: Theorem) -> bool:
+        if causes := self._doubts(claim, theorem):
             self.blame[claim.fact] = tuple(dict.fromkeys(causes))
         return bool(causes)
 
     def _proved(self, claim: Claim, theorem: Theorem, answer: Answer) -> StepResult:
-        place = claim.fact.place
+        place, self._drawn_on[claim.fact] = claim.fact.place, claim.scope.facts
+        self._nearby.note_used(self._used_beyond(claim, theorem.proof, ()))
         if self._in_doubt(claim, theorem):
             causes = _not_proved(self.blame[claim.fact])
             hedge = "as far as the search can tell, " if claim.by is None else ""
@@ -363,12 +497,12 @@ class Walk:
     def _mend(self, claim: Claim) -> str:
         formula = claim.fact.formula
         real = claim.kind in WRITTEN and formula.op in _WEAKER and formula.args[0].type == "real"
-        chain = self._chain(claim)
-        beside = {self._mended.get(each, each.formula.op) for each in chain}
+        beside = {self._mended.get(each, each.formula.op) for each in self._chain(claim)}
+        near = [claim, *self._narrowed(claim)][-1] if len(claim.scope.facts) > FEW else claim
         for op in _WEAKER[formula.op] if real else ():
             if not beside <= _CHAINS_WITH[op]:
                 continue
-            if self._ask(claim, make(op, *formula.args), "mended", effort=1).verdict == "proved":
+            if self._ask(near, make(op, *formula.args), "mended", effort=1).verdict == "proved":
                 self._mended[claim.fact] = op
                 return f"; with `{_SIGNS[op]}` for `{_SIGNS[formula.op]}` it holds"
         return ""
@@ -380,6 +514,11 @@ class Walk:
             if join.kind == "join" and join.fact.formula.op != "defined" and claim.fact in links:
                 return links
         return []
+
+
+def _is_routine(claim: Claim) -> bool:
+    """The author did not write it, so logic alone may give it."""
+    return claim.kind not in WRITTEN and claim.by is None
 
 
 def _beyond(claim: Claim, excess: Sequence[str], theorem: Theorem | None = None) -> StepResult:

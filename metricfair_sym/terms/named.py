@@ -27,7 +27,7 @@ def describe(type_: Type) -> str:
 
 
 @lru_cache(maxsize=100_000)
-def _all_names(term: Term) -> frozenset[str]:
+def variable_names(term: Term) -> frozenset[str]:
     return frozenset(variable.data[0] for variable in free_variables(term))
 
 
@@ -50,11 +50,11 @@ def free_variables(term: Term) -> dict[Term, None]:
 
 
 def mentions(term: Term, variables: Iterable[Term]) -> bool:
-    return not _all_names(term).isdisjoint(variable.data[0] for variable in variables)
+    return not variable_names(term).isdisjoint(variable.data[0] for variable in variables)
 
 
 def unused_name(name: str, *terms: Term, taken: Iterable[str] = ()) -> str:
-    used = set(taken).union(*[_all_names(term) for term in terms])
+    used = set(taken).union(*[variable_names(term) for term in terms])
     while name in used:
         name += "'"
     return name
