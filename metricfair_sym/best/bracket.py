@@ -15,7 +15,7 @@ import numpy
 
 from ..checking.results import FAILED, Result
 from ..errors import InputError
-from ..kernel.limits import allowance
+from ..kernel.limits import allowance, time_limit
 from ..kernel.terms import ZERO, Term, num, substitute, subterms
 from ..kernel.theorems import Model
 from ..language.claims import ClaimReader
@@ -57,6 +57,12 @@ class Bracket:
         self.notes: list[str] = []
 
     def run(self) -> Best:
+        with self.question.in_time():
+            if (settled := self._search()) is not None:
+                return settled
+        return self._conclusion()
+
+    def _search(self) -> Best | None:
         question = self.question
         survey = Survey(question.name, question.allowed, question.failures[0])
         sides = survey.sides()
@@ -69,7 +75,7 @@ class Bracket:
         if not self._ends() and (settled := self._explore(survey)) is not None:
             return settled
         self._narrow()
-        return self._conclusion()
+        return None
 
     # Verdicts at single values
 
@@ -206,7 +212,8 @@ class Bracket:
 
     def _best(self, verdict: Any, message: str, **found: Any) -> Best:
         message = "; ".join(filter(None, [message, *self.notes]))
-        return Best.of(self.question, verdict, self.side, message, **found)
+        with time_limit(None):
+            return Best.of(self.question, verdict, self.side, message, **found)
 
     def _near(self, failing: Trial) -> Iterator[Valuation]:
         if self.edge:
@@ -223,7 +230,9 @@ class Bracket:
             near = {"holding": self._informative(holding), "failing": self._informative(failing)}
             return self._best("unknown", f"the bracket is wider than asked{self._stuck()}", **near)
         found = {"holding": holding.end, "failing": failing.end}
-        limit = nothing_beyond(self.question, holding.value, self.side, [*self._near(failing)])
+        limit = None
+        with self.question.in_time():
+            limit = nothing_beyond(self.question, holding.value, self.side, [*self._near(failing)])
         message = "" if limit else "only the bracket is certified"
         return self._best("proved", message, limit=limit, **found)
 
@@ -237,11 +246,12 @@ class Bracket:
         holding, failing = self._with("proved"), self._with(*FAILED)
         if holding and self.side:
             start = min(holding, key=lambda each: abs(each.size)).end
-            onward = self.question.ask("onward", self.question.beyond(start.value, self.side))
-            if onward.verdict == "proved":
-                way = "below" if self.side < 0 else "above"
-                message = f"it holds for every value {way} {start.text}"
-                return self._best("unbounded", message, limit=onward.theorem)
+            with self.question.in_time():
+                onward = self.question.ask("onward", self.question.beyond(start.value, self.side))
+                if onward.verdict == "proved":
+                    way = "below" if self.side < 0 else "above"
+                    message = f"it holds for every value {way} {start.text}"
+                    return self._best("unbounded", message, limit=onward.theorem)
         if holding:
             beyond = {-1: "smaller ", 1: "greater ", 0: ""}[self.side]
             message = f"no {beyond}value was found at which it fails{self._stuck()}"
@@ -270,5 +280,7 @@ def find_best(question: Question, direction: str | None, width: object) -> Best:
         if question.parameters:
             from .formula import best_formula  # SymPy is slow to load
 
-            return best_formula(question, sides[direction])
+            with question.in_time():
+                return best_formula(question, sides[direction])
+            return Best.of(question, "unknown", sides[direction], "the time ran out")
         return Bracket(question, sides[direction], Fraction(size)).run()

@@ -10,7 +10,7 @@ from sympy.printing.str import StrPrinter
 
 from ..checking.results import FAILED
 from ..errors import InputError
-from ..kernel.limits import Rejected
+from ..kernel.limits import Overdue, Rejected
 from ..kernel.meaning import sequent
 from ..kernel.printing import show
 from ..kernel.rules import Step
@@ -171,7 +171,7 @@ def best_formula(question: Question, side: int) -> Best:
         return without([f"SymPy proposes {show(formula.value)}, but {outcome}"])
     try:
         limit = formula.nothing_beyond()
-    except (InputError, Rejected):
+    except (InputError, Rejected, Overdue):
         limit = None
     remarks = [f"the assumptions imply {show(each)}" for each in formula.domain]
     remarks += [] if limit else ["this formula holds, but it is not shown to be the best"]

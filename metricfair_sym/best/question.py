@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 
+from ..checking.clock import GRACE
 from ..checking.results import Result
 from ..checking.run import Run
 from ..errors import InputError
+from ..kernel.limits import Overdue, require_time, time_limit
 from ..kernel.logic import negate
 from ..kernel.meaning import scope_of, sequent
 from ..kernel.terms import REAL, TRUE, Term, conjunction, make, subterms
@@ -18,7 +22,7 @@ from ..language.plan import Example
 from ..terms import named
 from ..terms.named import declared
 
-MAX_PARTS = 1_000  # the numerical survey grows with them, and no time limit stops it
+MAX_PARTS = 1_000  # the numerical survey grows with them
 _RESULTS = 3  # the two ends of the bracket, and that nothing beyond it will do
 
 
@@ -46,6 +50,7 @@ class Question:
         self, name: object, claim: object, assume: object, timeout: float, in_terms_of: object = ()
     ) -> None:
         self._run, self.timeout, reader = Run(timeout), timeout, ClaimReader()
+        self._deadline = time.monotonic() + _RESULTS * timeout
         self.name = ClaimReader().read(name, "name", REAL)
         wanted = _names(in_terms_of)
         self.parameters = [ClaimReader().read(each, "parameter", REAL) for each in wanted]
@@ -84,7 +89,6 @@ class Question:
             conjunction(sequent(named.statement(declarations.args, each, TRUE)).hypotheses)
             for each in (self.own, self.rest)
         ]
-        self._deadline = time.monotonic() + _RESULTS * timeout
 
     @property
     def failures(self) -> list[Term]:
@@ -122,6 +126,12 @@ class Question:
     def seconds(self) -> float:
         return self._deadline - time.monotonic()
 
+    @contextmanager
+    def in_time(self) -> Iterator[None]:
+        """A block that is left where it stands once the time has run out."""
+        with suppress(Overdue), time_limit(lambda: self.seconds + GRACE / 2):
+            yield
+
     def ask(
         self, name: str, statement: Term, share: float = 1, model: Model | None = None
     ) -> Result:
@@ -130,5 +140,6 @@ class Question:
         lemma = replace(
             self.general, name=name, statement=statement, counterexample=example, advised=False
         )
-        self._run.timeout = min(self.timeout * share, self.seconds)
+        require_time()
+        self._run.timeout = max(0, min(self.timeout * share, self.seconds))
         return self._run.result(lemma)

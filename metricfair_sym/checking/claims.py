@@ -9,6 +9,7 @@ from ..kernel.terms import TRUE, Term
 from ..language.claims import ClaimReader, listed
 from ..language.constants import as_constants, reading_question
 from ..terms.named import statement
+from .clock import Countdown
 from .evident import Facts
 from .results import FAILED, Result
 from .run import Run
@@ -31,8 +32,11 @@ def _decide(
     run: Run, reader: ClaimReader, name: str, claim: object, assume: object, steps: object
 ) -> Result:
     """A name that may be a constant is read as a variable, unless that changes a verdict."""
+    clock = Countdown(run.timeout)
     assumptions, claims = reader.argument(claim, assume, steps)
-    result = run.result(reader.result(name, assumptions, *claims))
+    lemma = reader.result(name, assumptions, *claims)
+    run.timeout = max(clock.left, run.timeout / 2)  # a vast claim takes seconds to read
+    result = run.result(lemma)
     if reader.doubtful and not set(_verdicts(result)).isdisjoint(FAILED):
         with allowance():
             other = as_constants(reader.doubtful, assumptions, claims)

@@ -48,5 +48,5 @@ class Countdown:
     def set(self, left: float) -> None:
         self._end = _work_seconds() + left
 
-    def enforced(self) -> AbstractContextManager[None]:
-        return time_limit(lambda: self.left + GRACE)
+    def enforced(self, grace: float = GRACE) -> AbstractContextManager[None]:
+        return time_limit(lambda: self.left + grace)

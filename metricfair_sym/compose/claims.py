@@ -33,7 +33,8 @@ def decide_claimed_bound(
     problem.setting.resources.deadline = time.monotonic() + seconds
     result.verdict, result.theorem = "unknown", None
     try:
-        _ClaimedBound(problem, result, problem.pipeline.claim, solve).decide()
+        with problem.setting.resources.in_time():
+            _ClaimedBound(problem, result, problem.pipeline.claim, solve).decide()
     except (OutOfReach, Rejected) as error:
         result.message = "; ".join(
             filter(None, [f"the claim is not settled: {error}", result.message])

@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from math import inf
 
+from ..checking.clock import GRACE
 from ..checking.run import require_timeout
 from ..kernel.limits import Rejected, allowance
 from ..kernel.terms import TRUE, ZERO, Term
@@ -31,6 +32,7 @@ _MAX_LISTED = 8  # classifiers for which a symbolic witness is listed, if anothe
 _MAX_LISTED_PAIRS = 200  # in all the cases of a witness, likewise
 _MAX_CORNERS = 12  # classifiers, past which corners give no exact answer
 _FEW_DRAWS = 4  # shared ones, which are always tried
+_HELD_SHARE, _MAX_HELD = 1 / 10, 1  # of the timeout, and in seconds, for a quick bound if all fails
 _GATE_RATE, _EXACT_RATE = 5000, 800  # unfolded uses of names that a second is enough for
 
 
@@ -38,8 +40,9 @@ class _Search:
     """Tries the methods in turn until one gives a bound that is shown to be tight."""
 
     def __init__(self, pipeline: Pipeline, seconds: float) -> None:
+        self.seconds, self._end = seconds, time.monotonic() + seconds
         self.problem, self.result = Problem(pipeline, seconds), Composition(pipeline)
-        self.seconds = seconds
+        self.problem.setting.resources.deadline = self._end - min(_HELD_SHARE * seconds, _MAX_HELD)
         self.result.setting = self.problem.setting.statement(TRUE)
 
     def run(self) -> Composition:
@@ -47,13 +50,15 @@ class _Search:
         result.possible = self.problem.setting.possible_values()
         for method in self._methods():
             try:
-                method()
+                with self.problem.setting.resources.in_time():
+                    method()
             except (OutOfReach, Rejected) as error:
                 # Corners are the last resort, so their limit is no cause where a formula is known.
                 if method != self._by_corners or not (causes and self._has_closed_form):
                     causes.append(str(error))
             if result.tight or result.attained is not None:
-                simplify(result, self.problem.setting)
+                with suppress(OutOfReach), self.problem.setting.resources.in_time():
+                    simplify(result, self.problem.setting)
                 result.verdict, result.theorem = "proved", result.theorems[0]
                 return result
         if not result.theorems:
@@ -73,7 +78,7 @@ class _Search:
         if self.problem.unfolded > MAX_UNFOLDED:
             self.problem = with_local_draws(self.problem)
         problem, result = self.problem, self.result
-        if found := loose_bound(problem):
+        if found := loose_bound(problem, max(0, self._end - time.monotonic()) + GRACE):
             value, theorem = found
             result.theorems, result.found_by, result.cases = [theorem], "gates", []
             result.distance = problem.target or value

@@ -51,14 +51,18 @@ def spend(units: int) -> None:
         _account.left, _account.reserve = 0, _account.reserve + _account.left
         if _account.reserve < 0:
             raise TooLarge("this needs more than the kernel's limit of work")
-        if seconds_left() < 0:
-            raise Overdue("the time ran out")
+        require_time()
         _account.left = min(_INSTALMENT, _account.reserve)
         _account.reserve -= _account.left
 
 
 def seconds_left() -> float:
     return _account.clock() if _account.clock else float("inf")
+
+
+def require_time() -> None:
+    if _account.clock and _account.clock() < 0:
+        raise Overdue("the time ran out")
 
 
 @contextmanager

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable
 from fractions import Fraction
 from typing import TypeAlias
 
-from .limits import spend
+from .limits import require_time, spend
 from .terms import ONE, REAL, Number, Term, make, words
 
 Monomial: TypeAlias = tuple[int, ...]  # the numbers of its atoms, sorted, with repeats
@@ -53,6 +53,8 @@ def multiply(left: Polynomial, right: Polynomial) -> Polynomial:
         return dict(right)
     total: Polynomial = {}
     for first, a in left.items():
+        if len(left) * len(right) > 1000:  # its work is counted in advance, and may take seconds
+            require_time()
         for second, b in right.items():
             _add(total, tuple(sorted(first + second)), a * b)
     return {monomial: c for monomial, c in total.items() if c}

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import Any, TypeAlias
 
 from ..deferred import numpy
+from ..kernel.limits import require_time
 from ..kernel.logic import negate
 from ..kernel.terms import Term, apply, var
 from .literals import unfolded
@@ -43,6 +44,7 @@ class Floats:
 
     def value(self, term: Term) -> Array:
         if term not in self._values:
+            require_time()
             with numpy.errstate(all="ignore"):
                 self._values[term] = self._value(term)
         return self._values[term]

@@ -1,4 +1,4 @@
-"""A quick bound for when no method gave one, which has a little time of its own.
+"""A quick bound for when no method gave one.
 
 Each classifier is restated in the scale of the answer, and the gates do the rest. A gap is also a
 delta at any distance.
@@ -11,7 +11,8 @@ from contextlib import suppress
 from decimal import ROUND_CEILING, Context
 from fractions import Fraction
 
-from ...kernel.limits import Rejected
+from ...checking.clock import Countdown
+from ...kernel.limits import Overdue, Rejected
 from ...kernel.terms import ONE, ZERO, Term, make, num
 from ...kernel.theorems import Theorem
 from ...terms.constants import estimate
@@ -23,7 +24,7 @@ from ..proving.side_conditions import Proof
 from ..proving.simplifying import require_short
 from .closed_forms import Gaps, Ratios
 
-GRACE = 3  # seconds for each attempt
+_PATIENCE = 4  # times its seconds of work, by the wall clock of a busy machine
 _DIGITS = Context(prec=7, rounding=ROUND_CEILING)
 
 
@@ -97,12 +98,16 @@ def _ratio_by_gates(problem: Problem, proof: Proof) -> Term:
     return _MixedRatios(problem, proof).bound().distance
 
 
-def loose_bound(problem: Problem) -> tuple[Term, Theorem] | None:
+def loose_bound(problem: Problem, seconds: float) -> tuple[Term, Theorem] | None:
     """The distance, or the delta if the distance is given, and the theorem that it is enough."""
     on_gaps = problem.notion.on_gaps or problem.target is not None
-    for method in [_gap_by_gates, _gap_of_one] if on_gaps else [_ratio_by_gates]:
-        problem.setting.resources.deadline = time.monotonic() + GRACE
-        with suppress(OutOfReach, Rejected):
+    clock = Countdown(seconds)
+    # The gates leave some time for the last resort.
+    for method, kept in (
+        [(_gap_by_gates, 1 / 4), (_gap_of_one, 0)] if on_gaps else [(_ratio_by_gates, 0)]
+    ):
+        problem.setting.resources.deadline = time.monotonic() + _PATIENCE * seconds
+        with suppress(OutOfReach, Rejected, Overdue), clock.enforced(-kept * seconds):
             proof = problem.proof()
             value = method(problem, proof)
             require_short(value)

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 
+from ...checking.clock import GRACE
 from ...checking.decide import Citable, Decider, Finding
 from ...checking.library_store import stored_theorem
 from ...checking.run import Run
 from ...files.paths import SHIPPED
+from ...kernel.limits import Overdue, time_limit
 from ...kernel.logic import literal, negate
 from ...kernel.meaning import conjuncts
 from ...kernel.rules import Step
@@ -70,6 +73,16 @@ class Resources:
         if time.monotonic() > self.deadline:
             record("timeout", "the time ran out on a composition")
             raise OutOfReach("the time ran out")
+
+    @contextmanager
+    def in_time(self) -> Iterator[None]:
+        """Stop work that is long between two ticks, a little after the deadline."""
+        try:
+            with time_limit(lambda: self.deadline + GRACE / 2 - time.monotonic()):
+                yield
+        except Overdue:
+            self.tick()
+            raise OutOfReach("the time ran out") from None
 
     def search(self, statement: Term, most: float = float("inf")) -> Finding:
         seconds = min(most, self.deadline - time.monotonic())
