@@ -31,13 +31,20 @@ _lock = threading.RLock()
 class IndexedLemma(Lemma):
     """It is parsed when it is first asked for more than its card has."""
 
-    def __init__(self, card: Card, module: Module, parse: Callable[[], Lemma]) -> None:
-        self.name, self.kind, self.title, self.comment = card[:4]
-        self.module, self.card, self.parse = module, card, parse
+    card: Card
+    parse: Callable[[], Lemma]
+
+    @classmethod
+    def of(cls, card: Card, module: Module, parse: Callable[[], Lemma]) -> IndexedLemma:
+        lemma = cls.__new__(cls)
+        lemma.name, lemma.kind, lemma.title, lemma.comment = card[:4]
+        lemma.module, lemma.card, lemma.parse = module, card, parse
+        return lemma
 
     @property
     def packed(self) -> Packable:
-        return self.card.rows
+        """A copy that `replace` has made has no card."""
+        return self.card.rows if "card" in vars(self) else self.statement
 
 
 class _Awaited:
@@ -71,7 +78,7 @@ class IndexedFile(File):
         for card in self._index.cards:
             while pending and pending[-1].line < card.lines[0]:
                 self.take(pending.pop())
-            lemma = IndexedLemma(card, self.module, partial(self._as_now()._lemma, card))
+            lemma = IndexedLemma.of(card, self.module, partial(self._as_now()._lemma, card))
             self.module.lemmas[card.name] = lemma
             self.module.results.append(lemma)
         self.take(*reversed(pending))

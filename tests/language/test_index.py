@@ -1,5 +1,7 @@
 """A lemma of the library is parsed only when it is wanted, and then reads as in its file."""
 
+from dataclasses import replace
+
 import pytest
 
 from metricfair_sym.errors import InputError
@@ -61,6 +63,13 @@ def test_only_what_is_asked_for_is_parsed(indexed):
     assert module.lemmas["c"].proof.body[0].by[0].source is module.lemmas["a"]
     assert [each.name for each in module.results if "scope" in vars(each)] == ["a", "c"]
     assert module.lemmas["b"].place.line == 3  # where `g` is not yet defined
+
+
+def test_a_lemma_that_is_not_yet_parsed_can_be_copied_with_a_change(indexed):
+    lemmas = Loader().load(indexed).lemmas
+    changed = replace(lemmas["c"], statement=lemmas["a"].statement)
+    assert changed.proof is lemmas["c"].proof
+    assert changed.packed is lemmas["a"].statement
 
 
 def test_an_edit_to_the_file_is_noticed(indexed):
