@@ -260,8 +260,8 @@ def decide_pipeline(
     inputs: Iterable[object] = (),
     force: bool = False,
 ) -> Composition:
+    from .checking.clock import require_timeout
     from .checking.results import FAILED
-    from .checking.run import require_timeout
     from .compose.decide import decide
     from .language.constants import reading_question
 

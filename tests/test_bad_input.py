@@ -286,7 +286,7 @@ STATED = {
     "Nested imports": "language.modules.MAX_IMPORT_DEPTH",
     "Digits in a numeral": "language.expressions.MAX_NUMERAL_DIGITS",
     "Distinct parts": "best.question.MAX_PARTS",
-    "Seconds": "checking.run.MAX_TIMEOUT",
+    "Seconds": "checking.clock.MAX_TIMEOUT",
     "Kernel work to": "compose.model.reading.MAX_DISTANCE_WORK",
     "Bytes in a CSV": "files.tables.MAX_TABLE_BYTES",
     "Rows above": "files.tables.MAX_TITLE_ROWS",

@@ -52,4 +52,4 @@ def test_a_claim_with_assumptions_from_python(loaded):
 def test_a_small_composition(loaded, notion, distances):
     options = [f"--distance={each}" for each in distances]
     modules = loaded(*command("compose", "(A & B) | C", "--notion", notion, *options))
-    assert not modules & (HEAVY | FLOATS)
+    assert not modules & (HEAVY | FLOATS | {"metricfair_sym.checking.run"})

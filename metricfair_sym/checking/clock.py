@@ -7,8 +7,10 @@ import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 
+from ..errors import InputError
 from ..kernel.limits import time_limit
 
+MAX_TIMEOUT = 1_000_000
 GRACE = 0.7  # seconds past a limit, for the kernel to check what was found just in time
 
 
@@ -50,3 +52,12 @@ class Countdown:
 
     def enforced(self, grace: float = GRACE) -> AbstractContextManager[None]:
         return time_limit(lambda: self.left + grace)
+
+
+def require_timeout(seconds: float) -> None:
+    if (
+        isinstance(seconds, bool)
+        or not isinstance(seconds, int | float)
+        or not 0 < seconds <= MAX_TIMEOUT
+    ):
+        raise InputError(f"the timeout is a number of seconds, above 0 and at most {MAX_TIMEOUT:,}")

@@ -22,6 +22,7 @@ from ..language.plan import Lemma, Module
 from ..search.core.job import Answer, Job
 from ..search.workers.pool import CORES, POOL, take
 from ..search.workers.race import race
+from .clock import require_timeout
 from .decide import Citable, Decider
 from .judge import Judge
 from .library_store import LibraryStore
@@ -30,19 +31,9 @@ from .results import UNDECIDED, Report, Result, StepResult
 from .store import Store
 
 DEFAULT_TIMEOUT = 10.0
-MAX_TIMEOUT = 1_000_000
 THREADS = 2 * CORES  # they mostly wait for workers, so there are more than cores
 
 Progress = Callable[[int, int], None]
-
-
-def require_timeout(seconds: float) -> None:
-    if (
-        isinstance(seconds, bool)
-        or not isinstance(seconds, int | float)
-        or not 0 < seconds <= MAX_TIMEOUT
-    ):
-        raise InputError(f"the timeout is a number of seconds, above 0 and at most {MAX_TIMEOUT:,}")
 
 
 def cited_by(lemma: Lemma) -> Iterator[Lemma]:

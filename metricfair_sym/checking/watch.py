@@ -11,9 +11,10 @@ import watchfiles
 from ..errors import InputError
 from ..language.modules import Loader, Stamp, proof_files, refresh_library, stamp
 from ..search.workers.pool import POOL
+from .clock import require_timeout
 from .memory import Memory
 from .results import Report
-from .run import Progress, check_files, require_timeout
+from .run import Progress, check_files
 
 _TICK_MILLISECONDS = 100
 _TICKS_PER_LOOK = 10

@@ -10,7 +10,7 @@ from .common import Commands, Options
 
 
 def _lsp(options: Options) -> int:
-    from ..checking.run import require_timeout
+    from ..checking.clock import require_timeout
     from ..editor.server import create
 
     require_timeout(options.timeout)

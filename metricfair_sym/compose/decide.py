@@ -7,8 +7,7 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from math import inf
 
-from ..checking.clock import GRACE
-from ..checking.run import require_timeout
+from ..checking.clock import GRACE, require_timeout
 from ..kernel.limits import Rejected, allowance
 from ..kernel.terms import TRUE, ZERO, Term
 from ..terms.parts import as_written

@@ -6,11 +6,11 @@ import time
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
+from typing import TYPE_CHECKING
 
 from ...checking.clock import GRACE
 from ...checking.decide import Citable, Decider, Finding
 from ...checking.library_store import stored_theorem
-from ...checking.run import Run
 from ...files.paths import SHIPPED
 from ...kernel.limits import Overdue, time_limit
 from ...kernel.logic import literal, negate
@@ -24,6 +24,9 @@ from ...search.core.incidents import record
 from ...search.workers.pool import POOL
 from ...tactics.propositional import conclude
 from ...tactics.steps import rule
+
+if TYPE_CHECKING:
+    from ...checking.run import Run
 
 
 class OutOfReach(Exception):
@@ -42,7 +45,12 @@ def compositions() -> Module:
     return shipped("compositions")
 
 
-_library_run = cache(Run)  # so that each lemma is checked once in a process
+@cache
+def _library_run() -> Run:
+    """For a lemma whose certificate is behind its file. Each is judged once in a process."""
+    from ...checking.run import Run
+
+    return Run()
 
 
 def _established(lemma: Lemma) -> Theorem | None:
