@@ -141,7 +141,7 @@ class Scope:
         self._recursion: _Recursion | None = None  # whose step this is in
 
     def bind(self, name: str, value: Term, sort: Term, guard: Term) -> None:
-        """Let `name` stand for `value`. The caller guards what follows by `value : sort`."""
+        """Let `name` stand for `value`. `guard` is `value : sort`, which the caller assumes."""
         require_name(name)
         meaning = Meaning(value, self._domain(sort))
         self._learn(value, sort, guard)

@@ -234,7 +234,7 @@ def conjunction(parts: Iterable[Term]) -> Term:
     """The `and` of the parts, without repeats or `true`."""
     kept = dict.fromkeys(parts)
     kept.pop(TRUE, None)
-    return kept.popitem()[0] if len(kept) == 1 else make("and", *kept) if kept else TRUE
+    return next(iter(kept), TRUE) if len(kept) <= 1 else make("and", *kept)
 
 
 def implication(premise: Term, conclusion: Term) -> Term:
