@@ -35,6 +35,15 @@ CLAIMS = {
     ),
     "against_zero": ("(a^2 + b^2 - {}*a*b)*(x^4 + y^4 - x*y^3 - y*x^3) >= 0", "2", "3", []),
     "any_length": (SEQUENCES + "{}*" + SQUARES, "n^2", "n", ["whole(n)", "n >= 1"]),
+    "facts_given_together": (
+        "forall p q in 1..n -> real: (forall i in 1..n: p(i) > 0 and q(i) > 0) -> sum(i in 1..n: "
+        "p(i))*sum(i in 1..n: 1/p(i))*sum(i in 1..n: q(i))*sum(i in 1..n: 1/q(i)) >= {}*n^4",
+        "1", "2", ["whole(n)", "n >= 1"],
+    ),
+    "moved_constant": ("2*" + PAIRS + " - {} >= 1", "287", "400", POSITIVE),
+    "common_variable": (
+        "c*(a^2 + b^2) + c*(x^3 + y^3 + z^3) >= 2*a*b*c + {}*c*x*y*z", "3", "4", POSITIVE,
+    ),
     "two_inductions": (
         "2^n*3^m >= (n + 1)*({}*m + 1)", "2", "3", ["whole(n)", "n >= 0", "whole(m)", "m >= 0"],
     ),

@@ -9,13 +9,12 @@ from ...kernel.terms import Term, make
 from ...terms.nests import operands
 from ..core.context import Context
 from ..core.generalize import from_premises
-from .screen import seems_true
+from .screen import ROUNDS, seems_true
 from .shapes import as_power, power_of, variables_in
 from .shares import tidy
 from .subgoals import Copies, about, by_laws, sign_of
 
 _INVERSES = {"exp": "log", "log": "exp"}
-_ROUNDS = 12
 Comparands = list[tuple[Term, Term]]
 
 
@@ -58,7 +57,7 @@ def by_monotonicity(context: Context, goal: Term) -> Step | None:
         claims = {make(goal.op, *pair): about(context, *pair) for pair in pairs}
         if claims and all(
             seems_true(inner.facts, claim, rounds)
-            for rounds in (0, _ROUNDS)
+            for rounds in (0, ROUNDS)
             for claim, inner in claims.items()
         ):
             return _from_arguments(context, goal, claims)

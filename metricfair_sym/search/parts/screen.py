@@ -17,6 +17,7 @@ from ...terms.parts import unknowns_in
 from ..calculus.region import is_plain
 from ..core.sampling import climb, start_points
 
+ROUNDS = 12  # of going downhill, before a claim is given a thorough search
 _POINTS = 600
 _SIZES = (0, 1, 2, 3, 4, 5, 6, 8, 10, 12)
 _LONGEST = 40

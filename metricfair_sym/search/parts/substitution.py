@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from itertools import islice
 from math import inf
 from typing import NamedTuple
 
 from ...kernel.rules import Step
 from ...kernel.terms import (
+    FOLDS,
     ONE,
     REAL,
     ZERO,
@@ -33,11 +35,10 @@ from ..core.context import Context
 from ..core.generalize import from_premises, specialised
 from ..core.sampling import bounds
 from ..logic.consequences import Proved
-from .screen import seems_true
+from .screen import ROUNDS, seems_true
 from .shapes import Weighted, as_power, factors, product_of, sum_of, totals, variables_in
 from .subgoals import about, briefly, by_laws, stated_facts, thoroughly
 
-_ROUNDS = 12
 _MAX_DEGREE = 12
 
 
@@ -91,8 +92,13 @@ def _of_parts(context: Context, parts: Sequence[Term]) -> Change:
 def _enclosing(context: Context, formulas: Sequence[Term]) -> Change:
     """The largest parts that repeat, and outside which one of their variables does not occur."""
     counts, parts = _repeats(formulas), list[Term]()
+    ends = {end for t in subterms(*formulas) if t.op in FOLDS for end in t.args[:2] if end.args}
     for term in reversed(subterms(*formulas)):
-        if counts[term] > 1 and _is_compound(term) and term not in subterms(*parts):
+        if (
+            counts[term] > 1
+            and (_is_compound(term) or (term in ends and not term.loose))
+            and term not in subterms(*parts)
+        ):
             inside = _repeats([term])
             if any(inside[x] * counts[term] == counts[x] for x in unknowns_in(term)):
                 parts.append(term)
@@ -153,7 +159,9 @@ def _powers(context: Context, formulas: Sequence[Term]) -> Change:
     units = {
         powers: each
         for powers, each in together.items()
-        if (each[1:] or each[0][1] != 1) and max(map(abs, powers)) <= _MAX_DEGREE
+        if (each[1:] or each[0][1] != 1)
+        and max([*[abs(e.numerator) for e in powers], *[u.denominator for _, u in each]])
+        <= _MAX_DEGREE
     }
     parts = {powers: product_of(each) for powers, each in units.items()}
     names, gone = _named(context, list(parts.values())), {x for u in units.values() for x, _ in u}
@@ -210,26 +218,32 @@ def _in_logarithms(context: Context) -> Proved:
 # The facts about the new variables, and the proof
 
 
+def _first_likely(
+    context: Context, claims: Iterable[Term], meanings: Mapping[Term, Term]
+) -> list[Term]:
+    likely = (c for c in claims if seems_true(context.facts, substitute(c, meanings)))
+    return list(islice(likely, 1))
+
+
+def _signs(context: Context, meanings: Mapping[Term, Term]) -> Iterator[Term]:
+    for name, meaning in meanings.items():
+        signs = [make(op, *pair) for pair in ((ZERO, name), (name, ZERO)) for op in ("lt", "le")]
+        yield from _first_likely(context, signs, meanings)
+        if all(make("whole", x) in context.facts for x in unknowns_in(meaning)):
+            yield make("whole", name)
+
+
 def _ranges(context: Context, meanings: Mapping[Term, Term]) -> Iterator[Term]:
-    """The tightest bounds that seem to hold, among 0, 1 and the values at the old bounds."""
-    simple = [fact for fact in context.facts if _is_simple(fact)]
+    """The tightest bounds that seem to hold, among 1 and the values at the old bounds."""
     for name, meaning in meanings.items():
         old = unknowns_in(meaning)
-        facts = tuple(f for f in simple if not {*old}.isdisjoint(unknowns_in(f)))
-        ends = [e for e in bounds(conjunction(facts), old)[0] if abs(e) < inf and not old[1:]]
-        values = [exact(substitute(meaning, {old[0]: num(Fraction(end))})) for end in ends]
-        marks = sorted({0, 1, *[each for each in values if each is not None]})
-        lower = [(num(mark), name) for mark in reversed(marks)]
-        for pairs in lower, [(name, num(mark)) for mark in marks]:
+        box = bounds(conjunction(context.facts), old)
+        ends = [num(Fraction(end)) for end in box[0] if -inf < end < inf and not old[1:]]
+        values = [exact(substitute(meaning, {old[0]: end})) for end in ends]
+        marks = list(map(num, sorted({1, *[each for each in values if each]})))
+        for pairs in [(m, name) for m in reversed(marks)], [(name, m) for m in marks]:
             claims = (make(op, *pair) for pair in pairs for op in ("lt", "le"))
-            held = (c for c in claims if seems_true(facts, substitute(c, meanings)))
-            yield from [c for c in [next(held, None)] if c]
-        if all(make("whole", x) in context.facts for x in old):
-            yield make("whole", name)
-        for op in "lt", "le":
-            if seems_true(context.facts, make(op, ZERO, meaning)):
-                yield make(op, ZERO, name)
-                break
+            yield from _first_likely(context, claims, meanings)
 
 
 def _relations(context: Context, meanings: Mapping[Term, Term]) -> Iterator[Term]:
@@ -279,12 +293,15 @@ def _changed(context: Context, goal: Term, change: Change) -> Step | None:
         new, steps = _rewritten(fact, change)
         if gone.isdisjoint(unknowns_in(new)) and not (steps and _is_simple(fact)):
             moved[new] = steps
-    guessed = [*_ranges(context, meanings), *_relations(context, meanings)]
-    if not seems_true([*moved, *guessed], general, _ROUNDS):
+    guessed = [*_signs(context, meanings), *_relations(context, meanings)]
+    counted = any(each.op == "whole" for each in guessed)  # an induction must know where to start
+    if counted or not seems_true([*moved, *guessed], general, ROUNDS):
+        guessed += _ranges(context, meanings)
+    if not seems_true([*moved, *guessed], general, ROUNDS):
         return None
     found = {each: by_laws(context, substitute(each, meanings)) for each in dict.fromkeys(guessed)}
     known = {each: step for each, step in found.items() if step}
-    if len(known) < len(found) and not seems_true([*moved, *known], general, _ROUNDS):
+    if len(known) < len(found) and not seems_true([*moved, *known], general, ROUNDS):
         return None
     paths = [step for steps in moved.values() for step in steps]
     links = [
