@@ -62,6 +62,11 @@ PROVING = (
     Method("splitting", 8, "Adds or multiplies claims in separate variables", limit="products"),
     Method("monotonicity", 4, "Compares the arguments of a monotone function"),
     Method("substitution", 4, "Puts new variables for expressions"),
+    Method("circuits", 8, "Shows each negative term to be a mean of positive ones", "HiGHS",
+           "calculus"),
+    Method("Engel", 8, "Bounds a sum of fractions by one fraction", limit="products"),
+    Method("tangent lines", 9, "Bounds terms in one variable each by their part of a constraint",
+           "NumPy"),
     Method("gates", 8, "Follows an AND/OR formula, with a lemma for each gate", nameable=True,
            needs="`L <= K*R` or `abs(L - R) <= d`, with one formula as `L` and `R` and a bound "
                  "on each of its parts"),

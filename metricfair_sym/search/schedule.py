@@ -25,6 +25,9 @@ def _deferred(name: str) -> DeferredName:
 
 
 by_clearing = _deferred("algebra.rational.by_clearing")
+by_circuits = _deferred("algebra.circuits.by_circuits")
+by_engel = _deferred("algebra.engel.by_engel")
+by_tangent_lines = _deferred("algebra.tangent_lines.by_tangent_lines")
 shapes = _deferred("algebra.shapes")
 solver = _deferred("algebra.solver")
 abstraction = _deferred("calculus.abstraction")
@@ -92,7 +95,10 @@ SCHEDULE: Schedule = {
         Attempt("termwise", prover.directly, prover.has_terms_at_hand),
         Attempt("sums", sum_signs.by_dominance, sum_signs.terms_of_sums),
         Attempt("sums", sums.by_sums, sums.applies),
+        Attempt("circuits", by_circuits, shapes.has_many_powers),
+        Attempt("Engel", by_engel, shapes.has_fractions),
         Attempt("orderings", by_clearing, shapes.is_of_high_degree),
+        Attempt("tangent lines", by_tangent_lines, shapes.has_many_terms),
         Attempt("weights", by_weights, radicals.has_radicals),
         Attempt("contact", by_contact, _hard(lambda g: is_curved(g) and len(unknowns_in(g)) == 1)),
         Attempt("normal form", identities.by_normal_form, _hard(lambda g: not g.mask and g.args)),

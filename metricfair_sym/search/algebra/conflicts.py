@@ -18,6 +18,8 @@ from .cones import Powers, WholeForm, has_strict_term, sign_of
 _MAX_MONOMIALS = 1200
 _MAX_COLUMNS = 2500
 _PAIRS = 8  # of positive terms, for each negative one that lies midway between them
+_GRIDS = {3: 16, 4: 9, 5: 5}  # the largest coordinate that is tried, by their number
+_ROOM = 2  # the least degree of a multiplier
 _SLACK = 1e-3  # the share of each coefficient that is worth keeping, for the sake of rounding
 
 
@@ -146,7 +148,7 @@ def by_multipliers(forms: Sequence[SignedForm], strict: Sequence[bool]) -> list[
 
     A linear program finds their weights. The list is empty if it finds none.
     """
-    size, top = len(strict), max(each.degree for each in forms)
+    size, top = len(strict), max([forms[0].degree, *[each.degree + _ROOM for each in forms[1:]]])
     places = [n for n in range(size) if any(m[n] for each in forms for m in each.form)]
     if forms[0].relation == "eq" or comb(len(places) - 1 + top, top) > _MAX_MONOMIALS:
         return []
@@ -181,3 +183,23 @@ def by_multipliers(forms: Sequence[SignedForm], strict: Sequence[bool]) -> list[
         return []
     used = [addends[n]._replace(weight=weight) for n, weight in weights.items() if weight]
     return [*own, *used, *[Addend(c, m) for m, c in left.items()]]
+
+
+def touching_point(forms: Sequence[SignedForm], places: Sequence[int]) -> dict[int, int] | None:
+    """The one point of small positive whole coordinates at which the forms only just conflict."""
+    import numpy
+
+    if len(places) not in _GRIDS or max(abs(c) for f in forms for c in f.form.values()) > 2**300:
+        return None
+    points = numpy.indices([_GRIDS[len(places)]] * len(places)).reshape(len(places), -1).T + 1
+    points = points[numpy.gcd.reduce(points, axis=1) == 1]
+    for n, (form, relation) in reversed(list(enumerate(forms))):  # the constraints are shorter
+        terms = numpy.exp(
+            numpy.log(points / points.max(axis=1)[:, None]) @ numpy.array(list(form))[:, places].T
+        )
+        weights = numpy.array(list(form.values()), dtype=float)
+        values, noise = terms @ weights, 1e-13 * (terms @ abs(weights))
+        points = points[(abs(values) if n == 0 or relation == "eq" else -values) <= noise]
+        if not len(points):
+            return None
+    return dict(zip(places, map(int, points[0]), strict=True)) if len(points) == 1 else None

@@ -17,6 +17,8 @@ from ...terms.evaluate import exact
 from ...terms.polynomials import UNIT, atoms_of, primitive, product, scaled, term_of
 from ..core.context import Context
 
+_MAX_TERMS = 3000
+
 
 def _written_factors(ring: Ring, term: Term) -> list[Polynomial]:
     """Without a constant one."""
@@ -33,8 +35,8 @@ def _written_factors(ring: Ring, term: Term) -> list[Polynomial]:
 class Denominators:
     """Clears rows. `steps` collects the proofs of the signs and the equations that this takes."""
 
-    def __init__(self, context: Context, ring: Ring, most_terms: int) -> None:
-        self.context, self.ring, self.most_terms = context.aside(), ring, most_terms
+    def __init__(self, context: Context, ring: Ring) -> None:
+        self.context, self.ring = context.aside(), ring
         self.steps: list[Step] = []
         self._signs: dict[object, Row | None] = {}
         self._inverses: dict[int, tuple[Row, Counter[Row]] | None] = {}
@@ -43,16 +45,16 @@ class Denominators:
         """That the polynomial is positive, or that its opposite is."""
         key = frozenset(polynomial.items())
         if key not in self._signs:
-            self._signs[key] = self._positive(polynomial) or self._positive(scaled(polynomial, -1))
+            self._signs[key] = self.positive(polynomial) or self.positive(scaled(polynomial, -1))
         return self._signs[key]
 
-    def _positive(self, polynomial: Polynomial) -> Row | None:
-        goal = make("lt", ZERO, term_of(self.ring, polynomial))
+    def positive(self, polynomial: Polynomial, relation: str = "lt") -> Row | None:
+        goal = make(relation, ZERO, term_of(self.ring, polynomial))
         step = self.context.prove(goal) if polynomial else None
         self.steps += [step] if step else []
         return Row.of(self.ring, goal, 2) if step else None
 
-    def _inverse(self, atom: int) -> tuple[Row, Counter[Row]] | None:
+    def inverse(self, atom: int) -> tuple[Row, Counter[Row]] | None:
         """For the atom `1/d`, the equation `0 = 1 - d*(1/d)` and the positive factors of `d`."""
         if atom not in self._inverses:
             term, self._inverses[atom] = self.ring.atoms[atom].args[1], None
@@ -73,7 +75,7 @@ class Denominators:
             return row
         below = [self.ring.polynomial(term.args[1]) for term in inverses.values()]
         outer = inverses.keys() - {atom for each in below for atom in atoms_of(each)}
-        known = {a: found for a in sorted(outer) if (found := self._inverse(a))}
+        known = {a: found for a in sorted(outer) if (found := self.inverse(a))}
         step = self._times_multiple(row, known) if len(known) == len(outer) else None
         return step and self.cleared(step)
 
@@ -90,7 +92,7 @@ class Denominators:
             self.context.search.tick()
             part = numerator
             for factor in (common - below[inverses]).elements():
-                if len(part := multiply(part, factor.polynomial)) > self.most_terms:
+                if len(part := multiply(part, factor.polynomial)) > _MAX_TERMS:
                     return None
             parts.append(self._cancelled(part, inverses, known, summands))
         polynomial = combine((1, each) for each in parts)

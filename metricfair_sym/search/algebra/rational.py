@@ -27,7 +27,7 @@ _PIECES = 300
 _FEW_TERMS = 6  # which are better compared as they stand, if the degree is high
 
 
-def _facts_about(context: Context, goal: Term) -> list[Term]:
+def facts_about(context: Context, goal: Term) -> list[Term]:
     """The comparisons of rational functions that shared unknowns link to the goal."""
     rational, found = list(filter(is_rational, context.facts)), list[Term]()
     while True:
@@ -47,7 +47,7 @@ def seems_false(facts: Sequence[Term], goal: Term) -> bool:
 
 
 def by_clearing(context: Context, goal: Term) -> Step | None:
-    facts, search = _facts_about(context, goal), context.search
+    facts, search = facts_about(context, goal), context.search
     asked, unknowns = ("rational", goal, *facts), len(unknowns_in(goal, *facts))
     if asked in search.failures or unknowns > MAX_UNKNOWNS + 1:
         return None
@@ -58,7 +58,7 @@ def by_clearing(context: Context, goal: Term) -> Step | None:
 
 def _refuted(context: Context, facts: list[Term], goal: Term) -> Step | None:
     ring = Ring()
-    denominators = Denominators(context, ring, _MAX_TERMS)
+    denominators = Denominators(context, ring)
     denial = denominators.cleared(Row.of(ring, negate(goal)))
     if denial is None or len(denial.polynomial) <= _FEW_TERMS < degree(denial.polynomial) // 2:
         return None

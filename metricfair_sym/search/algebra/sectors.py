@@ -16,7 +16,7 @@ from math import prod
 from typing import NamedTuple
 
 from .cones import Powers, WholeForm, has_strict_term, sign_of
-from .conflicts import Addend, SignedForm, by_coefficients, by_multipliers
+from .conflicts import Addend, SignedForm, by_coefficients, by_multipliers, touching_point
 
 PIECE = 100  # terms, in a sector that counts as one more piece
 _MAX_ROUNDS = 6
@@ -91,6 +91,16 @@ def _is_impossible(signed: SignedForm, strict: Sequence[bool]) -> bool:
     return opposed and (signed.relation == "lt" or has_strict_term(signed.form, strict))
 
 
+def _needed(forms: Sequence[SignedForm], strict: Sequence[bool]) -> list[int]:
+    """One form that is impossible, or else those that may fail."""
+    if impossible := [n for n, each in enumerate(forms) if _is_impossible(each, strict)]:
+        return impossible[:1]
+    signs = [sign_of(each.form) for each in forms]
+    doubtful = [n for n, each in enumerate(forms) if each.relation == "eq" or signs[n] < 1]
+    # A form with the wrong sign holds only on a face, where the first form may vanish too.
+    return sorted({0, *doubtful}) if any(signs[n] for n in doubtful) else doubtful
+
+
 def _places(forms: Sequence[SignedForm]) -> list[int]:
     columns = zip(*[powers for each in forms for powers in each.form], strict=True)
     return [n for n, column in enumerate(columns) if any(column)]
@@ -112,8 +122,7 @@ class Subdivision:
     ) -> Placement | None:
         """A round sorts the coordinates, of which some are yet `unsorted`."""
         self.tick()
-        kept = [n for n, each in enumerate(forms) if _is_impossible(each, strict)][:1]
-        kept = kept or [n for n, f in enumerate(forms) if f.relation == "eq" or sign_of(f.form) < 1]
+        kept = _needed(forms, strict)
 
         def role(place: int) -> tuple[object, ...]:
             marks = [sum(hash((m[place], c)) for m, c in forms[n].form.items()) for n in kept]
@@ -143,6 +152,7 @@ class Subdivision:
                 (down, i), (up, j) = min(slopes), max(slopes)
                 ranks = [int(n == i) for n in range(len(strict))]
                 return self._split(sector, Star({i: up, j: -down}, ranks), [], rounds)
+        weights = None
         if not unsorted[1:]:
             # Where every form has its sign at the centre, no subdivision makes one of them fail.
             centre = [(sum(each.form.values()), each.relation) for each in forms]
@@ -154,9 +164,12 @@ class Subdivision:
                 if sector.conflict:
                     return True
             unsorted, rounds = _places(forms), rounds + 1
+            if rounds == 1 and any(value for value, _ in centre):
+                weights = touching_point(forms, unsorted)
         if rounds > _MAX_ROUNDS or len(unsorted) < 2:
             return False
-        return self._split(sector, Star(dict.fromkeys(unsorted, 1), strict), unsorted, rounds)
+        star = Star(weights or dict.fromkeys(unsorted, 1), strict)
+        return self._split(sector, star, unsorted, rounds)
 
     def _split(self, sector: Sector, star: Star, unsorted: list[int], rounds: int) -> bool:
         sector.star = star

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...kernel.terms import Term
+from ...kernel.terms import Term, subterms
 from ...terms.evaluate import exact
 from ...terms.literals import is_comparison
 from ...terms.memo import memoized
@@ -10,6 +10,7 @@ from ...terms.parts import unknowns_in
 from ..core.context import Context
 
 MAX_UNKNOWNS = 5
+MIN_FRACTIONS = 4
 _DEGREES = range(4, 121)  # below them, the products of the facts are as quick
 
 
@@ -50,3 +51,35 @@ def is_of_high_degree(context: Context, goal: Term) -> bool:
     (a, b), (c, d) = [degrees_of(side) or (0, 0) for side in goal.args]
     unknowns = len(unknowns_in(goal))
     return 1 < unknowns <= MAX_UNKNOWNS and max(a + d, b + c) in _DEGREES
+
+
+def _open_parts(context: Context, goal: Term) -> list[Term]:
+    """The parts with variables, of an inequality between real expressions that is no side goal."""
+    if context.side or context.method or context.depth < 1 or goal.op not in ("le", "lt"):
+        return []
+    parts = [each for each in subterms(goal) if each.mask]
+    return [] if any(each.op in ("app", "lam", "if") for each in parts) else parts
+
+
+def has_fractions(context: Context, goal: Term) -> bool:
+    below = {t.args[1] for t in _open_parts(context, goal) if t.op == "div" and t.args[1].mask}
+    return len(below) >= MIN_FRACTIONS and is_rational(goal)
+
+
+def has_many_powers(context: Context, goal: Term) -> bool:
+    """In fewer variables, or of a lower degree, algebra does without exp and log."""
+    parts = _open_parts(context, goal) if context.calculus else []
+    if sum(each.op == "var" for each in parts) < 4 or any(t.op in ("exp", "log") for t in parts):
+        return False
+    degrees = [degrees_of(side) for side in goal.args]
+    return any(each is None or max(each) > 4 for each in degrees)
+
+
+def has_many_terms(context: Context, goal: Term) -> bool:
+    """The first pass is for claims that are too large for the other methods to decline quickly."""
+    unknowns = sum(each.op == "var" for each in _open_parts(context, goal))
+    if unknowns < 2 or not context.calculus:
+        return False
+    degrees = [degrees_of(side) for side in goal.args]
+    curved = any(each is None or each[1] or each[0] > 1 for each in degrees)
+    return context.effort >= 1 or (unknowns > 3 and curved) or (unknowns > 2 and None in degrees)
