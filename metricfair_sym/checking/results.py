@@ -17,7 +17,7 @@ from ..kernel.rules import Step
 from ..kernel.terms import Term
 from ..kernel.theorems import Theorem
 from ..language.notation import Notation
-from ..language.plan import Block, Claim, Fact, Lemma, Origin
+from ..language.plan import Block, Claim, Fact, Lemma, Origin, Premises
 from ..terms.abbreviations import abbreviated
 from ..terms.named import statement
 from .conditions import added_conditions
@@ -186,6 +186,7 @@ class StepResult(Judged):
     next_steps: Sequence[str] = ()  # to try, if it is open
     mended: tuple[str, str] | None = None  # its sign, and one with which it would hold
     missing: Sequence[Fact] = field(default=(), repr=False)  # what it uses and `by` leaves out
+    scope: Premises | None = field(default=None, repr=False)  # the part that its proof had at hand
     result: Result | None = field(default=None, repr=False)  # that it is a step of
 
     @property

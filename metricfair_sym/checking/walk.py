@@ -87,7 +87,7 @@ class Walk:
         self._assumed = set(root.scope.facts)
         self._mended: dict[Fact, str] = {}  # the relation that a hint has offered for a step
         self._nearby = Nearby(self.blame.__contains__)
-        self._drawn_on: dict[Fact, Sequence[Fact]] = {}  # the facts that its proof had at hand
+        self._drawn_on: dict[Fact, Premises] = {}  # what its proof had at hand
 
     def run(self) -> Step | None:
         self._block(self.root)
@@ -127,15 +127,13 @@ class Walk:
     @untimed()
     def _assembled(self, block: Block) -> Step:
         if len(block.inner.facts) > FEW:
-            needed = [fact for item in block.body for fact in self._drawn_on[item.fact]]
+            needed = [fact for item in block.body for fact in self._drawn_on[item.fact].facts]
             needed += [*block.supposed, *block.scope.facts[-1:]]
-            facts = self._nearby.select(block.inner, [block.fact.formula], needed, SIZES[1]).facts
-            self._drawn_on[block.fact] = facts
+            near = self._nearby.select(block.inner, [block.fact.formula], needed, SIZES[1])
+            self._drawn_on[block.fact] = inner = block.inner._replace(facts=near.facts)
             with suppress(Rejected):
-                return assemble(
-                    replace(block, inner=block.inner._replace(facts=facts)), self.proofs
-                )
-        self._drawn_on[block.fact] = block.inner.facts
+                return assemble(replace(block, inner=inner), self.proofs)
+        self._drawn_on[block.fact] = block.inner
         return assemble(block, self.proofs)
 
     def _false_anyway(self, block: Block, first: int) -> StepResult | None:
@@ -186,7 +184,7 @@ class Walk:
         if claim.fact in self._drawn_on:
             free = before - clock.left if result.found_by == STORED else _FREE_SHARE * clock.timeout
             clock.set(min(before, clock.left + free))
-        result.claim = claim
+        result.claim, result.scope = claim, self._drawn_on.get(claim.fact)
         if result.verdict != "proved" and claim.kind in _TASKS and result.message != "":
             result.message = f"{_TASKS[claim.kind]}: {result.message}"
         # A step beyond the limits is true all the same, so later steps are judged on their own.
@@ -227,7 +225,7 @@ class Walk:
         firm = self._hypotheses(claim, self._firm(self._facts(claim.scope)))
         lead = [each for each in claim.lead if isinstance(each.source, Fact)]
         if step := conclude([goal], [], firm, splits=2 * len(lead)):
-            self.proofs[claim.fact], self._drawn_on[claim.fact] = step, claim.scope.facts
+            self.proofs[claim.fact], self._drawn_on[claim.fact] = step, claim.scope
         return step is not None
 
     def _logical(self, fact: Fact) -> StepResult:
@@ -445,7 +443,7 @@ class Walk:
         return bool(causes)
 
     def _proved(self, claim: Claim, theorem: Theorem, answer: Answer) -> StepResult:
-        place, self._drawn_on[claim.fact] = claim.fact.place, claim.scope.facts
+        place, self._drawn_on[claim.fact] = claim.fact.place, claim.scope
         self._nearby.note_used(self._used_beyond(claim, theorem.proof, ()))
         if self._in_doubt(claim, theorem):
             causes = _not_proved(self.blame[claim.fact])

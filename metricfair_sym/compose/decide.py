@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from math import inf
 
-from ..checking.clock import GRACE, require_timeout
+from ..checking.clock import GRACE, Countdown, require_timeout
 from ..kernel.limits import Rejected, allowance
 from ..kernel.terms import TRUE, ZERO, Term
 from ..terms.parts import as_written
@@ -295,6 +295,7 @@ def _at_the_plain_bound(pipeline: Pipeline, timeout: float) -> Composition:
 
 def decide(pipeline: Pipeline, timeout: float) -> Composition:
     require_timeout(timeout)
+    end = time.monotonic() + timeout
     with allowance(float("inf")):
         if pipeline.asks_delta and pipeline.at is None:
             result = _at_the_plain_bound(pipeline, timeout)
@@ -305,7 +306,8 @@ def decide(pipeline: Pipeline, timeout: float) -> Composition:
             decide_claimed_bound(
                 search.problem, result, lambda each: _Search(each, timeout).run(), timeout
             )
-    confirm(result)
+    with Countdown(max(0, end - time.monotonic())).enforced():
+        confirm(result)
     with allowance(float("inf")):
         restate(result)
     return result

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
 
 from ..checking.assemble import CoreFacts
@@ -180,6 +181,7 @@ class Outline:
             return
         fact, theorem = claim.fact, part.theorem if part.verdict == "proved" else None
         proof = theorem.proof if theorem else part.proof
+        claim = replace(claim, scope=part.scope or claim.scope)
         used = facts_used(proof, claim.scope) if proof else {}
         self.used.update(used)
         self._rests_on[fact] = list(used)
