@@ -19,7 +19,7 @@ from ..core.sampling import SIMPLE
 from ..logic.theory import Theory
 
 _RESOURCES = (150_000, 1_500_000, 6_000_000, 20_000_000)
-_MAX_PINNED = 40
+_MAX_PINNED, _MAX_PINNING = 40, 2_000  # atoms, and their number times that of all atoms
 
 
 class _Problem:
@@ -54,7 +54,8 @@ class _Problem:
 
     def shrunk(self, atoms: Sequence[Term], model: dict[Term, Any]) -> dict[Term, Any]:
         """Pin each atom in turn to the simplest value that still leaves a model."""
-        for atom in [each for each in atoms if each in model][:_MAX_PINNED]:
+        most = min(_MAX_PINNED, _MAX_PINNING // (len(atoms) or 1))
+        for atom in [each for each in atoms if each in model][:most]:
             now = smt.rational(model[atom])
             simpler = SIMPLE[: SIMPLE.index(now)] if now in SIMPLE else SIMPLE
             for value in [*[v for v in simpler if v > 0 or atom.op != "exp"], now]:

@@ -21,6 +21,7 @@ from .equations import Valuation, on_equations, solve_linear
 from .models import z3_points
 
 _MAX_UNSURE = 6
+_MAX_SHRINKING = 3_000  # values that are made simpler, times all the values
 _POWERS = [Fraction(10) ** (sign * n) for n in (*range(2, 13), 15, 20, 30, 50) for sign in (1, -1)]
 
 
@@ -48,7 +49,7 @@ def _roundings(value: float) -> list[Fraction]:
 
 def _shrunk(formula: Term, point: Valuation) -> Valuation:
     blind = not _seems(formula, point) or any(_size(each) > 10**4 for each in point.values())
-    for x in [*point, *point][:60]:
+    for x in [*point, *point][: min(60, _MAX_SHRINKING // (len(point) or 1))]:
         value = float(Floats({}).value(point[x]))
         options = [*SIMPLE, *(_roundings(value) if numpy.isfinite(value) else [])]
         options += _steps_towards(value) if blind and numpy.isfinite(value) else []
