@@ -48,6 +48,18 @@ CLAIMS = {
         "0.999",
         POSITIVE,
     ),
+    "factor of either sign": (
+        cyclic("(a^2 - {0}*b*c)*sqrt(b + c)") + " >= 0",
+        "1",
+        "1.001",
+        POSITIVE,
+    ),
+    "no symmetry": (
+        "sqrt(a + b) + 2*sqrt(b + c) + 3*sqrt(c + a + 5*b) + sqrt(a) <= sqrt({}*(3*a + 7*b + 2*c))",
+        "15",
+        "12",
+        POSITIVE,
+    ),
     "equality at a zero": (
         cyclic("sqrt(a^2 + b*c)") + " <= {}*(a + b + c)",
         "3/2",

@@ -24,7 +24,7 @@ def _written_factors(ring: Ring, term: Term) -> list[Polynomial]:
     """Without a constant one."""
     if term.op == "mul":
         return [factor for arg in term.args for factor in _written_factors(ring, arg)]
-    if term.op == "pow" and (power := exact(term.args[1])) and power > 0:
+    if term.op == "pow" and (power := exact(term.args[1])) and power.denominator == 1 <= power:
         return _written_factors(ring, term.args[0]) * power.numerator
     polynomial = primitive(ring.polynomial(term))[0]
     if len(polynomial) == 1:

@@ -3,20 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from ...kernel.limits import Rejected, require
 from ...kernel.logic import negate
 from ...kernel.polynomials import Ring
 from ...kernel.rules import Step
-from ...kernel.terms import ONE, ZERO, Term, make, num, substitute, var
+from ...kernel.terms import ONE, ZERO, Term, make, num, substitute, subterms, var
 from ...tactics.arithmetic import Row, Summand, arithmetic, refutation, relation_of
+from ...terms.nests import operands
 from ...terms.polynomials import UNIT, atoms_of, pseudo_divide
+from ..algebra.denominators import Denominators
 from ..core.context import Context
 from ..core.generalize import specialised
 from .shapes import exponent_of
 
-_MAX_TERMS = 2000
+_MAX_TERMS = 500
 _X = var("#radicand")
 
 
@@ -108,42 +111,46 @@ class Deduction:
         general = make(atom.op, *atom.args[:place], _X, *atom.args[place + 1 :])
         return self.in_general([make(relation, ZERO, _X)], fact(general, relation), {_X: argument})
 
-    def cleared(self, comparison: Term) -> Row:
+    def _cleared(self, comparison: Term) -> Row:
         """What a comparison comes to without divisors, and without powers that undo a root."""
-        ring, row, done = self.ring, Row.of(self.ring, comparison), set[int]()
-        while left := [a for a in atoms_of(row.polynomial) if ring.atoms[a].args and a not in done]:
-            self.context.search.tick()
-            atom = max(
-                left, key=lambda each: (ring.atoms[each].depth, ring.atoms[each].op == "div")
-            )
-            term = ring.atoms[atom]
-            done.add(atom)
-            by = (self.positive(term.args[1]),) if term.op == "div" else ()
-            equation = Row.of(ring, self._of_atom(term, lambda general, _: _definition(general)))
-            multiple, rest, times = pseudo_divide(
-                row.polynomial,
-                equation.polynomial,
-                atom,
-                by[0].polynomial if by else UNIT,
-                _MAX_TERMS,
-            )
-            require(len(rest) <= _MAX_TERMS, "the bound is too large")
-            summands = [Summand(1, (row, *by * times)), Summand(-1, (equation,), multiple)]
-            row = Row(ring, rest, row.relation, derived=summands)
+        signs = []
+        for part in subterms(comparison):
+            if part.op == "div" and part.args[1].op != "num":
+                with suppress(Rejected):  # one that is negative is left to the search
+                    signs += [self.sign(each).formula for each in operands(part.args[1], "mul")]
+        denominators = Denominators(self.context.assume(*signs), self.ring)
+        row = denominators.cleared(Row.of(self.ring, comparison))
+        for atom in atoms_of(row.polynomial) if row else ():
+            if row and exponent_of(self.ring.atoms[atom]):
+                row = self._without_powers(row, atom)
+        row = row and denominators.cleared(row)
+        if row is None or len(row.polynomial) > _MAX_TERMS:
+            raise Rejected("the bound is too large, or a divisor has no sign")
+        self.steps += denominators.steps
         return row
 
-    def show(self, goal: Term, prove: Callable[[Term], Step | None] = lambda _: None) -> None:
-        """A comparison that is trivial once it is cleared, or else is left to `prove`."""
-        denial = self.cleared(negate(goal))
-        summands = [Summand(1, (denial,))]
-        if denial.polynomial or denial.relation != "lt":
-            self.add(prove(negate(denial.formula)))
-            summands.append(Summand(1, (Row.of(self.ring, negate(denial.formula)),)))
-        self.add(refutation(self.ring, summands))
+    def _without_powers(self, row: Row, root: int) -> Row:
+        defined = self._of_atom(self.ring.atoms[root], lambda general, _: _definition(general))
+        equation = Row.of(self.ring, defined)
+        multiple, rest, _ = pseudo_divide(row.polynomial, equation.polynomial, root)
+        summands = [Summand(1, (row,)), Summand(-1, (equation,), multiple)]
+        return Row(self.ring, rest, row.relation, derived=summands)
+
+    def reduced(self, goal: Term) -> Term:
+        """The comparison of polynomials from which it shows a goal to follow."""
+        denial = self._cleared(negate(goal))
+        left = Row.of(self.ring, negate(denial.formula))
+        self.add(refutation(self.ring, [Summand(1, (denial,)), Summand(1, (left,))]))
+        return left.formula
+
+    def identity(self, goal: Term) -> None:
+        """`a <= b`, where the two are equal once they are cleared."""
+        denial = self._cleared(negate(goal))
+        require(not denial.polynomial, "the two sides differ")
+        self.add(refutation(self.ring, [Summand(1, (denial,))]))
 
 
-def _definition(atom: Term) -> Term:
-    """The equation that an inverse or a root of `_X` solves."""
-    if exponent := exponent_of(atom):
-        return make("eq", raised(atom, exponent.denominator), raised(_X, exponent.numerator))
-    return make("eq", make("mul", _X, atom), ONE)
+def _definition(root: Term) -> Term:
+    """The equation that a root of `_X` solves."""
+    exponent = exponent_of(root) or 1
+    return make("eq", raised(root, exponent.denominator), raised(_X, exponent.numerator))

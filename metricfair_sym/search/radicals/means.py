@@ -47,7 +47,7 @@ class _Letters:
     def identity(self, left: Term, right: Term) -> Row:
         """`left <= right`, where the two have the same value."""
         row = self.row("le", left, right)
-        self.deduction.show(substitute(row.formula, self.values))
+        self.deduction.identity(substitute(row.formula, self.values))
         return row
 
     def sum(self, summands: Sequence[Summand]) -> Row:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from fractions import Fraction
 from functools import cached_property
 from itertools import permutations, product
 from typing import TypeAlias
@@ -82,16 +83,23 @@ class SampledClaim:
                 points = moved if len(moved) else points
             elif fact.op != "not" and len(unknowns_in(fact)) > 1:
                 points = numpy.concatenate([points, self._stretched(points[::2], fact)])
-        if (self.at(points).margin(self.given) >= 0).mean() < 0.1:
+        if not numpy.any(self.at(points).margin(self.given) >= 0):
             points = projected(self.given, self.variables, points, 8)
         points = points[self.at(points).margin(self.given) + numpy.zeros(len(points)) >= 0]
         return points[numpy.isfinite(self.slack(points))]
 
-    def around(self, points: Array) -> Array:
-        """More points, at various distances from these."""
-        random, repeated = numpy.random.default_rng(6), numpy.repeat(points, 40, axis=0)
-        sizes = 10 ** random.uniform(-2.5, 0, (len(repeated), 1))
-        return self._admitted(repeated * numpy.exp(sizes * random.standard_normal(repeated.shape)))
+    def _tightest(self, points: Array) -> Array:
+        """The first, of those that differ only by rounding."""
+        return points[numpy.argmin(numpy.maximum(self.slack(points), 1e-13))]
+
+    def _descended(self, point: Array) -> Array:
+        """A point with simple ratios, near the least of the slack around this one."""
+        random = numpy.random.default_rng(6)
+        for size in numpy.geomspace(1, 1e-5, 24):
+            near = point * numpy.exp(size * random.standard_normal((200, len(point))))
+            point = self._tightest(numpy.concatenate([point[None], self._admitted(near)]))
+        scaled = [point, point / abs(point).min()]
+        return numpy.array([[float(Fraction(x).limit_denominator(36)) for x in p] for p in scaled])
 
     @cached_property
     def probes(self) -> Array:
@@ -103,8 +111,12 @@ class SampledClaim:
     def anchor(self) -> Array:
         """The tightest of the points with small whole ratios, where a bound had best be exact."""
         simple = numpy.array([*product([1.0, 2, 3, 4, 1 / 2], repeat=len(self.variables))])
-        points = numpy.concatenate([self._admitted(simple), self.probes])
-        return points[numpy.argmin(numpy.maximum(self.slack(points), 1e-13))]
+        point = self._tightest(numpy.concatenate([self._admitted(simple), self.probes]))
+        if self.slack(point) < NOISE:
+            return point
+        points = self._admitted(self._descended(point))
+        tight = points[(self.slack(points) < NOISE) & points.all(axis=1)]
+        return tight[0] if len(tight) else point
 
     @cached_property
     def symmetries(self) -> list[Permutation]:

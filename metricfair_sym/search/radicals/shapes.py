@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Sequence
 from fractions import Fraction
 from math import lcm
 
 from ...kernel.limits import require
+from ...kernel.polynomials import Monomial, Polynomial, Ring
 from ...kernel.terms import Number, Term, make, num, subterms
 from ...terms.evaluate import exact
 from ...terms.nests import nested
 from ...terms.parts import unknowns_in
-from ...terms.polynomials import magnitude
+from ...terms.polynomials import magnitude, term_of
 from ..core.context import Context
 
 _MAX_VARIABLES = 5
@@ -89,6 +91,19 @@ def summands_of(term: Term, sign: int = 1) -> list[tuple[int, Term]]:
         require(len(pairs) <= _MAX_SUMMANDS, "there are too many roots")
         return [(s * t, make("mul", a, b)) for (s, a), (t, b) in pairs]
     return [(sign, term)]
+
+
+def by_signs(term: Term) -> list[tuple[int, Term]]:
+    """Multiplied out, with the positive and the negative coefficients of each root gathered."""
+    ring, groups = Ring(), defaultdict[tuple[int, Monomial], Polynomial](dict)
+    for monomial, c in ring.polynomial(term).items():
+        outer = tuple(atom for atom in monomial if ring.atoms[atom].op != "var")
+        inner = tuple(atom for atom in monomial if atom not in outer)
+        groups[1 if c > 0 else -1, outer][inner] = magnitude(c)
+    return [
+        (sign, make("mul", term_of(ring, factor), term_of(ring, {outer: 1})))
+        for (sign, outer), factor in groups.items()
+    ]
 
 
 def signed_sum(parts: Sequence[tuple[int, Term]]) -> Term:

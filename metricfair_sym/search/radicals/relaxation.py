@@ -1,0 +1,76 @@
+"""What the two ways of bounding roots share."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from itertools import product
+
+import numpy
+
+from ...kernel.terms import Term, make
+from ..core.context import Context
+from .deduction import Deduction
+from .factors import Factorizer, multiplied, written
+from .sampled import SampledClaim
+from .shapes import by_signs, roots_in
+from .weights import Fit, Fitter, Orbit, WeightFamily
+
+_FAMILIES = 40  # that are fitted for one side or orbit
+
+
+class Relaxation(ABC):
+    """A way to trade the roots of a goal for bounds, which leaves a rational claim."""
+
+    def __init__(self, context: Context, goal: Term, sampled: SampledClaim) -> None:
+        self.context, self.goal, self.sampled = context, goal, sampled
+        self.floats = sampled.at(sampled.points)
+        self.factorize = Factorizer(self.floats)
+        self.homogeneous = sampled.degree(sampled.gap) is not None
+        self.rational = [(sign, t) for sign, t in sampled.summands if not roots_in(t)]
+        self.irrational = [
+            self._signed(sign * inner, part)
+            for sign, term in sampled.summands
+            if roots_in(term)
+            for inner, part in self._of_one_sign(term)
+        ]
+
+    @abstractmethod
+    def fits(self) -> Iterator[dict[Term, Term]]:
+        """Weights for the radicals with which that claim seems true, the simplest first."""
+
+    @abstractmethod
+    def reduce(self, deduction: Deduction, weights: dict[Term, Term]) -> Term:
+        """The claim that is left."""
+
+    def _of_one_sign(self, term: Term) -> list[tuple[int, Term]]:
+        values = self.floats.value(term)
+        return by_signs(term) if values.min() < 0 < values.max() else [(1, term)]
+
+    def _signed(self, sign: int, term: Term) -> tuple[int, Term]:
+        negative = numpy.all(self.floats.value(term) <= 0)
+        return (-sign, make("neg", term)) if negative else (sign, term)
+
+    def _product(self, *factors: tuple[Term, int]) -> Term:
+        """With the roots and common factors cancelled."""
+        return written(multiplied((self.factorize(term), n) for term, n in factors))
+
+    def _joined(
+        self, blocks: Sequence[tuple[Fitter, Sequence[Sequence[WeightFamily]]]]
+    ) -> Iterator[dict[Term, Term]]:
+        """Weights for all blocks of radicals, that between them lose no more than the gap."""
+        found: list[list[Fit]] = [[] for _ in blocks]
+        if not blocks:
+            yield {}
+        for turn, place in product(range(_FAMILIES), range(len(blocks))):
+            self.context.search.tick()
+            fitter, choices = blocks[place]
+            if turn < len(choices) and (fit := fitter.fit(choices[turn])):
+                found[place].append(fit)
+                for fits in product(*found[:place], [fit], *found[place + 1 :]):
+                    if numpy.max(sum(each.shares for each in fits)) <= 1 + 1e-6:
+                        yield {t: w for each in fits for t, w in each.weights.items()}
+                        break
+
+    def _families(self, orbit: Orbit, index: int, sign: int) -> list[WeightFamily]:
+        return orbit.families(self.factorize, 1 + sign * index, sign * index, self.homogeneous)
