@@ -1,4 +1,4 @@
-"""Orderings, tangent lines, circuits and Engel's form: each proves its kind, and nothing sharper."""
+"""Orderings, tangent lines, circuits and Engel: each proves its kind, and nothing sharper."""
 
 import random
 from fractions import Fraction

@@ -1,4 +1,4 @@
-"""Why some forms cannot all have their signs where every coordinate is nonnegative."""
+"""Why some forms cannot all have their signs on a sector, and where they come closest to it."""
 
 from __future__ import annotations
 
@@ -50,6 +50,10 @@ def by_coefficients(signed: SignedForm) -> list[Addend]:
     """For a form whose coefficients all have the wrong sign."""
     own = Addend(-sign_of(signed.form), (0,) * len(next(iter(signed.form))), 0)
     return [own, *[Addend(abs(c), powers) for powers, c in signed.form.items()]]
+
+
+def _fits_floats(forms: Sequence[SignedForm]) -> bool:
+    return all(c.bit_length() < 300 for each in forms for c in each.form.values())
 
 
 def _monomials(places: Sequence[int], size: int, degree: int) -> list[Powers]:
@@ -150,13 +154,12 @@ def by_multipliers(forms: Sequence[SignedForm], strict: Sequence[bool]) -> list[
     """
     size, top = len(strict), max([forms[0].degree, *[each.degree + _ROOM for each in forms[1:]]])
     places = [n for n in range(size) if any(m[n] for each in forms for m in each.form)]
-    if forms[0].relation == "eq" or comb(len(places) - 1 + top, top) > _MAX_MONOMIALS:
+    large = comb(len(places) - 1 + top, top) > _MAX_MONOMIALS
+    if forms[0].relation == "eq" or large or not _fits_floats(forms):
         return []
     lift = _monomials(places, size, top - forms[0].degree)
     own = [Addend(_multinomial(m), m, 0) for m in lift]
     gap = _remainder({}, [_expanded(a, forms) for a in own], dict(enumerate(a.weight for a in own)))
-    if max(map(magnitude, gap.values())) > 2**300:
-        return []
     addends = [
         Addend(1, m, n)
         for n, each in enumerate(forms[1:], 1)
@@ -189,7 +192,7 @@ def touching_point(forms: Sequence[SignedForm], places: Sequence[int]) -> dict[i
     """The one point of small positive whole coordinates at which the forms only just conflict."""
     import numpy
 
-    if len(places) not in _GRIDS or max(abs(c) for f in forms for c in f.form.values()) > 2**300:
+    if len(places) not in _GRIDS or not _fits_floats(forms):
         return None
     points = numpy.indices([_GRIDS[len(places)]] * len(places)).reshape(len(places), -1).T + 1
     points = points[numpy.gcd.reduce(points, axis=1) == 1]

@@ -57,7 +57,9 @@ def _advice(context: Context, ring: Ring, rows: list[Row]) -> list[Row] | None:
     return [row for name, row in names.items() if name in core] if answer != "unknown" else None
 
 
-def _programs(context: Context, ring: Ring, rows: list[Row], effort: int) -> Iterator[Step | None]:
+def product_programs(
+    context: Context, ring: Ring, rows: list[Row], effort: int
+) -> Iterator[Step | None]:
     """What each linear program over products comes to, from the smallest."""
     system = System(ring, rows)
     system.eliminate()
@@ -131,7 +133,7 @@ def by_products(part: Part, count: int | None = None) -> Refuter:
 
     def run(context: Context, problem: Comparisons) -> Step | None:
         effort = max(context.effort, int(part == "chosen"))
-        fresh = _programs(context, problem.ring, getattr(problem, part), effort)
+        fresh = product_programs(context, problem.ring, getattr(problem, part), effort)
         return next(filter(None, islice(problem.programs.setdefault(part, fresh), count)), None)
 
     return run

@@ -19,10 +19,12 @@ from .cases import Deferred, plan_split
 from .cones import Cone, combination, independent, one, sign_of
 from .conflicts import SignedForm
 from .coverings import Covering, Multiple
-from .sectors import PIECE, Subdivision
+from .sectors import Subdivision
 
 _MAX_CHOICES = 150
 _MAX_FREE = 3
+_WORK = 2000  # terms times degree in the first form, for each piece that is allowed
+_HIGH = 40  # a degree from which only the terms count
 
 
 class Orderings:
@@ -36,11 +38,11 @@ class Orderings:
         self.linear = [row for row in rows if degree(row.polynomial) == 1 and row.relation != "eq"]
         self.atoms = sorted({atom for row in rows for atom in atoms_of(row.polynomial)})
         homogeneous = all(len(set(map(len, row.polynomial))) == 1 for row in rows)
-        top = max((degree(row.polynomial) for row in self.curved), default=0)
+        top = self.top = max((degree(row.polynomial) for row in self.curved), default=0)
         self.terms = comb(len(self.atoms) - homogeneous + top, top) if top else 0  # in a full form
 
     def refute(self) -> Step | None:
-        if not 0 < self.terms <= PIECE * self.subdivision.pieces // 2:
+        if not 0 < self.terms * min(self.top, _HIGH) <= _WORK * self.subdivision.pieces:
             return None
         plan = self._within([*self.linear, one(self.ring)])
         return plan() if plan else None

@@ -19,11 +19,13 @@ from ..core.sampling import projected, spread_points
 from .denominators import Denominators
 from .elimination import System
 from .homogeneous import homogenised
+from .nonlinear import product_programs
 from .orderings import Orderings
 from .shapes import MAX_UNKNOWNS, is_rational
 
 _MAX_TERMS = 3000
 _PIECES = 300
+_SHORT = 16  # terms, up to which the products go first, since they need no cases
 _FEW_TERMS = 6  # which are better compared as they stand, if the degree is high
 
 
@@ -63,7 +65,12 @@ def _refuted(context: Context, facts: list[Term], goal: Term) -> Step | None:
     if denial is None or len(denial.polynomial) <= _FEW_TERMS < degree(denial.polynomial) // 2:
         return None
     given = filter(None, [denominators.cleared(Row.of(ring, fact, 2)) for fact in facts])
-    rows = homogenised([denial, *given], denominators.sign)
+    rows = [denial, *given]
+    if len(denial.polynomial) <= _SHORT and degree(denial.polynomial) <= _SHORT // 2:
+        found = next(filter(None, product_programs(context, ring, rows, 0)), None)
+        if step := context.search.credit("products", found):
+            return context.conclude(goal, step, *denominators.steps)
+    rows = homogenised(rows, denominators.sign)
     for highest in 1, None:
         system = System(ring, rows)
         system.eliminate(highest)

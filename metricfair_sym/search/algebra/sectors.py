@@ -18,7 +18,7 @@ from typing import NamedTuple
 from .cones import Powers, WholeForm, has_strict_term, sign_of
 from .conflicts import Addend, SignedForm, by_coefficients, by_multipliers, touching_point
 
-PIECE = 100  # terms, in a sector that counts as one more piece
+_PIECE = 100  # terms, in a sector that counts as one more piece
 _MAX_ROUNDS = 6
 _OVERRUN = 3  # times the pieces allowed, within a round, which goes on while its sectors succeed
 _PROGRAM = 3  # the cost of a linear program, in sectors of its size
@@ -139,7 +139,7 @@ class Subdivision:
 
     def _settle(self, sector: Sector, unsorted: list[int], rounds: int) -> bool:
         strict, forms = sector.strict, sector.forms
-        cost = 1 + sum(len(each.form) for each in forms) // PIECE
+        cost = 1 + sum(len(each.form) for each in forms) // _PIECE
         self.pieces -= cost
         if forms and _is_impossible(forms[0], strict):
             sector.conflict = by_coefficients(forms[0])
