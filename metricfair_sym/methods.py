@@ -59,7 +59,7 @@ PROVING = (
            "NumPy", "products"),
     Method("concavity", 8, "Compares a concave gap with its values at the ends", limit="calculus"),
     Method("vertices", 8, "Puts its bounds for a variable of an affine gap", limit="splits"),
-    Method("splitting", 8, "Adds or multiplies claims in separate variables", limit="products"),
+    Method("splitting", 8, "Adds or multiplies claims in separate variables"),
     Method("monotonicity", 4, "Compares the arguments of a monotone function"),
     Method("substitution", 4, "Puts new variables for expressions"),
     Method("circuits", 8, "Shows each negative term to be a mean of positive ones", "HiGHS",

@@ -165,7 +165,8 @@ class Decider:
         job = Job(statement, seconds * share, library, **asked)
         if self.limits and job.model is None:
             # The effort keeps one step from starving the rest, so the clock need not.
-            job = replace(job, seconds=seconds, effort=min(job.effort, self.limits.effort))
+            effort = min(job.effort, self.limits.effort)
+            job = replace(job, seconds=seconds, effort=effort, limited=True)
         answer, spent = self.recall(job, self._in_time) if self.recall else self._in_time(job)
         self.timed_out |= answer.stopped is Stopped.TIME
         self.clock.set(min(self.clock.left, seconds - spent))

@@ -110,8 +110,11 @@ def has_few_values(context: Context, goal: Term) -> bool:
 def is_worth_reducing(context: Context, goal: Term) -> bool:
     """Whether to split an inequality between reals, or to change its variables.
 
-    A small one, or one with lemmas cited, first gets a pass of the other methods.
+    A small one, or one with lemmas cited, first gets a pass of the other methods. Under a sheet's
+    limits none is reduced, as a proof that serves for several parts would be counted once.
     """
+    if context.search.limited:
+        return False
     if context.side or context.method or not context.calculus or context.depth < 2:
         return False  # it is a subgoal of one of those
     parts = subterms(goal) if goal.op in ("le", "lt") and goal.mask else []

@@ -54,6 +54,8 @@ class Strategy:
             job.cited,
             job.withheld,
             job.catalogued,
+            job.limited,
+            job.effort,
         )
         self.tiers = list(dict.fromkeys([*job.tiers, self.stated.hypotheses]))
         scope = scope_of(job.statement.args[0])

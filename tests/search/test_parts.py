@@ -40,6 +40,12 @@ CLAIMS = {
         "p(i))*sum(i in 1..n: 1/p(i))*sum(i in 1..n: q(i))*sum(i in 1..n: 1/q(i)) >= {}*n^4",
         "1", "2", ["whole(n)", "n >= 1"],
     ),
+    "sign_from_a_total": (
+        "forall p q in 1..n -> real: (forall i in 1..n: 3*p(i) <= sum(j in 1..n: p(j))) and "
+        "(forall i in 1..n: q(i) >= 0) -> sum(i in 1..n: p(i))*sum(i in 1..n: 2*q(i)) <= "
+        "{}*sum(i in 1..n: abs(p(i)))*sum(i in 1..n: q(i)^2 + 1)",
+        "1", "1/100", ["whole(n)", "n >= 4"],
+    ),
     "moved_constant": ("2*" + PAIRS + " - {} >= 1", "287", "400", POSITIVE),
     "common_variable": (
         "c*(a^2 + b^2) + c*(x^3 + y^3 + z^3) >= 2*a*b*c + {}*c*x*y*z", "3", "4", POSITIVE,
@@ -86,6 +92,13 @@ def test_a_claim_is_proved_and_its_false_neighbour_is_refuted(name):
 def test_two_negative_sides_are_not_multiplied():
     claim = "(a - 1 - a^2)*(x - 1 - x^2) <= (a^2 + b^2)*(x^2 + y^2)"
     assert mf.prove(claim, timeout=PATIENCE).verdict == "refuted"
+
+
+@pytest.mark.slow
+def test_a_sheet_counts_the_work_for_each_part(check):
+    (result,) = check("""allow products 1
+        exercise two fix x y : real show 0 = 0 proof have x^2 + y^2 + 2 - 2*x - 2*y >= 0 qed""")
+    assert "2 products" in result.steps[0].message
 
 
 x, y, z = map(var, "xyz")

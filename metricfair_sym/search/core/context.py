@@ -53,6 +53,8 @@ class Search:
     cited: Sequence[Cited] = ()
     withheld: frozenset[str] | None = None
     catalogued: bool = False
+    limited: bool = False
+    most_effort: int = 3
     adviser: Z3 = field(default_factory=Z3)  # for nonlinear questions, beside the linear ones
     proofs: dict[Term, list[Step]] = field(default_factory=dict)
     failures: set[object] = field(default_factory=set)

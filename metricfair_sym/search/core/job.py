@@ -44,6 +44,7 @@ class Job:
     shared: bool = False
     withheld: frozenset[str] | None = None  # the rest of the library's lemmas, if they are known
     catalogued: bool = False  # the probability lemmas may be used too
+    limited: bool = False  # a sheet counts what the proof does
 
 
 class Query(NamedTuple):

@@ -8,12 +8,14 @@ from typing import NamedTuple
 from ...kernel.logic import negate
 from ...kernel.polynomials import Ring
 from ...kernel.rules import Step
-from ...kernel.terms import ONE, ZERO, Term, lam, make, var
+from ...kernel.terms import ONE, REAL, ZERO, Term, lam, make, var
 from ...tactics.arithmetic import linear_conflict
 from ...tactics.steps import rule
+from ...terms.literals import body_at
 from ..core.context import Context
 from ..core.generalize import from_premises
 from ..logic.consequences import Proved
+from ..logic.folds import folds_in
 from .groups import VariableGroup, divisions, grouping, proofs_of, shares_of, sorted_pieces
 from .screen import ROUNDS, seems_true
 from .shapes import (
@@ -179,13 +181,33 @@ def _multiplied(
         part.proved.update(proved)
         for sign in [floor, *([make("lt", ZERO, part.right)] if op == "lt" else [])]:
             if sign and seems_true(group.context.facts, sign):
-                step = briefly(group.context, sign) or copies.prove(group.context, sign)
+                step = briefly(group.context, sign) or _from_totals(group, sign)
+                step = step or copies.prove(group.context, sign)
                 part.proved.update({sign: step} if step else {})
     first, *middle, last = parts
     for part in middle:
         first = _product(context, first, part)
     goal = make(op, *whole.sides)
     return _joined(context, goal, [*first[:2], *last[:2]], first.proved | last.proved)
+
+
+def _from_totals(group: VariableGroup, sign: Term) -> Step | None:
+    """A sign that follows once the facts about each index are added up."""
+    context, (_, index) = group.context, group.context.fresh(REAL)
+    ranges = dict.fromkeys(fold.args[:2] for fold in folds_in([group.left, group.right]))
+    bodies = [
+        body_at(f, index) for f in context.facts if f.op == "forall" and f.args[0].data == REAL
+    ]
+    terms = [b.args[1] for b in bodies if b.op == "implies" and b.args[1].op in ("le", "lt")]
+    claims = [
+        make("le", *[make("sum", *ends, lam(index, side)) for side in each.args])
+        for ends in ranges
+        for each in terms
+    ]
+    proved = {claim: step for claim in claims if (step := by_laws(context, claim))}
+    if not proved:
+        return None
+    return context.conclude(sign, by_laws(context.assume(*proved), sign), *proved.values())
 
 
 def _floor(group: VariableGroup, part: Factor) -> Term | None:

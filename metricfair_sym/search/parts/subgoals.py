@@ -31,7 +31,7 @@ def within(context: Context, variables: frozenset[Term]) -> Context:
 
 
 def efforts(context: Context) -> range:
-    return range(max(context.effort, _EFFORT) + 1)
+    return range(max(context.effort, min(_EFFORT, context.search.most_effort)) + 1)
 
 
 def thoroughly(context: Context, goal: Term) -> Step | None:
