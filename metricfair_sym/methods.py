@@ -28,7 +28,7 @@ class Method(NamedTuple):
 # fmt: off
 PROVING = (
     Method("logic", 0, "Takes connectives and quantifiers apart, and puts in equal terms"),
-    Method("evaluation", 2, "Works out constants and short ranges", limit="calculus"),
+    Method("evaluation", 2, "Works out constants and ranges with numeric ends", limit="calculus"),
     Method("cases", 2, "Splits at an `if`, or over a few values", limit="splits"),
     Method("witness", 2, "Finds a value for an `exists`"),
     Method("linear arithmetic", 2, "DPLL(T), with instances of the facts", "Z3", "splits"),
@@ -41,6 +41,9 @@ PROVING = (
     Method("roots", 4, "Removes a square root by isolating and squaring", limit="products"),
     Method("squares", 5, "Finds a Positivstellensatz certificate", "Clarabel", "products",
            nameable=True),
+    Method("blocks", 5, "Completes squares in many unknowns, block by block", limit="products"),
+    Method("linear bounds", 5, "Adds up a linear bound on each of many terms", "HiGHS", "products"),
+    Method("means", 9, "Compares the sum and the product of many terms", limit="calculus"),
     Method("factoring", 5, "Finds the sign of each factor of the gap", "SymPy", "products"),
     Method("normal form", 5, "Shows two sides equal by the laws of exp, log and roots"),
     Method("lemmas", 6, "Applies a lemma that is cited or in the library", limit="facts"),

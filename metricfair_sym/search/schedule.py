@@ -11,12 +11,13 @@ from functools import partial
 from typing import Any
 
 from ..deferred import DeferredName
+from ..kernel.terms import FOLDS, Term, subterms
 from ..terms.literals import flatten, is_existential, is_universal
-from ..terms.parts import unknowns_in
+from ..terms.parts import MANY, unknowns_in
 from . import prover
 from .algebra import nonlinear
 from .algebra.nonlinear import by_algebra, by_products
-from .core.context import Attempt, Schedule
+from .core.context import Attempt, Context, Schedule
 
 
 def _deferred(name: str) -> DeferredName:
@@ -24,6 +25,9 @@ def _deferred(name: str) -> DeferredName:
     return DeferredName(f"{__package__}.{name}")
 
 
+fold_values = _deferred("logic.fold_values")
+means = _deferred("logic.means")
+many_unknowns = _deferred("logic.many_unknowns")
 by_clearing = _deferred("algebra.rational.by_clearing")
 by_circuits = _deferred("algebra.circuits.by_circuits")
 by_engel = _deferred("algebra.engel.by_engel")
@@ -63,6 +67,14 @@ def _stop(when: Callable[..., bool]) -> Attempt:
     return Attempt(None, lambda *_: None, when, last=True)
 
 
+def _has_fold(c: Context, goal: Term) -> bool:
+    return not c.side and any(each.op in FOLDS for each in subterms(goal, *c.facts))
+
+
+def _is_wide(c: Context, goal: Term) -> bool:
+    return goal.op in ("le", "lt") and not c.side and len(unknowns_in(goal)) >= MANY
+
+
 def _hard(when: Callable[..., Any]) -> Callable[..., bool]:
     """For the methods of calculus, which are not for the first pass or for side goals."""
     return lambda c, goal: c.calculus and c.effort >= 1 and not c.side and bool(when(goal))
@@ -78,6 +90,15 @@ SCHEDULE: Schedule = {
         Attempt("cases", closed.by_cases, prover.has_few_values),
         Attempt("logic", prover.for_any, lambda c, g: is_universal(g), last=True),
         Attempt("evaluation", closed.by_simplifying, closed.simplifies, last=True),
+        Attempt(
+            "evaluation",
+            fold_values.by_value,
+            lambda c, g: _has_fold(c, g) and fold_values.has_long_fold(c, g),
+        ),
+        Attempt("means", means.by_mean_of_factors, _is_wide),
+        Attempt("blocks", many_unknowns.by_blocks_of_squares, _is_wide),
+        Attempt("blocks", many_unknowns.by_squaring, _is_wide),
+        Attempt("linear bounds", many_unknowns.by_linear_bounds, _is_wide),
         Attempt("induction", recursion.has_value, recursion.asks_for_value),
         Attempt("witness", prover.found_witness, lambda c, g: is_existential(g)),
         Attempt("witness", prover.large_enough, lambda c, g: is_existential(g)),

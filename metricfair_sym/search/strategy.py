@@ -20,11 +20,11 @@ from ..tactics.smt import Z3
 from ..tactics.steps import instance, instances_along, rule
 from ..tactics.writer import Writer
 from ..terms.literals import body_at, flatten
-from ..terms.parts import as_written
+from ..terms.parts import MANY, as_written, unknowns_in
 from .core.context import Context, OutOfTime, Search
 from .core.incidents import record
 from .core.job import Answer, Job, Stopped
-from .counterexamples.finite import assignments
+from .counterexamples.finite import assignments, level_assignments
 from .logic.induction import induct
 from .prover import by_name, prove
 from .schedule import SCHEDULE
@@ -121,6 +121,8 @@ class Strategy:
             return [self._counterexample, self._proof]
         if not self.job.proving:
             return [self._counterexample]
+        if not effort and not self.job.tiers and len(unknowns_in(self.stated.claim)) >= MANY:
+            return [self._level_counterexample, self._proof, self._counterexample]
         # A search for the proof of a false claim about sums can take all the time.
         folded = any(each.op in FOLDS for each in subterms(self.stated.claim))
         if effort <= 1 and folded and not self.job.tiers:
@@ -228,6 +230,14 @@ class Strategy:
         self.answer.plausible = holds and (self.defined is not None or self._impossible(lacks))
         self._report()
         return self.undefined and (holds or context.effort >= 2)
+
+    def _level_counterexample(self, context: Context) -> bool:
+        """A quick look, since a proof in many unknowns is slow to fail."""
+        stated = self.stated
+        fails = make("and", *stated.hypotheses, stated.defined, negate(stated.claim))
+        found = level_assignments(context, stated.variables, fails)
+        models = (Model((), tuple(map(as_written, each.values))) for each in found)
+        return self._certify(context, "refuted", models)
 
     def _impossible(self, formula: Term) -> bool:
         plain = all(each.op not in ("app", "lam") for each in subterms(formula))

@@ -5,9 +5,10 @@ A term is closed if its only variables are individuals, which are taken to be di
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 from math import ceil, floor, isqrt
 from typing import NamedTuple
 
@@ -15,16 +16,34 @@ from ..kernel.intervals import Enclosures
 from ..kernel.limits import MAX_BITS, Rejected
 from ..kernel.logic import negate
 from ..kernel.polynomials import Ring, value_of
-from ..kernel.terms import FOLDS, INDIVIDUAL, ONE, REAL, ZERO, Number, Term, apply, make, num
+from ..kernel.terms import (
+    FOLDS,
+    INDIVIDUAL,
+    ONE,
+    REAL,
+    TRUE,
+    ZERO,
+    Number,
+    Term,
+    apply,
+    make,
+    num,
+    substitute,
+    subterms,
+)
 from .exponents import whole_logs
 from .literals import binder, body_at, is_universal, quantifier, unfolded
 from .memo import memoized
 from .parts import swap
 from .polynomials import term_of
 from .recursion import recursion_case
+from .unrolling import Unrolled, inner_folds, unrolled
 
 PRECISIONS = (20, 80, 400)
 MAX_RANGE = 300
+MAX_TERMS = 10_000  # after the first, in a fold with numeric ends and in those within it
+SHORT = 16  # up to so many terms or values are taken one at a time
+_DEEP = 40  # from this depth, an enclosure costs less than an exact value
 MAX_OPEN_COUNT = 8  # of a recursion with unknowns in it, which may double at each step
 
 
@@ -88,9 +107,16 @@ class Evaluator:
 
     def __init__(self, individuals: Sequence[Term] = ()) -> None:
         self.individuals = tuple(individuals)
+        self._point: Mapping[Term, Term] = {}
         self._truths: dict[Term, bool | None] = {}
         self._recursions: dict[Term, Rewrite] = {}
         self._plain: set[Term] = set()
+
+    def at(self, point: Mapping[Term, Term]) -> Evaluator:
+        """One that decides each test as it goes at these values of some variables."""
+        guided = Evaluator(self.individuals)
+        guided._point = point
+        return guided
 
     def rewrite(self, term: Term) -> Rewrite | None:
         """The next `if`, fold, `abs`, `min` or `max` that can be decided."""
@@ -102,14 +128,30 @@ class Evaluator:
                 return found
         if term.op == "recursion" and (found := self._recursion(term)):
             return found
+        if is_long(term) and (value_at_once := self._long(term)):
+            self._plain.add(value_at_once)
+            return Rewrite(term, value_at_once, TRUE)
         if term.op in ("if", "abs", "min", "max") or (term.op in FOLDS and _is_short(term)):
             test, yes, no = two_cases(term)
-            if (truth := self.truth(test)) is not None:
+            if (truth := self.truth(substitute(test, self._point))) is not None:
                 return Rewrite(term, yes, test) if truth else Rewrite(term, no, negate(test))
         if term.op in ("exp", "log", "sqrt", "pow") and (value := _special_value(term)) is not None:
             return Rewrite(term, num(value), make("eq", term, num(value)))
         self._plain.add(term)
         return None
+
+    def _long(self, fold: Term) -> Term | None:
+        if fold.op != "maximum":
+            return self.unrolled(fold).term
+        index = self.highest(fold)
+        return None if index is None else self.simplified(apply(fold.args[2], num(index)))
+
+    def unrolled(self, fold: Term) -> Unrolled:
+        return _unrolled(fold, self.individuals)
+
+    def highest(self, fold: Term) -> int | None:
+        """The first index at which a long maximum is reached, if that can be told."""
+        return _highest(fold, self.individuals)
 
     def _recursion(self, term: Term) -> Rewrite | None:
         """At a known count: its value if that is rational, and otherwise its base or its step."""
@@ -180,7 +222,7 @@ class Evaluator:
         left, right = formula.args
         if left.type != REAL:
             return left is right if left is right or {left, right} <= {*self.individuals} else None
-        gap = exact(make("sub", right, left))
+        gap = None if plainly_apart(left, right) else exact(make("sub", right, left))
         if gap is not None:
             return {"le": gap >= 0, "lt": gap > 0, "eq": gap == 0}[formula.op]
         if separating_precision(left, right):
@@ -212,7 +254,67 @@ def _is_short(fold: Term) -> bool:
     low, high = exact(fold.args[0]), exact(fold.args[1])
     if low is None or high is None or (high - low).denominator != 1:
         return False
-    return (fold.op != "maximum" or low <= high) and high - low <= MAX_RANGE
+    return (fold.op != "maximum" or low <= high) and high - low <= MAX_RANGE and _fits(fold)
+
+
+def numeric_ends(term: Term) -> tuple[int, int] | None:
+    """The ends of a fold, if they are whole numbers."""
+    if term.op not in FOLDS or term.loose:
+        return None
+    low, high = exact(term.args[0]), exact(term.args[1])
+    if low is None or high is None or not low.denominator == high.denominator == 1:
+        return None
+    return int(low), int(high)
+
+
+@memoized(10_000)
+def term_count(fold: Term) -> int:
+    """How many terms a fold has, with those of the folds in a middle term for each of its own."""
+    low, high = numeric_ends(fold) or (0, 0)
+    within = [term_count(each) for each in inner_folds(fold, (low + high) // 2)]
+    return max(high - low + 1, 0) * max([1, *within])
+
+
+def _fits(fold: Term) -> bool:
+    return term_count(fold) <= MAX_TERMS + 1
+
+
+@memoized(10_000)
+def is_long(term: Term) -> bool:
+    """Whether it is a fold to be worked out all at once, with no unknown function in it."""
+    ends = numeric_ends(term)
+    if ends is None or ends[1] - ends[0] < SHORT or not _fits(term):
+        return False
+    return all(each.op != "var" or isinstance(each.type, str) for each in subterms(term))
+
+
+@lru_cache(maxsize=512)
+def _unrolled(fold: Term, individuals: tuple[Term, ...]) -> Unrolled:
+    low, high = numeric_ends(fold) or (0, 0)
+    return unrolled(fold, low, high, Evaluator(individuals))
+
+
+@lru_cache(maxsize=512)
+def _highest(fold: Term, individuals: tuple[Term, ...]) -> int | None:
+    low, high = numeric_ends(fold) or (0, 0)
+    evaluator, enclosures = Evaluator(individuals), Enclosures(PRECISIONS[0], {})
+    items = (
+        {i: apply(fold.args[2], num(i)) for i in range(low, high + 1)} if is_closed(fold) else {}
+    )
+    try:
+        try:
+            ends = {i: enclosures.of(item) for i, item in items.items()}
+        except Rejected:
+            ends = {i: enclosures.of(evaluator.simplified(item)) for i, item in items.items()}
+    except Rejected:
+        return None
+    floor_ = max([each[0] for each in ends.values()], default=0)
+    best, *rivals = [i for i in ends if ends[i][1] >= floor_] or [None]
+    for rival in rivals:
+        if best is not None and rival is not None and items[rival] is not items[best]:
+            beaten = evaluator.truth(make("lt", items[best], items[rival]))
+            best = None if beaten is None else rival if beaten else best
+    return best
 
 
 def index_range(function: Term) -> tuple[Term, Term] | None:
@@ -228,11 +330,20 @@ def index_range(function: Term) -> tuple[Term, Term] | None:
     return None
 
 
+@lru_cache(maxsize=256)
 def enclosure(term: Term, digits: int) -> tuple[Decimal, Decimal] | None:
     try:
         return Enclosures(digits, {}).of(term)
     except Rejected:
         return None
+
+
+def plainly_apart(a: Term, b: Term) -> bool:
+    """Whether a few digits separate two constants whose exact values would be slow to find."""
+    if max(a.depth, b.depth) < _DEEP:
+        return False
+    first, second = enclosure(a, PRECISIONS[0]), enclosure(b, PRECISIONS[0])
+    return bool(first and second and (first[1] < second[0] or second[1] < first[0]))
 
 
 def separating_precision(smaller: Term, larger: Term) -> int | None:

@@ -7,6 +7,8 @@ from collections.abc import Mapping
 from ..kernel.terms import REAL, Term, apply, lam, make, subterms, transform, var
 from ..kernel.theorems import plain_sort
 
+MANY = 10  # unknowns, from which random values and general methods begin to fail
+
 
 def swap(term: Term, old: Term, new: Term) -> Term:
     """Replace every occurrence of a closed subterm."""

@@ -80,3 +80,15 @@ def for_any_value(
     known: list[Step | None] = [generalized(step, general, t), instance(general, part)]
     hypothesis = negate(body_at(general, part).args[0])
     return context.conclude(goal, *known, context.aside(1).prove(negate(hypothesis)))
+
+
+def hiding(context: Context, goal: Term, parts: Sequence[Term]) -> Step | None:
+    """The goal with a variable for each of these parts, of which only the facts tell."""
+    if not parts:
+        return context.prove(goal)
+    about = [each for each in context.facts if parts[0] in subterms(each)]
+
+    def rest(inner: Context, general: Term) -> Step | None:
+        return hiding(inner.only(e for e in inner.facts if e not in about), general, parts[1:])
+
+    return for_any_value(context, goal, parts[0], about, rest)

@@ -11,6 +11,7 @@ from ...kernel.polynomials import Ring
 from ...kernel.terms import Number, Term, subterms
 from ...terms.floats import Array, Floats
 from ...terms.literals import flatten, is_comparison
+from ...terms.parts import MANY
 from ...terms.polynomials import atoms_of, degree
 
 _SIMPLE = "0 1 1/2 2 -1 1/4 3/4 1/3 2/3 3 -1/2 -2 3/2 4 1/10 9/10 5 10 -3 -10 1/100 100"
@@ -61,6 +62,34 @@ def simple_points(formula: Term, variables: Sequence[Term], count: int) -> Itera
     )
     for hit in sorted(hits, key=sum):
         yield [values[n] for values, n in zip(choices, hit, strict=True)]
+
+
+def level_points(formula: Term, variables: Sequence[Term], count: int) -> Iterator[list[Fraction]]:
+    """Points with few distinct values at which the formula seems to hold, the simplest first.
+
+    A claim in many like unknowns is mostly tightest at such a point. Unknowns whose names differ
+    only in their digits share one value, but for the first, the first half or every other one.
+    """
+    random = numpy.random.default_rng(0)
+    families: dict[str, list[int]] = {}
+    for n, each in enumerate(variables):
+        families.setdefault(each.data[0].rstrip("0123456789"), []).append(n)
+    groups = [*families.values()] if len(families) < MANY else [list(range(len(variables)))]
+    shares = [Fraction(k, len(g) + d) for g in groups for k in (1, 2, -1) for d in (0, 1)]
+    beside_one = [1 + Fraction(sign, 10**n) for n in (1, 2) for sign in (1, -1)]
+    values = list(dict.fromkeys([*SIMPLE, *shares, *beside_one, *_EXTREME]))
+    reach = 2 + numpy.linspace(0, 1, count) * len(values)
+    shapes, picks = random.integers(0, 5, count), numpy.zeros((len(variables), count), int)
+    for group in groups:
+        usual, other = (random.random((2, count)) * reach).astype(int) % len(values)
+        for k, n in enumerate(group):
+            apart = [False, k == 0, k == len(group) - 1, 2 * k < len(group), k % 2 == 0]
+            picks[n] = numpy.where(numpy.array(apart)[shapes], other, usual)
+    arrays = numpy.array(values, float)[picks]
+    margins = Floats(dict(zip(variables, arrays, strict=True))).margin(formula) + numpy.zeros(count)
+    hits = dict.fromkeys(tuple(picks[:, n]) for n in numpy.flatnonzero(margins >= 0)[:100])
+    for hit in sorted(hits, key=sum):
+        yield [values[n] for n in hit]
 
 
 def _float(value: Number | float) -> float:

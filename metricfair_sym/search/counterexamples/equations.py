@@ -34,8 +34,16 @@ def solve_linear(formula: Term, kept: Term | None = None) -> tuple[Term, Valuati
         )
 
 
+def _is_linear(part: Term) -> bool:
+    if part.op in ("mul", "div"):
+        return not (part.args[1].mask and (part.op == "div" or part.args[0].mask))
+    return part.op in ("add", "sub", "neg", "num", "var")
+
+
 def _linear_solution(formula: Term, kept: Term | None) -> Valuation | None:
-    if formula.op != "eq" or not is_comparison(formula) or formula.depth > 12:
+    if formula.op != "eq" or not is_comparison(formula):
+        return None
+    if formula.depth > 12 and not all(map(_is_linear, subterms(*formula.args))):
         return None
     ring = Ring()
     gap = ring.difference(*formula.args)

@@ -11,12 +11,12 @@ from contextlib import suppress
 from itertools import count, islice
 
 from ...kernel.limits import Rejected
-from ...kernel.terms import FALSE, INDIVIDUAL, Term, substitute, subterms, var
+from ...kernel.terms import FALSE, INDIVIDUAL, REAL, ZERO, Term, substitute, subterms, var
 from ...terms.literals import binder, body_at
 from ..core.context import Context
 from .blocks import long_assignments
 from .grounding import Assignment, Grounding, Odometer, counted
-from .points import solutions
+from .points import level_solutions, solutions
 
 _SIZES = ((1, 2), (3,), (4, 6, 12), (24, 48))
 _MAX_PROBLEMS = (8, 24, 60, 100)
@@ -76,6 +76,16 @@ def assignments(context: Context, variables: Sequence[Term], formula: Term) -> I
             left -= problem.mask != 0
             if left <= 0:
                 break
+
+
+def level_assignments(
+    context: Context, variables: Sequence[Term], formula: Term
+) -> Iterator[Assignment]:
+    """Values with few distinct numbers among them, for a formula in real variables alone."""
+    plain = all(each.op != "lam" for each in subterms(formula))
+    if plain and all(each.type == REAL for each in variables):
+        for point in level_solutions(context, formula):
+            yield Assignment((), tuple(point.get(each, ZERO) for each in variables))
 
 
 def witnesses(context: Context, goal: Term) -> Iterator[Term]:

@@ -26,7 +26,7 @@ from ...kernel.terms import (
     subterms,
     var,
 )
-from ...terms.evaluate import Evaluator, exact, index_range
+from ...terms.evaluate import Evaluator, exact, index_range, is_long
 from ...terms.literals import (
     binder,
     body_at,
@@ -36,7 +36,9 @@ from ...terms.literals import (
     quantifier,
     unfolded,
 )
+from ...terms.nests import nested
 from ...terms.parts import spine, swap
+from ..logic.fold_values import bracket, by_monomial
 
 _MAX_CELLS = 120
 _ELSEWHERE = num(10**6)  # the index that stands for every index that is not listed
@@ -86,6 +88,17 @@ def counted(formula: Term) -> set[Term]:
             places += index_range(part.args[0]) or ()
     whole = {part.args[0] for part in parts if part.op == "whole"}
     return {each for each in subterms(*places) if each.op == "var" and each in whole}
+
+
+@lru_cache(maxsize=64)
+def _rounded(value: Term) -> Term:
+    """The value of a long fold, with a short number for each constant in it."""
+    parts = by_monomial(value)
+    if not parts:
+        return value
+    near = {c: num(sum(ends) / 2) for c in parts.values() if (ends := bracket(c))}
+    near |= {c: c for c in parts.values() if c.op == "num" and not c.data.denominator >> 64}
+    return nested("add", [make("mul", near.get(c, c), m) for m, c in parts.items()])
 
 
 class Grounding:
@@ -152,7 +165,7 @@ class Grounding:
             return self._joined(
                 "and", (self._joined("or", map(self._formula, c)) for c in unfolded(formula))
             )
-        atom = self._term(formula)
+        atom = formula if self.evaluator.truth(formula) is not None else self._term(formula)
         truth = self.evaluator.truth(atom)
         return atom if truth is None else TRUE if truth else FALSE
 
@@ -200,6 +213,8 @@ class Grounding:
         if term.op in FOLDS:
             ends = [self._argument(end) for end in term.args[:2]]
             found = self.evaluator.rewrite(make(term.op, *ends, term.args[2]))
+            if found and is_long(found.old):
+                return _rounded(found.new)
             return self._term(found.new) if found else ZERO
         if not term.args or term.op == "zero":
             return term

@@ -15,7 +15,7 @@ from ...terms.literals import flatten
 from ...terms.parts import unknowns_in
 from ...terms.precise import seems_at
 from ..core.context import Context
-from ..core.sampling import SIMPLE, climbed_points, complexity, simple_points
+from ..core.sampling import SIMPLE, climbed_points, complexity, level_points, simple_points
 from . import nearby
 from .equations import Valuation, on_equations, solve_linear
 from .models import z3_points
@@ -142,6 +142,16 @@ def sampled_solutions(context: Context, formula: Term, *, climbing: bool) -> Ite
         if _holds(reduced, guess):
             yield _completed(formula, _shrunk(reduced, guess), solved)
             return
+
+
+def level_solutions(context: Context, formula: Term) -> Iterator[Valuation]:
+    """Points with few distinct values at which a formula in many unknowns holds."""
+    reduced, solved = solve_linear(formula)
+    variables = unknowns_in(reduced)
+    samples = islice(level_points(reduced, variables, 4000), 6) if variables else ()
+    for values in context.search.guesses("sampling", samples):
+        if _holds(reduced, point := nearby.point_of(variables, values)):
+            yield _completed(formula, point, solved)
 
 
 def solutions(context: Context, formula: Term) -> Iterator[Valuation]:

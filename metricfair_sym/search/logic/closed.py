@@ -7,14 +7,15 @@ from dataclasses import replace
 from ...kernel.logic import negate
 from ...kernel.polynomials import Ring
 from ...kernel.rules import Step
-from ...kernel.terms import FOLDS, INDIVIDUAL, REAL, Term, make
+from ...kernel.terms import FOLDS, INDIVIDUAL, REAL, TRUE, Term, make
 from ...tactics.arithmetic import equation_from, linear, linear_conflict
 from ...tactics.propositional import Known
 from ...tactics.steps import axiom, generalized, instance, rewriting, rule, symmetry
-from ...terms.evaluate import Evaluator, Rewrite, exact, separating_precision
+from ...terms.evaluate import SHORT, Evaluator, Rewrite, exact, plainly_apart, separating_precision
 from ...terms.literals import binder, body_at, flatten, is_universal, quantifier, unfolded
 from ...terms.parts import swap
 from ..core.context import Context
+from .long_folds import long_fold
 from .recursion import evaluated
 from .theory import extremum
 
@@ -33,7 +34,7 @@ def by_evaluation(context: Context, goal: Term) -> Step | None:
         return None
     context = context.only(fact for fact in context.facts if _about_individuals(context, fact))
     if is_universal(goal):
-        return by_cases(context, goal)
+        return _at_once(context, goal) or by_cases(context, goal)
     if quantifier(goal):
         value = next(v for v in evaluator.domain(goal) or () if evaluator.truth(body_at(goal, v)))
         return context.conclude(goal, context.prove(body_at(goal, value)), instance(goal, value))
@@ -43,6 +44,15 @@ def by_evaluation(context: Context, goal: Term) -> Step | None:
     if evaluator.rewrite(goal):
         return by_simplifying(context, goal)
     return context.conclude(goal, *_atom(goal))
+
+
+def _at_once(context: Context, goal: Term) -> Step | None:
+    """A universal goal over many numbers, if it is plain for any one of them."""
+    if binder(goal).data != REAL or len(evaluator_of(context).domain(goal) or ()) <= SHORT:
+        return None
+    inner, x = context.fresh(REAL)
+    step = inner.aside().prove(body_at(goal, x))
+    return step and generalized(step, goal, x)
 
 
 def simplifies(context: Context, goal: Term) -> bool:
@@ -61,7 +71,7 @@ def by_simplifying(context: Context, goal: Term) -> Step | None:
     if found is None or simpler is None:
         return None
     bare = context.only(fact for fact in context.facts if _about_individuals(context, fact))
-    steps = [*_justified(bare, found), *rewriting(goal, found.old, found.new)]
+    steps = [*justified(bare, found), *rewriting(goal, found.old, found.new)]
     return context.conclude(goal, simpler, *steps)
 
 
@@ -93,11 +103,13 @@ def by_cases(context: Context, goal: Term) -> Step | None:
     return step and generalized(step, goal, x)
 
 
-def _justified(context: Context, rewrite: Rewrite) -> list[Known | None]:
+def justified(context: Context, rewrite: Rewrite) -> list[Known | None]:
     """Steps that give `old = new`."""
     old, new, condition = rewrite
     if old.op == "recursion":
         return evaluated(context, rewrite)
+    if condition is TRUE and old.op in FOLDS:
+        return [long_fold(context, rewrite, evaluator_of(context), justified)]
     if old.op in ("exp", "log", "sqrt", "pow"):
         return [replace(context, evaluating=False, effort=0).prove(condition)]
     steps: list[Known | None] = [context.prove(condition)]
@@ -127,7 +139,7 @@ def _atom(goal: Term) -> list[Known | None]:
         return [rule("identity", left, right)]
     if left.type != REAL:
         return [*symmetry(left, right)]
-    if exact(make("sub", left, right)) is not None:
+    if not plainly_apart(left, right) and exact(make("sub", left, right)) is not None:
         return [linear_conflict(Ring(), [negate(goal)])]
     if goal.op == "not" and not separating_precision(left, right):
         left, right = right, left
