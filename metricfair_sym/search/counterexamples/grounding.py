@@ -114,6 +114,7 @@ class Grounding:
         self.points: list[Term] = []
         self._witnesses: dict[Term, Term] = {}
         self.partial = False  # something that is said of every function has been passed over
+        self._long_values: dict[Term, None] = {}
         self._used = 0
         self._names = count(1)
 
@@ -167,7 +168,12 @@ class Grounding:
             )
         atom = formula if self.evaluator.truth(formula) is not None else self._term(formula)
         truth = self.evaluator.truth(atom)
-        return atom if truth is None else TRUE if truth else FALSE
+        if truth is not None:
+            return TRUE if truth else FALSE
+        # An equation needs the value itself. Elsewhere, a few digits guide the search as well.
+        for value in self._long_values if atom.op != "eq" else ():
+            atom = swap(atom, value, _rounded(value))
+        return atom
 
     @staticmethod
     def _joined(op: str, parts: Iterator[Term]) -> Term:
@@ -214,7 +220,8 @@ class Grounding:
             ends = [self._argument(end) for end in term.args[:2]]
             found = self.evaluator.rewrite(make(term.op, *ends, term.args[2]))
             if found and is_long(found.old):
-                return _rounded(found.new)
+                self._long_values[found.new] = None
+                return found.new
             return self._term(found.new) if found else ZERO
         if not term.args or term.op == "zero":
             return term
