@@ -1,9 +1,9 @@
 """Claims with several roots: each is proved by fitted weights, and a sharper one never is."""
 
-from math import inf
+import time
 
 import pytest
-from support import prove
+from support import PATIENCE, prove
 
 from metricfair_sym.kernel.limits import Rejected
 from metricfair_sym.kernel.terms import ONE, ZERO, make, num, var
@@ -93,7 +93,7 @@ SIGNS = [make("lt", ZERO, each) for each in LETTERS]
 
 @pytest.fixture
 def context():
-    search = Search({}, inf, Z3(), prover.prove, SCHEDULE)
+    search = Search({}, time.monotonic() + PATIENCE, Z3(), prover.prove, SCHEDULE)
     yield Context(search).assume(*SIGNS)
     search.z3.close()
     search.adviser.close()
@@ -102,6 +102,12 @@ def context():
 def test_a_false_claim_is_declined(context):
     roots = make("add", make("sqrt", x), make("sqrt", y))
     assert by_weights(context, make("le", roots, make("sqrt", make("add", x, y)))) is None
+
+
+@pytest.mark.slow
+def test_sides_that_agree_wherever_the_facts_hold_are_not_apart(context):
+    goal = make("lt", make("sqrt", x), make("sqrt", y))
+    assert by_weights(context.assume(make("eq", x, y)), goal) is None
 
 
 def test_holder_needs_terms_that_match(context):

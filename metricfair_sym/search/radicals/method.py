@@ -25,14 +25,14 @@ from ...terms.parts import swap, unknowns_in
 from ..core.context import Context
 from .deduction import Deduction
 from .sampled import NOISE, SampledClaim
-from .shapes import is_algebraic, radicals_in, roots_in, summands_of
+from .shapes import is_algebraic, roots_in, summands_of
 from .sides import WholeSides
 from .termwise import EachRadical
 
 _MAX_TERMS = 300  # of a rational claim that is worth the slower methods
 _ATTEMPTS = 2  # at an exact proof, for each way of bounding
-_FEW_TERMS = 20
-_FEW_POINTS = 100
+_FEW_TERMS = 20  # of one that may be settled as a side goal
+_FEW_POINTS = 100  # that meet the facts, below which a fit cannot be trusted
 
 
 def by_weights(context: Context, goal: Term) -> Step | None:
@@ -64,6 +64,7 @@ def _with_edges(context: Context, goal: Term) -> Step | None:
 
 def _with_weights(context: Context, goal: Term) -> Step | None:
     """Each rational claim gets the quick methods, and then the shortest gets them all."""
+    # What only says that a large term has a value is of no use once the divisors are cleared.
     plain = [fact for fact in context.facts if not roots_in(fact)]
     needed = [f for f in plain if f not in context.search.conditions or f.depth < 3]
     algebra, open_ = replace(context, effort=1, calculus=False).only(needed), []
@@ -84,8 +85,6 @@ def _reductions(context: Context, goal: Term) -> Iterator[tuple[Deduction, Term]
     """Rational claims that seem true, each with the steps by which it gives the goal."""
     sampled = SampledClaim(summands_of(make("sub", *goal.args[::-1])), list(context.facts))
     if len(sampled.points) < _FEW_POINTS or sampled.slack(sampled.points).min() < -NOISE:
-        return
-    if not all(numpy.any(sampled.at(sampled.probes).value(r)) for r in radicals_in(sampled.gap)):
         return
     for relaxation in WholeSides(context, goal, sampled), EachRadical(context, goal, sampled):
         for weights in islice(relaxation.fits(), _ATTEMPTS):

@@ -10,11 +10,13 @@ from typing import TypeAlias
 
 import numpy
 
+from ...kernel.polynomials import Ring
 from ...kernel.terms import Term, conjunction, make
 from ...terms.floats import Array, Floats
 from ...terms.parts import unknowns_in
-from ..core.sampling import bounds, projected, spread_points
-from .shapes import signed_sum
+from ...terms.polynomials import atoms_of, degree, primitive, term_of
+from ..core.sampling import projected, spread_points
+from .shapes import radicals_in, signed_sum
 
 Permutation: TypeAlias = tuple[int, ...]
 
@@ -42,11 +44,6 @@ class SampledClaim:
         self.summands, self.facts, self.gap = summands, facts, signed_sum(summands)
         self.given = conjunction(facts)
         self.variables = unknowns_in(self.gap, *facts)
-        self.unsigned = [
-            x
-            for x, (low, _) in zip(self.variables, bounds(self.given, self.variables), strict=True)
-            if low < 0
-        ]
         spread = spread_points(self.given, self.variables, _COUNT // 2)
         self.points = self._admitted(numpy.concatenate([_scattered(len(self.variables)), spread]))
 
@@ -76,17 +73,23 @@ class SampledClaim:
         return points * numpy.exp(low)[:, None]
 
     def _admitted(self, points: Array) -> Array:
-        """Those that meet the facts, once moved onto the equations or to the edge of the region."""
+        """Those that meet the facts, once moved onto the equations or to the edge of the region.
+
+        No weight suits a radical that is 0, so such points are left out too.
+        """
         for fact in self.facts:
-            if fact.op == "eq":
-                moved = self._stretched(points, fact)
-                points = moved if len(moved) else points
-            elif fact.op != "not" and len(unknowns_in(fact)) > 1:
-                points = numpy.concatenate([points, self._stretched(points[::2], fact)])
+            if fact.op == "eq" and len(moved := self._stretched(points, fact)):
+                points = moved
+        edges = [fact for fact in self.facts if fact.op != "eq" and len(unknowns_in(fact)) > 1]
+        moved = [self._stretched(points[n :: 2 * len(edges)], f) for n, f in enumerate(edges)]
+        points = numpy.concatenate([points, *moved])
         if not numpy.any(self.at(points).margin(self.given) >= 0):
             points = projected(self.given, self.variables, points, 8)
-        points = points[self.at(points).margin(self.given) + numpy.zeros(len(points)) >= 0]
-        return points[numpy.isfinite(self.slack(points))]
+        floats = self.at(points)
+        kept = numpy.isfinite(self.slack(points)) & (floats.margin(self.given) >= 0)
+        for radical in radicals_in(self.gap):
+            kept &= floats.value(radical) != 0
+        return points[kept]
 
     def _tightest(self, points: Array) -> Array:
         """The first, of those that differ only by rounding."""
@@ -98,8 +101,21 @@ class SampledClaim:
         for size in numpy.geomspace(1, 1e-5, 24):
             near = point * numpy.exp(size * random.standard_normal((200, len(point))))
             point = self._tightest(numpy.concatenate([point[None], self._admitted(near)]))
-        scaled = [point, point / abs(point).min()]
+        scaled = [point, point / min(abs(point[point != 0]), default=1)]
         return numpy.array([[float(Fraction(x).limit_denominator(36)) for x in p] for p in scaled])
+
+    @cached_property
+    def coordinates(self) -> list[Term]:
+        """The linear terms that the facts bound below by 0, such as `x` and `1 - x`."""
+        ring = Ring()
+        gaps = [ring.difference(*f.args[::-1]) for f in self.facts if f.op in ("le", "lt")]
+        return list(
+            dict.fromkeys(
+                term_of(ring, primitive(gap)[0])
+                for gap in gaps
+                if degree(gap) == 1 and all(ring.atoms[a].op == "var" for a in atoms_of(gap))
+            )
+        )
 
     @cached_property
     def probes(self) -> Array:

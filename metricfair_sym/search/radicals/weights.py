@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from itertools import combinations_with_replacement, product
-from math import ceil, floor
+from math import ceil, floor, inf
 from typing import NamedTuple, TypeAlias
 
 import numpy
@@ -68,10 +68,11 @@ class Orbit:
         return classes
 
     def _form(self, size: int, homogeneous: bool) -> list[Term]:
-        letters = [x for x in self.sampled.variables if x not in self.sampled.unsigned]
+        letters = self.sampled.coordinates
         choices = combinations_with_replacement(letters if homogeneous else [ONE, *letters], size)
         monomials = [nested("mul", [ONE, *each]) for each in choices]
-        return [nested("add", each) for each in self._classes(monomials)]
+        classes = self._classes(monomials) if len(monomials) <= 2 * _MAX_COEFFICIENTS else []
+        return [nested("add", each) for each in classes]
 
     def families(
         self, factorize: Factorizer, power: int, divisors: int, homogeneous: bool
@@ -231,7 +232,7 @@ class Fitter:
             if min(worst, rounded) > 1.3:
                 break
             shares = self._shares(tables, numpy.array([whole, best]), slice(None))
-            self.working = numpy.union1d(self.working, numpy.argsort(-shares)[:, [0, 3, 10]])
+            self.working = numpy.union1d(self.working, numpy.argsort(-shares)[:, :11:5])
             if shares[0].max() <= 1 + 1e-6:
                 weights = self._terms(families, tables, whole)
                 return Fit(weights, shares[0], sum(f.cost for f in families)) if weights else None
@@ -242,6 +243,8 @@ class Fitter:
     ) -> dict[Term, Term] | None:
         """The weight of each radical, unless it would take an irrational scale."""
         scales = [float(each.item()) for each in self._weights(tables, whole[None])[1]]
+        if not all(0 < scale < inf for scale in scales):
+            return None
         coefficients, weights, letters = iter(whole), {}, self.sampled.variables
         for orbit, family, scale in zip(self.orbits, families, scales, strict=True):
             scale /= scales[0] if self.relative else 1
