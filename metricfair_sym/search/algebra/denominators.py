@@ -7,11 +7,10 @@ from fractions import Fraction
 from functools import reduce
 from operator import or_
 
-from ...kernel.logic import negate
 from ...kernel.polynomials import Monomial, Polynomial, Ring, combine, multiply
 from ...kernel.rules import Step
 from ...kernel.terms import ZERO, Term, make
-from ...tactics.arithmetic import Row, Summand
+from ...tactics.arithmetic import Row, Summand, refutation
 from ...tactics.steps import axiom
 from ...terms.evaluate import exact
 from ...terms.polynomials import UNIT, atoms_of, primitive, product, scaled, term_of
@@ -30,6 +29,10 @@ def _written_factors(ring: Ring, term: Term) -> list[Polynomial]:
     if len(polynomial) == 1:
         return [{(atom,): 1} for atom in next(iter(polynomial))]
     return [polynomial]
+
+
+def _ratio(multiple: Polynomial, polynomial: Polynomial) -> Fraction:
+    return Fraction(multiple[first := next(iter(multiple))], polynomial[first])
 
 
 class Denominators:
@@ -59,12 +62,13 @@ class Denominators:
         if atom not in self._inverses:
             term, self._inverses[atom] = self.ring.atoms[atom].args[1], None
             signs = [self.sign(each) for each in _written_factors(self.ring, term)]
-            inverse = axiom("inverse", term)
-            nonzero = all(signs) and self.context.prove(negate(inverse.clause[0]))
-            if nonzero:
+            if all(signs):
+                factors, inverse = tuple(filter(None, signs)), axiom("inverse", term)
+                zero, equation = [Row.of(self.ring, each, 2) for each in inverse.clause]
+                size = _ratio(product(each.polynomial for each in factors), zero.polynomial)
+                nonzero = refutation(self.ring, [Summand(1, factors), Summand(-size, (zero,))])
                 self.steps += [inverse, nonzero]
-                equation = Row.of(self.ring, inverse.clause[1], 2)
-                self._inverses[atom] = equation, Counter(filter(None, signs))
+                self._inverses[atom] = equation, Counter(factors)
         return self._inverses[atom]
 
     def cleared(self, row: Row) -> Row | None:
@@ -110,7 +114,7 @@ class Denominators:
         for atom in inverses:
             whole = product(each.polynomial for each in known[atom][1].elements())
             written = self.ring.polynomial(self.ring.atoms[atom].args[1])
-            part = scaled(part, Fraction(whole[first := next(iter(whole))], written[first]))
+            part = scaled(part, _ratio(whole, written))
         for n, atom in enumerate(inverses):
             summands.append(Summand(1, (known[atom][0],), product([*ones[:n], part])))
         return part

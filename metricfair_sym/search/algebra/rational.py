@@ -24,7 +24,7 @@ from .orderings import Orderings
 from .shapes import MAX_UNKNOWNS, is_rational
 
 _MAX_TERMS = 3000
-_PIECES = 300
+_PIECES = (300, 300, 1500, 5000)
 _SHORT = 16  # terms, up to which the products go first, since they need no cases
 _FEW_TERMS = 6  # which are better compared as they stand, if the degree is high
 
@@ -50,7 +50,10 @@ def seems_false(facts: Sequence[Term], goal: Term) -> bool:
 
 def by_clearing(context: Context, goal: Term) -> Step | None:
     facts, search = facts_about(context, goal), context.search
-    asked, unknowns = ("rational", goal, *facts), len(unknowns_in(goal, *facts))
+    asked, unknowns = (
+        ("rational", goal, _PIECES[context.effort], *facts),
+        len(unknowns_in(goal, *facts)),
+    )
     if asked in search.failures or unknowns > MAX_UNKNOWNS + 1:
         return None
     step = None if seems_false(facts, goal) else _refuted(context, facts, goal)
@@ -74,7 +77,7 @@ def _refuted(context: Context, facts: list[Term], goal: Term) -> Step | None:
     for highest in 1, None:
         system = System(ring, rows)
         system.eliminate(highest)
-        orderings = Orderings(ring, system.rows, _PIECES, context.search.tick)
+        orderings = Orderings(ring, system.rows, _PIECES[context.effort], context.search.tick)
         if orderings.terms <= _MAX_TERMS and (step := orderings.refute()):
             return context.conclude(goal, step, *denominators.steps)
         if all(row.relation != "eq" for row in system.rows):

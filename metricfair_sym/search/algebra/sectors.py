@@ -21,7 +21,7 @@ from .conflicts import Addend, SignedForm, by_coefficients, by_multipliers, touc
 _PIECE = 100  # terms, in a sector that counts as one more piece
 _MAX_ROUNDS = 6
 _OVERRUN = 3  # times the pieces allowed, within a round, which goes on while its sectors succeed
-_PROGRAM = 3  # the cost of a linear program, in sectors of its size
+_PROGRAM = 3  # the cost of finding a multiplier, in sectors of that size
 
 
 class Placement(NamedTuple):
@@ -159,7 +159,7 @@ class Subdivision:
             if all(value == 0 if sign == "eq" else value > 0 for value, sign in centre):
                 return False
             if rounds:
-                self.pieces -= _PROGRAM * cost
+                self.pieces -= _PROGRAM * cost * (len(forms) - 1)
                 sector.conflict = by_multipliers(forms, strict)
                 if sector.conflict:
                     return True
