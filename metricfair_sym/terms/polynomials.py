@@ -20,6 +20,7 @@ def magnitude(number: Number) -> Number:
 
 
 UNIT = constant(1)
+_LONG = 64  # terms
 
 
 def scaled(polynomial: Polynomial, factor: Number) -> Polynomial:
@@ -73,8 +74,12 @@ def term_of(ring: Ring, polynomial: Polynomial) -> Term:
         factors = factors if size == 1 and factors else [num(size), *factors]
         return nested("mul", factors)
 
+    ordered = sorted(polynomial.items(), key=lambda m: (m[1] < 0, -len(m[0]), m[0]))
+    if len(ordered) > _LONG:  # one long chain of additions takes quadratic time to expand
+        halves = ordered[: len(ordered) // 2], ordered[len(ordered) // 2 :]
+        return make("add", *[term_of(ring, dict(half)) for half in halves])
     total: Term | None = None
-    for monomial, c in sorted(polynomial.items(), key=lambda m: (m[1] < 0, -len(m[0]), m[0])):
+    for monomial, c in ordered:
         part = monomial_term(monomial, magnitude(c))
         if total is None:
             total = part if c > 0 else make("neg", part)

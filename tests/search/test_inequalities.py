@@ -7,8 +7,11 @@ from math import prod
 import pytest
 from support import prove
 
+from metricfair_sym.kernel.polynomials import Ring
+from metricfair_sym.kernel.terms import var
 from metricfair_sym.search.algebra.conflicts import SignedForm, by_multipliers, touching_point
 from metricfair_sym.search.algebra.sectors import Subdivision
+from metricfair_sym.terms.polynomials import term_of
 
 
 def positive(names):
@@ -155,3 +158,12 @@ def test_a_square_settles_a_form_that_vanishes_along_a_curve():
 def test_the_one_point_of_equality_is_found():
     form = {(2, 0, 0): -1, (1, 0, 1): 4, (0, 2, 0): -1, (0, 1, 1): 6, (0, 0, 2): -13}
     assert touching_point([SignedForm(form, "lt")], [0, 1, 2]) == {0: 2, 1: 3, 2: 1}
+
+
+def test_a_long_polynomial_makes_a_shallow_term():
+    ring = Ring()
+    x = ring.atom(var("x"))
+    polynomial = {(x,) * n: (-1) ** n * (n + 1) for n in range(300)}
+    term = term_of(ring, polynomial)
+    assert ring.polynomial(term) == polynomial
+    assert term.depth < 100
