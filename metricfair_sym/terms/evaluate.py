@@ -296,24 +296,21 @@ def _unrolled(fold: Term, individuals: tuple[Term, ...]) -> Unrolled:
 
 @lru_cache(maxsize=512)
 def _highest(fold: Term, individuals: tuple[Term, ...]) -> int | None:
+    if not is_closed(fold):
+        return None
     low, high = numeric_ends(fold) or (0, 0)
     evaluator, enclosures = Evaluator(individuals), Enclosures(PRECISIONS[0], {})
-    items = (
-        {i: apply(fold.args[2], num(i)) for i in range(low, high + 1)} if is_closed(fold) else {}
-    )
+    items = {i: evaluator.simplified(apply(fold.args[2], num(i))) for i in range(low, high + 1)}
     try:
-        try:
-            ends = {i: enclosures.of(item) for i, item in items.items()}
-        except Rejected:
-            ends = {i: enclosures.of(evaluator.simplified(item)) for i, item in items.items()}
+        ends = {i: enclosures.of(item) for i, item in items.items()}
     except Rejected:
         return None
-    floor_ = max([each[0] for each in ends.values()], default=0)
-    best, *rivals = [i for i in ends if ends[i][1] >= floor_] or [None]
+    reached = max(each[0] for each in ends.values())
+    best, *rivals = [i for i in ends if ends[i][1] >= reached]
     for rival in rivals:
-        if best is not None and rival is not None and items[rival] is not items[best]:
-            beaten = evaluator.truth(make("lt", items[best], items[rival]))
-            best = None if beaten is None else rival if beaten else best
+        if (beaten := evaluator.truth(make("lt", items[best], items[rival]))) is None:
+            return None
+        best = rival if beaten else best
     return best
 
 

@@ -24,6 +24,12 @@ NEIGHBOURS = [
     ("", "sum(i in 1..200: (1/2)^i) < 1", "sum(i in 1..200: (1/2)^i) = 1"),
     ("", "sum(i in 1..99: sqrt(i + 1) - sqrt(i)) = 9", "sum(i in 1..99: sqrt(i)) > 662"),
     ("", "sum(i in 1..150: if i <= 80 then 2 else 1) = 230", "sum(i in 1..150: min(i, 2)) = 300"),
+    (
+        "",
+        "sum(i in 1..100: if whole(i/2) then i else 0) = 2550",
+        "sum(i in 1..100: if whole(i/3) then 1 else 0) = 34",
+    ),
+    (written("x# >= 0", " and ") + f" and {X} = 14", f"{PRODUCT} <= 1", f"{PRODUCT} < 1"),
     ("", "prod(i in 1..99: 1 + 1/i) = 100", "prod(i in 1..99: 1 + 1/i) > 100"),
     ("", "max(i in 1..400: i*(91 - i)) = 2070", "max(i in 1..400: i*(91 - i)) > 2070"),
     ("", "min(i in 1..400: i + 1000/i) > 63", "min(i in 1..400: i + 1000/i) > 63.25"),

@@ -96,7 +96,7 @@ def _rounded(value: Term) -> Term:
     parts = by_monomial(value)
     if not parts:
         return value
-    near = {c: num(sum(ends) / 2) for c in parts.values() if (ends := bracket(c))}
+    near = {c: num((ends[0] + ends[1]) / 2) for c in parts.values() if (ends := bracket(c))}
     near |= {c: c for c in parts.values() if c.op == "num" and not c.data.denominator >> 64}
     return nested("add", [make("mul", near.get(c, c), m) for m, c in parts.items()])
 

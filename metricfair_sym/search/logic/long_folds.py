@@ -78,8 +78,8 @@ class _Unroller:
         if not facts:
             return self.context.conclude(equation, *self.steps)
         general = make("forall", lam(BLOCK, make("implies", make("and", *facts), equation)))
-        step = self.context.conclude(body_at(general, BLOCK), *self.steps)
-        return step and generalized(step, general, BLOCK)
+        proof = self.context.conclude(body_at(general, BLOCK), *self.steps)
+        return proof and generalized(proof, general, BLOCK)
 
     def _extended(self, total: Term, earlier: Term, item: Term) -> Term:
         return lam(_HOLE, make("eq", total, nested(JOINS[self.fold.op], [earlier, item])))

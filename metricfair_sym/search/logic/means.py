@@ -9,14 +9,15 @@ from itertools import accumulate
 from ...kernel.logic import negate
 from ...kernel.polynomials import Ring, constant
 from ...kernel.rules import Step
-from ...kernel.terms import ONE, ZERO, Term, make, num, subterms
+from ...kernel.terms import ONE, ZERO, Term, make, num, subterms, var
 from ...tactics.arithmetic import Row, Summand, arithmetic, linear, trichotomy
+from ...tactics.propositional import must_conclude
 from ...tactics.steps import axiom, rule
 from ...terms.literals import flatten
 from ...terms.nests import nested, operands
 from ...terms.parts import MANY
 from ..core.context import Context
-from ..core.generalize import hiding
+from ..core.generalize import hiding, specialised
 
 
 def by_mean_of_factors(context: Context, goal: Term) -> Step | None:
@@ -39,24 +40,23 @@ def _from_means(
             break
     else:
         return None
-    mean = make("exp", make("div", make("log", product), num(len(factors))))
-    bound = make("le", make("mul", num(len(factors)), mean), total)
-    positive = make("lt", ZERO, product)
+    count, positive = len(factors), make("lt", ZERO, product)
+    mean, bound, power = _comparisons(count, product, total)
     known = [make(relation, ZERO, each) for each in (product, total)]
-    known.append(bound if relation == "lt" else make("implies", positive, bound))
     about = [each for each in context.facts if not {product, total}.isdisjoint(subterms(each))]
-    step = hiding(
-        replace(context.only([*about, *known]), effort=max(context.effort, 1)),
-        goal,
-        [product, total],
-    )
-    if step is None:
+    outer = replace(context.only([*about, *known]), effort=max(context.effort, 1))
+    # A goal with a root or a logarithm wants the geometric mean, and any other its power.
+    form = bound if any(map(_is_root_or_log, subterms(goal))) else power
+    fact = form if relation == "lt" else make("implies", positive, form)
+    if (step := hiding(outer.assume(fact), goal, [product, total])) is None:
         return None
-    steps: list[Step | None] = [
-        *signed,
-        _sign_of(known[0], signs),
-        linear(negate(known[1]), *signs),
-    ]
+    steps: list[Step | None] = [*signed, _sign_of(known[0], signs)]
+    steps.append(linear(negate(known[1]), *signs))
+    if form is power:
+        steps += [
+            _raised(context, count, product, total),
+            linear(make("lt", total, ZERO), known[1]),
+        ]
     for n, each in enumerate(factors) if relation == "le" else ():
         others = nested("mul", [*factors[:n], *factors[n + 1 :]])
         summands = (ONE, ONE, (0,)), (ONE, others, (1,))
@@ -64,7 +64,42 @@ def _from_means(
         steps += [trichotomy(each, ZERO)]
     inner = context.only([make("lt", ZERO, each) for each in factors])
     steps.append(inner.conclude(bound, *_tangents(context, factors, mean, bound)))
-    return context.conclude(goal, step, context.conclude(known[2], *steps), *steps)
+    return context.conclude(goal, step, context.conclude(fact, *steps), *steps)
+
+
+def _is_root_or_log(term: Term) -> bool:
+    if term.op == "pow":
+        return term.args[1].op != "num" or term.args[1].data.denominator > 1
+    return term.op in ("log", "sqrt")
+
+
+def _comparisons(count: int, product: Term, total: Term) -> tuple[Term, Term, Term]:
+    """The geometric mean, the inequality for it, and that inequality raised to the power."""
+    mean = make("exp", make("div", make("log", product), num(count)))
+    power = make("pow", make("div", total, num(count)), num(count))
+    return mean, make("le", make("mul", num(count), mean), total), make("le", product, power)
+
+
+def _raised(context: Context, count: int, product: Term, total: Term) -> Step:
+    """From one inequality to the other, in two variables so that no sum is multiplied out."""
+    u, v, ring = var("#product"), var("#total"), Ring()
+    mean, bound, power = _comparisons(count, u, v)
+    exponent, average = mean.args[0], power.args[1].args[0]
+    given = [make("lt", ZERO, u), make("le", ZERO, v), bound]
+    signs = [make("le", ZERO, mean), make("le", ZERO, average), make("le", mean, average)]
+    steps = context.only(given).aside().prove_all(signs) or []
+    of_mean, of_average, first = [Row.of(ring, each) for each in signs]
+    reached = first
+    for k in range(2, count + 1):
+        split = axiom("exp_of_sum", make("mul", num(k - 1), exponent), exponent)
+        claim = make("le", split.clause[0].args[0], make("pow", average, num(k)))
+        rows = [Row.of(ring, each) for each in (negate(claim), split.clause[0])]
+        products = [rows[:1], rows[1:], [reached, of_mean], [first, *[of_average] * (k - 1)]]
+        steps += [split, arithmetic(ring, [Summand(1, tuple(each)) for each in products])]
+        reached = Row.of(ring, claim)
+    undone = axiom("exp_of_log", u)
+    steps += [undone, linear(negate(power), reached.formula, undone.clause[-1])]
+    return specialised(must_conclude([power], steps, given), {u: product, v: total})
 
 
 def _sign_of(claim: Term, signs: Sequence[Term]) -> Step:

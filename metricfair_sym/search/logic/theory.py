@@ -16,13 +16,14 @@ from ...kernel.limits import Rejected
 from ...kernel.logic import negate
 from ...kernel.polynomials import Ring, combine, value_of
 from ...kernel.rules import Step
-from ...kernel.terms import FOLDS, ONE, REAL, ZERO, Number, Term, make, num
-from ...tactics.arithmetic import equation_from, trichotomy
+from ...kernel.terms import FOLDS, ONE, REAL, ZERO, Number, Term, make, num, var
+from ...tactics.arithmetic import equation_from, linear, trichotomy
 from ...tactics.propositional import Known, Promise
 from ...tactics.steps import axiom, rule
 from ...terms.literals import is_comparison
 from ...terms.polynomials import atoms_of, content, degree, scaled, term_of
 from ..core.context import Context
+from ..core.generalize import specialised
 from .equality import equalities, places
 from .exponentials import Exponentials
 from .recursion import Unfolding
@@ -37,6 +38,19 @@ def whole_step(ring: Ring, term: Term) -> Step | None:
     if any(coefficient.denominator != 1 for coefficient in polynomial.values()):
         return None
     return rule("whole", term, tuple(ring.atoms[atom] for atom in atoms_of(polynomial)))
+
+
+def _never_whole(ring: Ring, term: Term) -> list[Step]:
+    """That a term such as `n + 1/2` is not whole if its atoms are."""
+    polynomial = ring.polynomial(term)
+    fraction = polynomial.get((), 0) % 1
+    if not fraction or any(c.denominator != 1 for m, c in polynomial.items() if m):
+        return []
+    rest = term_of(ring, polynomial | {(): polynomial[()] - fraction})
+    x, atoms = var("#whole"), [ring.atoms[atom] for atom in atoms_of(polynomial)]
+    left = specialised(rule("whole", make("sub", x, rest), (x, *atoms)), {x: term})
+    cut = axiom("discrete", make("sub", term, rest))
+    return [left, cut, *map(linear, cut.clause[1:])]
 
 
 class Theory:
@@ -141,6 +155,8 @@ class Theory:
             self.add(*self.search.lemma("between_wholes", term, num(floor(value))))
         elif term not in self.terms and (step := whole_step(self.ring, term)):
             self.add(step)
+        elif value is None and (steps := _never_whole(self.ring, term)):
+            self.add(*steps)
 
     def saturate(self) -> None:
         """Add what relates one atom to another."""
