@@ -22,6 +22,7 @@ from ..kernel.terms import (
     Term,
     Type,
     apply,
+    bits,
     make,
     num,
     substitute,
@@ -32,13 +33,14 @@ from ..kernel.theorems import Model, Theorem, plain_sort
 from ..language.refinements import NEVER
 from ..terms.abbreviations import abbreviated
 from ..terms.constants import estimate
-from ..terms.evaluate import Evaluator, exact, tidied
+from ..terms.evaluate import PRECISIONS, Evaluator, enclosure, exact, is_long, tidied
 from ..terms.literals import body_at, quantifier, unfolded
 from ..terms.named import declared, free_variables, name_of, replace
 from ..terms.parts import as_written
 from ..terms.polynomials import atoms_of, magnitude, pseudo_divide, term_of
 from ..terms.recursion import Calls
 
+_MAX_BITS = 256  # of the exact value of a long fold, past which a decimal is shown
 _MAX_ROWS = 60
 _MAX_INDICES = 8  # a longer range is shown as its exceptions and a default
 
@@ -134,6 +136,19 @@ class Valuation:
         failing = sorted(parts, key=lambda part: self.truth(part) is not False)
         return self._culprits(failing[0]) if failing and self.truth(failing[0]) is not True else []
 
+    def _of_long_fold(self, side: Term) -> str | None:
+        """A decimal for a side with a long fold, unless its exact value is short enough to read."""
+        closed = substitute(side, self.point)
+        if side.type != REAL or not any(map(is_long, subterms(closed))):
+            return None
+        written = self._evaluator.simplified(closed)
+        curved = any(each.op in ("sqrt", "exp", "log") for each in subterms(written))
+        value = None if curved else exact(written)
+        if value is not None and bits(value) <= _MAX_BITS:
+            return None
+        ends = enclosure(written, PRECISIONS[0])
+        return f"{ends[0]:.12g}" if ends else None
+
     def explained(self, false: Term, words: str) -> list[str]:
         """The comparison that makes a formula false, after these words, and then its sides."""
         lines = []
@@ -144,6 +159,9 @@ class Valuation:
                 if not _has_recursion(worded(culprit)):
                     lines.append(f"{words} {show(worded(culprit))}")
                 for side in () if worded(atom).op == "defined" else dict.fromkeys(atom.args):
+                    if decimal := self._of_long_fold(side):
+                        lines.append(f"{show(worded(side), 1)} is about {decimal}")
+                        continue
                     term, value = worded(side), self._at_point(side)
                     if show(term) != show(as_written(value)) and not _has_recursion(term, value):
                         lines.append(f"{show(term, 1)} = {_with_decimal(value)}")

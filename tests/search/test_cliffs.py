@@ -5,6 +5,7 @@ from fractions import Fraction
 import pytest
 
 import metricfair_sym as mf
+from metricfair_sym.cli import main
 from metricfair_sym.kernel.limits import allowance
 from metricfair_sym.kernel.terms import ONE, lam, make, num, var
 from metricfair_sym.terms.evaluate import MAX_TERMS, Evaluator, exact
@@ -72,3 +73,9 @@ def test_every_term_is_counted_once(count):
 
 def test_a_fold_past_the_limit_is_left_as_it_is():
     assert Evaluator().rewrite(harmonic(MAX_TERMS + 2)) is None
+
+
+@pytest.mark.slow
+def test_a_long_value_is_shown_as_a_decimal(capsys):
+    main(["prove", "sum(i in 1..1000: 1/i) < 2"])
+    assert "is about 7.48547086055" in capsys.readouterr().out
