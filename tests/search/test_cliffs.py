@@ -44,6 +44,7 @@ NEIGHBOURS = [
         f"{written('x#*y#')}^2 >= {SQUARES}*{written('y#^2')}",
     ),
     ("", f"{X} <= sqrt(14)*sqrt({SQUARES})", f"{X} <= sqrt(13)*sqrt({SQUARES})"),
+    ("", f"{written('#*x#')}^2 <= 1015*{SQUARES}", f"{written('#*x#')}^2 <= 1014*{SQUARES}"),
     (f"{X} = 1", f"{SQUARES} >= 1/14", f"{SQUARES} > 1/14"),
     (f"{X} = 0", f"{written('exp(x#)')} >= 14", f"{written('exp(x#)')} >= 14.01"),
     ("", f"abs({X}) <= {written('abs(x#)')}", f"abs({X}) >= {written('abs(x#)')}"),

@@ -7,6 +7,7 @@ from fractions import Fraction
 from math import inf
 
 from ...deferred import numpy
+from ...kernel.limits import TooLarge, allowance
 from ...kernel.polynomials import Ring
 from ...kernel.terms import Number, Term, subterms
 from ...terms.floats import Array, Floats
@@ -16,6 +17,7 @@ from ...terms.polynomials import atoms_of, degree
 
 _SIMPLE = "0 1 1/2 2 -1 1/4 3/4 1/3 2/3 3 -1/2 -2 3/2 4 1/10 9/10 5 10 -3 -10 1/100 100"
 SIMPLE = [Fraction(each) for each in _SIMPLE.split()]
+WORK_TO_EXPAND = 300_000
 _EXTREME = [Fraction(sign * 10**n, 10**6) for n in (0, 2, 3, 9, 10, 12) for sign in (1, -1)]
 
 
@@ -90,6 +92,29 @@ def level_points(formula: Term, variables: Sequence[Term], count: int) -> Iterat
     hits = dict.fromkeys(tuple(picks[:, n]) for n in numpy.flatnonzero(margins >= 0)[:100])
     for hit in sorted(hits, key=sum):
         yield [values[n] for n in hit]
+
+
+def eigenvector_points(formula: Term, variables: Sequence[Term]) -> Iterator[list[Fraction]]:
+    """If the formula ends in a quadratic form's sign, points on the axis where that is highest."""
+    ring, last = Ring(), flatten([formula])[-1:]
+    if not last or last[0].op not in ("le", "lt"):
+        return
+    try:
+        with allowance(WORK_TO_EXPAND):
+            gap = ring.difference(last[0].args[1], last[0].args[0])
+    except TooLarge:
+        return
+    places = {ring.atom(each): n for n, each in enumerate(variables)}
+    if degree(gap) != 2 or not places.keys() >= {*atoms_of(gap)}:
+        return
+    form = numpy.zeros((len(variables), len(variables)))
+    for monomial, coefficient in gap.items():
+        if len(monomial) == 2:
+            form[places[monomial[0]], places[monomial[1]]] = _float(coefficient)
+    heights, axes = numpy.linalg.eigh(form + form.T)
+    axis = axes[:, -1] / max(axes[:, -1], key=abs)
+    for scale in (10, 100, 10**4, 10**6) if heights[-1] > 0 else ():
+        yield [Fraction(round(scale * each)) for each in axis]
 
 
 def _float(value: Number | float) -> float:

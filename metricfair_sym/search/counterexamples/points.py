@@ -15,7 +15,14 @@ from ...terms.literals import flatten
 from ...terms.parts import unknowns_in
 from ...terms.precise import seems_at
 from ..core.context import Context
-from ..core.sampling import SIMPLE, climbed_points, complexity, level_points, simple_points
+from ..core.sampling import (
+    SIMPLE,
+    climbed_points,
+    complexity,
+    eigenvector_points,
+    level_points,
+    simple_points,
+)
 from . import nearby
 from .equations import Valuation, on_equations, solve_linear
 from .models import z3_points
@@ -145,10 +152,11 @@ def sampled_solutions(context: Context, formula: Term, *, climbing: bool) -> Ite
 
 
 def level_solutions(context: Context, formula: Term) -> Iterator[Valuation]:
-    """Points with few distinct values at which a formula in many unknowns holds."""
+    """For many unknowns: points with few distinct values, or on an axis of a quadratic form."""
     reduced, solved = solve_linear(formula)
     variables = unknowns_in(reduced)
-    samples = islice(level_points(reduced, variables, 4000), 6) if variables else ()
+    level = islice(level_points(reduced, variables, 4000), 6)
+    samples = chain(level, eigenvector_points(reduced, variables)) if variables else ()
     for values in context.search.guesses("sampling", samples):
         if _holds(reduced, point := nearby.point_of(variables, values)):
             yield _completed(formula, point, solved)

@@ -19,8 +19,8 @@ from ...terms.nests import nested, operands
 from ...terms.polynomials import atoms_of, degree, pseudo_divide, quotient, scaled
 from ..core.context import Context
 from ..core.generalize import hiding
+from ..core.sampling import WORK_TO_EXPAND
 
-_WORK_TO_EXPAND = 300_000
 _MAX_BLOCK = 120
 _MAX_FACTORS = 8
 _MAX_SPLITS = 3
@@ -29,7 +29,7 @@ Gram = dict[Monomial, dict[Monomial, Fraction]]
 
 
 def _comparisons(ring: Ring, facts: Sequence[Term]) -> list[Row]:
-    with allowance(_WORK_TO_EXPAND):
+    with allowance(WORK_TO_EXPAND):
         return [Row.of(ring, each) for each in facts if is_comparison(each)]
 
 
