@@ -80,6 +80,14 @@ def _hard(when: Callable[..., Any]) -> Callable[..., bool]:
     return lambda c, goal: c.calculus and c.effort >= 1 and not c.side and bool(when(goal))
 
 
+def _before_substituting(context: Context, goal: Term) -> bool:
+    """Naming one logarithm alone would leave the other functions to a long search."""
+    if context.effort or not context.calculus or all(t.op != "log" for t in subterms(goal)):
+        return False
+    hard = prover.is_worth_reducing(context, goal) and not context.aside().prove(goal)
+    return bool(hard and abstraction.has_unrelated_parts(goal))
+
+
 # In each condition, `c` is the context and the other argument is the problem.
 SCHEDULE: Schedule = {
     # A formula, to be proved from the context's facts.
@@ -105,6 +113,7 @@ SCHEDULE: Schedule = {
         Attempt("witness", functions.by_classifier, functions.asks_for_a_classifier),
         Attempt("events", functions.at_indicators, functions.facts_about_events),
         Attempt("splitting", by_parts, prover.is_worth_reducing),
+        Attempt("abstraction", abstraction.by_bounds, _before_substituting),
         Attempt("substitution", by_new_variables, prover.is_worth_reducing),
         Attempt("monotonicity", by_monotonicity, prover.is_worth_reducing),
         Attempt("termwise", series.by_special_term, series.special_term),

@@ -43,6 +43,7 @@ PRECISIONS = (20, 80, 400)
 MAX_RANGE = 300
 MAX_TERMS = 10_000  # after the first, in a fold with numeric ends and in those within it
 SHORT = 16  # up to so many terms or values are taken one at a time
+_MAX_EXPANDED = 500  # the highest power of an irrational or unknown base that is multiplied out
 _DEEP = 40  # from this depth, an enclosure costs less than an exact value
 MAX_OPEN_COUNT = 8  # of a recursion with unknowns in it, which may double at each step
 
@@ -68,7 +69,9 @@ def exact(term: Term) -> Number | None:
 def _is_vast(term: Term) -> bool:
     """Whether it has a power with too many digits, which is slow to find out by trying."""
     if term.op == "pow" and term.args[1].op == "num" and term.args[1].data.denominator == 1:
-        return abs(term.args[1].data) > MAX_BITS and exact(term.args[0]) not in (0, 1, -1)
+        size: Number = abs(term.args[1].data)
+        base = exact(term.args[0]) if size > _MAX_EXPANDED else 1
+        return base is None or (size > MAX_BITS and base not in (0, 1, -1))
     return (
         term.op in ("add", "sub", "mul", "div")
         and term.depth < 20

@@ -3,6 +3,9 @@
 import pytest
 from support import prove
 
+from metricfair_sym.kernel.terms import make, num
+from metricfair_sym.terms.evaluate import exact
+
 pytestmark = pytest.mark.slow
 
 
@@ -36,6 +39,12 @@ IMPLICIT = {
 }
 ABSTRACTED = {
     "composition": (PRIVATE, f"{LOSS} + k*eps*(exp(eps) - 1) <= {{}}*{LOSS}", "2", "1.1"),
+    "composition_by_its_total": (
+        "0 < e < 1 and k >= 1 and 0 < delta <= 1/4 and eps = e/(3*sqrt(2*k*log(1/delta)))",
+        f"{LOSS} + k*eps*(exp(eps) - 1) <= e/{{}}",
+        "2",
+        "3",
+    ),
     "either_side": ("a > 0 and b > 0", "{}*a*log(1 + b) <= sinh(a*b)", "1", "1.01"),
     "order": (
         "a >= b >= c > 0 and {}",
@@ -67,3 +76,9 @@ def test_a_near_miss_is_refuted(name):
 )
 def test_the_method_is_named(name, method):
     assert prove(*stated(name, true=True)).found_by == method
+
+
+def test_a_high_power_of_an_irrational_is_not_multiplied_out():
+    base = make("add", num(1), make("sqrt", num(2)))
+    assert exact(make("pow", base, num(20_000))) is None
+    assert exact(make("pow", num(2), num(1000))) == 2**1000

@@ -41,6 +41,10 @@ TRUE = {
         "n >= 2 and c = sum(i in 1..n: x(i)) and (forall i in 1..n: x(i) > 0)",
         "sum(i in 1..n: x(i)/(c - x(i))) >= n/(n - 1)",
     ),
+    "tangent_at_a_given_mean": (
+        "n >= 2 and sum(i in 1..n: x(i)) = 1 and (forall i in 1..n: x(i) > 0)",
+        "sum(i in 1..n: x(i)/(3 - x(i))) >= n/(3*n - 1)",
+    ),
     "tangent_at_a_mean_of_squares": (
         "n >= 1 and c = sum(i in 1..n: x(i)^2) and c > 0",
         "sum(i in 1..n: x(i)^4/(c + x(i)^2)) >= c/(n + 1)",

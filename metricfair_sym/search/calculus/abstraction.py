@@ -6,6 +6,7 @@ All that is kept of each part is a polynomial bound, or its sign and its place a
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise, permutations, product
 from math import factorial, inf, isfinite
@@ -138,7 +139,10 @@ def _enclosures(region: Region, function: Term, side: int) -> Iterator[_Enclosur
         make("pow", make("sub", _T, centre), num(n)) if n else ONE for n in range(_MAX_ORDER + 1)
     ]
     terms = [ZERO, *[make("mul", num(c), p) for c, p in zip(coefficients, powers, strict=False)]]
-    for order in range(len(coefficients) + 1 if len(grid) else 0):
+    orders = list(range(len(coefficients) + 1 if len(grid) else 0))
+    if coefficients[:1] == [0] and low <= centre.data <= high:  # a number would miss its zero
+        orders = [*orders[1:], *orders[:1]]
+    for order in orders:
         power, head = powers[order], nested("add", terms[: order + 1])
         signs = numpy.sign(floats.value(power))
         if numpy.min(signs) == numpy.max(signs):
@@ -189,8 +193,8 @@ def _chosen(region: Region, gap: Term, functions: Sequence[Term]) -> _Choice | N
     for function in functions:
         argument = _argument(function)
         if argument.op == "var" and not occurs(argument, swap(gap, function, _T)):
-            first = [next(_enclosures(region, function, side), None) for side in (1, -1)]
-            kept += [each for each in first if each and not each.polynomial.mask]
+            both = [each for side in (1, -1) for each in _enclosures(region, function, side)]
+            kept += dict.fromkeys(each for each in both if not each.polynomial.mask)
             others = [swap(fact, function, _T) for fact in region.facts]
             if all(unknowns_in(f) == [argument] for f in others if occurs(argument, f)):
                 continue
@@ -225,15 +229,17 @@ def _proof(context: Context, enclosure: _Enclosure, parts: Sequence[Term]) -> St
 
 
 def has_unrelated_parts(goal: Term) -> bool:
-    """Whether it compares transcendental functions of several arguments."""
+    """Whether it has transcendental functions of several arguments, or of few of its variables."""
     if goal.op not in ("le", "lt") or not is_plain(goal):
         return False
     functions = _functions(goal)
-    return len(functions) <= _MAX_PARTS and len({*map(_argument, functions)}) > 1
+    arguments = {*map(_argument, functions)}
+    outside = {*unknowns_in(goal)}.difference(unknowns_in(*arguments))
+    return 0 < len(functions) <= _MAX_PARTS and (len(arguments) > 1 or len(outside) > 1)
 
 
 def by_bounds(context: Context, goal: Term) -> Step | None:
-    context = context.only(filter(is_plain, context.facts))
+    context = replace(context, effort=max(context.effort, 1)).only(filter(is_plain, context.facts))
     if step := by_solving(context, goal, by_bounds):
         return step
     region, gap = Region(context, goal), make("sub", *goal.args[::-1])

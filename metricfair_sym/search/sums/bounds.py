@@ -6,7 +6,7 @@ All of this is numerical, and proves nothing.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import combinations, permutations, product
 from typing import NamedTuple
@@ -119,7 +119,8 @@ class Problem:
     def wider(self) -> Iterator[TermBound]:
         """Bounds that also draw on the facts' constants, and on each term's share of its sum."""
         for form, ends in product(self.forms, self.ranges):
-            dominant = self.nonnegative(self.own, ends)
+            nonnegative = [s for s in self.own if make("le", ZERO, s) in self.context.facts]
+            dominant = tuple(s for s in nonnegative if range_of(s) == ends)
             frame, basis = self.frame(ends), self._tangent_basis(form)
             yield from frame.fitted(form, basis, shares=True)
             if frame.scales:
@@ -127,11 +128,6 @@ class Problem:
                 yield from frame.fitted(form, scaled)
             if dominant:
                 yield from self.frame(ends, dominant=dominant).fitted(form, basis, shares=True)
-
-    def nonnegative(self, sums: Iterable[Term], ends: Range) -> tuple[Term, ...]:
-        """Those of some sums that are over a range, and are known to be at least 0."""
-        known = self.context.facts
-        return tuple(s for s in sums if range_of(s) == ends and make("le", ZERO, s) in known)
 
     def _tangent_basis(self, form: Term) -> list[Monomial]:
         gradient = [(x, m) for x in self.sums for m in slopes(form, x)]

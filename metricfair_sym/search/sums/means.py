@@ -41,7 +41,7 @@ def at_the_mean(problem: Problem, ends: Range) -> Iterator[TermBound]:
             divisors = [
                 t.args[1] for t in subterms(rise, start) if t.op == "div" and t.args[1].mask
             ]
-            dominant = problem.nonnegative([problem.sums[straight.total]], ends)
+            dominant = (problem.sums[straight.total],) * plain.samples.nonnegative(straight.term)
             frames = dict.fromkeys([plain, problem.frame(ends, dominant=dominant)])
             for frame, sign in product(frames, (1, -1)):
                 factors = {c: f if sign > 0 else make("neg", f) for c, f in line.items()}

@@ -210,7 +210,7 @@ def _at_index(context: Context, bound: TermBound) -> Step | None:
 
 def _below(outer: Context, inner: Context, fold: Term, i: Term) -> tuple[Term, Step | None]:
     """That a term is less than its sum, or else at most that, with the proof."""
-    if make("lt", ZERO, fold) in outer.facts and (step := strictly_below_sum(inner, fold, i)):
+    if step := strictly_below_sum(inner, fold, i):
         return make("lt", term_at(fold, i), fold), step
     return make("le", term_at(fold, i), fold), below_sum(outer, fold, i)
 

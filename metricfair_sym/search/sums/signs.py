@@ -136,7 +136,8 @@ def terms_of_sums(context: Context, goal: Term) -> list[tuple[Term, Term]]:
         return []
     calls = {each for each in atoms_in(goal) if each.op == "app"}
     indices = dict.fromkeys(t.args[1] for t in atoms_in(goal) if t.op == "app")
-    named = [f for f in context.facts if f.op == "eq" and {*unknowns_in(f)} & {*unknowns_in(goal)}]
+    equations = [f for f in context.facts if f.op == "eq"]
+    named = [f for f in equations if context.effort or {*f.args} & {*unknowns_in(goal)}]
     return [
         (fold, i)
         for i in indices
