@@ -189,7 +189,7 @@ def _chosen(region: Region, gap: Term, functions: Sequence[Term]) -> _Choice | N
     A function of a variable that is in no other part of the gap only takes that variable's place,
     so it is given the numbers that bound it.
     """
-    kept, options = [], []
+    kept, options = list[_Enclosure](), []
     for function in functions:
         argument = _argument(function)
         if argument.op == "var" and not occurs(argument, swap(gap, function, _T)):
