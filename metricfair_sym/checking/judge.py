@@ -24,9 +24,10 @@ from .counterexample import Counterexample
 from .decide import Decider, Finding
 from .opinion import second_opinion
 from .results import FAILED, Result, StepResult
+from .step_prover import WRITTEN
 from .store import Evidence
 from .values import Given
-from .walk import WRITTEN, Walk, cites_unproved, is_slip, listed
+from .walk import Walk, cites_unproved, is_slip, listed
 
 
 def _lack(lemma: Lemma) -> str | None:

@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..checking.results import FAILED, UNDECIDED, Result, StepResult
-from ..checking.walk import WRITTEN, is_slip
+from ..checking.step_prover import WRITTEN
+from ..checking.walk import is_slip
 from ..errors import InputError, Place
 from ..kernel.limits import allowance
 from ..report.terminal import failure_lines

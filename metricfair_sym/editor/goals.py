@@ -8,7 +8,7 @@ from typing import Any
 
 from ..checking.holes import Hole
 from ..checking.results import Result, StepResult
-from ..checking.walk import WRITTEN
+from ..checking.step_prover import WRITTEN
 from ..kernel.limits import allowance
 from ..language.plan import Block, Claim, Fact, Lemma
 from .diagnostics import explanation

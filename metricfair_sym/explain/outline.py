@@ -9,7 +9,7 @@ from itertools import groupby
 from ..checking.assemble import CoreFacts
 from ..checking.identities import is_expansion
 from ..checking.results import FAILED, Result, StepResult, Verdict
-from ..checking.walk import WRITTEN
+from ..checking.step_prover import WRITTEN
 from ..checking.wording import Wording
 from ..kernel.meaning import conjuncts, sequent
 from ..kernel.terms import FALSE, ZERO, Term, make
