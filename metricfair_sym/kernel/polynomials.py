@@ -86,8 +86,9 @@ class Ring:
     def polynomial(self, term: Term) -> Polynomial:
         found = self._polynomials.get(term)
         if found is None:
-            self._polynomials[term] = found = self._expand(term)
-            self.size += 1 + _cost(found)
+            found = self._expand(term)
+            self.size += 1 + _cost(found)  # first, so that what is too large is not kept
+            self._polynomials[term] = found
         return found
 
     def difference(self, left: Term, right: Term) -> Polynomial:

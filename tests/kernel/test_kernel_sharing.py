@@ -8,6 +8,7 @@ from kernel_builders import definition, nat, real, rejected, statement, step, t,
 
 from metricfair_sym.kernel import terms
 from metricfair_sym.kernel.certificate import Certificate
+from metricfair_sym.kernel.limits import MAX_BITS
 from metricfair_sym.kernel.meaning import sequent
 from metricfair_sym.kernel.polynomials import common_ring
 from metricfair_sym.kernel.terms import TRUE, var
@@ -63,3 +64,10 @@ def test_a_step_is_judged_alike_before_and_after_the_ring_is_renewed():
         full = common_ring()
         full.size = 10**9
         assert common_ring() is not full
+
+
+def test_a_number_past_the_limit_is_rejected_each_time():
+    long = terms.num(2 ** (MAX_BITS // 2 + 1))
+    for _ in range(2):
+        with rejected("more digits"):
+            step("identity", t("mul", long, long), t("mul", long, long))
