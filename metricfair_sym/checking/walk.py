@@ -106,8 +106,10 @@ class Walk:
                 )
         if block.written:
             if inside and not any(is_slip(part) for part in inside):
-                with suppress(Overdue):
-                    result = self._false_anyway(block, first) or result
+                try:
+                    result = self._false_anyway(block, first, result)
+                except Overdue:
+                    self.decider.overdue()
             self.written.insert(written, result)
 
     @untimed()
@@ -122,15 +124,15 @@ class Walk:
         self._drawn_on[block.fact] = block.inner
         return assemble(block, self.proofs)
 
-    def _false_anyway(self, block: Block, first: int) -> StepResult | None:
+    def _false_anyway(self, block: Block, first: int, otherwise: StepResult) -> StepResult:
         """A `have` whose proof does not close may be false itself, and then that is the fault."""
         claim = Claim(block.fact, "have", block.scope)
         finding = self.prover.ask(claim, claim.fact.formula, "counterexample", proving=False)
         if finding.verdict not in FAILED:
-            return None
-        self.parts[first:] = [part for part in self.parts[first:] if part in self.written]
-        self.parts.append(self._failed(claim, finding))
-        return self.parts[-1]
+            return otherwise
+        failed = self._failed(claim, finding)
+        self.parts[first:] = [*[p for p in self.parts[first:] if p in self.written], failed]
+        return failed
 
     # Claims
 
@@ -140,6 +142,7 @@ class Walk:
         try:
             result = self._decide(claim)
         except Overdue:
+            self.granted.discard(claim.fact)  # its fault goes unreported, so it stays in doubt
             result = StepResult(claim.fact.place, "unknown", self.decider.overdue().reason)
         if claim.fact in self._drawn_on:
             free = before - clock.left if result.found_by == STORED else FREE_SHARE * clock.timeout

@@ -5,7 +5,7 @@ from support import PATIENCE
 
 import metricfair_sym as mf
 from metricfair_sym.best import bracket
-from metricfair_sym.checking import decide, opinion
+from metricfair_sym.checking import decide, opinion, walk
 from metricfair_sym.compose import decide as composing
 from metricfair_sym.kernel.limits import Overdue, spend
 from metricfair_sym.search.workers import pool
@@ -72,3 +72,15 @@ def test_endless_work_on_a_constant_ends(monkeypatch):
     result = mf.best("c", "x*(1 - x) <= c", timeout=0.01)
     assert result.verdict == "unknown"
     assert "the time ran out" in result.message
+
+
+@pytest.mark.parametrize("inside", ["have x*(1/x) = 1", "hole"])
+def test_a_false_step_stays_open_if_time_runs_out_as_a_fault_is_reported(
+    check, monkeypatch, inside
+):
+    monkeypatch.setattr(walk, "Counterexample", overdue)
+    (result,) = check(
+        f"lemma a fix x : real show x*x >= 0 proof have x != 0 proof {inside} qed qed"
+    )
+    assert (result.verdict, result.timed_out) == ("unknown", True)
+    assert result.steps[0].verdict == "unknown"

@@ -164,3 +164,11 @@ def test_a_result_names_each_unproved_lemma_that_it_cites(check):
     result = check(text)["both"]
     assert result.verdict == "unknown"
     assert "`one` and `two`, which are not proved" in str(result.to_json())
+
+
+def test_a_false_step_whose_proof_is_open_is_itself_the_fault(check):
+    (result,) = check(
+        "lemma a fix x : real show x*x >= 0 proof\nhave x >= 1 proof\nhave x*x + 2 >= 0\nqed\nqed"
+    )
+    assert result.verdict == "flawed"
+    assert [(step.line, step.verdict) for step in result.steps] == [(2, "refuted"), (3, "proved")]
