@@ -142,7 +142,7 @@ class Walk:
         try:
             result = self._decide(claim)
         except Overdue:
-            self.granted.discard(claim.fact)  # its fault goes unreported, so it stays in doubt
+            self.prover.granted.discard(claim.fact)  # its fault is not reported, so it is in doubt
             result = StepResult(claim.fact.place, "unknown", self.decider.overdue().reason)
         if claim.fact in self._drawn_on:
             free = before - clock.left if result.found_by == STORED else FREE_SHARE * clock.timeout
