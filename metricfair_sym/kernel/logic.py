@@ -56,24 +56,23 @@ def contradictory(clauses: Sequence[Clause]) -> bool:
 
     The connectives are unfolded a level at a time, as the conflict is mostly near the surface.
     """
-    true: set[Term] = set()
+    false: set[Term] = set()
     unfolded: set[Term] = set()
     waiting: defaultdict[Term, list[set[Term]]] = defaultdict(list)
     while clauses:
         spend(2 * sum(map(len, clauses)) + len(clauses))
         for parts in clauses:
-            # What is left of a clause: the opposites of its literals that are not yet true.
-            left = set(map(negate, parts)) - true
-            for opposite in left:
-                waiting[opposite].append(left)
+            left = set(parts) - false
+            for part in left:
+                waiting[part].append(left)
             shortened = [left]
             for left in shortened:
                 if not left:
                     return True
                 if len(left) == 1:
-                    true.add(unit := negate(*left))
-                    for other in waiting.pop(unit, ()):
-                        other.remove(unit)
+                    false.add(opposite := negate(*left))
+                    for other in waiting.pop(opposite, ()):
+                        other.remove(opposite)
                         shortened.append(other)
         fresh = set(chain.from_iterable(clauses)) - unfolded
         unfolded |= fresh
