@@ -126,11 +126,13 @@ class Decider:
         share: float = 1,
         *,
         searching: bool = True,
+        guidance: Callable[[], dict[str, Any]] = dict,
         **asked: Any,
     ) -> Finding:
         """`note` says how it is asked, so that a stored answer is used for that question alone.
 
         It may take `share` of the time left, so that one stuck step does not starve the rest.
+        `guidance` gives more fields of the job, which are worked out only if there is a search.
         """
         for kept in note, f"{note} {_DOUBTED}":
             for certificate, entry in self.store.entries(statement, kept) if self.store else ():
@@ -140,7 +142,7 @@ class Decider:
         if not searching:
             return Finding(None, Answer())
         try:
-            return self._searched(statement, name, note, share, asked)
+            return self._searched(statement, name, note, share, guidance() | asked)
         except Overdue:
             return self.overdue()
 

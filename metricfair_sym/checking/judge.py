@@ -168,6 +168,9 @@ class Judge:
                 return argued
             cited.append(Cited(argued.name, example.argument.statement))
         note = "model " + ", ".join(show(each) for part in example.model for each in part)
+        stored = self._ask(statement, note, suffix, searching=False)
+        if stored.theorem:
+            return stored
         given = Given(self.lemma, example.model, statement.args[2])
         if fault := given.fault():
             return Result(self.lemma, message=fault)

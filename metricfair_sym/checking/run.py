@@ -36,6 +36,10 @@ THREADS = 2 * CORES  # they mostly wait for workers, so there are more than core
 Progress = Callable[[int, int], None]
 
 
+class _SearchNeeded(Exception):
+    """What is stored does not settle a result, so it is to be judged where others can go on."""
+
+
 def cited_by(lemma: Lemma) -> Iterator[Lemma]:
     for claim in lemma.proof.claims() if lemma.proof else ():
         sources = [each.source for each in claim.by or ()]
@@ -58,9 +62,10 @@ def _imported(module: Module) -> list[Lemma]:
 
 def _may_use_catalogue(lemma: Lemma) -> bool:
     """Unasked, that is. The library and the paper rest only on what they name, as a sheet does."""
+    if lemma.limits or lemma.module.in_library:
+        return False
     path = lemma.module.path
-    in_paper = path is not None and path.resolve().parent == SHIPPED / "paper"
-    return not (lemma.limits or lemma.module.in_library or in_paper)
+    return path is None or path.resolve().parent != SHIPPED / "paper"
 
 
 class Run:
@@ -81,6 +86,7 @@ class Run:
         self._results: dict[Lemma, Result] = {}
         self._stores: dict[Module, Store] = {}
         self._begun: set[Lemma] = set()
+        self._stored_only = False
         self._searches: ThreadPoolExecutor | None = None
         # Threads take turns, and pass the turn on only to wait: left to contend, they are slower.
         self._turn = threading.Condition(threading.RLock())
@@ -134,6 +140,9 @@ class Run:
         try:
             with allowance(float("inf")):
                 return Judge(lemma, decider, self.result, partial(self._hear, lemma)).run()
+        except _SearchNeeded:
+            self._begun.remove(lemma)
+            raise
         except BaseException:
             self._results[lemma] = Result(lemma, message="its check was interrupted")
             raise
@@ -148,6 +157,8 @@ class Run:
 
     def _search(self, job: Job) -> tuple[Answer, float]:
         """Give up the turn while a worker searches."""
+        if self._stored_only:
+            raise _SearchNeeded
         if self._searches is None:
             return race(job)
         future = self._submit(self._searches, job)
@@ -167,16 +178,39 @@ class Run:
         return result.theorem if result.verdict == "proved" else None
 
     def results(self, lemmas: Sequence[Lemma], progress: Progress | None = None) -> list[Result]:
+        distinct = list(dict.fromkeys(lemmas))
+        done = self._judge_stored(distinct, progress)
         with ThreadPoolExecutor(THREADS) as searches, ThreadPoolExecutor(THREADS) as threads:
             self._searches = searches
             try:
-                self._schedule(list(dict.fromkeys(lemmas)), threads, progress)
+                self._schedule(
+                    distinct[done:],
+                    threads,
+                    progress and (lambda more, _: progress(done + more, len(distinct))),
+                )
             except BaseException:
                 with POOL.interrupted():
                     threads.shutdown(cancel_futures=True)
                 raise
         self._searches = None
         return [self._results[lemma] for lemma in lemmas]
+
+    def _judge_stored(self, lemmas: Sequence[Lemma], progress: Progress | None) -> int:
+        """Judge them in this thread, up to the first that needs a search. Give their number.
+
+        Threads gain nothing until then, and each would expand the same polynomials again.
+        """
+        self._stored_only = True
+        try:
+            for done, lemma in enumerate(lemmas):
+                if progress:
+                    progress(done, len(lemmas))
+                self.result(lemma)
+        except _SearchNeeded:
+            return done
+        finally:
+            self._stored_only = False
+        return len(lemmas)
 
     def _schedule(
         self, lemmas: Sequence[Lemma], threads: ThreadPoolExecutor, progress: Progress | None
@@ -191,7 +225,7 @@ class Run:
         ready: list[int] = []
         started = 0
         for done in range(len(lemmas)):
-            if progress:
+            if progress and done:  # the caller tells of the start
                 progress(done, len(lemmas))
             for position in order.get_ready():
                 heapq.heappush(ready, position)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 from typing import Any
 
 from ..kernel.logic import literal, negate
@@ -10,7 +11,7 @@ from ..kernel.printing import show
 from ..kernel.rules import Step
 from ..kernel.terms import FALSE, Term
 from ..kernel.theorems import Theorem
-from ..language.plan import Block, Citation, Claim, Fact, Lemma, Premises
+from ..language.plan import Block, Claim, Fact, Lemma, Premises
 from ..search.core.job import Cited
 from ..terms.literals import flatten
 from ..terms.named import statement
@@ -67,35 +68,8 @@ class StepProver:
         ]
 
     def prove(self, claim: Claim, goal: Term, *extra: Term, **asked: Any) -> Finding:
-        reading, facts, named = (
-            CoreFacts(claim.scope.declarations),
-            self.facts(claim.scope),
-            self.named(claim),
-        )
-        granted = tuple(reading.meaning(each).value for each in extra)
-        tiers = [
-            (*self.hypotheses(claim, each), *granted)
-            for each in (self.firm(named), self.firm(facts), named)
-        ]
-        leading = {each.source for each in claim.lead}
-        lead = [f for f in facts if f.background or f in leading]
-
-        def values(citation: Citation) -> tuple[Term, ...]:
-            return tuple(reading.meaning(each).value for each in citation.arguments)
-
-        cited, instances = [], []
-        for citation in (*(claim.by or ()), *claim.lead):
-            source = citation.source
-            if isinstance(source, Lemma):
-                cited.append(Cited(source.name, source.statement, values(citation)))
-            elif source not in self.dropped:
-                instances += [(part, values(citation)) for part in reading.meaning(source.formula)]
-        method = claim.method and (
-            claim.method.name,
-            tuple(reading.meaning(a).value for a in claim.method.arguments),
-        )
-        as_asked = set(self.firm(named))
-        positions = [n for n, fact in enumerate(facts) if fact not in as_asked]
+        as_asked = set(self.firm(self.named(claim)))
+        positions = [n for n, fact in enumerate(self.facts(claim.scope)) if fact not in as_asked]
         reasons = [
             f"{getattr(c.source, 'name', '')}({', '.join(map(show, c.arguments))})"
             for c in claim.by or ()
@@ -103,24 +77,47 @@ class StepProver:
         note = " ".join(
             ["step", *map(str, positions), *reasons, claim.method.name if claim.method else ""]
         )
+        guidance = partial(self._guidance, claim, extra)
+        return self.ask(claim, goal, note.strip(), *extra, guidance=guidance, **asked)
+
+    def _guidance(self, claim: Claim, extra: Sequence[Term]) -> dict[str, Any]:
+        """What a search for a claim is told: its tiers, citations, method and leading facts."""
+        reading, facts, named = (
+            CoreFacts(claim.scope.declarations),
+            self.facts(claim.scope),
+            self.named(claim),
+        )
+        granted = tuple(reading.meaning(each).value for each in extra)
+        tiers = tuple(
+            (*self.hypotheses(claim, each), *granted)
+            for each in (self.firm(named), self.firm(facts), named)
+        )
+
+        def values(arguments: Iterable[Term]) -> tuple[Term, ...]:
+            return tuple(reading.meaning(each).value for each in arguments)
+
+        cited, instances = [], []
+        for citation in (*(claim.by or ()), *claim.lead):
+            source, at = citation.source, citation.arguments
+            if isinstance(source, Lemma):
+                cited.append(Cited(source.name, source.statement, values(at)))
+            elif source not in self.dropped:
+                instances += [(part, values(at)) for part in reading.meaning(source.formula)]
+        guidance: dict[str, Any] = {
+            "tiers": tiers,
+            "firm": tiers[1],
+            "cited": tuple(cited),
+            "instances": tuple(instances),
+            "method": claim.method and (claim.method.name, values(claim.method.arguments)),
+        }
+        leading = {each.source for each in claim.lead}
         if claim.kind == "qed" and not self.lemma.limits and not all(f.supposed for f in facts):
             # The author's steps come first, or a lemma of the library may pass them all by.
-            lead = [f for f in facts if f.background or f in leading or f not in self._assumed]
-            asked.setdefault("lead", self.hypotheses(claim, self.firm(lead)))
-        elif claim.lead:
-            asked.setdefault("lead", self.hypotheses(claim, self.firm(lead)))
-        return self.ask(
-            claim,
-            goal,
-            note.strip(),
-            *extra,
-            tiers=tuple(tiers),
-            firm=tiers[1],
-            cited=tuple(cited),
-            instances=tuple(instances),
-            method=method,
-            **asked,
-        )
+            leading.update(f for f in facts if f not in self._assumed)
+        elif not claim.lead:
+            return guidance
+        lead = [f for f in facts if f.background or f in leading]
+        return guidance | {"lead": self.hypotheses(claim, self.firm(lead))}
 
     def used_beyond(self, claim: Claim, step: Step, allowed: Sequence[Fact]) -> list[Fact]:
         """The facts that a step's own clause shows it to have used, apart from those allowed."""
@@ -136,5 +133,7 @@ class StepProver:
 
     def doubts(self, claim: Claim, theorem: Theorem) -> list[Fact]:
         """The failed steps on which a proof rests."""
+        if not self.blame:
+            return []
         doubtful = self.used_beyond(claim, theorem.proof, self.firm(self.facts(claim.scope)))
         return [cause for each in doubtful for cause in self.blame.get(each, ())]

@@ -238,7 +238,8 @@ class Walk:
 
     def _proved(self, claim: Claim, theorem: Theorem, answer: Answer) -> StepResult:
         place, self._drawn_on[claim.fact] = claim.fact.place, claim.scope
-        self.narrowing.nearby.note_used(self.prover.used_beyond(claim, theorem.proof, ()))
+        if self.narrowing.long:
+            self.narrowing.nearby.note_used(self.prover.used_beyond(claim, theorem.proof, ()))
         if self._in_doubt(claim, theorem):
             causes = _not_proved(self.prover.blame[claim.fact])
             hedge = "as far as the search can tell, " if claim.by is None else ""

@@ -90,8 +90,19 @@ def _parse(arguments: Sequence[str]) -> Options:
     return Options(**{key: bare(value) for key, value in vars(options).items()})
 
 
+def _leave_unfreed() -> None:
+    """Freeing each term at the end is slow, so hold them in a cycle that is never collected."""
+    kept: list[object] = [
+        vars(module).copy()
+        for name, module in list(sys.modules.items())
+        if name.startswith("metricfair_sym.")
+    ]
+    kept.append(kept)
+    gc.freeze()
+
+
 def run(arguments: Sequence[str]) -> int:
-    atexit.register(gc.freeze)  # nor need they be freed one by one at the end
+    atexit.register(_leave_unfreed)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # it reserves memory for each core
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")

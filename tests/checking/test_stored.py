@@ -134,3 +134,22 @@ def test_a_certificate_is_not_written_over_its_source(command, write):
     path = write(TEXT)
     assert command("check", path, "--certificate", path).code == 2
     assert path.read_text() == TEXT.lstrip()
+
+
+def test_stored_results_need_no_thread(check, monkeypatch):
+    check(TEXT)
+    monkeypatch.delattr("threading.Thread.start")
+    assert check(TEXT)[0].verdict == "proved"
+
+
+def test_a_search_may_begin_in_the_middle_of_a_stored_proof(check, searches):
+    first, last = "lemma first show 1 < 2\n", "lemma last show 2 < 3\n"
+    check(first + TEXT + last)
+    searches.clear()
+    seen = []
+    longer = TEXT.replace("qed", "  have y + x >= 2\nqed")
+    report = check(first + longer + last, progress=lambda *at: seen.append(at))
+    assert [each.verdict for each in report] == ["proved"] * 3
+    assert len(report[1].steps) == 2
+    assert len(searches) == 2  # for the new step, and for `qed`, which now has one more fact
+    assert seen == [(0, 3), (1, 3), (2, 3)]
