@@ -2,6 +2,7 @@
 
 import ast
 import sys
+from collections import Counter
 from graphlib import TopologicalSorter
 from importlib.util import resolve_name
 
@@ -93,3 +94,9 @@ def test_help_and_verify_load_no_solver_and_start_no_search(arguments):
     assert run.returncode == 0
     assert "metricfair_sym.cli" in loaded
     assert not {"z3", "sympy", "highspy", "clarabel", "numpy", "metricfair_sym.search"} & loaded
+
+
+def test_no_two_public_classes_share_a_name():
+    trees = [ast.parse(path.read_text("utf-8")) for path in SOURCES]
+    names = Counter(n.name for tree in trees for n in tree.body if isinstance(n, ast.ClassDef))
+    assert [name for name, count in names.items() if count > 1 and name[0] != "_"] == []

@@ -32,7 +32,7 @@ from ..tactics.propositional import must_conclude
 from ..tactics.steps import instances_along, rule
 from ..terms.named import declared, mentions, replace, statement
 from ..terms.parts import as_written
-from .proposal import Case, Optimisation, Proposal, propose_in_time
+from .proposal import Branch, Optimisation, Proposal, propose_in_time
 from .question import Question
 from .result import Best, End
 
@@ -113,7 +113,9 @@ class _Formula:
     def _core(self, value: Term) -> Term:
         return sequent(statement(declared(self.names), [], make("le", value, value))).claim.args[0]
 
-    def _refuting(self, case: Case, where: Term, number: int) -> tuple[Theorem, list[Term]] | None:
+    def _refuting(
+        self, case: Branch, where: Term, number: int
+    ) -> tuple[Theorem, list[Term]] | None:
         """A lemma that the claim fails at a point, in one case and beyond its value."""
         for witness in case.witnesses:
             point = [self._core(_term(each)) for each in witness]

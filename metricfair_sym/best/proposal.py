@@ -42,7 +42,7 @@ class Optimisation(NamedTuple):
     seconds: float
 
 
-class Case(NamedTuple):
+class Branch(NamedTuple):
     """The value where the test is the first that holds, and points that may fail beyond it.
 
     There are no points if the assumptions themselves allow nothing beyond it.
@@ -56,7 +56,7 @@ class Case(NamedTuple):
 class Proposal(NamedTuple):
     """Outside `domain` no point seems to meet the assumptions. Without cases, `remark` says why."""
 
-    cases: Sequence[Case] = ()
+    cases: Sequence[Branch] = ()
     side: int = 0
     domain: Any = sympy.true
     remark: str = ""
@@ -243,7 +243,7 @@ def _on_side(problem: Optimisation, samples: _Samples, side: int) -> Proposal:
         tied = [winner, *[each for each in wins if each != winner and wins[each][taken].all()]]
         points = [] if winner in edges else _witnesses(problem, samples, tied, side, taken)
         points = [[_tidied(each, samples, taken) for each in point] for point in points]
-        cases.append(Case(test, _tidied(winner.value, samples, taken), points))
+        cases.append(Branch(test, _tidied(winner.value, samples, taken), points))
         left = left & ~taken
     for value in [each.value for each in cases]:  # the cases may differ in their points alone
         if numpy.isclose(-side * samples.values(value), top, _ROUNDING, _ROUNDING)[inside].all():

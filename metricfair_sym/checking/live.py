@@ -27,7 +27,7 @@ class Superseded(Exception):
     """The text has changed, so the run is given up."""
 
 
-class Search:
+class RunningJob:
     """A job in a worker, which may outlive the run that asked for it."""
 
     def __init__(self, job: Job, *, urgent: bool) -> None:
@@ -78,7 +78,7 @@ class History:
 
     def __init__(self, timeout: float) -> None:
         self.timeout, self.memory = timeout, Memory()
-        self.searches: dict[Hashable, Search] = {}  # a lemma has one at a time
+        self.searches: dict[Hashable, RunningJob] = {}  # a lemma has one at a time
         self.stores: dict[Path, tuple[Stamp, Store | None]] = {}
         self.present: set[int] = set()  # the plans of the last reading
         self._forget()
@@ -211,7 +211,7 @@ class LiveRun(Run):
         searches, owner = self.history.searches, _owner(lemma)
         if owner not in searches or searches[owner].key != job_key(job):
             self.history.cancel(owner)
-            searches[owner] = Search(job, urgent=lemma is self._edited)
+            searches[owner] = RunningJob(job, urgent=lemma is self._edited)
         answer = searches[owner].answer
         answer.add_done_callback(self._wake)
         self._turn.wait_for(lambda: answer.done() or self._superseded)

@@ -14,7 +14,7 @@ from typing import Any, NoReturn
 
 from ..errors import Disagreement, InputError, refusing_excess
 from .common import EXITS, SHIELD, Options, complain
-from .signals import Stopped, stoppable
+from .signals import Signalled, stoppable
 
 _COMMANDS = "check prove best compose groups explain find verify export course lsp".split()
 
@@ -118,7 +118,7 @@ def run(arguments: Sequence[str]) -> int:
         return 4
     except KeyboardInterrupt as stop:
         print("metricfair: interrupted", file=sys.stderr)
-        return stop.code if isinstance(stop, Stopped) else 130
+        return stop.code if isinstance(stop, Signalled) else 130
     except OSError as error:  # standard output is closed or full
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         if not isinstance(error, BrokenPipeError):

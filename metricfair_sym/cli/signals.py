@@ -12,7 +12,7 @@ _STOPPING = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM
 _CLEARING_SECONDS = 3
 
 
-class Stopped(KeyboardInterrupt):
+class Signalled(KeyboardInterrupt):
     """`code` is the exit code that a shell gives for the signal."""
 
     def __init__(self, code: int) -> None:
@@ -32,7 +32,7 @@ def stoppable() -> Iterator[None]:
             deadline = threading.Timer(_CLEARING_SECONDS, os._exit, [128 + number])
             deadline.start()
             stack.callback(deadline.cancel)
-            raise Stopped(128 + number)
+            raise Signalled(128 + number)
 
     with ExitStack() as stack:
         for each in _STOPPING if threading.current_thread() is threading.main_thread() else ():

@@ -19,7 +19,7 @@ from .proving.derivation import OutOfReach
 from .proving.distances import MAX_SPLITS
 from .proving.envelopes import without_cases
 from .proving.gates import Gates
-from .proving.problem import Problem
+from .proving.problem import PipelineProblem
 from .proving.side_conditions import Proof, Setting
 from .tightness.witnesses import exceeds
 
@@ -27,7 +27,7 @@ BoundFinder = Callable[[Pipeline], Composition]
 
 
 def decide_claimed_bound(
-    problem: Problem, result: Composition, solve: BoundFinder, seconds: float
+    problem: PipelineProblem, result: Composition, solve: BoundFinder, seconds: float
 ) -> None:
     assert problem.pipeline.claim is not None
     problem.setting.resources.deadline = time.monotonic() + seconds
@@ -45,7 +45,7 @@ class _ClaimedBound:
     """Proves or refutes the user's bound, and says whether it is tight."""
 
     def __init__(
-        self, problem: Problem, result: Composition, written: Term, solve: BoundFinder
+        self, problem: PipelineProblem, result: Composition, written: Term, solve: BoundFinder
     ) -> None:
         self.problem, self.result, self.written, self.solve = problem, result, written, solve
         self.setting = problem.setting

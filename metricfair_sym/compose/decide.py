@@ -18,7 +18,7 @@ from .model.result import Case, Composition
 from .opinion import confirm
 from .proving.derivation import OutOfReach
 from .proving.distances import MAX_CASES
-from .proving.problem import MAX_UNFOLDED, TOO_MANY_DRAWS, Problem
+from .proving.problem import MAX_UNFOLDED, TOO_MANY_DRAWS, PipelineProblem
 from .proving.restating import restate
 from .proving.side_conditions import Proof
 from .proving.simplifying import require_short, simplify
@@ -40,7 +40,7 @@ class _Search:
 
     def __init__(self, pipeline: Pipeline, seconds: float) -> None:
         self.seconds, self._end = seconds, time.monotonic() + seconds
-        self.problem, self.result = Problem(pipeline, seconds), Composition(pipeline)
+        self.problem, self.result = PipelineProblem(pipeline, seconds), Composition(pipeline)
         self.problem.setting.resources.deadline = self._end - min(_HELD_SHARE * seconds, _MAX_HELD)
         self.result.setting = self.problem.setting.statement(TRUE)
 
@@ -204,7 +204,7 @@ class _Search:
             self._unbounded(self.problem, case := Case(None, pairs), "reversal")
             self._depends_on({*case.moving, *reversals.names()})
 
-    def _unbounded(self, problem: Problem, case: Case, method: str) -> None:
+    def _unbounded(self, problem: PipelineProblem, case: Case, method: str) -> None:
         result = self.result
         result.found_by = method
         result.theorems = [unbounded(problem, case.pairs)]

@@ -22,21 +22,21 @@ _SYNONYMS = {"bars": "abs", "radical": "sqrt", "ln": "log"}
 _BINDERS = ("forall", "exists", "fun")
 
 
-class Shape(NamedTuple):
+class FormulaShape(NamedTuple):
     """A formula without sorts. A name or a number is a leaf, with its `text`."""
 
     op: str
-    args: tuple[Shape, ...] = ()
+    args: tuple[FormulaShape, ...] = ()
     text: str = ""
 
-    def parts(self) -> Iterator[Shape]:
+    def parts(self) -> Iterator[FormulaShape]:
         pending = [self]
         for each in pending:
             yield each
             pending += each.args
 
 
-Binding = dict[str, Shape]
+Binding = dict[str, FormulaShape]
 
 
 class PatternReader:
@@ -45,50 +45,50 @@ class PatternReader:
     def __init__(self, functions: Collection[str]) -> None:
         self.functions = functions
 
-    def read(self, text: str) -> Shape:
+    def read(self, text: str) -> FormulaShape:
         self.source = Source("<shape>", text)
         return self._shape(self.source.parse("claim").children[0])
 
-    def _shape(self, node: Node) -> Shape:
+    def _shape(self, node: Node) -> FormulaShape:
         op, parts = str(node.data), node.children
         match op:
             case "name":
-                return Shape(op, text=plain_name(parts[0]))
+                return FormulaShape(op, text=plain_name(parts[0]))
             case "number":  # as it is printed, where 0.5 is 1/2
                 value = Expressions(self.source, ChainMap()).term(node)
-                top, *bottom = (Shape(op, text=each) for each in show(value).split("/"))
-                return Shape("div", (top, *bottom)) if bottom else top
+                top, *bottom = (FormulaShape(op, text=each) for each in show(value).split("/"))
+                return FormulaShape("div", (top, *bottom)) if bottom else top
             case "comparison":
                 sides = self._shapes(parts[::2])
                 links = tuple(map(_compared, parts[1::2], sides, sides[1:]))
-                return links[0] if len(links) == 1 else Shape("and_", links)
+                return links[0] if len(links) == 1 else FormulaShape("and_", links)
             case "call":
                 name, given = plain_name(parts[0]), self._shapes(parts[1].children)
                 if name in RESERVED or name in self.functions:
-                    return Shape(_SYNONYMS.get(name, name), given, "call")
-                return Shape("apply", (Shape("name", text=name), *given))
+                    return FormulaShape(_SYNONYMS.get(name, name), given, "call")
+                return FormulaShape("apply", (FormulaShape("name", text=name), *given))
             case "apply":
-                return Shape(op, self._shapes([parts[0], *parts[1].children]))
+                return FormulaShape(op, self._shapes([parts[0], *parts[1].children]))
             case "raised":
-                return Shape("pow", self._shapes([parts[0], self.source.exponent(parts[1])]))
+                return FormulaShape("pow", self._shapes([parts[0], self.source.exponent(parts[1])]))
             case "fold":
-                return Shape(plain_name(parts[0]), self._shapes(parts[-1:]), "call")
+                return FormulaShape(plain_name(parts[0]), self._shapes(parts[-1:]), "call")
             case _ if op in _BINDERS:
-                return Shape(op, self._shapes(parts[-1:]))
-        return Shape(_SYNONYMS.get(op, op), self._shapes(parts))
+                return FormulaShape(op, self._shapes(parts[-1:]))
+        return FormulaShape(_SYNONYMS.get(op, op), self._shapes(parts))
 
-    def _shapes(self, nodes: Sequence[Node]) -> tuple[Shape, ...]:
+    def _shapes(self, nodes: Sequence[Node]) -> tuple[FormulaShape, ...]:
         return tuple(self._shape(each) for each in nodes if each is not None)
 
 
-def _compared(relation: Node, left: Shape, right: Shape) -> Shape:
+def _compared(relation: Node, left: FormulaShape, right: FormulaShape) -> FormulaShape:
     sign = relation.children[0].type if relation.children else None
-    return Shape(
+    return FormulaShape(
         _RELATIONS.get(sign or "", "="), (right, left) if sign in ("GE", "GT") else (left, right)
     )
 
 
-def _matches(pattern: Shape, shape: Shape, binding: Binding) -> Iterator[Binding]:
+def _matches(pattern: FormulaShape, shape: FormulaShape, binding: Binding) -> Iterator[Binding]:
     """`_` stands for anything, and any other name for the same thing throughout."""
     if pattern.op == "name":
         if pattern.text == "_":
@@ -104,7 +104,7 @@ def _matches(pattern: Shape, shape: Shape, binding: Binding) -> Iterator[Binding
 
 
 def _all_match(
-    patterns: Sequence[Shape], shapes: Sequence[Shape], binding: Binding
+    patterns: Sequence[FormulaShape], shapes: Sequence[FormulaShape], binding: Binding
 ) -> Iterator[Binding]:
     if not patterns:
         yield binding
@@ -116,7 +116,7 @@ def _all_match(
             yield from _all_match(patterns[1:], shapes[1:], extended)
 
 
-def _concluded(shape: Shape) -> Iterator[Shape]:
+def _concluded(shape: FormulaShape) -> Iterator[FormulaShape]:
     """A claim, and each part that it asserts, perhaps under a condition."""
     yield shape
     if shape.op in ("and_", "forall", "implies"):
@@ -133,11 +133,11 @@ class Pattern:
             raise InputError(f"the shape is past the limit of {MAX_PARTS} parts")
         self._called = {each.op for each in parts if each.text == "call"}
 
-    def _shapes(self, *texts: str) -> list[Shape]:
+    def _shapes(self, *texts: str) -> list[FormulaShape]:
         """Only those that could match are parsed."""
         return [self.reader.read(t) for t in texts if all(name in t for name in self._called)]
 
-    def _among(self, shapes: Iterator[Shape]) -> bool:
+    def _among(self, shapes: Iterator[FormulaShape]) -> bool:
         return any(next(_matches(self.shape, each, {}), None) is not None for each in shapes)
 
     def score(self, term: Term) -> float:
@@ -154,8 +154,8 @@ class Pattern:
             assumed = self._shapes(*map(show, term.args[1].args))
         for worth, shapes, places in (
             (3, claims, _concluded),
-            (2, claims, Shape.parts),
-            (1, assumed, Shape.parts),
+            (2, claims, FormulaShape.parts),
+            (1, assumed, FormulaShape.parts),
         ):
             if sizes := [len(list(each.parts())) for each in shapes if self._among(places(each))]:
                 return worth + 1 / (1 + min(sizes))

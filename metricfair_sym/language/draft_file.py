@@ -9,10 +9,10 @@ from pathlib import Path
 
 from ..errors import InputError, Place
 from ..kernel.terms import make
-from .drafts.displays import Display, Line, Scanner
+from .drafts.displays import Display, MarkLine, Scanner
 from .drafts.links import Link, links_of
 from .drafts.macros import Expander
-from .drafts.tokens import Stream, TexFile, Token, spelled, text_of
+from .drafts.tokens import Stream, TexFile, TexToken, spelled, text_of
 from .modules import File, Loader, library, sequels_of
 from .plan import Block, Citation, Claim, Fact, Module, Premises
 from .source import Source
@@ -21,7 +21,7 @@ from .source import Source
 class Excerpt(Source):
     """Text that is put together from a draft's tokens. Its places are those of the tokens."""
 
-    def __init__(self, tokens: Sequence[Token]) -> None:
+    def __init__(self, tokens: Sequence[TexToken]) -> None:
         for token in tokens:
             if token.fault:
                 raise token.error(token.fault)
@@ -36,13 +36,13 @@ class Excerpt(Source):
         return ""
 
 
-def _formula(tokens: Sequence[Token]) -> list[Token]:
+def _formula(tokens: Sequence[TexToken]) -> list[TexToken]:
     """Between dollars. One inside `\\text` would end the formula, so it becomes a space."""
     inside = [each.saying(" ") if each.text == "$" else each for each in tokens]
     return [tokens[0].saying(" $"), *inside, tokens[-1].saying("$ ")]
 
 
-def _have(link: Link) -> list[Token]:
+def _have(link: Link) -> list[TexToken]:
     return [link.at.saying(" have "), *_formula(link.tokens)]
 
 
@@ -72,10 +72,10 @@ class Draft(File):
         module.unread += self._expander.faults
         return module
 
-    def _item(self, item: Display | Line | InputError) -> None:
+    def _item(self, item: Display | MarkLine | InputError) -> None:
         if isinstance(item, InputError):
             raise item
-        if isinstance(item, Line):
+        if isinstance(item, MarkLine):
             self.source = Excerpt(item.tokens)
             self.take(*self.source.parse("file").children)
         elif item.lines is None:
@@ -83,14 +83,14 @@ class Draft(File):
         else:
             self._display(item, item.lines)
 
-    def _display(self, display: Display, lines: Sequence[Line]) -> None:
+    def _display(self, display: Display, lines: Sequence[MarkLine]) -> None:
         at = display.opening
         for token in display.body:
             if token.fault:
                 raise token.error(token.fault)
         links = links_of(at, display.body)
 
-        def marks(*words: str) -> list[Token]:
+        def marks(*words: str) -> list[TexToken]:
             said = [line.tokens for line in lines if line.word in words]
             return [token for each in said for token in (*each, each[-1].saying(" "))]
 

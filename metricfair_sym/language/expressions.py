@@ -32,7 +32,7 @@ from ..terms.named import bind, describe, mentions, name_of, replace, unused_nam
 from ..terms.nests import nested
 from .calls import Call
 from .hints import instead, may_be_factorial, missing_import
-from .latex_scope import Scope
+from .latex_scope import ReaderScope
 from .refinements import Sort, arrow, provided, quantified, refinement
 from .sorts import PERSON, Usage, involves_individuals
 from .source import Node, Source
@@ -211,7 +211,7 @@ class Expressions:
         """The tree of a formula in LaTeX, as it reads in this scope. Any other node is itself."""
         if node.data != "latex":
             return node
-        return self.source.latex(node.children[0], Scope(self.names, self.sorts, self.callee))
+        return self.source.latex(node.children[0], ReaderScope(self.names, self.sorts, self.callee))
 
     def _unfold_within(self, body: Node) -> None:
         """Put its tree beside each formula in LaTeX, so that the uses of a name can be seen."""

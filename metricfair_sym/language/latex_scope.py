@@ -18,7 +18,7 @@ def _arity(type_: Type) -> int:
 
 
 @dataclass(frozen=True)
-class Scope:
+class ReaderScope:
     names: ChainMap[str, Term]
     sorts: Mapping[Term, Term]
     callee: Callable[[str], Term | None]  # what a name means before a bracket

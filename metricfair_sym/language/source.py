@@ -10,7 +10,7 @@ from functools import cached_property
 from ..errors import InputError, Place
 from ..files.paths import MAX_SOURCE_CHARACTERS
 from .hints import form, instead
-from .latex_scope import Scope
+from .latex_scope import ReaderScope
 from .spelling import Spellings, lowered, plain_name
 from .syntax.parsing import (
     END,
@@ -130,7 +130,7 @@ class Source:
                 if cause := spellings.add(spelling):
                     raise self.error(token, cause)
 
-    def latex(self, formula: Token, scope: Scope) -> Node:
+    def latex(self, formula: Token, scope: ReaderScope) -> Node:
         """The tree of a formula in LaTeX."""
         from .latex.formulas import FormulaReader
 

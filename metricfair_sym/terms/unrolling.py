@@ -43,7 +43,7 @@ class Geometric(NamedTuple):
         return make("mul", self.lead, num(Fraction(self.lead.args[0].data) ** self.shift))
 
 
-class Run(NamedTuple):
+class BlockRun(NamedTuple):
     """Some blocks, numbered by `BLOCK`. One block alone has numerals for its indices."""
 
     blocks: int
@@ -58,7 +58,7 @@ class Run(NamedTuple):
 
 
 class Unrolled(NamedTuple):
-    runs: tuple[Run, ...]
+    runs: tuple[BlockRun, ...]
     term: Term
 
 
@@ -73,7 +73,7 @@ def unrolled(fold: Term, low: int, high: int, evaluator: Evaluator) -> Unrolled:
     return Unrolled(runs, term)
 
 
-def _runs(fold: Term, low: int, high: int, evaluator: Evaluator) -> Iterator[Run]:
+def _runs(fold: Term, low: int, high: int, evaluator: Evaluator) -> Iterator[BlockRun]:
     size = 12 if high - low < 700 else 60  # multiples of the periods that a test is likely to have
     # The first block stands alone, since the first term is often special, as `0^(1/2)` is.
     first = low + (high - low) % size
@@ -120,13 +120,13 @@ def _is_irregular_power(term: Term) -> bool:
     )
 
 
-def _single(fold: Term, start: int, end: int, evaluator: Evaluator) -> Run:
+def _single(fold: Term, start: int, end: int, evaluator: Evaluator) -> BlockRun:
     indices = tuple(map(num, range(start, end + 1)))
     items = [evaluator.simplified(apply(fold.args[2], each)) for each in indices[1:]]
-    return Run(1, indices, ((),) * len(items), nested(JOINS[fold.op], [EARLIER, *items]))
+    return BlockRun(1, indices, ((),) * len(items), nested(JOINS[fold.op], [EARLIER, *items]))
 
 
-def _repeated(fold: Term, starts: list[int], size: int, evaluator: Evaluator) -> Run:
+def _repeated(fold: Term, starts: list[int], size: int, evaluator: Evaluator) -> BlockRun:
     start = make("add", make("mul", num(size), BLOCK), num(starts[0]))
     indices = (start, *[make("add", start, num(j)) for j in range(1, size + 1)])
     strides = {e: n for e in subterms(apply(fold.args[2], _INDEX)) if (n := _stride(e))}
@@ -148,7 +148,7 @@ def _repeated(fold: Term, starts: list[int], size: int, evaluator: Evaluator) ->
             collected = ring.polynomial(block)
             shorter = 2 * len(collected) <= size
             formula = make("add", EARLIER, term_of(ring, collected) if shorter else block)
-    return Run(len(starts), indices, tuple(powers), formula)
+    return BlockRun(len(starts), indices, tuple(powers), formula)
 
 
 def inner_folds(fold: Term, index: int) -> list[Term]:

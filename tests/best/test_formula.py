@@ -6,7 +6,7 @@ from support import PATIENCE
 
 import metricfair_sym as mf
 from metricfair_sym.best import formula
-from metricfair_sym.best.proposal import Case, Optimisation, Proposal, propose_in_time
+from metricfair_sym.best.proposal import Branch, Optimisation, Proposal, propose_in_time
 
 a, c, x = sympy.symbols("a c x", real=True)
 
@@ -72,7 +72,7 @@ def test_without_a_formula_it_says_so(question, reason):
     [(a**2, sympy.true, a**2), (a**2 / 5, sympy.true, None), (a**2 / 4, a > 0, None)],
 )
 def test_a_wrong_proposal_is_not_called_best(monkeypatch, value, domain, holds):
-    proposal = Proposal([Case(sympy.true, value, [[a / 2]])], -1, domain)
+    proposal = Proposal([Branch(sympy.true, value, [[a / 2]])], -1, domain)
     monkeypatch.setattr(formula, "propose_in_time", lambda _: proposal)
     result = best("x*(a - x) <= c", "a")
     assert (result.verdict, result.best, result.proved_at) == ("unknown", None, holds)

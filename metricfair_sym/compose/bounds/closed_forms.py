@@ -8,7 +8,7 @@ from ...kernel.terms import ONE, ZERO, Term
 from ..proving.derivation import OutOfReach
 from ..proving.distances import Value, at_most, distance_sum, larger, simplified_bound, union
 from ..proving.gates import Gates, defined, gate, negation
-from ..proving.problem import Problem
+from ..proving.problem import PipelineProblem
 from ..proving.side_conditions import HOLE, Proof
 from ..proving.support import Support
 from .repeats import shared_draws
@@ -24,7 +24,7 @@ class GateBound(NamedTuple):
 
 
 class _Walk:
-    def __init__(self, problem: Problem, proof: Proof) -> None:
+    def __init__(self, problem: PipelineProblem, proof: Proof) -> None:
         self.problem, self.proof, self.gates = problem, proof, Gates(proof)
         self.leaves: dict[Term, Value] = {}
         for at, (name, (u, _)) in enumerate(problem.pairs.items()):
@@ -36,7 +36,7 @@ class _Walk:
 class Ratios(_Walk):
     """Establishes `mult_pair`. With `exact`, shared draws get their own argument."""
 
-    def __init__(self, problem: Problem, proof: Proof, *, exact: bool) -> None:
+    def __init__(self, problem: PipelineProblem, proof: Proof, *, exact: bool) -> None:
         super().__init__(problem, proof)
         self.exact = exact and bool(problem.repeated)
         self._values: dict[Term, Value] = {}
@@ -103,7 +103,7 @@ class Ratios(_Walk):
 class Gaps(_Walk):
     """Establishes `hexagon`: `s` is the largest gap above 0, and `t` the largest below 1."""
 
-    def __init__(self, problem: Problem, proof: Proof) -> None:
+    def __init__(self, problem: PipelineProblem, proof: Proof) -> None:
         super().__init__(problem, proof)
         self._values: dict[Term, tuple[Value, Value]] = {}
 

@@ -18,7 +18,7 @@ from ..proving.derivation import OutOfReach
 from ..proving.distances import excess, largest
 from ..proving.gates import Gates
 from ..proving.identities import Reduction, normal, partial_fractions
-from ..proving.problem import Problem
+from ..proving.problem import PipelineProblem
 from ..proving.side_conditions import HOLE, Proof
 from ..proving.simplifying import length
 from .covering import CANCELLATION, Candidate, Cover, Half, not_below
@@ -42,7 +42,7 @@ class Corners:
     If the problem has a distance `at`, the bound is the least delta there.
     """
 
-    def __init__(self, problem: Problem, proof: Proof) -> None:
+    def __init__(self, problem: PipelineProblem, proof: Proof) -> None:
         if len(problem.names) > MAX_CLASSIFIERS:
             raise OutOfReach(f"corners are tried for at most {MAX_CLASSIFIERS} classifiers")
         self.problem, self.proof, self.at = problem, proof, problem.target

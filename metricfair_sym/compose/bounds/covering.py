@@ -25,7 +25,7 @@ from ...terms.polynomials import expanded
 from ..proving.derivation import OutOfReach
 from ..proving.distances import excess
 from ..proving.gates import choose, parts
-from ..proving.problem import Problem
+from ..proving.problem import PipelineProblem
 from ..proving.side_conditions import HOLE, Proof
 from .polygons import Polygon, Vertex, facts
 from .truth_tables import entries, mean, means, mixed, values, weights
@@ -110,7 +110,7 @@ class Cover:
 
     def __init__(
         self,
-        problem: Problem,
+        problem: PipelineProblem,
         shapes: Sequence[Polygon],
         floats: Floats,
         candidates: Sequence[Candidate],

@@ -19,7 +19,7 @@ from ...terms.constants import estimate
 from ..proving.derivation import OutOfReach
 from ..proving.distances import Value
 from ..proving.gates import Gates, gate
-from ..proving.problem import Problem
+from ..proving.problem import PipelineProblem
 from ..proving.side_conditions import Proof
 from ..proving.simplifying import require_short
 from .closed_forms import Gaps, Ratios
@@ -39,7 +39,7 @@ def _short_gap(proof: Proof, u: Term, v: Term, gap: Term) -> Term:
     return rounded
 
 
-def _gap_by_gates(problem: Problem, proof: Proof) -> Term:
+def _gap_by_gates(problem: PipelineProblem, proof: Proof) -> Term:
     walk = Gaps(problem, proof)
     for name, (u, v) in problem.pairs.items():
         gap = distance = problem.distances[name]
@@ -56,7 +56,7 @@ def _gap_by_gates(problem: Problem, proof: Proof) -> Term:
     return _short_gap(proof, problem.u, problem.v, walk.bound().distance)
 
 
-def _gap_of_one(problem: Problem, proof: Proof) -> Term:
+def _gap_of_one(problem: PipelineProblem, proof: Proof) -> Term:
     gates = Gates(proof)
     gates.probability(problem.u)
     gates.probability(problem.v)
@@ -67,7 +67,7 @@ def _gap_of_one(problem: Problem, proof: Proof) -> Term:
 class _MixedRatios(Ratios):
     """Where a classifier's notion does not bound a ratio, its range may."""
 
-    def __init__(self, problem: Problem, proof: Proof) -> None:
+    def __init__(self, problem: PipelineProblem, proof: Proof) -> None:
         super().__init__(problem, proof, exact=False)
         self._names = {u: name for name, (u, _) in problem.pairs.items()}
 
@@ -94,11 +94,11 @@ class _MixedRatios(Ratios):
         return Value(make("log", num(high / low)))
 
 
-def _ratio_by_gates(problem: Problem, proof: Proof) -> Term:
+def _ratio_by_gates(problem: PipelineProblem, proof: Proof) -> Term:
     return _MixedRatios(problem, proof).bound().distance
 
 
-def loose_bound(problem: Problem, seconds: float) -> tuple[Term, Theorem] | None:
+def loose_bound(problem: PipelineProblem, seconds: float) -> tuple[Term, Theorem] | None:
     """The distance, or the delta if the distance is given, and the theorem that it is enough."""
     on_gaps = problem.notion.on_gaps or problem.target is not None
     clock = Countdown(seconds)

@@ -11,7 +11,7 @@ from ..model.pipeline import Formula
 from ..model.result import Pairs
 from ..proving.gates import parts
 from ..proving.identities import normal
-from ..proving.problem import Problem
+from ..proving.problem import PipelineProblem
 from ..proving.side_conditions import Proof
 
 
@@ -38,7 +38,7 @@ def _negated(formula: Formula) -> set[str] | None:
 class Reversals:
     """Outcomes at the two individuals that differ in one classifier, which accepts the second."""
 
-    def __init__(self, problem: Problem) -> None:
+    def __init__(self, problem: PipelineProblem) -> None:
         self.problem, self._context = problem, z3.Context()
         self._outcomes: dict[Term, z3.BoolRef] = {
             each: z3.Bool(each.data[0], self._context) for each in problem.variables

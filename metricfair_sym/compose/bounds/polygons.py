@@ -13,7 +13,7 @@ from ..proving.derivation import OutOfReach
 from ..proving.distances import at_most
 from ..proving.gates import defined, negation
 from ..proving.identities import normal
-from ..proving.problem import Problem
+from ..proving.problem import PipelineProblem
 from ..proving.side_conditions import Proof
 
 Vertex = tuple[Term, Term]
@@ -53,7 +53,7 @@ class Polygon(NamedTuple):
         return list(dict.fromkeys([*self.diagonal, *self.frontier, *mirrored]))
 
 
-def polygon(problem: Problem, proof: Proof, name: str) -> Polygon:
+def polygon(problem: PipelineProblem, proof: Proof, name: str) -> Polygon:
     """A classifier's polygon, with the fact that its pair is under each edge."""
     (a, b), distance = problem.pairs[name], problem.distances[name]
     classifier, delta = problem.classifiers[name], problem.deltas[name]
@@ -95,7 +95,7 @@ def _plain(proof: Proof, slope: Term, offset: Term, b: Term) -> Term:
     return apex if divided and proof.holds(make("eq", apex, term)) else normal(proof, term)
 
 
-def _within_range(problem: Problem, proof: Proof, name: str) -> Term:
+def _within_range(problem: PipelineProblem, proof: Proof, name: str) -> Term:
     """The part of a symbolic distance that a range leaves room for."""
     (a, b), distance = problem.pairs[name], problem.distances[name]
     classifier, boxes = problem.classifiers[name], problem.setting.boxes
@@ -129,7 +129,7 @@ def _within_range(problem: Problem, proof: Proof, name: str) -> Term:
 
 
 def _lines(
-    problem: Problem, proof: Proof, name: str, distance: Term
+    problem: PipelineProblem, proof: Proof, name: str, distance: Term
 ) -> list[tuple[Term, Term, Term]]:
     """Each sloping edge, and the value of `b` at which the next one takes over."""
     (a, b), classifier = problem.pairs[name], problem.classifiers[name]

@@ -16,7 +16,7 @@ from ...tactics.steps import rule
 from ..proving.derivation import OutOfReach
 from ..proving.distances import Value
 from ..proving.gates import Gates, choose, defined, gate, parts
-from ..proving.problem import Problem
+from ..proving.problem import PipelineProblem
 from ..proving.side_conditions import Proof
 from .forcing import Forcing, State, Way
 
@@ -148,7 +148,7 @@ def _affine(proof: Proof, x: Term, roots: Sequence[Term]) -> list[tuple[Term, Te
 
 
 def _theorem(
-    problem: Problem, u: Term, leaves: Mapping[Term, tuple[Term, Value]]
+    problem: PipelineProblem, u: Term, leaves: Mapping[Term, tuple[Term, Value]]
 ) -> tuple[Term, Value]:
     """A proved statement that bounds `u` by its thinning, for all probabilities."""
     setting = problem.setting
@@ -221,7 +221,11 @@ def _modules(u: Term, v: Term, draws: int) -> dict[Term, Term]:
 
 
 def shared_draws(
-    problem: Problem, gates: Gates, u: Term, v: Term, bound_of: Callable[[Term, Term], Value]
+    problem: PipelineProblem,
+    gates: Gates,
+    u: Term,
+    v: Term,
+    bound_of: Callable[[Term, Term], Value],
 ) -> Value:
     """Establish `mult_pair` for a composition whose negations are at its leaves."""
     proof, modules = gates.proof, _modules(u, v, len(problem.repeated))

@@ -9,7 +9,7 @@ from math import inf, prod
 from ...kernel.terms import ZERO, Term, make, num
 from ..model.result import Case, Composition, Pairs
 from ..proving.derivation import OutOfReach
-from ..proving.problem import Problem
+from ..proving.problem import PipelineProblem
 from ..tightness.witnesses import attained, delta_attained
 from .certificate import certified
 from .conditions import enclosed
@@ -51,7 +51,7 @@ class Carried:
     score of the corner, and `inner` that of the witness.
     """
 
-    def __init__(self, problem: Problem, parts: list[Part], digits: int) -> None:
+    def __init__(self, problem: PipelineProblem, parts: list[Part], digits: int) -> None:
         self.problem, self.reach = problem, Reach(problem, parts, digits)
         self._proof = problem.setting.proof()
         self.on_ratios = not problem.notion.on_gaps and problem.target is None
@@ -119,7 +119,7 @@ class Carried:
         result.attained = None if result.tight else low
 
 
-def splits_finely(problem: Problem) -> bool:
+def splits_finely(problem: PipelineProblem) -> bool:
     """Whether the distances are numbers, and no gate that cannot be split has many inputs."""
     if problem.setting.symbols:
         return False
@@ -129,7 +129,7 @@ def splits_finely(problem: Problem) -> bool:
         return False
 
 
-def carried(problem: Problem) -> Carried:
+def carried(problem: PipelineProblem) -> Carried:
     """With more digits, if the bound and the witness do not agree."""
     parts = split(problem)
     for digits in _DIGITS:

@@ -10,7 +10,7 @@ from ...kernel.theorems import Theorem
 from ...tactics.steps import rule
 from ..proving.derivation import call
 from ..proving.gates import Gates, negation
-from ..proving.problem import Problem
+from ..proving.problem import PipelineProblem
 from ..proving.side_conditions import Proof
 from .conditions import Condition, link_bound
 from .geometry import Line, mirrored
@@ -61,7 +61,7 @@ def _of_classifier(proof: Proof, condition: Condition, line: Line, u: Term, v: T
     condition.link(proof, condition.lines(wide=True).index(line), u, v, wide=True)
 
 
-def _fairness(problem: Problem, answer: Condition, delta: Term | None) -> Term:
+def _fairness(problem: PipelineProblem, answer: Condition, delta: Term | None) -> Term:
     """A lemma that a pair in the answer's half-planes is fair."""
     pair, lines = (var("a"), var("b")), answer.lines(wide=False)
     turns = pair, pair[::-1]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ...kernel.terms import Term
 from ..model.pipeline import Formula
 from ..proving.derivation import OutOfReach
-from ..proving.problem import MAX_UNFOLDED, TOO_MANY_DRAWS, Problem, drawn, gate_of
+from ..proving.problem import MAX_UNFOLDED, TOO_MANY_DRAWS, PipelineProblem, drawn, gate_of
 from .parts import MAX_INPUTS
 
 
@@ -18,10 +18,10 @@ class _Stated(NamedTuple):
     shared: Counter[str]  # the uses in it of names that are also used outside it
 
 
-class _LocalDraws(Problem):
+class _LocalDraws(PipelineProblem):
     """The work doubles only with draws that overlap. It has the setting of the problem given."""
 
-    def __init__(self, problem: Problem) -> None:
+    def __init__(self, problem: PipelineProblem) -> None:
         super().__init__(problem.pipeline, 0)
         self.setting = problem.setting
 
@@ -52,7 +52,7 @@ class _LocalDraws(Problem):
         return stated(self.pipeline.formula).term
 
 
-def with_local_draws(problem: Problem) -> Problem:
+def with_local_draws(problem: PipelineProblem) -> PipelineProblem:
     return _LocalDraws(problem) if problem.repeated else problem
 
 

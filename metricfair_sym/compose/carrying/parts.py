@@ -11,7 +11,7 @@ from ...kernel.polynomials import Ring
 from ...kernel.terms import Term, substitute, var
 from ..proving.derivation import OutOfReach
 from ..proving.gates import choose, parts
-from ..proving.problem import Problem
+from ..proving.problem import PipelineProblem
 
 MAX_INPUTS = 8  # of one gate
 
@@ -69,7 +69,7 @@ def _modules(root: Term) -> list[Term]:
     return found
 
 
-def split(problem: Problem) -> list[Part]:
+def split(problem: PipelineProblem) -> list[Part]:
     """Each part comes after its inputs. The last is the whole, and is a gate."""
     found = {pair[0]: Part(pair, name) for name, pair in problem.pairs.items()}
 

@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 
 from ...kernel.terms import ZERO
 from ..proving.derivation import OutOfReach
-from ..proving.problem import Problem
+from ..proving.problem import PipelineProblem
 from .conditions import Condition
 from .geometry import ClippedSquare, Pair, RationalPolygon, lower_hull, rounded_chance
 from .parts import Part, coefficients
@@ -76,7 +76,7 @@ def _worth_trying(gate: NDArray[numpy.object_], polygons: list[RationalPolygon])
 class Reach:
     """The `shapes` of all the parts, to so many digits, and the classifiers' `conditions`."""
 
-    def __init__(self, problem: Problem, parts: Sequence[Part], digits: int) -> None:
+    def __init__(self, problem: PipelineProblem, parts: Sequence[Part], digits: int) -> None:
         self.problem, self.parts, self.digits = problem, parts, digits
         self.resolution = 10 ** (digits - 2)  # values that agree to one part in so many tie
         self.conditions: dict[str, Condition] = {}

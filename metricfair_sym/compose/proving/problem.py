@@ -67,7 +67,7 @@ def _fair_pair(notion: Notion, distance: Term, delta: Term | None) -> tuple[str,
     return notion.named("pair_within"), [distance, delta]
 
 
-class Problem:
+class PipelineProblem:
     """`u` and `v` are the chances of acceptance, as core terms in the variables of `pairs`.
 
     `distances`, `deltas` and `target`, which is the pipeline's `at`, are core terms too.

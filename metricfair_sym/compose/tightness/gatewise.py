@@ -8,11 +8,11 @@ from ..bounds.closed_forms import gap_gate
 from ..proving.derivation import call
 from ..proving.distances import Value, distance_sum, larger
 from ..proving.gates import gate
-from ..proving.problem import Problem
+from ..proving.problem import PipelineProblem
 from .witnesses import HALF
 
 
-def reached(problem: Problem, distance: Term) -> Theorem:
+def reached(problem: PipelineProblem, distance: Term) -> Theorem:
     """Among the pairs that a formula without repeats can reach, one needs the whole distance."""
     proof = problem.setting.proof()
     leaves = {u: problem.distances[name] for name, (u, _) in problem.pairs.items()}

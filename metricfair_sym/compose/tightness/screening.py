@@ -9,10 +9,10 @@ import numpy
 from ...terms.floats import Floats
 from ..model.result import Case
 from ..proving.derivation import OutOfReach
-from ..proving.problem import Problem
+from ..proving.problem import PipelineProblem
 
 
-def screen_witness(problem: Problem, cases: Sequence[Case]) -> None:
+def screen_witness(problem: PipelineProblem, cases: Sequence[Case]) -> None:
     """Give up on cases that, at one sample of the symbols, clearly need less than they should."""
     symbols = problem.setting.symbols
     floats = Floats({x: numpy.float64(0.1 + 0.01 * (at % 29)) for at, x in enumerate(symbols)})

@@ -24,7 +24,7 @@ from ..proving.derivation import OutOfReach, call
 from ..proving.distances import Value, at_most, largest
 from ..proving.envelopes import without_cases
 from ..proving.gates import Gates, choose, defined, gate, negation, parts, polarities
-from ..proving.problem import Problem
+from ..proving.problem import PipelineProblem
 from ..proving.side_conditions import HOLE, Proof
 
 MAX_SELECTED = 300  # classifiers; the proof grows with the square of their number
@@ -95,7 +95,7 @@ def _suffices(state: State, way: Way) -> Term:
     return make("le", state.distance, state.weights[way].term)
 
 
-def _plan(problem: Problem, proof: Proof, shape: Term) -> tuple[Forcing, State]:
+def _plan(problem: PipelineProblem, proof: Proof, shape: Term) -> tuple[Forcing, State]:
     """For a term whose negations are at its leaves."""
     positive = polarities(shape)
     leaves = {
@@ -114,7 +114,9 @@ def _plan(problem: Problem, proof: Proof, shape: Term) -> tuple[Forcing, State]:
 class _Selection:
     """The witness for acceptance or for rejection, and the facts about it."""
 
-    def __init__(self, problem: Problem, proof: Proof, forcing: Forcing, root: State) -> None:
+    def __init__(
+        self, problem: PipelineProblem, proof: Proof, forcing: Forcing, root: State
+    ) -> None:
         self.problem, self.proof, self.forcing, self.root = problem, proof, forcing, root
         self.leaves = {leaf: value.term for leaf, value in forcing.leaves.items()}
         self.top = _Place(forcing, [root.term], ONE, {root: ONE})
@@ -266,11 +268,11 @@ def _switched(code: Term, top: Term) -> Term:
     return make("if", make("eq", ONE, code), make("div", top, num(2)), ZERO)
 
 
-def _numbered(problem: Problem, u: Term, v: Term) -> Pairs:
+def _numbered(problem: PipelineProblem, u: Term, v: Term) -> Pairs:
     return {name: (apply(u, num(n)), apply(v, num(n))) for n, name in enumerate(problem.names, 1)}
 
 
-def _statement(problem: Problem, distance: Term) -> Term:
+def _statement(problem: PipelineProblem, distance: Term) -> Term:
     functions = [problem.fresh(name, (REAL, REAL)) for name in "uv"]
     pairs = _numbered(problem, *functions)
     needed = call(problem.notion.named("needs"), *problem.acceptances(pairs), distance)
@@ -300,7 +302,7 @@ def _attains(side: _Selection, rejecting: bool, distance: Term, claim: Term) -> 
     return fact
 
 
-def selected(problem: Problem, distance: Term) -> Theorem:
+def selected(problem: PipelineProblem, distance: Term) -> Theorem:
     """Some fair probabilities need the whole multiplicative or two-sided distance."""
     if len(problem.names) > MAX_SELECTED:
         raise OutOfReach(

@@ -23,13 +23,13 @@ from ..proving.distances import (
 )
 from ..proving.gates import FactoredGates, Gates, defined, gate, parts, polarities
 from ..proving.identities import normal
-from ..proving.problem import Problem
+from ..proving.problem import PipelineProblem
 from ..proving.side_conditions import HOLE, Proof
 
 HALF = make("div", ONE, num(2))
 
 
-def cases_of(problem: Problem, proof: Proof, bound: GateBound) -> list[Case]:
+def cases_of(problem: PipelineProblem, proof: Proof, bound: GateBound) -> list[Case]:
     """For each set of classifiers behind a bound, the probabilities that make the most of it."""
     positive, found = polarities(problem.u), dict[tuple[int, bool], Pairs]()
     for accepting, value in (True, bound.acceptance), (False, bound.rejection):
@@ -53,7 +53,7 @@ def cases_of(problem: Problem, proof: Proof, bound: GateBound) -> list[Case]:
     ]
 
 
-def _extreme(problem: Problem, proof: Proof, name: str) -> tuple[Term, Term]:
+def _extreme(problem: PipelineProblem, proof: Proof, name: str) -> tuple[Term, Term]:
     distance = problem.distances[name]
     if problem.notion.on_gaps:
         capped = distance if distance.mask or at_most(proof, distance, ONE) else ONE
@@ -64,7 +64,7 @@ def _extreme(problem: Problem, proof: Proof, name: str) -> tuple[Term, Term]:
     return top, normal(proof, make("mul", top, make("exp", make("neg", distance))))
 
 
-def _weight(problem: Problem, proof: Proof, chosen: int) -> Term:
+def _weight(problem: PipelineProblem, proof: Proof, chosen: int) -> Term:
     weight = Value(ZERO)
     for at, distance in enumerate(problem.distances.values()):
         if chosen >> at & 1:
@@ -77,7 +77,9 @@ def _weight(problem: Problem, proof: Proof, chosen: int) -> Term:
     return weight.term
 
 
-def needs(problem: Problem, gates: Gates, u: Term, v: Term, weight: Term, distance: Term) -> Term:
+def needs(
+    problem: PipelineProblem, gates: Gates, u: Term, v: Term, weight: Term, distance: Term
+) -> Term:
     """The fact that these probabilities need `distance`, provided that it is at most `weight`."""
     proof, scale, condition = gates.proof, problem.notion.scale, make("le", distance, weight)
     for a, b in problem.sides(u, v):
@@ -104,7 +106,7 @@ def needs(problem: Problem, gates: Gates, u: Term, v: Term, weight: Term, distan
     raise OutOfReach("no probabilities were found that attain the bound")
 
 
-def _multiply_ratios(problem: Problem, gates: FactoredGates, case: Case) -> None:
+def _multiply_ratios(problem: PipelineProblem, gates: FactoredGates, case: Case) -> None:
     """Establish the ratio of a witness gate by gate, where algebra would take quadratic time."""
     proof, (u, v) = gates.proof, problem.at(case.pairs)
     leaves = {x: problem.distances[name] for name, (x, _) in problem.pairs.items()}
@@ -149,7 +151,7 @@ def _multiply_ratios(problem: Problem, gates: FactoredGates, case: Case) -> None
 
 
 def attained(
-    problem: Problem, distance: Term, cases: Sequence[Case], *, factored: bool = False
+    problem: PipelineProblem, distance: Term, cases: Sequence[Case], *, factored: bool = False
 ) -> Theorem:
     """In one of the cases the classifiers are fair, and no smaller distance will do.
 
@@ -171,7 +173,7 @@ def attained(
 
 
 def _one_of(
-    problem: Problem,
+    problem: PipelineProblem,
     proof: Proof,
     options: list[Term],
     facts: list[Term],
@@ -197,7 +199,9 @@ def _one_of(
     return proof.theorem("witness", statement)
 
 
-def delta_attained(problem: Problem, at: Term, delta: Term, cases: Sequence[Case]) -> Theorem:
+def delta_attained(
+    problem: PipelineProblem, at: Term, delta: Term, cases: Sequence[Case]
+) -> Theorem:
     """In one of the cases the classifiers are fair, and no smaller delta will do at a distance."""
     proof, options, facts = problem.setting.proof(), [], []
     gates, name = Gates(proof), f"{problem.notion.prefix}_needs_within"
@@ -218,7 +222,7 @@ def delta_attained(problem: Problem, at: Term, delta: Term, cases: Sequence[Case
     return _one_of(problem, proof, options, facts, delta, weights)
 
 
-def unbounded(problem: Problem, pairs: Pairs) -> Theorem:
+def unbounded(problem: PipelineProblem, pairs: Pairs) -> Theorem:
     """The classifiers are fair, and the composition accepts, or rejects, only at `u`."""
     proof, (u, v) = problem.setting.proof(), problem.acceptances(pairs)
     chances = problem.at(pairs)
@@ -228,7 +232,7 @@ def unbounded(problem: Problem, pairs: Pairs) -> Theorem:
     return proof.theorem("unbounded", problem.setting.statement(claim))
 
 
-def apart(problem: Problem, gates: Gates, u: Term, v: Term) -> tuple[Term, Term]:
+def apart(problem: PipelineProblem, gates: Gates, u: Term, v: Term) -> tuple[Term, Term]:
     """The chances of an outcome that the notion compares, with the facts `0 < a` and `0 = b`."""
     a, b = next((side for side in problem.sides(u, v) if gates.value(side[1]) is ZERO), (u, v))
     gates.proof.transport(make("lt", ZERO, HOLE), gates.value(a), a)
@@ -236,7 +240,7 @@ def apart(problem: Problem, gates: Gates, u: Term, v: Term) -> tuple[Term, Term]
 
 
 def exceeds(
-    problem: Problem, gates: Gates, u: Term, v: Term, needed: Term | None, claim: Term
+    problem: PipelineProblem, gates: Gates, u: Term, v: Term, needed: Term | None, claim: Term
 ) -> None:
     """Establish that these probabilities are not fair at the claimed distance."""
     proof, steps = gates.proof, list[Step]()

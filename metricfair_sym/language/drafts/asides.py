@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from ..latex.remarks import may_qualify
 from .rows import Piece, has_relation, trimmed
-from .tokens import Token, text_of
+from .tokens import TexToken, text_of
 
 _CONDITION = re.compile(
     r"(if|for( all| every| each| any)?|when|whenever|provided( that)?|assuming|[as][so] long as)\b"
@@ -43,14 +43,14 @@ def is_prose(text: Piece) -> bool:
     return bool(re.match(r"\s*(\(|and\b|\S+\s+\S)", words) or may_qualify(words))
 
 
-def words_of(pieces: Sequence[Piece]) -> list[Token]:
+def words_of(pieces: Sequence[Piece]) -> list[TexToken]:
     """With `\\text` and its dollars taken off."""
     inner = [p.tokens[2:-1] if p.kind in ("text", "prose") else p.tokens for p in pieces]
     spaced = [t for each in inner if each for t in (*each, each[-1].saying(" "))]
     return [each for each in spaced if each.text not in ("$", "\\(", "\\)")]
 
 
-def is_universal(words: list[Token]) -> bool:
+def is_universal(words: list[TexToken]) -> bool:
     """`for all x`, which every name that is fixed already is."""
     return bool(_UNIVERSAL.fullmatch(text_of(words).strip("() ,."))) and not has_relation(words)
 
@@ -64,7 +64,7 @@ def is_claim(side: list[Piece]) -> bool:
     return aligned or (compound and text_of(side[at].tokens) == "=")
 
 
-def condition_in(words: list[Token]) -> list[Token]:
+def condition_in(words: list[TexToken]) -> list[TexToken]:
     """The formula of `if x > 0`, `\\forall x \\in [0, 1]` or `(x > 0)`."""
     kept = [each for each in words if not each.text.isspace()]
     bracketed = kept[0].text == "(" and kept[-1].text == ")"

@@ -8,7 +8,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from ...errors import InputError
-from .tokens import Token, text_of
+from .tokens import TexToken, text_of
 
 _DISPLAY = re.compile(
     r"\\begin\{((equation|align|flalign|alignat|gather|multline|eqnarray|displaymath|dmath"
@@ -19,29 +19,29 @@ _PREMISES = ("fix", "assume", "let")
 _WORDS = (*_PREMISES, "expect", "import", "def", "begin", "end", "check", "skip")
 
 
-class Line(NamedTuple):
+class MarkLine(NamedTuple):
     """A mark, with those that continue it."""
 
     word: str
-    tokens: list[Token]
+    tokens: list[TexToken]
 
 
 class Display(NamedTuple):
-    opening: Token
-    body: list[Token]
-    lines: list[Line] | None  # None if it is not to be checked
+    opening: TexToken
+    body: list[TexToken]
+    lines: list[MarkLine] | None  # None if it is not to be checked
 
 
 class Scanner:
     """Gives, in order, each display, each `import` or `def`, and each mark that is misplaced."""
 
-    def __init__(self, tokens: Iterable[Token]) -> None:
+    def __init__(self, tokens: Iterable[TexToken]) -> None:
         self._tokens = iter(tokens)
-        self._own: list[Line] = []  # for the next display
-        self._contexts: list[list[Line]] = []
-        self._run: list[Line] = []  # the marks since the last text
+        self._own: list[MarkLine] = []  # for the next display
+        self._contexts: list[list[MarkLine]] = []
+        self._run: list[MarkLine] = []  # the marks since the last text
 
-    def __iter__(self) -> Iterator[Display | Line | InputError]:
+    def __iter__(self) -> Iterator[Display | MarkLine | InputError]:
         dollar, inline = None, False
         for token in self._tokens:
             text = token.text
@@ -67,17 +67,17 @@ class Scanner:
         yield from self._stranded()
         yield from (each[0].tokens[0].error("this `begin` has no `end`") for each in self._contexts)
 
-    def _mark(self, start: Token) -> None:
+    def _mark(self, start: TexToken) -> None:
         said = list(takewhile(lambda each: each.text != "%", self._tokens))
         while said and said[0].text.isspace():
             del said[0]
         word = said[0].text.lower() if said else "check"
         if word in _WORDS or not self._run:
-            self._run.append(Line(word, said or [start.saying(word)]))
+            self._run.append(MarkLine(word, said or [start.saying(word)]))
         else:
             self._run[-1].tokens.extend([start.saying(" "), *said])
 
-    def _settle(self) -> Iterator[Line | InputError]:
+    def _settle(self) -> Iterator[MarkLine | InputError]:
         """Give each mark of a run to the file, a context or the next display."""
         run, self._run, target = self._run, [], self._own
         for line in run:
@@ -105,7 +105,9 @@ class Scanner:
             yield self._own[0].tokens[0].error("no display follows this mark")
             self._own.clear()
 
-    def _display(self, opening: Token, closing: str) -> Iterator[Display | Line | InputError]:
+    def _display(
+        self, opening: TexToken, closing: str
+    ) -> Iterator[Display | MarkLine | InputError]:
         body, depth = [], 0
         for token in self._tokens:
             if token.text == "%":

@@ -20,26 +20,26 @@ from .asides import (
     words_of,
 )
 from .rows import Piece, has_relation, rows_of, trimmed, without_layout
-from .tokens import Stream, Token, text_of
+from .tokens import Stream, TexToken, text_of
 
 _LOGIC = re.compile(r"\\(forall|exists|land|lor|wedge|vee|neg|lnot)")
 
 
 class Link(NamedTuple):
-    at: Token
-    tokens: list[Token]
+    at: TexToken
+    tokens: list[TexToken]
     remark: str  # beside it, and not part of what is checked
 
 
 @dataclass
 class _Chain:
     pieces: list[Piece] = field(default_factory=list)
-    condition: list[Token] = field(default_factory=list)
-    remarks: dict[Token, str] = field(default_factory=dict)  # by the relation that they follow
+    condition: list[TexToken] = field(default_factory=list)
+    remarks: dict[TexToken, str] = field(default_factory=dict)  # by the relation that they follow
     rows: int = 0
 
 
-def _flat(pieces: Sequence[Piece]) -> list[Token]:
+def _flat(pieces: Sequence[Piece]) -> list[TexToken]:
     return [token for piece in pieces for token in piece.tokens]
 
 
@@ -139,14 +139,14 @@ class _Display:
             chain.remarks[relation.tokens[0]] = said
 
     @staticmethod
-    def _refuse(at: Token, said: str) -> None:
+    def _refuse(at: TexToken, said: str) -> None:
         raise at.error(
             f"`{said}` may be a condition, a claim or a reason; start it with "
             "`\\text{if}`, `\\text{and}` or `\\text{since}`"
         )
 
 
-def _split(pieces: list[Piece], kind: str) -> Iterator[tuple[Token, list[Piece]]]:
+def _split(pieces: list[Piece], kind: str) -> Iterator[tuple[TexToken, list[Piece]]]:
     """Each sign of that kind, with the pieces from the sign before it to the sign after."""
     signs = [at for at, each in enumerate(pieces) if each.kind == kind]
     ends = [-1, *signs, len(pieces)]
@@ -182,7 +182,7 @@ def _chain_links(chain: _Chain, *, alone: bool) -> Iterator[Link]:
         yield Link(at, _rejoined(_flat(part)) + condition, chain.remarks.get(at, ""))
 
 
-def _rejoined(tokens: list[Token]) -> list[Token]:
+def _rejoined(tokens: list[TexToken]) -> list[TexToken]:
     """Without the `\\right.` and `\\left.` that carry a bracket over the end of a row."""
     empty = [
         at
@@ -198,7 +198,7 @@ def _rejoined(tokens: list[Token]) -> list[Token]:
     return [each for at, each in enumerate(tokens) if at not in dropped]
 
 
-def links_of(opening: Token, body: Sequence[Token]) -> list[Link]:
+def links_of(opening: TexToken, body: Sequence[TexToken]) -> list[Link]:
     stream, display = Stream(body), _Display()
     if re.search("alignat|IEEE", opening.text):
         stream.argument()  # the columns

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from ...errors import InputError
 from ...files.paths import MAX_SOURCE_CHARACTERS, read_text
 from .files import candidates
-from .tokens import MARK, Stream, TexFile, Token, text_of, tokenize
+from .tokens import MARK, Stream, TexFile, TexToken, text_of, tokenize
 
 MAX_INPUT_DEPTH = 20
 MAX_INPUTS = 1_000
@@ -35,12 +35,12 @@ _ARGUMENTS |= dict.fromkeys(["hat", "bar", "tilde", "mathrm", "mathbf", "operato
 class Macro(NamedTuple):
     body: Sequence[str] = ()
     arity: int = 0
-    default: Sequence[Token] | None = None  # of the first argument, if that is optional
+    default: Sequence[TexToken] | None = None  # of the first argument, if that is optional
     paired: bool = False  # it takes a star or a size
     fault: str = ""  # why it cannot be followed
 
 
-def _texts(tokens: Sequence[Token]) -> list[str]:
+def _texts(tokens: Sequence[TexToken]) -> list[str]:
     return [each.text for each in tokens]
 
 
@@ -63,11 +63,11 @@ class Expander:
         self._open = [root.resolve()]
         self._inputs = self._characters = self._spent = 0
 
-    def read(self, source: TexFile) -> Iterator[Token]:
+    def read(self, source: TexFile) -> Iterator[TexToken]:
         self._characters += len(source.text)
         return self._expanded(tokenize(source))
 
-    def _mark(self, token: Token) -> list[Token]:
+    def _mark(self, token: TexToken) -> list[TexToken]:
         """What a mark says, with its macros expanded, between two `%` tokens."""
         start = token.offset + len(re.split(f"({MARK})", token.text)[1])
         said = tokenize(token.source, start, token.offset + len(token.text))
@@ -75,7 +75,7 @@ class Expander:
         words = [each for each in said[:comment] if each.text[0] != "%"]
         return [token.saying("%"), *self._expanded(words), token.saying("%")]
 
-    def _expanded(self, tokens: Sequence[Token]) -> Iterator[Token]:
+    def _expanded(self, tokens: Sequence[TexToken]) -> Iterator[TexToken]:
         stream = Stream(tokens)
         pending, unread, allowed = stream.pending, len(tokens), 0
         while pending:
@@ -110,10 +110,10 @@ class Expander:
                 if made and made[-1].text == END:
                     return
 
-    def _applied(self, macro: Macro, use: Token, stream: Stream) -> list[Token]:
+    def _applied(self, macro: Macro, use: TexToken, stream: Stream) -> list[TexToken]:
         if macro.paired and not stream.take("*") and stream.peek() == "[":
             stream.option()
-        arguments: list[Sequence[Token]] = []
+        arguments: list[Sequence[TexToken]] = []
         if macro.default is not None:
             given = stream.option()
             arguments.append(
@@ -133,7 +133,9 @@ class Expander:
         elif self._scopes[1:]:
             self._macros.update(self._scopes.pop())
 
-    def _command(self, token: Token, stream: Stream) -> tuple[Sequence[Token], Sequence[Token]]:
+    def _command(
+        self, token: TexToken, stream: Stream
+    ) -> tuple[Sequence[TexToken], Sequence[TexToken]]:
         """Carry one out. Gives the tokens that it stands for, and those to read next."""
         text = token.text
         if text in ("\\begin", "\\end"):
@@ -262,7 +264,7 @@ class Expander:
 
     # Inputs
 
-    def _input(self, token: Token, stream: Stream) -> list[Token]:
+    def _input(self, token: TexToken, stream: Stream) -> list[TexToken]:
         folders = self._root.parent, Path(token.source.name).parent
         if token.text in ("\\usepackage", "\\RequirePackage"):  # only the author's own are read
             stream.option()
@@ -284,7 +286,7 @@ class Expander:
         self.faults.append(token.error(f"there is no file `{name}` to input"))
         return []
 
-    def _file(self, token: Token, path: Path) -> list[Token]:
+    def _file(self, token: TexToken, path: Path) -> list[TexToken]:
         self._inputs += 1
         if path.resolve() in self._open:
             circle = " -> ".join(each.name for each in [*self._open, path])

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ..latex.remarks import may_qualify
-from .tokens import Stream, Token, text_of
+from .tokens import Stream, TexToken, text_of
 
 _RELATION = re.compile(
     r"[=<>≤≥≠⩽⩾≈∈]|\\([lg]eq?|[lg]eqslant|[lg]eqq|[lg]t|neq?|in|notin|approx|sim|simeq|equiv|ll|gg"
@@ -31,19 +31,19 @@ class Piece(NamedTuple):
     """A part of a row. Only a `term` is ever inside brackets."""
 
     kind: str  # term, operator, relation, connective, text, comma, gap, column or row
-    tokens: list[Token]
+    tokens: list[TexToken]
 
 
-def _braced(command: Token, group: list[Token]) -> list[Token]:
+def _braced(command: TexToken, group: list[TexToken]) -> list[TexToken]:
     return [command.saying("{"), *group, command.saying("}")]
 
 
-def has_relation(tokens: Sequence[Token]) -> bool:
+def has_relation(tokens: Sequence[TexToken]) -> bool:
     return any(_RELATION.fullmatch(each.text.strip()) for each in tokens)
 
 
-def _pieces(body: Sequence[Token]) -> Iterator[Piece]:
-    stream, depth, term = Stream(body), 0, list[Token]()
+def _pieces(body: Sequence[TexToken]) -> Iterator[Piece]:
+    stream, depth, term = Stream(body), 0, list[TexToken]()
     while stream.pending:
         token = stream.pending.pop()
         text, tokens, kind = token.text.strip() or " ", [token], "term"
@@ -124,7 +124,7 @@ def _pieces(body: Sequence[Token]) -> Iterator[Piece]:
             yield Piece("term" if depth else kind, tokens)
 
 
-def rows_of(body: Sequence[Token]) -> Iterator[list[Piece]]:
+def rows_of(body: Sequence[TexToken]) -> Iterator[list[Piece]]:
     row: list[Piece] = []
     for piece in _pieces(body):
         if piece.kind == "row":

@@ -32,7 +32,7 @@ class TexFile:
         return Place(self.name, line, offset - self._starts[line - 1] + 1, self._lines[line - 1])
 
 
-class Token(NamedTuple):
+class TexToken(NamedTuple):
     """What a macro puts in has the place of the macro's use."""
 
     text: str
@@ -47,17 +47,17 @@ class Token(NamedTuple):
     def error(self, cause: str) -> InputError:
         return InputError(cause, self.place)
 
-    def saying(self, text: str) -> Token:
-        return Token(text, self.source, self.offset)
+    def saying(self, text: str) -> TexToken:
+        return TexToken(text, self.source, self.offset)
 
 
-def tokenize(source: TexFile, start: int = 0, end: int | None = None) -> list[Token]:
+def tokenize(source: TexFile, start: int = 0, end: int | None = None) -> list[TexToken]:
     """Without comments and verbatim text. A mark is one token, which starts with `%`."""
     found = _TOKEN.finditer(source.text, start, len(source.text) if end is None else end)
-    return [Token(m[0], source, m.start()) for m in found if m.lastgroup in ("plain", "mark")]
+    return [TexToken(m[0], source, m.start()) for m in found if m.lastgroup in ("plain", "mark")]
 
 
-def spelled(tokens: Iterable[Token]) -> list[str]:
+def spelled(tokens: Iterable[TexToken]) -> list[str]:
     """The text of each, with a space where a letter would otherwise join a command."""
     texts: list[str] = []
     for token in tokens:
@@ -67,17 +67,17 @@ def spelled(tokens: Iterable[Token]) -> list[str]:
     return texts
 
 
-def text_of(tokens: Iterable[Token]) -> str:
+def text_of(tokens: Iterable[TexToken]) -> str:
     return " ".join("".join(spelled(tokens)).split())
 
 
 class Stream:
     """Tokens that are yet to be read, the next one last."""
 
-    def __init__(self, tokens: Sequence[Token] = ()) -> None:
+    def __init__(self, tokens: Sequence[TexToken] = ()) -> None:
         self.pending = list(reversed(tokens))
 
-    def push(self, tokens: Sequence[Token]) -> None:
+    def push(self, tokens: Sequence[TexToken]) -> None:
         self.pending += reversed(tokens)
 
     def peek(self) -> str:
@@ -91,9 +91,9 @@ class Stream:
             pass
         return found
 
-    def until(self, closing: str) -> list[Token]:
+    def until(self, closing: str) -> list[TexToken]:
         """Up to that text outside braces, which is passed too."""
-        tokens, depth = list[Token](), 0
+        tokens, depth = list[TexToken](), 0
         while self.pending:
             token = self.pending.pop()
             if token.text == closing and depth <= 0:
@@ -104,7 +104,7 @@ class Stream:
             raise tokens[0].error(f"the `{closing}` that should end this is missing")
         return tokens
 
-    def argument(self) -> list[Token]:
+    def argument(self) -> list[TexToken]:
         """A group without its braces, a command or one character."""
         if self.take("{"):
             return self.until("}")
@@ -113,9 +113,9 @@ class Stream:
         while (token := self.pending.pop()).text.isspace():
             pass
         if token.text.isalpha() and token.text[1:]:
-            self.pending.append(Token(token.text[1:], token.source, token.offset + 1))
+            self.pending.append(TexToken(token.text[1:], token.source, token.offset + 1))
             return [token.saying(token.text[0])]
         return [token]
 
-    def option(self) -> list[Token] | None:
+    def option(self) -> list[TexToken] | None:
         return self.until("]") if self.take("[") else None

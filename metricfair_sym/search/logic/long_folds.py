@@ -17,7 +17,7 @@ from ...terms.evaluate import PRECISIONS, Evaluator, Rewrite, numeric_ends
 from ...terms.literals import body_at, flatten
 from ...terms.nests import nested
 from ...terms.parts import context_of, swap
-from ...terms.unrolling import BLOCK, EARLIER, JOINS, UNITS, Geometric, Run
+from ...terms.unrolling import BLOCK, EARLIER, JOINS, UNITS, BlockRun, Geometric
 from ..core.context import Context
 from .theory import whole_step
 
@@ -48,7 +48,7 @@ class _Unroller:
         self.steps.append(rule("identity", old, new))
         self.put(lam(_HOLE, make("eq", _HOLE, value)), old, new)
 
-    def block(self, run: Run) -> Step | None:
+    def block(self, run: BlockRun) -> Step | None:
         """The equation for any block of a run, quantified if there are several."""
         last = num(run.blocks - 1)
         facts = [make("whole", BLOCK), make("le", ZERO, BLOCK), make("le", BLOCK, last)]
@@ -98,7 +98,7 @@ class _Unroller:
             yield found.old, found.new
             item = swap(item, found.old, found.new)
 
-    def whole(self, runs: tuple[Run, ...]) -> Step | None:
+    def whole(self, runs: tuple[BlockRun, ...]) -> Step | None:
         formulas = list(takewhile(bool, map(self.block, runs)))
         if len(formulas) < len(runs):
             return None
