@@ -23,7 +23,7 @@ _WORDS = {
 }
 
 
-class NameScope(Protocol):
+class LatexScope(Protocol):
     """What the names at a formula's place stand for."""
 
     def plain(self, name: str) -> str: ...
@@ -51,7 +51,7 @@ class Index:
 
 
 class Symbols(Names, ABC):
-    def __init__(self, source: Text, start: int, end: int, scope: NameScope) -> None:
+    def __init__(self, source: Text, start: int, end: int, scope: LatexScope) -> None:
         super().__init__(source, start, end)
         self.scope = scope
         self.bound: list[Index] = []
