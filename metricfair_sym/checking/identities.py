@@ -30,6 +30,14 @@ def gap(fact: Term) -> Term:
     return tidy("sub", fact.args[1], fact.args[0])
 
 
+def cancels(equation: Term) -> bool:
+    """Whether it says that `x*(1/x)` is 1. A reader grants that wherever `1/x` is written."""
+    product, one = equation.args[::-1] if equation.args[0] is ONE else equation.args
+    return (
+        one is ONE and product.op == "mul" and product.args[1] is make("div", ONE, product.args[0])
+    )
+
+
 class Product(NamedTuple):
     """A positive weight, times a square, times the gaps of some facts."""
 
@@ -65,6 +73,7 @@ def summed(products: Iterable[Product]) -> Term:
 
 class Identity(NamedTuple):
     """Given the `equations`, `scale` times the gap of the conclusion is the sum of `products`.
+    They leave out those that only cancel a fraction.
 
     Where it is not `solved`, the products sum to zero though one is positive. The denial of the
     conclusion, if there is one, is then among the facts.
@@ -90,7 +99,7 @@ def identity_of(step: Step, conclusion: Term | None) -> Identity:
     zeros = []
     for weight, multiplier, factors in step.args[1]:
         used = tuple(facts[index] for index in sorted(factors))
-        equations += [fact for fact in used if fact.op == "eq"]
+        equations += [fact for fact in used if fact.op == "eq" and not cancels(fact)]
         if all(fact.op != "eq" for fact in used):
             size, root = Fraction(weight.data), multiplier
             if root.op == "num":
@@ -262,6 +271,7 @@ def sympy_identities(
         with allowance():
             found = filter(None, [main_identity(theorem)]) if main else all_identities(theorem)
             word = Wording(declarations.args, [claim, *assumptions.args])
-            return list(dict.fromkeys(_as_sympy(each, word, symbols) for each in found))
+            stated = dict.fromkeys(_as_sympy(each, word, symbols) for each in found)
+            return [each for each in stated if main or len(stated) == 1 or each.lhs != each.rhs]
     except (TooLarge, InputError):
         return []

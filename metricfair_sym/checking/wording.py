@@ -107,6 +107,7 @@ class Wording:
         self._taken = set(self._outer)
         self._taken |= {part.data[0] for part in subterms(*written) if part.op == "var"}
         self._spelling: dict[Term, Term] = {}
+        self.auxiliary: list[Term] = []  # the variables that the search made up, as they are named
         self._short: dict[Term, Term] = {}  # by the wording that they stand for
         self._calls = Calls(make("fix", *declarations), *written)
         reading = CoreFacts(declarations)
@@ -128,6 +129,7 @@ class Wording:
             self._taken.add(name)
             self._outer.add(name)
             self._spelling[variable] = var(name, variable.type)
+            self.auxiliary.append(self._spelling[variable])
         return self._spelling[variable]
 
     def function(self, function: Term) -> tuple[Term, Term]:

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from ..checking.identities import Identity, gap, identity_of, summed
 from ..checking.replay import premises
-from ..checking.wording import Wording
+from ..checking.wording import Wording, tidy
 from ..kernel.logic import negate
 from ..kernel.rules import Step
-from ..kernel.terms import ONE, Term, make
+from ..kernel.terms import ONE, Term, make, num
 from .algebra import Rescaling, is_trichotomy, rescaling
 from .digest import DEFINING
 from .model import Reason, Sentence, joined
@@ -21,6 +22,15 @@ MAX_GROUNDS = 300  # characters in the facts that one sentence quotes
 
 def _brief(grounds: Iterable[Sentence]) -> bool:
     return sum(map(length, grounds)) <= MAX_GROUNDS
+
+
+def _powers(facts: Iterable[Term]) -> list[Term]:
+    """The gap of each fact, raised to the number of times that it is listed."""
+    return [tidy("pow", gap(fact), num(count)) for fact, count in Counter(facts).items()]
+
+
+def _is_numeric(fact: Term) -> bool:
+    return all(each.op == "num" for each in fact.args)
 
 
 class Calculator(ABC):
@@ -52,12 +62,6 @@ class Calculator(ABC):
             return str(cause[1].args[0] if cause[1].rule == "axiom" else cause[1].rule)
         return self._origin(here, premises(cause, fact)[0]) if cause[0][1:] else ""
 
-    def _identity(self, here: Passage, fact: Term | None, step: Step) -> Identity:
-        """Without the equations that only say that `x*(1/x)` is 1."""
-        found = identity_of(step, fact)
-        kept = [each for each in found.equations if self._origin(here, each) != "inverse"]
-        return found._replace(equations=kept)
-
     def _rescaled(self, here: Passage, fact: Term) -> Rescaling:
         """The fact that this one restates, perhaps with other denominators."""
         found = Rescaling(fact)
@@ -65,7 +69,7 @@ class Calculator(ABC):
             if step.rule != "arithmetic":
                 break
             clears = any(self._origin(here, each) == "inverse" for each in step.args[0])
-            further = rescaling(self._identity(here, found.origin, step), clears=clears)
+            further = rescaling(identity_of(step, found.origin), clears=clears)
             if further is None:
                 break
             found = further.then(found)
@@ -80,7 +84,7 @@ class Calculator(ABC):
         origin, times, over = found
         self.tell(here, origin, *times, *over)
         actions = [
-            (verb, *self._listed(map(gap, factors)))
+            (verb, *self._listed(_powers(factors)))
             for verb, factors in (("multiplying by ", times), ("dividing by ", over))
             if factors
         ]
@@ -97,17 +101,17 @@ class Calculator(ABC):
             self._restated(here, fact, restated)
             return
         self.tell(here, *given)
-        found = self._identity(here, fact, step)
+        found = identity_of(step, fact)
         if is_trichotomy(step) and len(given) + bool(fact) > 1:
             return
-        defined = [e for e in found.equations if self._origin(here, e) in (*DEFINING, "branch")]
-        equations = [each for each in found.equations if each not in defined]
         denial = fact and negate(fact)
+        equations = [each for each in found.equations if each is not denial]
         facts = [self._plain(here, each) for each in found.facts if each is not denial]
         if not found.linear:
-            here.add(self._products(fact, found, facts, [e for e in equations if e is not denial]))
+            here.add(self._products(fact, found, facts, equations))
             return
-        used = [each for each in (*facts, *equations) if each is not denial]
+        defined = [e for e in found.equations if self._origin(here, e) in (*DEFINING, "branch")]
+        used = [e for e in facts if e is not denial] + [e for e in equations if e not in defined]
         if fact and found.solved and not found.products:
             fact = self._as_equation(fact)
         if fact is None or fact is self.goal or len(used) > 1 or (used and defined):
@@ -131,7 +135,7 @@ class Calculator(ABC):
         sum_: Sentence = (self.word(summed(found.products)),)
         if length(sum_) > MAX_IDENTITY:
             sum_ = (f"a sum of {count} products that is left to the certificate",)
-        grounds = [self._listed([each]) for each in dict.fromkeys(facts)]
+        grounds = [self._listed([each]) for each in dict.fromkeys(facts) if not _is_numeric(each)]
         if any(each.root is not ONE for each in (*found.products, *found.scale)):
             grounds.append(("a square is never negative",))
         grounds = grounds if _brief(grounds) else [("of the signs of its factors",)]
@@ -140,12 +144,13 @@ class Calculator(ABC):
         if fact and found.solved:
             strict = fact.op == "lt" and any(each.strict for each in found.products)
             sign = "positive" if strict else "nonnegative"
-            scale = (" times ", self.word(summed(found.scale))) if found.scale else ()
+            scale = (", times ", self.word(summed(found.scale)), ",") if found.scale else ()
             head: Sentence = () if fact is self.goal else (self.word(fact), ": ")
             subject = *using, "the difference of the sides", *scale, " is ", *sum_
             sentence = *head, *subject, f", which is {sign}", *because, "."
         else:
-            head = (self.word(fact), ": otherwise ") if fact else ("This is impossible: ",)
+            otherwise = ": otherwise, " if using else ": otherwise "
+            head = (self.word(fact), otherwise) if fact else ("This is impossible: ",)
             sentence = *head, *using, *sum_, " would be 0, yet it is positive", *because, "."
         first, *rest = sentence
         return say(first[:1].upper() + first[1:] if isinstance(first, str) else first, *rest)

@@ -58,8 +58,6 @@ def _conclusion(step: Step, goal: Term | None) -> Term | None:
 
 def _identities(steps: Sequence[Step], goal: Term | None, word: Wording) -> Iterator[Sentence]:
     """Those that do more than add facts up, or give the sign of a product."""
-    inverting = [each for each in steps if each.rule == "axiom" and each.args[0] == "inverse"]
-    inverses = {fact for each in inverting for fact in each.clause if fact.op == "eq"}
     for step in steps:
         if step.rule != "arithmetic" or identity_of(step, None).linear:
             continue
@@ -67,10 +65,10 @@ def _identities(steps: Sequence[Step], goal: Term | None, word: Wording) -> Iter
         found, equation = identity_of(step, conclusion), equation_of(step, conclusion)
         if found.linear or only_signs(found, equation.left):
             continue
-        given = [each for each in found.equations if each not in inverses]
         shown = make("eq", word(equation.left), word(summed(equation.products)))
-        where = (", given ", *joined([(word(each),) for each in given])) if given else ()
-        yield shown, *where, "."
+        given = joined([(word(each),) for each in found.equations])
+        if shown.args[0] is not shown.args[1]:
+            yield shown, *((", given ", *given) if given else ()), "."
 
 
 def _shortest(identities: Sequence[Sentence]) -> list[Sentence]:

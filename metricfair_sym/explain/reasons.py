@@ -23,7 +23,7 @@ from ..tactics.propositional import Cause
 from ..terms.literals import body_at, unfolded
 from .calculation import Calculator
 from .digest import digest, rule_name
-from .model import Name, Reason, Sentence
+from .model import Name, Reason, Sentence, joined
 from .passage import Passage, length, say, sentences_in
 from .usage import Citations
 
@@ -261,7 +261,7 @@ def _narrated(theorem: Theorem, word: Wording, citations: Citations) -> Sequence
     steps, narrator = steps_of(theorem.proof), _Narrator(word, citations, goal)
     named = narrator.name_functions(steps)
     if len(steps) > MAX_STEPS:
-        return [*named, digest(steps, goal, word)]
+        return _introducing([*named, digest(steps, goal, word)], word)
     told = narrator.complete(Passage(given_to(theorem), set()), goal, theorem.proof)
     if narrator.cut or not _readable(told, CALCULUS if named else 1):
         for each in steps:
@@ -271,4 +271,16 @@ def _narrated(theorem: Theorem, word: Wording, citations: Citations) -> Sequence
     whole_sum = main_identity(theorem)
     if whole_sum and whole_sum.chained and not all(each.linear for each in whole_sum.products):
         told = (*told, say("As one identity: ", whole_sum.worded(word), "."))
-    return [*named, *told]
+    return _introducing([*named, *told], word)
+
+
+def _introducing(told: Sequence[Reason], word: Wording) -> Sequence[Reason]:
+    """With a last word on the variables that neither the author nor a sentence has introduced."""
+    terms = [piece for each in sentences_in(told) for piece in each if isinstance(piece, Term)]
+    unexplained = set(subterms(*terms)) - set(terms)
+    names = [(each,) for each in word.auxiliary if each in unexplained]
+    if not names:
+        return told
+    are = " are variables" if names[1:] else " is a variable"
+    meaning = " of general facts, which the certificate proves on the way and then applies."
+    return [*told, say("Here ", *joined(names), are, meaning)]

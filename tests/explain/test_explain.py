@@ -141,7 +141,7 @@ def test_each_identity_that_can_be_stated_is_true(paper):
         for step in [each for each in proofs if each.rule == "arithmetic"]:
             for conclusion in (*step.clause, None):
                 found, ring = identity_of(step, conclusion), Ring()
-                if not found.equations:
+                if not found.zeros:
                     scale = summed(found.scale) if found.scale else ONE
                     left = make("mul", scale, gap(conclusion)) if found.solved else ZERO
                     assert ring.key(left) == ring.key(summed(found.products))

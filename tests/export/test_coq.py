@@ -9,6 +9,7 @@ from fractions import Fraction
 from pathlib import Path
 
 import pytest
+from specimens import proved_specimen
 from support import EXAMPLES, PATIENCE, ROOT
 
 import metricfair_sym as mf
@@ -81,6 +82,14 @@ def test_the_whole_paper():
 @needs_coq
 def test_every_construct_and_a_proof_by_calculus():
     accept(exported(EXAMPLES / "constructs.proof", ROOT / "proofs" / "examples" / "pinsker.proof"))
+
+
+@pytest.mark.slow
+@needs_coq
+@pytest.mark.parametrize("method", ["splitting", "tangent lines", "orderings", "Engel", "blocks"])
+def test_the_certificate_of_a_method(method):
+    proved_specimen(method, certificate="found.json")
+    accept(mf.export("found.json", to="coq"))
 
 
 @pytest.mark.slow
