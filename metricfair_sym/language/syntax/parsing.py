@@ -68,6 +68,9 @@ class Grammar:
         """A keyword is one only where the parser, now in the last of `states`, can take it."""
         line, line_start = text.count("\n", 0, offset) + 1, text.rfind("\n", 0, offset) + 1
         while offset < end:
+            if text[offset] == " ":
+                offset += 1
+                continue
             if (found := self._match(text, offset, end)) is None:
                 raise UnknownSign(offset)
             kind, word = found.lastgroup or "", found[0]

@@ -11,6 +11,8 @@ Node: TypeAlias = Any  # a Tree, a Token, or None for an optional part that was 
 class Token(str):
     """A word or a sign. Its `type` is the name of a terminal of the grammar."""
 
+    __slots__ = ("column", "end_pos", "line", "start_pos", "type")
+
     type: str
     start_pos: int
     end_pos: int
