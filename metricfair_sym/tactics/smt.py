@@ -93,7 +93,7 @@ class Z3:
 
     def limited(self, command: str, resources: int, deadline: float) -> str:
         """Z3's count of resources gives the same answer on every run. The clock is a backstop."""
-        milliseconds = max(1, min(resources // 50, int(500 * (deadline - time.monotonic()))))
+        milliseconds = int(max(1, min(resources // 50, 500 * (deadline - time.monotonic()))))
         self.run(f"(set-option :rlimit {resources})(set-option :timeout {milliseconds})")
         answer = self.run(command)
         self.run("(set-option :rlimit 0)(set-option :timeout 4294967295)")

@@ -60,6 +60,30 @@ CLAIMS = {
         "12",
         POSITIVE,
     ),
+    "a root that vanishes": (
+        cyclic("sqrt(2*a + b*c)") + " >= {} + " + cyclic("sqrt(a*b)"),
+        "2",
+        "2.001",
+        f"{POSITIVE}; a + b + c = 2",
+    ),
+    "variables of either sign": (
+        cyclic("sqrt(a^2 + (4 - b)^2)") + " >= {}*sqrt(2)",
+        "6",
+        "6.001",
+        "a < 100",
+    ),
+    "a root within a root": (
+        cyclic("sqrt(2*a + sqrt(b*c))") + " <= sqrt({}*(a + b + c))",
+        "9",
+        "8.99",
+        POSITIVE,
+    ),
+    "a power of a sum": (
+        cyclic("1/(a + b + 2*sqrt(a + c))^3") + " <= {}*(a + b + c)/((a + b)*(b + c)*(c + a))",
+        "2/27",
+        "0.074",
+        POSITIVE,
+    ),
     "equality at a zero": (
         cyclic("sqrt(a^2 + b*c)") + " <= {}*(a + b + c)",
         "3/2",
@@ -108,6 +132,10 @@ def test_a_false_claim_is_declined(context):
 def test_sides_that_agree_wherever_the_facts_hold_are_not_apart(context):
     goal = make("lt", make("sqrt", x), make("sqrt", y))
     assert by_weights(context.assume(make("eq", x, y)), goal) is None
+
+
+def test_z3_takes_an_endless_deadline(context):
+    assert context.search.z3.check([], 1000, float("inf")) == "sat"
 
 
 def test_holder_needs_terms_that_match(context):

@@ -120,9 +120,12 @@ class Deduction:
                     signs += [self.sign(each).formula for each in operands(part.args[1], "mul")]
         denominators = Denominators(self.context.assume(*signs), self.ring)
         row = denominators.cleared(Row.of(self.ring, comparison))
-        for atom in atoms_of(row.polynomial) if row else ():
-            if row and exponent_of(self.ring.atoms[atom]):
-                row = self._without_powers(row, atom)
+        done: set[int] = set()
+        while row and (atoms := set(atoms_of(row.polynomial)) - done):
+            outermost = max(atoms, key=lambda atom: (self.ring.atoms[atom].depth, -atom))
+            done.add(outermost)
+            if exponent_of(self.ring.atoms[outermost]):
+                row = self._without_powers(row, outermost)
         row = row and denominators.cleared(row)
         if row is None or len(row.polynomial) > _MAX_TERMS:
             raise Rejected("the bound is too large, or a divisor has no sign")

@@ -1,7 +1,8 @@
 """Trading the roots of a claim for rational bounds, and leaving the rest to the algebra.
 
-Where all the roots stand in summands of their own, each side is bounded whole, by Hölder's
-inequality. Otherwise, or if that fails, each radical is bounded by a step of Newton's method.
+In turn, a power of a sum is bounded by a product, each side whole by Hölder's inequality, each
+radical by a step of Newton's method, and each by a linear combination of simpler terms. Roots that
+are left, as inner ones are, take another turn.
 """
 
 from __future__ import annotations
@@ -23,9 +24,11 @@ from ...tactics.steps import rewriting
 from ...terms.literals import is_comparison
 from ...terms.parts import swap, unknowns_in
 from ..core.context import Context
+from .combinations import Combinations
 from .deduction import Deduction
+from .divisors import PowersOfSums
 from .sampled import NOISE, SampledClaim
-from .shapes import is_algebraic, roots_in, summands_of
+from .shapes import is_algebraic, roots_in, summands_of, varying_roots
 from .sides import WholeSides
 from .termwise import EachRadical
 
@@ -70,7 +73,10 @@ def _with_weights(context: Context, goal: Term) -> Step | None:
     algebra, open_ = replace(context, effort=1, calculus=False).only(needed), []
     for deduction, left in _reductions(context, goal):
         size = len(Ring().difference(*left.args))
-        step = algebra.solve("goal", left, only="orderings")
+        inner = varying_roots(left)
+        if inner and (size > _FEW_TERMS or len(inner) >= len(varying_roots(goal))):
+            continue
+        step = algebra.solve("goal", left, only="weights" if inner else "orderings")
         if step := step or (algebra.aside().prove(left) if size <= _FEW_TERMS else None):
             return context.conclude(goal, step, *deduction.steps)
         if size <= _MAX_TERMS:
@@ -82,11 +88,12 @@ def _with_weights(context: Context, goal: Term) -> Step | None:
 
 
 def _reductions(context: Context, goal: Term) -> Iterator[tuple[Deduction, Term]]:
-    """Rational claims that seem true, each with the steps by which it gives the goal."""
+    """Claims with fewer roots that seem true, each with the steps by which it gives the goal."""
     sampled = SampledClaim(summands_of(make("sub", *goal.args[::-1])), list(context.facts))
     if len(sampled.points) < _FEW_POINTS or sampled.slack(sampled.points).min() < -NOISE:
         return
-    for relaxation in WholeSides(context, goal, sampled), EachRadical(context, goal, sampled):
+    for kind in PowersOfSums, WholeSides, EachRadical, Combinations:
+        relaxation = kind(context, goal, sampled)
         for weights in islice(relaxation.fits(), _ATTEMPTS):
             deduction = Deduction(context)
             with suppress(Rejected):

@@ -1,4 +1,4 @@
-"""What the two ways of bounding roots share."""
+"""What the ways of bounding roots share."""
 
 from __future__ import annotations
 
@@ -37,7 +37,7 @@ class Relaxation(ABC):
 
     @abstractmethod
     def fits(self) -> Iterator[dict[Term, Term]]:
-        """Weights for the radicals with which that claim seems true, the simplest first."""
+        """Weights or bounds with which that claim seems true, the simplest first."""
 
     @abstractmethod
     def reduce(self, deduction: Deduction, weights: dict[Term, Term]) -> Term:

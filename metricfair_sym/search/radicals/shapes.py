@@ -37,18 +37,22 @@ def roots_in(*terms: Term) -> list[Term]:
     return [each for each in subterms(*terms) if (exponent_of(each) or 1).denominator > 1]
 
 
+def varying_roots(term: Term) -> list[Term]:
+    return [root for root in roots_in(term) if root.mask]
+
+
 def is_algebraic(comparison: Term) -> bool:
-    """Whether it has only arithmetic, small powers, and roots of what has no root itself."""
+    """Whether it has only arithmetic, small powers and roots."""
     return all(
         each.op in _ARITHMETIC or 0 < magnitude(exponent_of(each) or 0) <= _MAX_EXPONENT
         for each in subterms(*comparison.args)
-    ) and not any(roots_in(root.args[0]) for root in roots_in(comparison))
+    )
 
 
 def has_radicals(context: Context, goal: Term) -> bool:
     if context.side or context.method or goal.op not in ("le", "lt"):
         return False
-    roots = [each for each in roots_in(goal) if each.mask]
+    roots = varying_roots(goal)
     size = len(subterms(goal))
     return (
         0 < len(roots) <= _MAX_ROOTS
@@ -63,7 +67,7 @@ def has_radicals(context: Context, goal: Term) -> bool:
 def _is_product(term: Term) -> bool:
     if term.op in ("add", "sub"):
         return not roots_in(term)
-    return all(map(_is_product, term.args))
+    return (exponent_of(term) or 1).denominator > 1 or all(map(_is_product, term.args))
 
 
 def radicals_in(term: Term) -> list[Term]:

@@ -74,6 +74,12 @@ class EachRadical(Relaxation):
     def reduce(self, deduction: Deduction, weights: dict[Term, Term]) -> Term:
         directions = self._directions()
         bounds = {r: self._bound(deduction, r, s, weights[r]) for r, s in directions.items()}
+        return self._traded(deduction, bounds, directions)
+
+    def _traded(
+        self, deduction: Deduction, bounds: dict[Term, Term], directions: dict[Term, int]
+    ) -> Term:
+        """The claim that is left once some parts give way to bounds that are proved."""
         traded, links, identities = [], [], []
         for sign, term in self.irrational:
             bound = bounds.get(term) or _monotone(deduction, term, sign, bounds, directions)

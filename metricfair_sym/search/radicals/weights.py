@@ -55,6 +55,12 @@ class Orbit:
                 self.members[each] = order
         self.stabilizer = [o for o in sampled.symmetries if sampled.agree(first, o, first)]
 
+    def carried(self, term: Term, member: Term) -> Term:
+        """What is to a member as the term is to the first radical."""
+        letters = self.sampled.variables
+        moved = [letters[n] for n in self.members[member]]
+        return substitute(term, dict(zip(letters, moved, strict=True)))
+
     def _classes(self, terms: Sequence[Term]) -> list[list[Term]]:
         """The terms, grouped as the symmetries that keep the first radical exchange them."""
         classes: list[list[Term]] = []
@@ -245,7 +251,7 @@ class Fitter:
         scales = [float(each.item()) for each in self._weights(tables, whole[None])[1]]
         if not all(0 < scale < inf for scale in scales):
             return None
-        coefficients, weights, letters = iter(whole), {}, self.sampled.variables
+        coefficients, weights = iter(whole), dict[Term, Term]()
         for orbit, family, scale in zip(self.orbits, families, scales, strict=True):
             scale /= scales[0] if self.relative else 1
             exact = _simple(scale, 1e-11 if self.is_tight else 1e-2)
@@ -256,9 +262,7 @@ class Fitter:
                 for form in (family.above, family.below)
             ]
             weight = nested("mul", [num(exact), written(family.base), make("div", above, below)])
-            for member, order in orbit.members.items():
-                moved = dict(zip(letters, [letters[n] for n in order], strict=True))
-                weights[member] = substitute(weight, moved)
+            weights |= {member: orbit.carried(weight, member) for member in orbit.members}
         return weights
 
 
