@@ -72,7 +72,7 @@ def test_an_edit_cancels_only_the_searches_that_it_makes_stale(monkeypatch):
             assert isinstance(checking.exception(), live.Superseded)
         return searches
 
-    monkeypatch.setattr(live, "Search", Endless)
+    monkeypatch.setattr(live, "RunningJob", Endless)
     history, other = live.History(PATIENCE), "lemma other\n  fix x : real\n  show x^4 >= 0\n"
     (kept,) = searches_of(BASE, 1)
     (stale,) = searches_of(other + BASE, 1)
@@ -94,7 +94,7 @@ def test_a_cancelled_search_stops_its_worker_and_is_not_tried_again(monkeypatch)
     worker = SimpleNamespace(ask=ask, stop=stopped.set)
     monkeypatch.setattr(live.POOL, "lend", lambda: nullcontext(worker))
     monkeypatch.setattr(live, "_GRACE_SECONDS", 0)
-    search = live.Search(Job(FALSE, PATIENCE, {}), urgent=True)
+    search = live.RunningJob(Job(FALSE, PATIENCE, {}), urgent=True)
     asked.get(timeout=PATIENCE)
     search.cancel()
     assert search.answer.result()[0].stopped is Stopped.INTERRUPTED
