@@ -58,6 +58,7 @@ by_monotonicity = _deferred("parts.composition.by_monotonicity")
 by_parts = _deferred("parts.splitting.by_parts")
 by_new_variables = _deferred("parts.substitution.by_new_variables")
 radicals = _deferred("radicals.shapes")
+by_mean_for_extremes = _deferred("radicals.extremes.by_mean_for_extremes")
 by_weights = _deferred("radicals.method.by_weights")
 sums = _deferred("sums.procedure")
 sum_signs = _deferred("sums.signs")
@@ -112,6 +113,7 @@ SCHEDULE: Schedule = {
         Attempt("witness", prover.large_enough, lambda c, g: is_existential(g)),
         Attempt("witness", functions.by_classifier, functions.asks_for_a_classifier),
         Attempt("events", functions.at_indicators, functions.facts_about_events),
+        Attempt(None, by_mean_for_extremes, radicals.has_extremes),
         Attempt("splitting", by_parts, prover.is_worth_reducing),
         Attempt("abstraction", abstraction.by_bounds, _before_substituting),
         Attempt("substitution", by_new_variables, prover.is_worth_reducing),

@@ -111,6 +111,19 @@ def test_a_sharper_claim_is_refuted(name):
     assert result(name, 1).verdict == "refuted"
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("claim", "verdict"),
+    [
+        ("max(a/b, max(b/c, c/a)) + sqrt(3*a*b*c/(a^3 + b^3 + c^3)) >= 3/2", "proved"),
+        ("min(sqrt(a + b), min(sqrt(b + c), sqrt(c + a))) <= sqrt(2/3*(a + b + c))", "proved"),
+        ("max(sqrt(a + b), max(sqrt(b + c), sqrt(c + a))) <= sqrt(2/3*(a + b + c))", "refuted"),
+    ],
+)
+def test_an_extreme_is_compared_with_the_mean(claim, verdict):
+    assert prove(claim, *POSITIVE.split(";")).verdict == verdict
+
+
 x, y, z = LETTERS = var("x"), var("y"), var("z")
 SIGNS = [make("lt", ZERO, each) for each in LETTERS]
 

@@ -21,14 +21,13 @@ from ...kernel.rules import Step
 from ...kernel.terms import ZERO, Term, make, occurs
 from ...tactics.arithmetic import trichotomy
 from ...tactics.steps import rewriting
-from ...terms.literals import is_comparison
 from ...terms.parts import swap, unknowns_in
 from ..core.context import Context
 from .combinations import Combinations
 from .deduction import Deduction
 from .divisors import PowersOfSums
 from .sampled import NOISE, SampledClaim
-from .shapes import is_algebraic, roots_in, summands_of, varying_roots
+from .shapes import algebraic_facts, roots_in, summands_of, varying_roots
 from .sides import WholeSides
 from .termwise import EachRadical
 
@@ -39,12 +38,7 @@ _FEW_POINTS = 100  # that meet the facts, below which a fit cannot be trusted
 
 
 def by_weights(context: Context, goal: Term) -> Step | None:
-    variables = set(unknowns_in(goal))
-    facts = [
-        fact
-        for fact in context.facts
-        if is_comparison(fact) and is_algebraic(fact) and variables.issuperset(unknowns_in(fact))
-    ]
+    facts = algebraic_facts(context, goal)
     asked = "weights", goal, frozenset(facts)  # more effort would find nothing more
     if asked in context.search.failures:
         return None

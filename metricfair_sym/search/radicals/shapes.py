@@ -11,7 +11,8 @@ from ...kernel.limits import require
 from ...kernel.polynomials import Monomial, Polynomial, Ring
 from ...kernel.terms import Number, Term, make, num, subterms
 from ...terms.evaluate import exact
-from ...terms.nests import nested
+from ...terms.literals import is_comparison
+from ...terms.nests import nested, operands
 from ...terms.parts import unknowns_in
 from ...terms.polynomials import magnitude, term_of
 from ..core.context import Context
@@ -47,6 +48,29 @@ def is_algebraic(comparison: Term) -> bool:
         each.op in _ARITHMETIC or 0 < magnitude(exponent_of(each) or 0) <= _MAX_EXPONENT
         for each in subterms(*comparison.args)
     )
+
+
+def algebraic_facts(context: Context, goal: Term) -> list[Term]:
+    """Those in the goal's variables alone."""
+    variables = set(unknowns_in(goal))
+    return [
+        fact
+        for fact in context.facts
+        if is_comparison(fact) and is_algebraic(fact) and variables.issuperset(unknowns_in(fact))
+    ]
+
+
+def extremes_in(goal: Term) -> list[Term]:
+    """The maxima and minima of three or more terms, but for those within another."""
+    found = [t for t in subterms(goal) if t.op in ("max", "min") and list(operands(t, t.op))[2:]]
+    inner = set(subterms(*[arg for each in found for arg in each.args]))
+    return [each for each in found if each not in inner]
+
+
+def has_extremes(context: Context, goal: Term) -> bool:
+    if context.side or context.method or goal.op not in ("le", "lt"):
+        return False
+    return bool(extremes_in(goal) and varying_roots(goal))
 
 
 def has_radicals(context: Context, goal: Term) -> bool:
