@@ -28,6 +28,7 @@ def _deferred(name: str) -> DeferredName:
 fold_values = _deferred("logic.fold_values")
 means = _deferred("logic.means")
 many_unknowns = _deferred("logic.many_unknowns")
+by_reciprocals = _deferred("logic.reciprocals.by_reciprocals")
 by_clearing = _deferred("algebra.rational.by_clearing")
 by_circuits = _deferred("algebra.circuits.by_circuits")
 by_engel = _deferred("algebra.engel.by_engel")
@@ -57,10 +58,12 @@ series = _deferred("logic.series")
 by_monotonicity = _deferred("parts.composition.by_monotonicity")
 by_parts = _deferred("parts.splitting.by_parts")
 by_new_variables = _deferred("parts.substitution.by_new_variables")
+by_new_sequence = _deferred("parts.sequences.by_new_sequence")
 radicals = _deferred("radicals.shapes")
 by_mean_for_extremes = _deferred("radicals.extremes.by_mean_for_extremes")
 by_weights = _deferred("radicals.method.by_weights")
 sums = _deferred("sums.procedure")
+power_sums = _deferred("sums.powers")
 sum_signs = _deferred("sums.signs")
 
 
@@ -74,6 +77,10 @@ def _has_fold(c: Context, goal: Term) -> bool:
 
 def _is_wide(c: Context, goal: Term) -> bool:
     return goal.op in ("le", "lt") and not c.side and len(unknowns_in(goal)) >= MANY
+
+
+def _has_entries_to_rename(c: Context, goal: Term) -> bool:
+    return _has_fold(c, goal) and prover.is_worth_reducing(c, goal)
 
 
 def _hard(when: Callable[..., Any]) -> Callable[..., bool]:
@@ -104,6 +111,7 @@ SCHEDULE: Schedule = {
             fold_values.by_value,
             lambda c, g: _has_fold(c, g) and fold_values.has_long_fold(c, g),
         ),
+        Attempt("blocks", by_reciprocals, _is_wide),
         Attempt("means", means.by_mean_of_factors, _is_wide),
         Attempt("blocks", many_unknowns.by_blocks_of_squares, _is_wide),
         Attempt("blocks", many_unknowns.by_squaring, _is_wide),
@@ -114,6 +122,11 @@ SCHEDULE: Schedule = {
         Attempt("witness", functions.by_classifier, functions.asks_for_a_classifier),
         Attempt("events", functions.at_indicators, functions.facts_about_events),
         Attempt(None, by_mean_for_extremes, radicals.has_extremes),
+        Attempt(
+            "induction",
+            power_sums.by_closed_forms,
+            lambda c, g: _has_fold(c, g) and power_sums.has_power_sums(c, g),
+        ),
         Attempt("splitting", by_parts, prover.is_worth_reducing),
         Attempt("abstraction", abstraction.by_bounds, _before_substituting),
         Attempt("substitution", by_new_variables, prover.is_worth_reducing),
@@ -126,6 +139,7 @@ SCHEDULE: Schedule = {
         Attempt(None, prover.at_an_index, prover.is_about_an_index),
         Attempt("termwise", prover.directly, prover.has_terms_at_hand),
         Attempt("sums", sum_signs.by_dominance, sum_signs.terms_of_sums),
+        Attempt("substitution", by_new_sequence, _has_entries_to_rename),
         Attempt("sums", sums.by_sums, sums.applies),
         Attempt("circuits", by_circuits, shapes.has_many_powers),
         Attempt("Engel", by_engel, shapes.has_fractions),

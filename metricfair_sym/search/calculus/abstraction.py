@@ -259,11 +259,23 @@ def by_bounds(context: Context, goal: Term) -> Step | None:
     for each, (claim, stronger) in zip(chosen.replaced, pairwise(claims), strict=True):
         bound = steps[-1] and _proof(inner, each, functions)
         linked = inner.assume(each.claim, stronger)
-        steps += [
-            bound,
-            bound and (_with_names(linked, claim, functions) or algebraic(linked, claim, 0)),
-        ]
+        steps += [bound, bound and _linked(linked, region, claim, functions)]
     return context.conclude(goal, *steps)
+
+
+def _linked(context: Context, region: Region, claim: Term, parts: Sequence[Term]) -> Step | None:
+    """A claim from a bound on one function. Any function that multiplies it needs its sign."""
+    if step := _with_names(context, claim, parts) or algebraic(context, claim, 0):
+        return step
+    present = [each for each in parts if each in subterms(claim)]
+    bounds = [
+        each for f, side in product(present, (1, -1)) for each in _enclosures(region, f, side)
+    ]
+    plain = context.only(region.facts)
+    found = {each.claim: _proof(plain, each, parts) for each in bounds if each.polynomial is ZERO}
+    signs = {sign: step for sign, step in found.items() if step}
+    step = _with_names(context.assume(*signs), claim, parts) if signs else None
+    return context.conclude(claim, step, *signs.values())
 
 
 def like_powers(goal: Term) -> list[Term]:

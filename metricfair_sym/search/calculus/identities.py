@@ -9,8 +9,8 @@ from ...kernel.logic import negate
 from ...kernel.polynomials import Ring
 from ...kernel.rules import Step
 from ...kernel.terms import ZERO, Term, make, num, subterms
-from ...tactics.arithmetic import Row, Summand, linear, refutation, trichotomy
-from ...tactics.steps import axiom, rewriting
+from ...tactics.arithmetic import Row, Summand, equation_from, linear, refutation, trichotomy
+from ...tactics.steps import axiom, rewriting, symmetry
 from ...terms.literals import is_comparison
 from ...terms.parts import swap
 from ...terms.polynomials import atoms_of, coefficients, content, expanded, term_of
@@ -52,7 +52,29 @@ def by_identity(context: Context, goal: Term) -> Step | None:
     context = context.only(region.facts)
     simpler, steps = normalized(context, region, goal, _positive)
     step = _exponentiated(context, region, simpler) or _by_roots(context, region, simpler)
-    return context.conclude(goal, step, *steps)
+    return context.conclude(goal, step or _with_roots(context, region, simpler), *steps)
+
+
+def _with_roots(context: Context, region: Region, goal: Term) -> Step | None:
+    """An equation in which `exp(log(u)/2)` is taken as `sqrt(u)`."""
+    split, steps = normalized(context, region, goal, _positive, halves=True)
+    rooted, links = split, list[Step | None]()
+    for log in [each for each in subterms(split) if each.op == "log"]:
+        ring, root = Ring(), make("sqrt", *log.args)
+        for power in [each for each in subterms(rooted) if each.op == "exp"]:
+            if not ring.difference(make("add", *power.args, *power.args), log):
+                square = make("eq", make("mul", power, power), *log.args)
+                laws = [
+                    axiom("exp_of_sum", *power.args, *power.args),
+                    axiom("exp_of_log", *log.args),
+                ]
+                links += [*laws, *equation_from(square, *[each.clause[-1] for each in laws])]
+                links += [_positive(context, log.args[0], True), *symmetry(root, power)]
+                links += [_as_root(context.assume(square), root, power)]
+                links += rewriting(rooted, power, root)
+                rooted = swap(rooted, power, root)
+    step = _by_roots(context, region, rooted) if links else None
+    return context.conclude(goal, step, *links, *steps)
 
 
 def _exponentiated(context: Context, region: Region, goal: Term) -> Step | None:

@@ -94,11 +94,15 @@ def _logarithm(
         yield _with_argument(context, atom, product, positive)
 
 
-def _exponential(context: Context, atom: Term) -> Iterator[_Rewrite]:
+def _exponential(context: Context, atom: Term, halves: bool) -> Iterator[_Rewrite]:
     inside, ring = atom.args[0], Ring()
     if inside.op == "log":
         yield _Rewrite(atom, inside.args[0], [axiom("exp_of_log", *inside.args)], inside.args)
-    for log, times in whole_logs(ring, ring.polynomial(inside)).items():
+    logs = whole_logs(ring, exponent := ring.polynomial(inside))
+    for log, times in whole_logs(ring, scaled(exponent, 2)).items() if halves else ():
+        if times % 2 and ring.difference(inside, half := make("div", log, num(2))):
+            logs[half] = times
+    for log, times in logs.items():
         if abs(times) <= 6:
             rest = expanded(make("sub" if times > 0 else "add", inside, log))
             new = make("mul" if times > 0 else "div", make("exp", rest), make("exp", log))
@@ -127,7 +131,7 @@ def _root(context: Context, atom: Term, positive: SignProver) -> Iterator[_Rewri
 
 
 def _rewrites(
-    context: Context, region: Region, term: Term, positive: SignProver
+    context: Context, region: Region, term: Term, positive: SignProver, halves: bool
 ) -> Iterator[_Rewrite]:
     if found := Evaluator().rewrite(term):
         same = make("eq", found.old, found.new)
@@ -141,7 +145,7 @@ def _rewrites(
         elif atom.op == "log":
             yield from _logarithm(context, region, atom, positive)
         elif atom.op == "exp":
-            yield from _exponential(context, atom)
+            yield from _exponential(context, atom, halves)
         elif atom.op == "sqrt" and any(each.op == "exp" for each in subterms(inside)):
             yield from _root(context, atom, positive)
         if atom.op in ("exp", "sqrt") and any(t.op == "div" and t.mask for t in subterms(inside)):
@@ -151,16 +155,18 @@ def _rewrites(
 
 
 def normalized(
-    context: Context, region: Region, goal: Term, positive: SignProver
+    context: Context, region: Region, goal: Term, positive: SignProver, *, halves: bool = False
 ) -> tuple[Term, list[Step]]:
-    """The goal in normal form, and steps by which that gives the goal."""
+    """The goal in normal form, and steps by which that gives the goal.
+
+    With `halves`, half a logarithm also leaves an exponential, as a factor `exp(log(u)/2)`.
+    """
     steps: list[Step] = []
     refused: set[tuple[Term, Term]] = set()
     for _ in range(_MAX_REWRITES):
         context.search.tick()
-        found = next(
-            (r for r in _rewrites(context, region, goal, positive) if r[:2] not in refused), None
-        )
+        rewrites = _rewrites(context, region, goal, positive, halves)
+        found = next((each for each in rewrites if each[:2] not in refused), None)
         if found is None:
             break
         old, new = found.old, found.new

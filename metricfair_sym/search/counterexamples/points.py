@@ -35,10 +35,14 @@ _POWERS = [Fraction(10) ** (sign * n) for n in (*range(2, 13), 15, 20, 30, 50) f
 def _holds(formula: Term, point: Valuation) -> bool | None:
     """None where the point is too close to call, as it is on an equation between irrationals."""
     try:
-        truth = Evaluator().truth(substitute(formula, point))
+        there = substitute(formula, point)
+        truth = Evaluator().truth(there)
     except Rejected:
         return False
-    return truth if truth is not None else None if _seems(formula, point) else False
+    if truth is not None:
+        return truth
+    # Floats alone would take a rounding error for a difference between two equal sides.
+    return None if _seems(formula, point) and seems_at(there, {}) else False
 
 
 def _seems(formula: Term, point: Valuation) -> bool:

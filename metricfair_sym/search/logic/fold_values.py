@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 
 from ...kernel.polynomials import Ring
 from ...kernel.rules import Step
-from ...kernel.terms import ONE, TRUE, Term, lam, make, num, subterms, var
+from ...kernel.terms import ONE, TRUE, Term, lam, make, num, substitute, subterms, var
 from ...tactics.steps import rule
 from ...terms.evaluate import (
     MAX_TERMS,
@@ -20,9 +21,12 @@ from ...terms.evaluate import (
     term_count,
 )
 from ...terms.nests import nested
+from ...terms.parts import swap, unknowns_in
 from ...terms.polynomials import term_of
 from ..core.context import Context
 from ..core.generalize import hiding
+from ..sums.ranges import cite, term_at
+from ..sums.reals import as_reals
 from .closed import evaluator_of, justified
 
 _HOLE = var("#hole")
@@ -84,7 +88,7 @@ def by_value(context: Context, goal: Term) -> Step | None:
         return None
     parts = by_monomial(found.new)
     if parts is None:
-        return None
+        return _at_a_bound(context, goal, fold)
     brackets = {c: bracket(c) for c in parts.values() if c.op != "num" or c.data.denominator >> 64}
     step = None
     if not is_closed(goal) or any(not is_closed(each) for each in context.facts):
@@ -115,3 +119,30 @@ def by_value(context: Context, goal: Term) -> Step | None:
         steps.append(rule("identity", found.new, value))
         steps.append(rule("replace", lam(_HOLE, make("eq", fold, _HOLE)), found.new, value))
     return context.conclude(goal, step, *steps)
+
+
+def _at_a_bound(context: Context, goal: Term, fold: Term) -> Step | None:
+    """A sum in one unknown is compared, term by term, with its value at a bound of that."""
+    unknowns = unknowns_in(fold)
+    if fold.op != "sum" or len(unknowns) > 1 or goal.op not in ("le", "lt"):
+        return None
+    limits = [f for f in context.facts if f.op in ("le", "lt") and unknowns[0] in f.args]
+    for end in [side for fact in limits for side in fact.args if not side.mask]:
+        extreme = substitute(fold, {unknowns[0]: end})
+        there = swap(goal, fold, extreme)
+        if there.mask or not evaluator_of(context).truth(there):
+            continue
+        pair = (fold, extreme) if fold in subterms(goal.args[0]) else (extreme, fold)
+        compared = make("le", *pair)
+        joined = as_reals(context.only([compared, there]), goal)
+        if step := joined and _termwise(context, *pair):
+            return context.conclude(goal, joined, step, context.only([]).prove(there))
+    return None
+
+
+def _termwise(context: Context, lesser: Term, greater: Term) -> Step | None:
+    def at(inner: Context, i: Term) -> Step | None:
+        return inner.prove(make("le", term_at(lesser, i), term_at(greater, i)))
+
+    symbolic = replace(context, effort=max(context.effort, 1))
+    return cite(symbolic, "sum_monotone", *lesser.args, greater.args[2], each=at)

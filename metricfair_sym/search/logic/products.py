@@ -8,7 +8,8 @@ from ...tactics.steps import axiom, rewriting, rule, symmetry
 from ...terms.literals import is_comparison
 from ...terms.parts import swap
 from ..core.context import Context
-from .consequences import outright
+from ..sums.reals import as_reals
+from .consequences import Proved, outright
 from .folds import folds_in
 
 _I = var("#i")
@@ -67,18 +68,49 @@ def _as_exponential(context: Context, term: Term) -> Step | None:
     return context.conclude(goal, *steps, context.prove(plainer)) if all(steps) else None
 
 
-def by_logarithms(context: Context, goal: Term) -> Step | None:
-    left, right = map(_logarithm, goal.args)
-    equations = []
-    for side in sorted(goal.args, key=lambda each: not _products(each)):
+def _between_exponentials(
+    context: Context, comparison: Term
+) -> tuple[Term, list[Term], list[Step]] | None:
+    """A comparison as one of two exponentials, with the equation for each side and its proof."""
+    steps = []
+    for side in sorted(comparison.args, key=lambda each: not _products(each)):
         if (step := _as_exponential(context.deeper(), side)) is None:
             return None
-        equations.append(step)
-    between_logs = make(goal.op, left, right)
-    if (compared := context.prove(between_logs)) is None:
+        steps.append(step)
+    powers = [make("exp", _logarithm(side)) for side in comparison.args]
+    known = [make("eq", *pair) for pair in zip(comparison.args, powers, strict=True)]
+    return make(comparison.op, *powers), known, steps
+
+
+def _in_logarithms(comparison: Term) -> Term:
+    return make(comparison.op, *map(_logarithm, comparison.args))
+
+
+def _facts_in_logarithms(context: Context) -> Proved:
+    """What the facts that compare products say of the sums of their logarithms."""
+    proved = {}
+    for fact in context.facts:
+        if _is_about_products(fact) and (found := _between_exponentials(context, fact)):
+            between, known, steps = found
+            logs = _in_logarithms(fact)
+            lowered = as_reals(context.only([between]), logs, 1)
+            joined = outright(context, between, *known, fact)
+            if step := context.conclude(logs, *steps, joined, lowered):
+                proved[logs] = step
+    return proved
+
+
+def by_logarithms(context: Context, goal: Term) -> Step | None:
+    if (found := _between_exponentials(context, goal)) is None:
         return None
-    known = [make("eq", side, make("exp", _logarithm(side))) for side in goal.args]
-    between = make(goal.op, make("exp", left), make("exp", right))
+    between, known, equations = found
+    between_logs, facts = _in_logarithms(goal), _facts_in_logarithms(context)
+    if (compared := context.assume(*facts).prove(between_logs)) is None:
+        return None
     raised = context.only([between_logs]).aside(1).prove(between)
     joined = outright(context, goal, *known, between)
-    return context.conclude(goal, *equations, compared, raised, joined)
+    return context.conclude(goal, *equations, compared, raised, joined, *facts.values())
+
+
+def _is_about_products(fact: Term) -> bool:
+    return is_comparison(fact) and ZERO not in fact.args and any(map(_products, fact.args))

@@ -19,6 +19,7 @@ from ...terms.polynomials import expanded
 from ..core.context import Context
 from .bounds import Problem, TermBound
 from .chords import chords
+from .holder import by_shares
 from .linearity import equal, expand
 from .means import at_the_mean
 from .nested import columnwise
@@ -130,6 +131,7 @@ def _inequality(context: Context, goal: Term) -> Step | None:
 
 def _bounds(problem: Problem) -> Iterator[TermBound]:
     """The candidates, from the simplest family on."""
+    yield from by_shares(problem)
     yield from problem.tangents()
     for ends in problem.ranges:
         yield from at_the_mean(problem, ends)
