@@ -33,6 +33,12 @@ CLAIMS = {
         2,
         3,
     ),
+    "less_than_the_sum": (
+        COUNT,
+        over("x", "A(x(i) > 0) and S(x(i)) = 1", "S(x(i)/sqrt(1 - x(i))) {} sqrt(n/(n - 1))"),
+        ">=",
+        ">",
+    ),
     "holder": (
         COUNT,
         over("a b", "A(a(i) > 0 and b(i) > 0)", "S(a(i)^2*b(i))^3 {} S(a(i)^3)^2*S(b(i)^3)"),

@@ -43,6 +43,8 @@ def at_the_mean(problem: Problem, ends: Range) -> Iterator[TermBound]:
             ]
             dominant = (problem.sums[straight.total],) * plain.samples.nonnegative(straight.term)
             frames = dict.fromkeys([plain, problem.frame(ends, dominant=dominant)])
+            if dominant and not plain.samples.always_has_value(curved.term):
+                del frames[plain]  # it has one only because it is less than its sum
             for frame, sign in product(frames, (1, -1)):
                 factors = {c: f if sign > 0 else make("neg", f) for c, f in line.items()}
                 bound = frame.bound(factors, [x for each in divisors for x in _factors(each)])

@@ -133,6 +133,9 @@ class Samples:
         values = self.floats(self.points).value(term) + numpy.zeros(len(self.points))
         return bool(numpy.isfinite(values).any())
 
+    def always_has_value(self, term: Term) -> bool:
+        return bool(numpy.isfinite(self.floats(self.points).value(term)).all())
+
     def equal(self, a: Term, b: Term) -> bool:
         return self.nonnegative(make("sub", a, b)) and self.nonnegative(make("sub", b, a))
 
