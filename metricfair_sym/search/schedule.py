@@ -136,6 +136,7 @@ SCHEDULE: Schedule = {
         Attempt("gates", ratios.by_structure, ratios.has_gates),
         Attempt("telescoping", series.by_telescoping, series.bounded_series),
         Attempt("termwise", products.by_logarithms, products.compares_products),
+        Attempt(None, products.by_logarithms_of_facts, products.has_given_product),
         Attempt(None, prover.at_an_index, prover.is_about_an_index),
         Attempt("termwise", prover.directly, prover.has_terms_at_hand),
         Attempt("sums", sum_signs.by_dominance, sum_signs.terms_of_sums),

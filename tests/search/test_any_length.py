@@ -27,6 +27,7 @@ CLAIMS = {
     "three_halves": ("x > 0", "exp({}*log(1 + x)/2) = (1 + x)*sqrt(1 + x)", "3", "5"),
     "two_bounds": ("0 < p <= 1 and 0 < t <= 1", "log(1 + p*sinh(t))*tanh(p*t) <= {}*p^2*t^2", 2, 1),
     "given_product": (COUNT, over("x", "A(x(i) > 0) and P(x(i)) = 1", "P(2 + x(i)) >= {}^n"), 3, 4),
+    "means": (COUNT, over("x", "A(x(i) > 0) and P(x(i)) = 1", "S(x(i)) {} n"), ">=", ">"),
     "new_sequence": (
         COUNT,
         over("x", "A(x(i) > 0) and P(1/x(i)) = 1", "P(1 + 1/x(i)) >= {}^n"),

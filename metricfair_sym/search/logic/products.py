@@ -114,3 +114,17 @@ def by_logarithms(context: Context, goal: Term) -> Step | None:
 
 def _is_about_products(fact: Term) -> bool:
     return is_comparison(fact) and ZERO not in fact.args and any(map(_products, fact.args))
+
+
+def has_given_product(context: Context, goal: Term) -> bool:
+    """Whether a goal is about sums alone, and a fact compares a product."""
+    if context.side or context.effort == 0 or not any(map(_is_about_products, context.facts)):
+        return False
+    return is_comparison(goal) and {each.op for each in folds_in([goal])} == {"sum"}
+
+
+def by_logarithms_of_facts(context: Context, goal: Term) -> Step | None:
+    logs = _facts_in_logarithms(context)
+    others = context.only(fact for fact in context.facts if not _is_about_products(fact))
+    step = others.assume(*logs).solve("goal", goal, only="sums") if logs else None
+    return context.conclude(goal, step, *logs.values())
