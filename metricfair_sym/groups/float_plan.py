@@ -6,6 +6,7 @@ would lower the cost are added until there are none (column generation).
 
 import numpy as np
 
+from ..tactics.highs import new_solver
 from .prices import LEAST_BLUR, Prices
 from .simplex import Arc, heights, in_order, perturbed
 from .space import Features, Space
@@ -64,20 +65,16 @@ def _arcs_along(
 
 def _solve(prices: Prices, supply: WholeArray, demand: WholeArray, fresh: WholeArray) -> WholeArray:
     """The arcs of an optimal plan, as positions in the flattened costs."""
-    import highspy
 
     rows, columns = len(supply), len(demand)
     points = rows + columns
-    solver = highspy.Highs()
-    for option, value in {
-        "output_flag": False,
-        "presolve": "off",
-        "simplex_scale_strategy": 0,
-        "simplex_strategy": _PRIMAL,
-        "primal_feasibility_tolerance": _TOLERANCE,
-        "dual_feasibility_tolerance": _TOLERANCE,
-    }.items():
-        solver.setOptionValue(option, value)
+    solver = new_solver(
+        presolve="off",
+        simplex_scale_strategy=0,
+        simplex_strategy=_PRIMAL,
+        primal_feasibility_tolerance=_TOLERANCE,
+        dual_feasibility_tolerance=_TOLERANCE,
+    )
     # HiGHS's tolerances are absolute, and a power of two divides without rounding.
     masses, none = np.concatenate([supply, demand]).astype(float), np.zeros(0, np.int32)
     unit = 0.5 ** int(masses.max() // _MASS).bit_length()

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from ..kernel.terms import Number
 from ..terms.polynomials import magnitude
 from . import smt
+from .highs import new_solver
 
 
 class Column(NamedTuple):
@@ -18,13 +19,6 @@ class Column(NamedTuple):
     relation: str
 
 
-_OPTIONS = {
-    "output_flag": False,
-    "threads": 1,
-    "presolve": "off",
-    "simplex_iteration_limit": 5000,
-    "time_limit": 5.0,
-}
 _STRICT = "strict"  # the equation that gives the positive columns a total weight of 1
 
 
@@ -105,9 +99,8 @@ def _in_floats(columns: Mapping[int, Column]) -> dict[int, Number] | None:
     cost = numpy.where(free, 0.0, [1.0 + len(column.polynomial) for column in columns.values()])
     right = numpy.zeros(len(rows))
     right[0] = 1
-    solver, count, infinite = highspy.Highs(), len(columns), highspy.kHighsInf
-    for option, value in _OPTIONS.items():
-        solver.setOptionValue(option, value)
+    solver = new_solver(presolve="off", simplex_iteration_limit=5000, time_limit=5.0)
+    count, infinite = len(columns), highspy.kHighsInf
     limits = numpy.where(free, -infinite, 0.0), numpy.full(count, infinite), right, right
     matrix = numpy.array(starts), numpy.array(indices), numpy.array(values), numpy.zeros(count)
     solver.passModel(count, len(rows), len(values), 1, 1, 0.0, cost, *limits, *matrix)

@@ -85,7 +85,12 @@ def in_powers_of(
         terms.append((counts, part))
     lifts = {atom: -min([0, *[counts[atom] for counts, _ in terms]]) for atom in units}
     product = combine(
-        (1, multiply(part, {tuple([a for a in lifts for _ in range(counts[a] + lifts[a])]): 1}))
+        (
+            1,
+            multiply(
+                part, {tuple(sorted(a for a in lifts for _ in range(counts[a] + lifts[a]))): 1}
+            ),
+        )
         for counts, part in terms
     )
     return [ring.atoms[atom] for atom, lift in lifts.items() for _ in range(lift)], product

@@ -40,3 +40,10 @@ def test_only_whole_multiples_of_logarithms_come_out():
     half = make("div", make("log", num(3)), num(2))
     exponent = make("add", make("mul", num(-2), log), make("add", half, x))
     assert whole_logs(ring, ring.polynomial(exponent)) == {log: -2}
+
+
+def test_the_units_may_be_given_in_any_order():
+    ring, units = Ring(), [make("exp", x), make("exp", var("y"))]
+    expected = ring.polynomial(make("mul", *units))
+    joined = ring.polynomial(make("exp", make("add", x, var("y"))))
+    assert in_powers_of(ring, joined, units[::-1]) == ([], expected)

@@ -11,6 +11,7 @@ from operator import add, sub
 from typing import NamedTuple
 
 from ...kernel.terms import Number
+from ...tactics.highs import new_solver
 from ...tactics.linear import solve_exactly
 from ...terms.polynomials import magnitude
 from .cones import Powers, WholeForm, has_strict_term, sign_of
@@ -120,9 +121,7 @@ def _float_weights(
     low = [-infinite if each else 0.0 for each in free] + [0.0] * height
     high = [infinite] * width + [_SLACK] * height
     most = [gap.get(m, 0) / size for m, size in zip(monomials, sizes, strict=True)]
-    solver = highspy.Highs()
-    for option, value in ("output_flag", False), ("threads", 1), ("simplex_iteration_limit", 2500):
-        solver.setOptionValue(option, value)
+    solver = new_solver(simplex_iteration_limit=2500)
     arrays = cost, low, high, [-infinite] * height, most, starts, indices, values, [0] * len(cost)
     solver.passModel(len(cost), height, len(values), 1, 1, 0.0, *map(numpy.array, arrays))
     solver.run()

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from ...deferred import highspy, numpy
 from ...kernel.terms import Term
+from ...tactics.highs import new_solver
 from ...terms.floats import Array
 from .samples import Samples
 
@@ -43,10 +44,8 @@ class _Program:
     """Least total cost. Each weight is the difference of two nonnegative unknowns."""
 
     def __init__(self, costs: Sequence[float]) -> None:
-        self.count, self.solver = len(costs), highspy.Highs()
-        for option, value in {"output_flag": False, "threads": 1, "presolve": "off"}.items():
-            self.solver.setOptionValue(option, value)
-        self.solver.setOptionValue("simplex_iteration_limit", 3000)
+        self.count = len(costs)
+        self.solver = new_solver(presolve="off", simplex_iteration_limit=3000)
         both = 2 * self.count
         self._columns = numpy.arange(both, dtype=numpy.int32)
         self.solver.addVars(both, numpy.zeros(both), numpy.full(both, 1000.0))
