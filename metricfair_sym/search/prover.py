@@ -25,6 +25,7 @@ from ..terms.literals import (
     unfolded,
 )
 from ..terms.nests import nested
+from .algebra.shapes import is_low_polynomial
 from .core.context import Context
 from .counterexamples.finite import witnesses
 from .logic import folds, lemmas
@@ -120,7 +121,8 @@ def is_worth_reducing(context: Context, goal: Term) -> bool:
     parts = subterms(goal) if goal.op in ("le", "lt") and goal.mask else []
     if not parts or any(each.type == INDIVIDUAL for each in parts):
         return False
-    return context.effort > 0 or not (context.search.cited or len(parts) < _SMALL)
+    small = len(parts) < _SMALL or is_low_polynomial(goal)
+    return context.effort > 0 or not (context.search.cited or small)
 
 
 def _unopened(context: Context) -> Term | None:

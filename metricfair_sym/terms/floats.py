@@ -140,3 +140,7 @@ class Floats:
         # A side may cancel, as x^2 - 2 does at its root, and keep the error of its parts.
         spread = sum(self.magnitude(side) for side in atom.args)
         return _TOLERANCE * numpy.fmax(1, spread / size) - numpy.abs(gap)
+
+
+def value_of_constant(constant: Term) -> float:
+    return float(Floats({}).value(constant))

@@ -129,3 +129,8 @@ def test_floats_find_an_infimum_and_screen_a_claim():
     assert seems_true(facts, make("le", num(2), term))
     assert not seems_true(facts, make("le", num(3), term))
     assert not seems_true([*facts, make("lt", x, num(0))], make("le", num(2), term))
+
+
+def test_a_polynomial_of_low_degree_is_left_to_the_products():
+    result = mf.prove("x*y + 3*y^2 + 3 <= x*y + 4*y^2 + 4", timeout=PATIENCE)
+    assert (result.verdict, result.found_by) == ("proved", "products (HiGHS)")

@@ -13,7 +13,7 @@ from ...kernel.calculus import derivative
 from ...kernel.polynomials import Polynomial, Ring
 from ...kernel.terms import Term, apply, conjunction, lam, make, num, substitute
 from ...terms.evaluate import tidied
-from ...terms.floats import Array, Floats
+from ...terms.floats import Array, Floats, value_of_constant
 from ...terms.parts import unknowns_in
 from ...terms.recognition import recognised, simplest_between
 from ..core.sampling import bounds
@@ -31,10 +31,6 @@ def separated(ring: Ring, polynomial: Polynomial) -> dict[Term | None, Polynomia
             return None
         parts[own[0] if own else None][monomial] = c
     return parts
-
-
-def value_of_constant(term: Term) -> float:
-    return float(Floats({}).value(term))
 
 
 def fraction_near(value: float, below: float, above: float) -> Fraction:

@@ -45,6 +45,13 @@ def is_rational(formula: Term) -> bool:
     return is_comparison(formula) and all(map(degrees_of, formula.args))
 
 
+def is_low_polynomial(comparison: Term) -> bool:
+    """Whether its degree is low and its unknowns are few, so that products decide it at once."""
+    degrees = list(map(degrees_of, comparison.args))
+    low = all(each and each[0] < _DEGREES.start and not each[1] for each in degrees)
+    return low and len(unknowns_in(comparison)) <= MAX_UNKNOWNS
+
+
 def is_of_high_degree(context: Context, goal: Term) -> bool:
     if context.side or context.method or goal.op == "eq" or not is_rational(goal):
         return False

@@ -16,12 +16,13 @@ from ...kernel.rules import Step
 from ...kernel.terms import ZERO, Term, conjunction, lam, make, substitute, subterms, var
 from ...tactics.arithmetic import Row, Summand, refutation
 from ...tactics.steps import generalized, instance
+from ...terms.floats import value_of_constant
 from ...terms.literals import body_at, is_comparison
 from ...terms.parts import unknowns_in
 from ...terms.polynomials import scaled, term_of
 from ..core.context import Context
 from .logarithms import LogLaws, is_multiplicative
-from .separable import Dual, Graph, fraction_near, separated, value_of_constant
+from .separable import Dual, Graph, fraction_near, separated
 
 _MAX_CONSTRAINTS = 3
 _X = var("#t")  # stands for each variable, so that equal terms share one proof

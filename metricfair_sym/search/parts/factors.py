@@ -11,6 +11,7 @@ from ...kernel.rules import Step
 from ...kernel.terms import ONE, REAL, ZERO, Term, lam, make, var
 from ...tactics.arithmetic import linear_conflict
 from ...tactics.steps import rule
+from ...terms.floats import value_of_constant
 from ...terms.literals import body_at
 from ..core.context import Context
 from ..core.generalize import from_premises
@@ -18,23 +19,9 @@ from ..logic.consequences import Proved
 from ..logic.folds import folds_in
 from .groups import VariableGroup, divisions, grouping, proofs_of, shares_of, sorted_pieces
 from .screen import ROUNDS, seems_true
-from .shapes import (
-    Weighted,
-    factors,
-    product_of,
-    sum_of,
-    summands,
-    times,
-)
-from .shares import reciprocal, tidy, value_of_constant
-from .subgoals import (
-    Copies,
-    about,
-    briefly,
-    by_laws,
-    sign_of,
-    within,
-)
+from .shapes import Weighted, factors, product_of, sum_of, summands, times
+from .shares import reciprocal, tidy
+from .subgoals import Copies, about, briefly, by_laws, sign_of, within
 
 
 class Factor(NamedTuple):

@@ -8,24 +8,13 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from ...kernel.terms import Term, make, num, subterms
+from ...terms.floats import value_of_constant
 from ..core.context import Context
 from ..logic.consequences import Proved
 from .screen import ROUNDS, infimum, seems_true
-from .shapes import (
-    Weighted,
-    groups_of,
-    power_of,
-    totals,
-    variables_in,
-)
-from .shares import shared_out, simplest, value_of_constant
-from .subgoals import (
-    Copies,
-    efforts,
-    pattern,
-    stated_facts,
-    within,
-)
+from .shapes import Weighted, groups_of, power_of, totals, variables_in
+from .shares import shared_out, simplest
+from .subgoals import Copies, efforts, pattern, stated_facts, within
 
 _FEW = 3
 Sides = tuple[list[Weighted], list[Weighted]]

@@ -9,15 +9,11 @@ from math import exp, isfinite, log
 
 from ...kernel.terms import ONE, Term, make, num
 from ...terms.evaluate import exact
-from ...terms.floats import Floats
+from ...terms.floats import value_of_constant
 from ...terms.recognition import closed_forms, simplest_between
 
 _ERROR = 1e-9
 _TIGHT = 1e-3
-
-
-def value_of_constant(constant: Term) -> float:
-    return float(Floats({}).value(constant))
 
 
 def simplest(low: float, high: float, written: Sequence[Term] = ()) -> Term:

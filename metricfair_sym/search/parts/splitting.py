@@ -11,22 +11,15 @@ from ...kernel.terms import FOLDS, REAL, ZERO, Term, lam, make, subterms
 from ...tactics.arithmetic import linear_conflict
 from ...tactics.propositional import must_conclude
 from ...tactics.steps import generalized, instance
+from ...terms.floats import value_of_constant
 from ...terms.literals import body_at, flatten
 from ...terms.nests import nested
 from ..core.context import Context
 from ..logic.consequences import Proved
 from .factors import as_product
 from .groups import VariableGroup, divisions, grouping, proofs_of, shares_of, sorted_pieces
-from .shapes import (
-    sum_of,
-    summands,
-    variables_in,
-)
-from .shares import value_of_constant
-from .subgoals import (
-    briefly,
-    stated_facts,
-)
+from .shapes import sum_of, summands, variables_in
+from .subgoals import briefly, stated_facts
 
 
 def by_parts(context: Context, goal: Term) -> Step | None:
