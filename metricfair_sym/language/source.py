@@ -22,8 +22,7 @@ from .syntax.parsing import (
     UnknownSign,
     grammar,
 )
-from .syntax.trees import Node as Node
-from .syntax.trees import Token, Tree
+from .syntax.trees import Node, Token, Tree
 
 MAX_BRACKET_DEPTH = 20_000
 

@@ -28,7 +28,7 @@ def _deferred(name: str) -> DeferredName:
 fold_values = _deferred("logic.fold_values")
 means = _deferred("logic.means")
 many_unknowns = _deferred("logic.many_unknowns")
-by_reciprocals = _deferred("logic.reciprocals.by_reciprocals")
+by_reciprocals = _deferred("parts.reciprocals.by_reciprocals")
 by_clearing = _deferred("algebra.rational.by_clearing")
 by_circuits = _deferred("algebra.circuits.by_circuits")
 by_engel = _deferred("algebra.engel.by_engel")
@@ -63,7 +63,7 @@ radicals = _deferred("radicals.shapes")
 by_mean_for_extremes = _deferred("radicals.extremes.by_mean_for_extremes")
 by_weights = _deferred("radicals.method.by_weights")
 sums = _deferred("sums.procedure")
-power_sums = _deferred("sums.powers")
+power_sums = _deferred("logic.power_sums")
 sum_signs = _deferred("sums.signs")
 
 

@@ -25,6 +25,6 @@ def estimate(constant: Term, precisions: Sequence[int] = PRECISIONS) -> Fraction
                 break
     if value is not None:
         return value
-    from .floats import value_of_constant  # NumPy is slow to load
+    from .floats import value_of_constant
 
     return value_of_constant(constant)

@@ -16,12 +16,12 @@ lemma a
 
 @pytest.fixture
 def stuck(monkeypatch, check):
-    """The result of a text whose first search finds nothing."""
+    """The result of a text whose first question finds nothing."""
     decide, asked = Decider.decide, []
 
     def first_fails(self, statement, name, note, *share, **options):
-        asked.append(statement)
-        if len(asked) == 1:
+        asked.append((statement, note))
+        if asked[-1] == asked[0]:
             return Finding(None, Answer())
         return decide(self, statement, name, note, *share, **options)
 

@@ -18,8 +18,8 @@ from ...terms.parts import MANY, unknowns_in
 from ...terms.quotients import cancelled
 from ..core.context import Context
 from ..core.generalize import from_premises, specialised
-from ..parts.screen import seems_true
-from ..parts.subgoals import Copies, within
+from .screen import seems_true
+from .subgoals import Copies, within
 
 _Pair = tuple[Term, Term, Fraction]  # a term of each sum, and the root of their product
 

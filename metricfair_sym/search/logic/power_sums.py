@@ -12,9 +12,9 @@ from ...kernel.terms import ONE, ZERO, Term, make, num, var
 from ...terms.evaluate import exact
 from ...terms.polynomials import atoms_of, degree, expanded
 from ..core.context import Context
-from ..logic.counters import by_induction
-from .ranges import atoms_in, is_ground, sums_in, term_at
-from .reals import as_reals
+from ..sums.ranges import atoms_in, is_ground, sums_in, term_at
+from ..sums.reals import as_reals
+from .counters import by_induction
 
 _I = var("#i")
 _MAX_DEGREE = 10
