@@ -9,30 +9,39 @@ from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .api import (
-        best,
-        check,
-        compose,
-        explain,
-        export,
-        find,
-        groups,
-        mark,
-        prove,
-        save_certificate,
-        verify,
-    )
-    from .best.result import Best
-    from .checking.results import Report, Result, StepResult
-    from .compose.model.result import Composition
-    from .course.marks import Marks
-    from .errors import Disagreement, InputError, MetricFairError, OutputError
-    from .explain.model import Explanation
-    from .find.result import Matches
-    from .groups.result import Groups
-    from .kernel.verify import Verification
-    from .language.binders import Exists, ForAll, Individuals, Maximum, Minimum
-    from .language.identities import definition, p_and, p_or
+    from .api import best as best
+    from .api import check as check
+    from .api import compose as compose
+    from .api import explain as explain
+    from .api import export as export
+    from .api import find as find
+    from .api import groups as groups
+    from .api import mark as mark
+    from .api import prove as prove
+    from .api import save_certificate as save_certificate
+    from .api import verify as verify
+    from .best.result import Best as Best
+    from .checking.results import Report as Report
+    from .checking.results import Result as Result
+    from .checking.results import StepResult as StepResult
+    from .compose.model.result import Composition as Composition
+    from .course.marks import Marks as Marks
+    from .errors import Disagreement as Disagreement
+    from .errors import InputError as InputError
+    from .errors import MetricFairError as MetricFairError
+    from .errors import OutputError as OutputError
+    from .explain.model import Explanation as Explanation
+    from .find.result import Matches as Matches
+    from .groups.result import Groups as Groups
+    from .kernel.verify import Verification as Verification
+    from .language.binders import Exists as Exists
+    from .language.binders import ForAll as ForAll
+    from .language.binders import Individuals as Individuals
+    from .language.binders import Maximum as Maximum
+    from .language.binders import Minimum as Minimum
+    from .language.identities import definition as definition
+    from .language.identities import p_and as p_and
+    from .language.identities import p_or as p_or
 
 _HOMES = {
     "api": (

@@ -278,7 +278,7 @@ def find_best(question: Question, direction: str | None, width: object) -> Best:
                 f"the width is a fraction or a decimal from 1e-30 to 1e30, not {width}"
             )
         if question.parameters:
-            from .formula import best_formula
+            from .formula import best_formula  # SymPy is slow to load
 
             with question.in_time():
                 return best_formula(question, sides[direction])

@@ -14,7 +14,17 @@ from ..kernel.limits import Overdue, Rejected
 from ..kernel.meaning import sequent
 from ..kernel.printing import show
 from ..kernel.rules import Step
-from ..kernel.terms import BOOL, FOLDS, REAL, TRUE, Term, conjunction, make, substitute, subterms
+from ..kernel.terms import (
+    BOOL,
+    FOLDS,
+    REAL,
+    TRUE,
+    Term,
+    conjunction,
+    make,
+    substitute,
+    subterms,
+)
 from ..kernel.theorems import Theorem
 from ..language.claims import ClaimReader
 from ..language.to_sympy import symbol_for, to_sympy

@@ -126,7 +126,7 @@ class Loader:
     def _read_file(self, path: Path, key: Path, recover: bool) -> Module:
         source = Source(str(path), read_text(path))
         if LIBRARY.parent in key.parents and (index := stored_index(key)):
-            from .indexed_file import IndexedFile
+            from .indexed_file import IndexedFile  # which is a `File`
 
             with allowance(float("inf")):
                 return IndexedFile(self, source, path, index).read()
@@ -147,11 +147,11 @@ class Loader:
         """
         with allowance(float("inf")):
             if path is not None and is_tex(path):
-                from .draft_file import Draft
+                from .draft_file import Draft  # which reads its marks with `File`
 
                 return Draft(self, source, path).read()
             if path is not None if recover is None else recover:
-                from .recovery import RecoveringFile
+                from .recovery import RecoveringFile  # which is a `File`
 
                 return RecoveringFile(self, source, path).read()
             return File(self, source, path).read()
@@ -254,7 +254,7 @@ class File:
     def _take_file(self, node: Node, path: Path) -> None:
         self._take_in(node, self.loader.load(path, self.source.place(node)))
         if path.resolve() == TOPICS.with_suffix(".proof") and not self.module.in_library:
-            from .catalogue import catalogue
+            from .catalogue import catalogue  # which reads its files with this class
 
             self.module.catalogue = catalogue()
 

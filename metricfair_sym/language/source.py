@@ -22,7 +22,8 @@ from .syntax.parsing import (
     UnknownSign,
     grammar,
 )
-from .syntax.trees import Node, Token, Tree
+from .syntax.trees import Node as Node
+from .syntax.trees import Token, Tree
 
 MAX_BRACKET_DEPTH = 20_000
 

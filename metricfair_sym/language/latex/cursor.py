@@ -7,7 +7,8 @@ from contextlib import contextmanager
 from typing import Protocol
 
 from ...errors import InputError
-from ..syntax.trees import Node, Token, Tree
+from ..syntax.trees import Node as Node
+from ..syntax.trees import Token, Tree
 from .tokens import END, WORDS, Sign, signs
 
 MAX_NESTING = 50

@@ -133,7 +133,7 @@ def by_orderings(context: Context, case: PolynomialCase) -> Step | None:
 
 def by_squares(context: Context, case: PolynomialCase, extra: Sequence[int]) -> Step | None:
     """With sums of squares that exceed the facts by each `extra` degree that the level allows."""
-    from .squares import Squares
+    from .squares import Squares  # Clarabel is slow to load
 
     degrees = [each for each in extra if each in case.level.degrees]
     steps = (Squares(case.ring, case.rows, case.afford).refute(n, case.again) for n in degrees)
