@@ -24,12 +24,14 @@ from ..terms.parts import MANY, as_written, unknowns_in
 from .core.context import Context, OutOfTime, Search
 from .core.incidents import record
 from .core.job import Answer, Job, Stopped
-from .counterexamples.finite import assignments, level_assignments
+from .counterexamples.finite import assignments, quick_assignments
 from .logic.induction import induct
 from .prover import by_name, prove
+from .radicals.shapes import exponent_of, varying_roots
 from .schedule import SCHEDULE
 
 _EFFORT_WITHOUT_DOUBTS = 2
+_SEVERAL, _HIGH_POWER = 3, 8
 
 
 def _at_witnesses(context: Context, goal: Term, witnesses: Sequence[Term]) -> Step | None:
@@ -121,13 +123,24 @@ class Strategy:
             return [self._counterexample, self._proof]
         if not self.job.proving:
             return [self._counterexample]
-        if not effort and not self.job.tiers and len(unknowns_in(self.stated.claim)) >= MANY:
-            return [self._level_counterexample, self._proof, self._counterexample]
+        if not effort and self._is_slow_to_fail():
+            return [self._quick_counterexample, self._proof, self._counterexample]
         # A search for the proof of a false claim about sums can take all the time.
         folded = any(each.op in FOLDS for each in subterms(self.stated.claim))
         if effort <= 1 and folded and not self.job.tiers:
             return [self._counterexample, self._proof]
         return [self._proof, self._counterexample]
+
+    def _is_slow_to_fail(self) -> bool:
+        """Whether the first pass may take all the time, if the claim is false."""
+        claim = self.stated.claim
+        unknowns = len(unknowns_in(claim))
+        if unknowns >= MANY:
+            return not self.job.tiers
+        if unknowns < _SEVERAL or any(each.op in FOLDS for each in subterms(claim)):
+            return False
+        powers = [exponent_of(each) or 0 for each in subterms(claim) if each.mask]
+        return len(varying_roots(claim)) >= _SEVERAL or max(powers) >= _HIGH_POWER
 
     def _found(self, verdict: str, proof: Step, by: str | None, model: Model | None = None) -> None:
         writer = Writer()
@@ -231,11 +244,11 @@ class Strategy:
         self._report()
         return self.undefined and (holds or context.effort >= 2)
 
-    def _level_counterexample(self, context: Context) -> bool:
-        """A quick look, since a proof in many unknowns is slow to fail."""
+    def _quick_counterexample(self, context: Context) -> bool:
+        """A look at sampled points, which costs little beside a search for a proof that fails."""
         stated = self.stated
         fails = make("and", *stated.hypotheses, stated.defined, negate(stated.claim))
-        found = level_assignments(context, stated.variables, fails)
+        found = quick_assignments(context, stated.variables, fails)
         models = (Model((), tuple(map(as_written, each.values))) for each in found)
         return self._certify(context, "refuted", models)
 

@@ -81,3 +81,21 @@ def test_a_small_model_of_a_claim_about_sums_comes_before_a_long_search_for_a_pr
         answer = Strategy(job, lambda _: None).run()
     assert '"refuted"' in answer.certificate
     assert efforts == [0]
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "(a + b + c + d)^20 >= a*b*c*d - 1",
+        "sqrt(a^2 + b^2) + sqrt(b^2 + c^2) + sqrt(c^2 + a^2) >= 1.42*(a + b + c)",
+    ],
+)
+def test_sampling_comes_before_a_proof_with_several_roots_or_a_high_power(monkeypatch, claim):
+    [lemma] = Loader().read(Source("mine", f"lemma l\n fix a b c d : real\n show {claim}")).results
+    efforts = []
+    monkeypatch.setattr(Strategy, "_proof", lambda _, context: efforts.append(context.effort))
+    with allowance(float("inf")):
+        job = Job(statement=lemma.statement, library={}, seconds=PATIENCE)
+        answer = Strategy(job, lambda _: None).run()
+    assert '"refuted"' in answer.certificate
+    assert efforts == []

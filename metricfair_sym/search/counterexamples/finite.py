@@ -13,10 +13,11 @@ from itertools import count, islice
 from ...kernel.limits import Rejected
 from ...kernel.terms import FALSE, INDIVIDUAL, REAL, ZERO, Term, substitute, subterms, var
 from ...terms.literals import binder, body_at
+from ...terms.parts import MANY, unknowns_in
 from ..core.context import Context
 from .blocks import long_assignments
 from .grounding import Assignment, Grounding, Odometer, counted
-from .points import level_solutions, solutions
+from .points import level_solutions, sampled_solutions, solutions
 
 _SIZES = ((1, 2), (3,), (4, 6, 12), (24, 48))
 _MAX_PROBLEMS = (8, 24, 60, 100)
@@ -78,13 +79,17 @@ def assignments(context: Context, variables: Sequence[Term], formula: Term) -> I
                 break
 
 
-def level_assignments(
+def quick_assignments(
     context: Context, variables: Sequence[Term], formula: Term
 ) -> Iterator[Assignment]:
-    """Values with few distinct numbers among them, for a formula in real variables alone."""
+    """Values that sampling alone finds, for a formula in real variables alone."""
     plain = all(each.op != "lam" for each in subterms(formula))
     if plain and all(each.type == REAL for each in variables):
-        for point in level_solutions(context, formula):
+        if len(unknowns_in(formula)) >= MANY:
+            points = level_solutions(context, formula)
+        else:
+            points = sampled_solutions(context, formula, climbing=False)
+        for point in points:
             yield Assignment((), tuple(point.get(each, ZERO) for each in variables))
 
 
