@@ -31,7 +31,8 @@ from .radicals.shapes import exponent_of, varying_roots
 from .schedule import SCHEDULE
 
 _EFFORT_WITHOUT_DOUBTS = 2
-_SEVERAL, _HIGH_POWER = 3, 8
+_SEVERAL = 3  # unknowns, or roots
+_LONG_EXPANSION = 20  # the unknowns times the highest power
 
 
 def _at_witnesses(context: Context, goal: Term, witnesses: Sequence[Term]) -> Step | None:
@@ -140,7 +141,7 @@ class Strategy:
         if unknowns < _SEVERAL or any(each.op in FOLDS for each in subterms(claim)):
             return False
         powers = [exponent_of(each) or 0 for each in subterms(claim) if each.mask]
-        return len(varying_roots(claim)) >= _SEVERAL or max(powers) >= _HIGH_POWER
+        return len(varying_roots(claim)) >= _SEVERAL or unknowns * max(powers) >= _LONG_EXPANSION
 
     def _found(self, verdict: str, proof: Step, by: str | None, model: Model | None = None) -> None:
         writer = Writer()

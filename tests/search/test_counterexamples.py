@@ -87,6 +87,7 @@ def test_a_small_model_of_a_claim_about_sums_comes_before_a_long_search_for_a_pr
     "claim",
     [
         "(a + b + c + d)^20 >= a*b*c*d - 1",
+        "(a + b + c + d)^6 >= a*b*c*d - 1",
         "sqrt(a^2 + b^2) + sqrt(b^2 + c^2) + sqrt(c^2 + a^2) >= 1.42*(a + b + c)",
     ],
 )
