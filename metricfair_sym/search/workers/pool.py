@@ -22,7 +22,8 @@ from ...kernel.limits import allowance
 from ...kernel.terms import Term
 from ...tactics.writer import Writer
 from ..core.job import Answer, Job, Query, Stopped
-from .launch import CORES, launch
+from .launch import CORES as CORES
+from .launch import launch
 
 _GRACE_SECONDS = 0.25
 _START_SECONDS = 120
