@@ -12,7 +12,10 @@ from support import PATIENCE
 
 import metricfair_sym as mf
 from metricfair_sym import cli
+from metricfair_sym.checking import advice
+from metricfair_sym.checking.decide import Decider, Finding
 from metricfair_sym.search.core import incidents
+from metricfair_sym.search.core.job import Answer
 from metricfair_sym.search.workers.pool import POOL
 
 
@@ -99,3 +102,18 @@ def searches(monkeypatch):
 
     monkeypatch.setattr(POOL, "run", recorded)
     return jobs
+
+
+@pytest.fixture
+def first_question_fails(monkeypatch):
+    """The search finds nothing for the first statement that it is asked, and advice has time."""
+    decide, asked = Decider.decide, []
+
+    def first_fails(self, statement, name, note, *share, **options):
+        asked.append((statement, note))
+        if asked[-1] == asked[0]:
+            return Finding(None, Answer())
+        return decide(self, statement, name, note, *share, **options)
+
+    monkeypatch.setattr(Decider, "decide", first_fails)
+    monkeypatch.setattr(advice, "MAX_SECONDS", 1000)

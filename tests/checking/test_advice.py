@@ -2,10 +2,6 @@
 
 import pytest
 
-from metricfair_sym.checking import advice
-from metricfair_sym.checking.decide import Decider, Finding
-from metricfair_sym.search.core.job import Answer
-
 SUMS = """
 lemma a
   fix n : nat, a b : 1..n -> prob
@@ -15,18 +11,7 @@ lemma a
 
 
 @pytest.fixture
-def stuck(monkeypatch, check):
-    """The result of a text whose first question finds nothing."""
-    decide, asked = Decider.decide, []
-
-    def first_fails(self, statement, name, note, *share, **options):
-        asked.append((statement, note))
-        if asked[-1] == asked[0]:
-            return Finding(None, Answer())
-        return decide(self, statement, name, note, *share, **options)
-
-    monkeypatch.setattr(Decider, "decide", first_fails)
-    monkeypatch.setattr(advice, "MAX_SECONDS", 1000)
+def stuck(first_question_fails, check):
     return lambda text: check(text)[0]
 
 

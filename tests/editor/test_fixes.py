@@ -4,12 +4,9 @@ import pytest
 from documents import read
 
 import metricfair_sym as mf
-from metricfair_sym.checking import advice
-from metricfair_sym.checking.decide import Decider, Finding
 from metricfair_sym.checking.results import Result, StepResult
 from metricfair_sym.editor.fixes import fixes
 from metricfair_sym.editor.script import ScannedFile
-from metricfair_sym.search.core.job import Answer
 
 HEAD = "lemma t\n  fix x y : real, n : nat\n  assume a: x >= 1\n  assume y >= x\n"
 
@@ -101,15 +98,7 @@ def test_a_next_step_for_a_link_or_an_obtain_goes_above_it(step):
 
 
 @pytest.mark.slow
-def test_the_advice_on_a_stuck_search_can_be_applied(monkeypatch, tmp_path):
-    decide, asked = Decider.decide, []
-
-    def first_fails(self, *arguments, **options):
-        asked.append(arguments)
-        return decide(self, *arguments, **options) if asked[1:] else Finding(None, Answer())
-
-    monkeypatch.setattr(Decider, "decide", first_fails)
-    monkeypatch.setattr(advice, "MAX_SECONDS", 1000)
+def test_the_advice_on_a_stuck_search_can_be_applied(first_question_fails, tmp_path):
     text = """lemma a fix n : nat, a b : 1..n -> prob
       show sum(i in 1..n: a(i)*b(i)) <= sum(j in 1..n: a(j))"""
     texts = [applied(text, fix) for fix in fixes(checked(text, tmp_path / "a.proof"), 1, 1)]
