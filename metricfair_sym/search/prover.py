@@ -25,8 +25,8 @@ from ..terms.literals import (
     unfolded,
 )
 from ..terms.nests import nested
-from .algebra.shapes import is_low_polynomial
 from .core.context import Context
+from .core.shapes import is_low_polynomial
 from .counterexamples.finite import witnesses
 from .logic import folds, lemmas
 from .logic.closed import by_evaluation, evaluator_of

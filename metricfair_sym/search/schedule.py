@@ -12,11 +12,13 @@ from typing import Any
 
 from ..deferred import DeferredName
 from ..kernel.terms import FOLDS, Term, subterms
+from ..terms.formulas import is_plain
 from ..terms.literals import flatten, is_existential, is_universal
 from ..terms.parts import MANY, unknowns_in
 from . import prover
 from .algebra import nonlinear
 from .algebra.nonlinear import by_algebra, by_products
+from .core import shapes
 from .core.context import Attempt, Context, Schedule
 
 
@@ -33,7 +35,6 @@ by_clearing = _deferred("algebra.rational.by_clearing")
 by_circuits = _deferred("algebra.circuits.by_circuits")
 by_engel = _deferred("algebra.engel.by_engel")
 by_tangent_lines = _deferred("algebra.tangent_lines.by_tangent_lines")
-shapes = _deferred("algebra.shapes")
 solver = _deferred("algebra.solver")
 abstraction = _deferred("calculus.abstraction")
 by_contact = _deferred("calculus.contact.by_contact")
@@ -42,7 +43,6 @@ calculus = _deferred("calculus.methods")
 algebraic = _deferred("calculus.region.algebraic")
 is_analytic = _deferred("calculus.region.is_analytic")
 is_curved = _deferred("calculus.region.is_curved")
-is_plain = _deferred("calculus.region.is_plain")
 signs = _deferred("calculus.signs")
 by_vertices = _deferred("calculus.vertices.by_vertices")
 closed = _deferred("logic.closed")
@@ -59,7 +59,6 @@ by_monotonicity = _deferred("parts.composition.by_monotonicity")
 by_parts = _deferred("parts.splitting.by_parts")
 by_new_variables = _deferred("parts.substitution.by_new_variables")
 by_new_sequence = _deferred("parts.sequences.by_new_sequence")
-radicals = _deferred("radicals.shapes")
 by_mean_for_extremes = _deferred("radicals.extremes.by_mean_for_extremes")
 by_weights = _deferred("radicals.method.by_weights")
 sums = _deferred("sums.procedure")
@@ -121,7 +120,7 @@ SCHEDULE: Schedule = {
         Attempt("witness", prover.large_enough, lambda c, g: is_existential(g)),
         Attempt("witness", functions.by_classifier, functions.asks_for_a_classifier),
         Attempt("events", functions.at_indicators, functions.facts_about_events),
-        Attempt(None, by_mean_for_extremes, radicals.has_extremes),
+        Attempt(None, by_mean_for_extremes, shapes.has_extremes),
         Attempt(
             "induction",
             power_sums.by_closed_forms,
@@ -146,7 +145,7 @@ SCHEDULE: Schedule = {
         Attempt("Engel", by_engel, shapes.has_fractions),
         Attempt("orderings", by_clearing, shapes.is_of_high_degree),
         Attempt("tangent lines", by_tangent_lines, shapes.has_many_terms),
-        Attempt("weights", by_weights, radicals.has_radicals),
+        Attempt("weights", by_weights, shapes.has_radicals),
         Attempt("contact", by_contact, _hard(lambda g: is_curved(g) and len(unknowns_in(g)) == 1)),
         Attempt("normal form", identities.by_normal_form, _hard(lambda g: not g.mask and g.args)),
         Attempt("abstraction", abstraction.by_order, _hard(abstraction.like_powers)),

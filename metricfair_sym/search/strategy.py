@@ -19,15 +19,16 @@ from ..tactics.propositional import conclude
 from ..tactics.smt import Z3
 from ..tactics.steps import instance, instances_along, rule
 from ..tactics.writer import Writer
+from ..terms.algebraic import varying_roots
 from ..terms.literals import body_at, flatten
 from ..terms.parts import MANY, as_written, unknowns_in
+from ..terms.pieces import exponent_of
 from .core.context import Context, OutOfTime, Search
 from .core.incidents import record
 from .core.job import Answer, Job, Stopped
 from .counterexamples.finite import assignments, quick_assignments
 from .logic.induction import induct
 from .prover import by_name, prove
-from .radicals.shapes import exponent_of, varying_roots
 from .schedule import SCHEDULE
 
 _EFFORT_WITHOUT_DOUBTS = 2

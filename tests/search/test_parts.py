@@ -7,9 +7,10 @@ from support import PATIENCE
 
 import metricfair_sym as mf
 from metricfair_sym.kernel.terms import make, num, var
+from metricfair_sym.search.core.links import groups_of
 from metricfair_sym.search.parts.screen import infimum, seems_true
-from metricfair_sym.search.parts.shapes import factors, groups_of, summands
 from metricfair_sym.search.parts.shares import shared_out
+from metricfair_sym.terms.pieces import factors, summands
 
 POSITIVE = [f"{x} > 0" for x in "abcxyz"]
 PAIRS = "(a + b)*(x + y)*(1/a + 9/b)*(1/x + 4/y)"

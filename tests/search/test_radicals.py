@@ -157,6 +157,6 @@ def test_holder_needs_terms_that_match(context):
 
 
 def test_a_symmetry_must_keep_the_facts():
-    summands = [(1, make("sqrt", each)) for each in LETTERS]
+    summands = [(make("sqrt", each), 1) for each in LETTERS]
     assert len(SampledClaim(summands, SIGNS).symmetries) == 6
     assert len(SampledClaim(summands, [*SIGNS, make("le", x, num(1))]).symmetries) == 2

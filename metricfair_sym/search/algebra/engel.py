@@ -14,9 +14,10 @@ from ...kernel.terms import ONE, ZERO, Term, make, num
 from ...tactics.arithmetic import Row, Summand, refutation
 from ...terms.polynomials import UNIT, atoms_of, coefficients, product, scaled, term_of
 from ..core.context import Context
+from ..core.links import rational_facts
+from ..core.shapes import MIN_FRACTIONS
 from .denominators import Denominators
-from .rational import facts_about, seems_false
-from .shapes import MIN_FRACTIONS
+from .rational import seems_false
 
 _MAX_FRACTIONS = 12
 
@@ -59,7 +60,7 @@ def by_engel(context: Context, goal: Term) -> Step | None:
             left, numerators[atom] = parts
     if not MIN_FRACTIONS <= len(numerators) <= _MAX_FRACTIONS:
         return None
-    facts = facts_about(context, goal)
+    facts = rational_facts(context, goal)
     for fractions in _choices(numerators):
         below = [ring.polynomial(ring.atoms[each.inverse].args[1]) for each in fractions]
         tops = [multiply(each.rest, each.root) for each in fractions]

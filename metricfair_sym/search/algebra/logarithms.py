@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from fractions import Fraction
-
 from ...kernel.limits import Rejected
 from ...kernel.logic import negate
 from ...kernel.polynomials import Polynomial, Ring, combine
@@ -11,9 +9,9 @@ from ...kernel.rules import Step
 from ...kernel.terms import ONE, ZERO, Number, Term, make
 from ...tactics.arithmetic import Row, Summand, linear, refutation
 from ...tactics.steps import axiom
-from ...terms.evaluate import exact
 from ...terms.literals import flatten
 from ...terms.parts import unknowns_in
+from ...terms.pieces import Weighted, own_factors
 from ..core.context import Context
 
 _LAWS = {
@@ -24,14 +22,9 @@ _LAWS = {
 }
 
 
-def _powers(term: Term) -> list[tuple[Number, Term]]:
-    """The operands of a product, a quotient or a power, with their exponents."""
-    if term.op in ("mul", "div") and term.mask:
-        return [(1, term.args[0]), (1 if term.op == "mul" else -1, term.args[1])]
-    if term.op in ("pow", "sqrt") and term.mask:
-        exponent = exact(term.args[1]) if term.op == "pow" else Fraction(1, 2)
-        return [] if exponent is None else [(exponent, term.args[0])]
-    return []
+def _powers(term: Term) -> list[Weighted]:
+    """A constant is left whole."""
+    return own_factors(term) if term.mask else []
 
 
 def is_multiplicative(formula: Term) -> bool:
@@ -51,7 +44,7 @@ class LogLaws:
     def expansion(self, term: Term) -> Polynomial:
         """What the logarithm is, if every base is positive. Nothing is proved yet."""
         if parts := _powers(term):
-            return combine((exponent, self.expansion(part)) for exponent, part in parts)
+            return combine((exponent, self.expansion(part)) for part, exponent in parts)
         return {} if term is ONE else self.ring.polynomial(make("log", term))
 
     def use(self, *steps: Step | None) -> Row:
@@ -72,7 +65,7 @@ class LogLaws:
         sign = Row.of(self.ring, make("lt", ZERO, term))
         if term not in self._positive:
             self._positive.add(term)
-            signs = tuple(self.positive(part) for _, part in _powers(term))
+            signs = tuple(self.positive(part) for part, _ in _powers(term))
             if signs and term.op == "mul":
                 denial = Row.of(self.ring, negate(sign.formula))
                 self.steps.append(refutation(self.ring, [Summand(1, signs), Summand(1, (denial,))]))
@@ -94,7 +87,7 @@ class LogLaws:
         if not (parts := _powers(term)):
             return []
         law = self.use(*self.context.search.lemma(_LAWS[term.op], *term.args))
-        inner = [each for exponent, part in parts for each in self.reasons(part, weight * exponent)]
+        inner = [each for part, exponent in parts for each in self.reasons(part, weight * exponent)]
         return [Summand(weight, (law,)), *inner]
 
     def gap(self, comparison: Term) -> Polynomial:

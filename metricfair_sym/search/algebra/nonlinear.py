@@ -14,6 +14,7 @@ from ...tactics.arithmetic import Row, refutation
 from ...terms.polynomials import atoms_of, degree
 from ..core.context import Context
 from ..core.encoding import Encoding
+from ..core.links import reached
 from .elimination import System
 from .monomials import refute_by_monomials
 from .products import Budget, is_bound, refute_by_products
@@ -30,13 +31,10 @@ _BUDGETS = (
 
 def _connected(rows: list[Row]) -> list[Row]:
     """The rows that shared unknowns link to a nonlinear one. The rest are consistent."""
-    reached = {a for row in rows if degree(row.polynomial) > 1 for a in atoms_of(row.polynomial)}
-    while True:
-        near = [row for row in rows if not reached.isdisjoint(atoms_of(row.polynomial))]
-        grown = {atom for row in near for atom in atoms_of(row.polynomial)}
-        if grown == reached:
-            return near
-        reached = grown
+    atoms = {row: atoms_of(row.polynomial) for row in rows}
+    start = [a for row in rows if degree(row.polynomial) > 1 for a in atoms[row]]
+    near = reached(start, atoms.values())
+    return [row for row in rows if not near.isdisjoint(atoms[row])]
 
 
 def _near_goal(rows: list[Row]) -> list[Row]:

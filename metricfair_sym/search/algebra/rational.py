@@ -15,29 +15,19 @@ from ...terms.floats import Floats
 from ...terms.parts import unknowns_in
 from ...terms.polynomials import degree
 from ..core.context import Context
+from ..core.links import rational_facts
 from ..core.sampling import projected, spread_points
+from ..core.shapes import MAX_UNKNOWNS
 from .denominators import Denominators
 from .elimination import System
 from .homogeneous import homogenised
 from .nonlinear import product_programs
 from .orderings import Orderings
-from .shapes import MAX_UNKNOWNS, is_rational
 
 _MAX_TERMS = 3000
 _PIECES = (300, 300, 1500, 5000)
 _SHORT = 16  # terms, up to which the products go first, since they need no cases
 _FEW_TERMS = 6  # which are better compared as they stand, if the degree is high
-
-
-def facts_about(context: Context, goal: Term) -> list[Term]:
-    """The comparisons of rational functions that shared unknowns link to the goal."""
-    rational, found = list(filter(is_rational, context.facts)), list[Term]()
-    while True:
-        reached = set(unknowns_in(goal, *found))
-        linked = [fact for fact in rational if not reached.isdisjoint(unknowns_in(fact))]
-        if len(linked) == len(found):
-            return found
-        found = linked
 
 
 def seems_false(facts: Sequence[Term], goal: Term) -> bool:
@@ -49,7 +39,7 @@ def seems_false(facts: Sequence[Term], goal: Term) -> bool:
 
 
 def by_clearing(context: Context, goal: Term) -> Step | None:
-    facts, search = facts_about(context, goal), context.search
+    facts, search = rational_facts(context, goal), context.search
     asked, unknowns = (
         ("rational", goal, _PIECES[context.effort], *facts),
         len(unknowns_in(goal, *facts)),

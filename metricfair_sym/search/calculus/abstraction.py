@@ -17,6 +17,7 @@ from ...kernel.rules import Step
 from ...kernel.terms import ONE, ZERO, Term, make, num, occurs, substitute, subterms, var
 from ...terms.evaluate import exact
 from ...terms.floats import Array, Floats
+from ...terms.formulas import gap_of, is_plain
 from ...terms.nests import nested
 from ...terms.parts import swap, unknowns_in
 from ...terms.polynomials import expanded
@@ -25,7 +26,7 @@ from ...terms.slopes import slope
 from ..core.context import Context
 from ..core.generalize import for_any_value
 from .changes import by_solving
-from .region import Region, algebraic, common_sign, is_plain, signs_at
+from .region import Region, algebraic, common_sign, signs_at
 
 _T = var("#t")
 _MAX_ORDER = 3
@@ -119,7 +120,7 @@ def _grid(centre: Term, low: Fraction | float, high: Fraction | float) -> Array:
 
 def _needed(claim: Term, centre: Term, low: Fraction | float, high: Fraction | float) -> list[Term]:
     """The ends of a range as facts, without the upper one if a claim seems not to need it."""
-    beyond = signs_at({_T: _grid(centre, low, inf)}, make("sub", *claim.args[::-1]))
+    beyond = signs_at({_T: _grid(centre, low, inf)}, gap_of(claim))
     facts = [make("le", num(Fraction(low)), _T)] if low > -inf else []
     bounded = high < inf and not (beyond >= 0).all()
     return [*facts, make("le", _T, num(Fraction(high)))] if bounded else facts
@@ -242,7 +243,7 @@ def by_bounds(context: Context, goal: Term) -> Step | None:
     context = replace(context, effort=max(context.effort, 1)).only(filter(is_plain, context.facts))
     if step := by_solving(context, goal, by_bounds):
         return step
-    region, gap = Region(context, goal), make("sub", *goal.args[::-1])
+    region, gap = Region(context, goal), gap_of(goal)
     functions = _functions(goal)
     if not region.sampled or any(fact.op == "eq" for fact in region.facts):
         return None
@@ -305,7 +306,7 @@ def by_order(context: Context, goal: Term) -> Step | None:
     shape = len(parts), len(next(iter(region.points.values())))
     values = numpy.cumsum(10 ** numpy.random.default_rng(0).uniform(-3, 3, shape), axis=0)
     named = dict(zip(parts, values if positive else values - values[-1, ::-1], strict=True))
-    if common_sign(signs_at(region.points | named, make("sub", *goal.args[::-1]))) != 1:
+    if common_sign(signs_at(region.points | named, gap_of(goal))) != 1:
         return None
     facts = [make("le", *pair) for pair in pairwise(parts)]
     facts += [make("lt", ZERO, parts[0])] * positive

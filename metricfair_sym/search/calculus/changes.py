@@ -14,12 +14,13 @@ from ...kernel.rules import Step
 from ...kernel.terms import ONE, REAL, ZERO, Term, lam, make, num, occurs, substitute, subterms
 from ...tactics.steps import generalized, instance, rewriting, rule
 from ...terms.floats import Floats
+from ...terms.formulas import gap_of, is_plain
 from ...terms.literals import body_at, is_comparison
 from ...terms.parts import unknowns_in
 from ...terms.polynomials import coefficients, expanded, linear_zero, term_of
 from ...terms.quotients import product_term, quotient_of
 from ..core.context import Context
-from .region import Region, algebraic, is_plain, sign_goal
+from .region import Region, algebraic, sign_goal
 
 Method = Callable[[Context, Term], Step | None]
 
@@ -186,7 +187,7 @@ def _scales(region: Region, term: Term, variables: tuple[Term, ...]) -> bool:
 
 def by_ratio(context: Context, goal: Term, region: Region, method: Method) -> Step | None:
     """Where scaling two variables scales the goal, only their ratio matters."""
-    term = make("sub", goal.args[1], goal.args[0])
+    term = gap_of(goal)
     for x, y in permutations(unknowns_in(goal), 2):
         if region.sign(y) == 1 and _scales(region, term, (x, y)):
             return _traded(context, goal, x, y, region, method)

@@ -11,13 +11,14 @@ from ...kernel.logic import negate
 from ...kernel.rules import Step
 from ...kernel.terms import ZERO, Term, make, num, occurs
 from ...tactics.arithmetic import linear
+from ...terms.formulas import gap_of, is_plain
 from ...terms.parts import unknowns_in
 from ...terms.precise import seems_at
 from ...terms.slopes import slope
 from ..core.context import Context
 from .bisection import by_bisection
 from .monotone import from_anchor
-from .region import Region, algebraic, is_curved, is_plain, sign_goal
+from .region import Region, algebraic, is_curved, sign_goal
 
 _MAX_LENGTH = Fraction(1, 10)
 _MAX_ORDER = 5
@@ -37,7 +38,7 @@ def by_contact(context: Context, goal: Term) -> Step | None:
     variables = unknowns_in(goal)
     if goal.op not in ("le", "lt") or len(variables) != 1 or not is_plain(goal):
         return None
-    (x,), gap = variables, make("sub", *goal.args[::-1])
+    (x,), gap = variables, gap_of(goal)
     low, high = Region(context, goal).box[x]
     if not (is_curved(goal) and high - low <= _MAX_LENGTH and _touches(gap, x, Fraction(low))):
         return None

@@ -11,6 +11,7 @@ from ...kernel.rules import Step
 from ...kernel.terms import ZERO, Term, make, num, subterms
 from ...tactics.arithmetic import Row, Summand, equation_from, linear, refutation, trichotomy
 from ...tactics.steps import axiom, rewriting, symmetry
+from ...terms.formulas import is_plain
 from ...terms.literals import is_comparison
 from ...terms.parts import swap
 from ...terms.polynomials import atoms_of, coefficients, content, expanded, term_of
@@ -19,7 +20,7 @@ from ...terms.quotients import cancelled
 from ..core.context import Context
 from .clearing import by_clearing, remainder
 from .normal import normalized
-from .region import Region, algebraic, is_plain, sign_goal
+from .region import Region, algebraic, sign_goal
 
 _MAX_ROOTS = 3  # how many may be taken out of one equation
 

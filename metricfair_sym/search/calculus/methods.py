@@ -8,6 +8,7 @@ from ...kernel.logic import negate
 from ...kernel.rules import Step
 from ...kernel.terms import REAL, Term, make, subterms
 from ...tactics.arithmetic import linear, trichotomy
+from ...terms.formulas import gap_of, is_plain
 from ...terms.literals import is_comparison
 from ...terms.parts import unknowns_in
 from ..core.context import Context
@@ -15,7 +16,7 @@ from ..core.generalize import for_any_value
 from ..logic.rewrites import by_splitting, conditional_in
 from .bisection import by_bisection
 from .changes import by_solving
-from .region import Region, algebraic, is_analytic, is_curved, is_plain, is_real_power, sign_goal
+from .region import Region, algebraic, is_analytic, is_curved, is_real_power, sign_goal
 from .remarks import REMARK
 from .signs import FUEL, Signs
 
@@ -25,7 +26,7 @@ _ASKED_BOXES = 20_000
 def _by_signs(context: Context, goal: Term, *start: Term) -> Step | None:
     """`start` is the variable to differentiate in, and the point to start from, if given."""
     remarks, earlier = context.search.remarks, context.search.remarks.get(REMARK)
-    gap, strict = make("sub", goal.args[1], goal.args[0]), goal.op == "lt"
+    gap, strict = gap_of(goal), goal.op == "lt"
     step = Signs(*start).positive(context, gap, strict, FUEL)
     if earlier:
         remarks[REMARK] = earlier
@@ -89,7 +90,7 @@ def _comparison(context: Context, goal: Term) -> Step | None:
     """Without the facts about exp and log if it seems to hold so, since they blur the region."""
     if step := by_solving(context, goal, _comparison):
         return step
-    gap, region = make("sub", goal.args[1], goal.args[0]), Region(context, goal)
+    gap, region = gap_of(goal), Region(context, goal)
     if sides := _excluded(region):
         below = _comparison(context.assume(make("lt", *sides)), goal)
         above = below and _comparison(context.assume(make("lt", *sides[::-1])), goal)

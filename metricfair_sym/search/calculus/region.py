@@ -18,16 +18,17 @@ from ...kernel.rules import Step
 from ...kernel.terms import ZERO, Term, conjunction, make, subterms
 from ...terms.evaluate import exact
 from ...terms.floats import Array, Floats
+from ...terms.formulas import is_plain
 from ...terms.literals import is_comparison
 from ...terms.parts import unknowns_in
 from ...terms.polynomials import degree, linear_zero
 from ..core.context import Context
+from ..core.links import linked
 from ..core.sampling import bounds, spread_points
 
 _SAMPLES = 4000
 _ENOUGH = 10
 _REACHES = 1.6, 4  # the powers of 10 up to which points are drawn, in turn
-_OPAQUE = ("app", "lam")
 
 
 CURVED = ("exp", "log", "sqrt")
@@ -53,11 +54,6 @@ def is_real_power(term: Term) -> bool:
 def is_curved(term: Term) -> bool:
     """Whether a variable stands inside exp, log, a root or a power that is not whole."""
     return any(t.mask != 0 and (t.op in CURVED or is_real_power(t)) for t in subterms(term))
-
-
-def is_plain(formula: Term) -> bool:
-    """It speaks of real variables alone, with no function or quantifier."""
-    return all(each.op not in _OPAQUE and each.type != "individual" for each in subterms(formula))
 
 
 def is_analytic(goal: Term) -> bool:
@@ -102,14 +98,9 @@ class Region:
     """The facts that bear on a term's variables, with a bounding box and sample points."""
 
     def __init__(self, context: Context, term: Term) -> None:
-        self.variables = unknowns_in(term)
         plain = [fact for fact in context.facts if fact.op != "whole" and is_plain(fact)]
-        self.facts: list[Term] = []
-        while more := [
-            f for f in plain if f not in self.facts and {*unknowns_in(f)} & {*self.variables}
-        ]:
-            self.facts += more
-            self.variables = unknowns_in(term, *self.facts)
+        self.facts = linked(plain, [term])
+        self.variables = unknowns_in(term, *self.facts)
 
     @cached_property
     def box(self) -> dict[Term, tuple[Fraction | float, Fraction | float]]:

@@ -20,12 +20,13 @@ from ...kernel.rules import Step
 from ...kernel.terms import Term, make, occurs
 from ...tactics.arithmetic import Row, Summand, refutation
 from ...terms.floats import Floats
+from ...terms.formulas import gap_of, is_plain
 from ...terms.literals import is_comparison
 from ...terms.parts import unknowns_in
 from ...terms.polynomials import atoms_of, coefficients, degree, scaled, term_of
 from ..core.context import Context
 from ..logic.rewrites import by_splitting, conditional_in
-from .region import Region, algebraic, is_plain, sign_goal
+from .region import Region, algebraic, sign_goal
 
 _MAX_CASES = 60
 _MAX_BOUNDS = 4
@@ -109,7 +110,7 @@ class _Program:
     def prove(self, context: Context, goal: Term) -> Step | None:
         self.cases += 1
         region = Region(context, goal)
-        gap = make("sub", *goal.args[::-1])
+        gap = gap_of(goal)
         if self.cases > _MAX_CASES or (region.sampled and region.sign(gap) not in (0, 1)):
             return None
         choice = self.choice(region, goal)

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from ...kernel.rules import Step
-from ...kernel.terms import Term, make
+from ...kernel.terms import Term
 from ...tactics.steps import instance
 from ...terms.literals import binder, body_at, flatten, is_universal
 from ..core.context import Context
@@ -49,7 +49,3 @@ def with_facts(context: Context, goal: Term, proved: Mapping[Term, Step]) -> Ste
 def outright(context: Context, goal: Term, *facts: Term) -> Step | None:
     """A goal from a few facts alone, with the least effort and no further trade of goals."""
     return replace(context.only([]), effort=0, depth=0).assume(*facts).prove(goal)
-
-
-def gap_of(comparison: Term) -> Term:
-    return make("sub", comparison.args[1], comparison.args[0])

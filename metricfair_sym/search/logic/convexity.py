@@ -22,11 +22,11 @@ from ...kernel.terms import (
     var,
 )
 from ...tactics.steps import generalized, instances_along
+from ...terms.formulas import gap_of
 from ...terms.literals import binder, body_at, flatten, is_comparison, is_universal
 from ...terms.parts import swap, unknowns_in
 from ...terms.polynomials import term_of
 from ..core.context import Context
-from .consequences import gap_of
 from .folds import folds_in
 from .instances import universals
 

@@ -27,11 +27,12 @@ from ...kernel.terms import (
 )
 from ...tactics.steps import axiom, generalized, instances_along, rewriting, rule
 from ...terms.evaluate import exact
+from ...terms.formulas import gap_of
 from ...terms.literals import body_at, flatten
 from ...terms.parts import swap
 from ...terms.polynomials import term_of
 from ..core.context import Context
-from .consequences import Proved, gap_of, outright
+from .consequences import Proved, outright
 from .folds import folds_in, without_other_folds
 from .induction import induct
 from .recurrences import by_unfolding, invariants, natural, recurrences

@@ -23,9 +23,10 @@ from ...kernel.terms import (
 )
 from ...tactics.steps import instance
 from ...terms.evaluate import two_cases
+from ...terms.formulas import gap_of
 from ...terms.literals import binder, body_at, flatten, is_comparison, is_existential, is_universal
 from ..core.context import Context
-from .consequences import consequences, gap_of, outright, with_facts
+from .consequences import consequences, outright, with_facts
 from .folds import folds_in
 
 _I, _U = var("#i"), var("#u", INDIVIDUAL)

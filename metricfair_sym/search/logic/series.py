@@ -14,10 +14,11 @@ from ...kernel.terms import FALSE, ONE, Term, apply, lam, make, num, occurs, sub
 from ...tactics.steps import rewriting
 from ...terms.evaluate import Evaluator, exact, is_closed
 from ...terms.floats import Floats
+from ...terms.formulas import gap_of
 from ...terms.parts import swap, unknowns_in
 from ...terms.polynomials import term_of
 from ..core.context import Context
-from .consequences import applied, gap_of, outright
+from .consequences import applied, outright
 from .folds import folds_in
 
 _I = var("#i")

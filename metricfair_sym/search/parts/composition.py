@@ -6,11 +6,12 @@ from collections.abc import Iterator
 
 from ...kernel.rules import Step
 from ...kernel.terms import Term, make
+from ...terms.formulas import variables_in
 from ...terms.nests import operands
+from ...terms.pieces import as_power, power_of
 from ..core.context import Context
 from ..core.generalize import from_premises
 from .screen import ROUNDS, seems_true
-from .shapes import as_power, power_of, variables_in
 from .shares import tidy
 from .subgoals import Copies, about, by_laws, sign_of
 

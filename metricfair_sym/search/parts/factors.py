@@ -12,14 +12,15 @@ from ...kernel.terms import ONE, REAL, ZERO, Term, lam, make, var
 from ...tactics.arithmetic import linear_conflict
 from ...tactics.steps import rule
 from ...terms.floats import value_of_constant
+from ...terms.formulas import gap_of
 from ...terms.literals import body_at
+from ...terms.pieces import Weighted, factors, product_of, sum_of, summands, times
 from ..core.context import Context
 from ..core.generalize import from_premises
 from ..logic.consequences import Proved
 from ..logic.folds import folds_in
 from .groups import VariableGroup, divisions, grouping, proofs_of, shares_of, sorted_pieces
 from .screen import ROUNDS, seems_true
-from .shapes import Weighted, factors, product_of, sum_of, summands, times
 from .shares import reciprocal, tidy
 from .subgoals import Copies, about, briefly, by_laws, sign_of, within
 
@@ -53,7 +54,7 @@ def as_product(context: Context, goal: Term, common: frozenset[Term]) -> Step | 
     """A difference or added constants are moved first, to leave one product on each side."""
     if all(side.op not in ("add", "sub", "neg") or not side.mask for side in goal.args):
         return _as_plain_product(context, goal, common)
-    gap = list(summands(make("sub", goal.args[1], goal.args[0])))
+    gap = list(summands(gap_of(goal)))
     pieces = [(piece, weight) for piece, weight in gap if piece.mask]
     constant = tidy(sum_of(each for each in gap if not each[0].mask))
     lesser = [sum_of([(piece, -weight)]) for piece, weight in pieces if weight < 0]
@@ -71,7 +72,7 @@ def as_product(context: Context, goal: Term, common: frozenset[Term]) -> Step | 
 
 
 def _as_plain_product(context: Context, goal: Term, common: frozenset[Term]) -> Step | None:
-    bases = [base for side in goal.args for base, _ in factors(side, lambda _: True)]
+    bases = [base for side in goal.args for base, _ in factors(side)]
     groups_in = grouping(context, bases, common)
     sides = [list(factors(s, lambda t: t.mask and len(groups_in(t)) != 1)) for s in goal.args]
     own, shared, constants = sorted_pieces(sides, groups_in)

@@ -9,10 +9,12 @@ from typing import NamedTuple
 
 from ...kernel.terms import Term, make, num, subterms
 from ...terms.floats import value_of_constant
+from ...terms.formulas import variables_in
+from ...terms.pieces import Weighted, power_of, totals
 from ..core.context import Context
+from ..core.links import groups_of
 from ..logic.consequences import Proved
 from .screen import ROUNDS, infimum, seems_true
-from .shapes import Weighted, groups_of, power_of, totals, variables_in
 from .shares import shared_out, simplest
 from .subgoals import Copies, efforts, pattern, stated_facts, within
 

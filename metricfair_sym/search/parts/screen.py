@@ -11,10 +11,10 @@ from ...deferred import numpy
 from ...kernel.terms import REAL, ZERO, Term, apply, conjunction, make, num, transform, var
 from ...terms.evaluate import exact
 from ...terms.floats import Array, Floats
+from ...terms.formulas import is_plain
 from ...terms.literals import flatten
 from ...terms.nests import nested
 from ...terms.parts import unknowns_in
-from ..calculus.region import is_plain
 from ..core.sampling import climb, start_points
 
 ROUNDS = 12  # of going downhill, before a claim is given a thorough search

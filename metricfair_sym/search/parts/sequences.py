@@ -17,12 +17,12 @@ from ...kernel.terms import (
     transform,
     var,
 )
+from ...terms.formulas import variables_in
 from ...terms.parts import swap
 from ..core.context import Context
 from ..core.generalize import specialised
 from ..sums.ranges import range_of
 from .screen import seems_true
-from .shapes import variables_in
 
 _ENTRY = var("#entry")
 _SEQUENCE = (REAL, REAL)

@@ -12,13 +12,14 @@ from ...tactics.arithmetic import linear_conflict
 from ...tactics.propositional import must_conclude
 from ...tactics.steps import generalized, instance
 from ...terms.floats import value_of_constant
+from ...terms.formulas import variables_in
 from ...terms.literals import body_at, flatten
 from ...terms.nests import nested
+from ...terms.pieces import sum_of, summands
 from ..core.context import Context
 from ..logic.consequences import Proved
 from .factors import as_product
 from .groups import VariableGroup, divisions, grouping, proofs_of, shares_of, sorted_pieces
-from .shapes import sum_of, summands, variables_in
 from .subgoals import briefly, stated_facts
 
 

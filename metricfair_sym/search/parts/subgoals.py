@@ -7,10 +7,11 @@ from dataclasses import replace
 
 from ...kernel.rules import Step
 from ...kernel.terms import ZERO, Term, make, occurs, substitute, var
+from ...terms.formulas import variables_in
 from ..core.context import Context
 from ..core.generalize import specialised
+from ..core.links import reached
 from .screen import seems_true
-from .shapes import groups_of, variables_in
 
 _EFFORT = 2
 
@@ -22,8 +23,7 @@ def stated_facts(context: Context) -> list[Term]:
 
 def about(context: Context, *terms: Term) -> Context:
     """With the facts that bear on some terms."""
-    groups = groups_of(map(variables_in, [*stated_facts(context), *terms]))
-    return within(context, frozenset[Term]().union(*[groups[x] for x in variables_in(*terms)]))
+    return within(context, reached(variables_in(*terms), map(variables_in, stated_facts(context))))
 
 
 def within(context: Context, variables: frozenset[Term]) -> Context:

@@ -27,16 +27,16 @@ from ...kernel.terms import (
 )
 from ...tactics.steps import rewriting, rule
 from ...terms.evaluate import exact
+from ...terms.formulas import is_plain, variables_in
 from ...terms.literals import is_comparison
 from ...terms.parts import context_of, swap, swap_all, unknowns_in
+from ...terms.pieces import Weighted, as_power, factors, product_of, sum_of, totals
 from ...terms.polynomials import content
-from ..calculus.region import is_plain
 from ..core.context import Context
 from ..core.generalize import from_premises, specialised
 from ..core.sampling import bounds
 from ..logic.consequences import Proved
 from .screen import ROUNDS, seems_true
-from .shapes import Weighted, as_power, factors, product_of, sum_of, totals, variables_in
 from .subgoals import about, briefly, by_laws, stated_facts, thoroughly
 
 _MAX_DEGREE = 12
@@ -175,7 +175,7 @@ def _powers(context: Context, formulas: Sequence[Term]) -> Change:
 
 def _logarithm(term: Term) -> Term | None:
     """The logarithm of a product of powers, as a sum."""
-    pieces = totals(factors(term, lambda _: True))
+    pieces = totals(factors(term))
     if any(base.mask and base.op != "var" for base in pieces):
         return None
     return sum_of((b.args[0] if b.op == "exp" else make("log", b), e) for b, e in pieces.items())

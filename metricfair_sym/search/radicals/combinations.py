@@ -14,13 +14,15 @@ from itertools import product
 from ...kernel.logic import negate
 from ...kernel.terms import ONE, ZERO, Term, make, num
 from ...tactics.arithmetic import linear
+from ...terms.algebraic import roots_in, varying_roots
 from ...terms.nests import nested, operands
+from ...terms.pieces import sum_of
 from ..sums.fitting import SampledCondition, fit
 from ..sums.samples import Samples
 from .deduction import Deduction
 from .factors import written
 from .relaxation import Relaxation
-from .shapes import radicals_in, roots_in, signed_sum, varying_roots
+from .summands import radicals_in
 from .weights import Orbit, orbits_of
 
 _MAX_COEFFICIENTS = 30
@@ -29,7 +31,7 @@ _MAX_ROOTS = 1  # in a bound, since it is proved by squaring
 
 class Combinations(Relaxation):
     def fits(self) -> Iterator[dict[Term, Term]]:
-        if any(radicals_in(t) != [t] for _, t in self.irrational):
+        if any(radicals_in(t) != [t] for t, _ in self.irrational):
             return
         samples = Samples(self.context.facts, [self.goal])
         constants = [root for root in roots_in(self.goal) if not root.mask]
@@ -39,7 +41,7 @@ class Combinations(Relaxation):
                 yield bounds
 
     def _side(self, sign: int) -> list[Term]:
-        return [t for s, t in self.irrational if s == sign and varying_roots(t)]
+        return [t for t, s in self.irrational if s == sign and varying_roots(t)]
 
     def _simpler(self, radical: Term) -> list[Term]:
         radicands = [root.args[0] for root in varying_roots(radical)]
@@ -65,14 +67,14 @@ class Combinations(Relaxation):
         conditions = [
             SampledCondition(
                 samples,
-                [signed_sum([(-sign, t)]) if own is orbit else ZERO for own, t in columns],
-                signed_sum([(sign, orbit.first)]),
+                [sum_of([(t, -sign)]) if own is orbit else ZERO for own, t in columns],
+                sum_of([(orbit.first, sign)]),
             )
             for orbit in orbits
         ]
-        totals = [signed_sum([(sign, o.carried(t, m)) for m in o.members]) for o, t in columns]
-        rest = [(s, t) for s, t in [*self.irrational, *self.rational] if t not in radicals]
-        conditions.append(SampledCondition(samples, totals, signed_sum(rest)))
+        totals = [sum_of([(o.carried(t, m), sign) for m in o.members]) for o, t in columns]
+        rest = [(t, s) for t, s in [*self.irrational, *self.rational] if t not in radicals]
+        conditions.append(SampledCondition(samples, totals, sum_of(rest)))
         weights = fit(conditions, [1 + (t in others) + n / 100 for n, (_, t) in enumerate(columns)])
         if weights is None:
             return None
@@ -88,15 +90,15 @@ class Combinations(Relaxation):
 
     def _carried(self, orbit: Orbit, term: Term, member: Term) -> Term:
         """A radical is written as the goal has it, so that the two cancel."""
-        same = (t for _, t in self.irrational if self.sampled.agree(term, orbit.members[member], t))
+        same = (t for t, _ in self.irrational if self.sampled.agree(term, orbit.members[member], t))
         return next(same, None) or orbit.carried(term, member)
 
     def reduce(self, deduction: Deduction, weights: dict[Term, Term]) -> Term:
-        links = [make("le", *[weights[t], t][::s]) for s, t in self.irrational if t in weights]
+        links = [make("le", *[weights[t], t][::s]) for t, s in self.irrational if t in weights]
         for link in links:
             own = [f for f in self.context.facts if {*roots_in(f)} <= {*roots_in(link)}]
             deduction.add(replace(self.context, effort=1).only(own).aside(1).prove(link))
-        traded = [(sign, weights.get(t, t)) for sign, t in self.irrational]
-        enough = make(self.goal.op, ZERO, signed_sum([*traded, *self.rational]))
+        traded = [(weights.get(t, t), sign) for t, sign in self.irrational]
+        enough = make(self.goal.op, ZERO, sum_of([*traded, *self.rational]))
         deduction.add(linear(negate(self.goal), enough, *links))
         return deduction.reduced(enough)

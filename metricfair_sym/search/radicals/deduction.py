@@ -13,11 +13,11 @@ from ...kernel.rules import Step
 from ...kernel.terms import ONE, ZERO, Term, make, num, substitute, subterms, var
 from ...tactics.arithmetic import Row, Summand, arithmetic, refutation, relation_of
 from ...terms.nests import operands
+from ...terms.pieces import exponent_of
 from ...terms.polynomials import UNIT, atoms_of, pseudo_divide
 from ..algebra.denominators import Denominators
 from ..core.context import Context
 from ..core.generalize import specialised
-from .shapes import exponent_of
 
 _MAX_TERMS = 500
 _X = var("#radicand")

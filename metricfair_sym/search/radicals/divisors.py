@@ -11,10 +11,12 @@ import numpy
 from ...kernel.logic import negate
 from ...kernel.terms import ZERO, Term, make, num, subterms, var
 from ...tactics.arithmetic import linear
+from ...terms.algebraic import roots_in
 from ...terms.nests import nested, operands
+from ...terms.pieces import exponent_of
 from .deduction import Deduction, raised
 from .sampled import NOISE
-from .shapes import exponent_of, radicals_in, roots_in
+from .summands import radicals_in
 from .termwise import EachRadical
 
 
@@ -51,7 +53,7 @@ class PowersOfSums(EachRadical):
             values = {power: self.floats.value(bound) for power, bound in bounds.items()}
             points = self.sampled.points
             lost = self._gap_with({}, points) - self._gap_with(values, points)
-            size = sum(abs(self.floats.value(t)) for _, t in self.sampled.summands)
+            size = sum(abs(self.floats.value(t)) for t, _ in self.sampled.summands)
             most = self.sampled.slack(points) + NOISE
             if numpy.all((lost / size >= -NOISE) & (lost / size <= most)):
                 yield bounds

@@ -7,12 +7,14 @@ from ...kernel.polynomials import Ring
 from ...kernel.rules import Step
 from ...kernel.terms import Term, make, num, var
 from ...tactics.arithmetic import linear_conflict
+from ...terms.algebraic import is_algebraic
 from ...terms.nests import nested, operands
 from ...terms.parts import swap_all
 from ..algebra.rational import seems_false
 from ..core.context import Context
+from ..core.links import algebraic_facts
+from ..core.shapes import extremes_in
 from .deduction import Deduction
-from .shapes import algebraic_facts, extremes_in, is_algebraic
 
 
 def _mean(extreme: Term) -> Term:

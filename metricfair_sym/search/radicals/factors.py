@@ -12,17 +12,17 @@ from ...kernel.polynomials import Ring
 from ...kernel.terms import ONE, Number, Term, make, num
 from ...terms.floats import Floats
 from ...terms.nests import nested
+from ...terms.pieces import factors
 from ...terms.polynomials import scaled, term_of
 from ...terms.quotients import quotient_of
-from .shapes import exponent_of
 
 PowerProduct: TypeAlias = Mapping[Term, Number]  # numbers and irreducible polynomials, to powers
 
 
-def multiplied(factors: Iterable[tuple[PowerProduct, Number]]) -> PowerProduct:
+def multiplied(products: Iterable[tuple[PowerProduct, Number]]) -> PowerProduct:
     """The product of some powers of products."""
     total: dict[Term, Number] = defaultdict(int)
-    for powers, times in factors:
+    for powers, times in products:
         for factor, exponent in powers.items():
             total[factor] += exponent * times
     return {factor: exponent for factor, exponent in total.items() if exponent}
@@ -46,14 +46,11 @@ class Factorizer:
         self.ring, self.points = Ring(), points
 
     def __call__(self, term: Term) -> PowerProduct:
-        if term.op in ("mul", "div"):
-            return multiplied(
-                zip(map(self, term.args), (1, 1 if term.op == "mul" else -1), strict=True)
-            )
+        return multiplied((self._of_base(base), exponent) for base, exponent in factors(term))
+
+    def _of_base(self, term: Term) -> PowerProduct:
         if term.op == "neg":
             return multiplied([(self(term.args[0]), 1), ({num(-1): 1}, 1)])
-        if exponent := exponent_of(term):
-            return multiplied([(self(term.args[0]), exponent)])
         if term.op in ("num", "var"):
             return {term: 1}
         size, above, below = quotient_of(self.ring, term)

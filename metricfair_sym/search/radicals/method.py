@@ -21,14 +21,17 @@ from ...kernel.rules import Step
 from ...kernel.terms import ZERO, Term, make, occurs
 from ...tactics.arithmetic import trichotomy
 from ...tactics.steps import rewriting
+from ...terms.algebraic import roots_in, varying_roots
+from ...terms.formulas import gap_of
 from ...terms.parts import swap, unknowns_in
 from ..core.context import Context
+from ..core.links import algebraic_facts
 from .combinations import Combinations
 from .deduction import Deduction
 from .divisors import PowersOfSums
 from .sampled import NOISE, SampledClaim
-from .shapes import algebraic_facts, roots_in, summands_of, varying_roots
 from .sides import WholeSides
+from .summands import summands_of
 from .termwise import EachRadical
 
 _MAX_TERMS = 300  # of a rational claim that is worth the slower methods
@@ -83,7 +86,7 @@ def _with_weights(context: Context, goal: Term) -> Step | None:
 
 def _reductions(context: Context, goal: Term) -> Iterator[tuple[Deduction, Term]]:
     """Claims with fewer roots that seem true, each with the steps by which it gives the goal."""
-    sampled = SampledClaim(summands_of(make("sub", *goal.args[::-1])), list(context.facts))
+    sampled = SampledClaim(summands_of(gap_of(goal)), list(context.facts))
     if len(sampled.points) < _FEW_POINTS or sampled.slack(sampled.points).min() < -NOISE:
         return
     for kind in PowersOfSums, WholeSides, EachRadical, Combinations:

@@ -9,11 +9,12 @@ from itertools import product
 import numpy
 
 from ...kernel.terms import Term, make
+from ...terms.algebraic import roots_in
 from ..core.context import Context
 from .deduction import Deduction
 from .factors import Factorizer, multiplied, written
 from .sampled import SampledClaim
-from .shapes import by_signs, roots_in
+from .summands import Signed, by_signs
 from .weights import Fit, Fitter, Orbit, WeightFamily
 
 _FAMILIES = 40  # that are fitted for one side or orbit
@@ -27,12 +28,12 @@ class Relaxation(ABC):
         self.floats = sampled.at(sampled.points)
         self.factorize = Factorizer(self.floats)
         self.homogeneous = sampled.degree(sampled.gap) is not None
-        self.rational = [(sign, t) for sign, t in sampled.summands if not roots_in(t)]
+        self.rational = [(t, sign) for t, sign in sampled.summands if not roots_in(t)]
         self.irrational = [
-            self._signed(sign * inner, part)
-            for sign, term in sampled.summands
+            self._signed(part, sign * inner)
+            for term, sign in sampled.summands
             if roots_in(term)
-            for inner, part in self._of_one_sign(term)
+            for part, inner in self._of_one_sign(term)
         ]
 
     @abstractmethod
@@ -43,13 +44,13 @@ class Relaxation(ABC):
     def reduce(self, deduction: Deduction, weights: dict[Term, Term]) -> Term:
         """The claim that is left."""
 
-    def _of_one_sign(self, term: Term) -> list[tuple[int, Term]]:
+    def _of_one_sign(self, term: Term) -> list[Signed]:
         values = self.floats.value(term)
-        return by_signs(term) if values.min() < 0 < values.max() else [(1, term)]
+        return by_signs(term) if values.min() < 0 < values.max() else [(term, 1)]
 
-    def _signed(self, sign: int, term: Term) -> tuple[int, Term]:
+    def _signed(self, term: Term, sign: int) -> Signed:
         negative = numpy.all(self.floats.value(term) <= 0)
-        return (-sign, make("neg", term)) if negative else (sign, term)
+        return (make("neg", term), -sign) if negative else (term, sign)
 
     def _product(self, *factors: tuple[Term, int]) -> Term:
         """With the roots and common factors cancelled."""

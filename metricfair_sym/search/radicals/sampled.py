@@ -14,9 +14,10 @@ from ...kernel.polynomials import Ring
 from ...kernel.terms import Term, conjunction, make
 from ...terms.floats import Array, Floats
 from ...terms.parts import unknowns_in
+from ...terms.pieces import sum_of
 from ...terms.polynomials import atoms_of, degree, primitive, term_of
 from ..core.sampling import projected, spread_points
-from .shapes import radicals_in, signed_sum
+from .summands import Signed, radicals_in
 
 Permutation: TypeAlias = tuple[int, ...]
 
@@ -40,8 +41,8 @@ def _scattered(size: int) -> Array:
 class SampledClaim:
     """The claim is that some signed summands add up to at least 0."""
 
-    def __init__(self, summands: Sequence[tuple[int, Term]], facts: Sequence[Term]) -> None:
-        self.summands, self.facts, self.gap = summands, facts, signed_sum(summands)
+    def __init__(self, summands: Sequence[Signed], facts: Sequence[Term]) -> None:
+        self.summands, self.facts, self.gap = summands, facts, sum_of(summands)
         self.given = conjunction(facts)
         self.variables = unknowns_in(self.gap, *facts)
         spread = spread_points(self.given, self.variables, _COUNT // 2)
@@ -53,7 +54,7 @@ class SampledClaim:
     def slack(self, points: Array) -> Array:
         """The gap, relative to the size of its summands."""
         floats = self.at(points)
-        return floats.value(self.gap) / sum(abs(floats.value(t)) for _, t in self.summands)
+        return floats.value(self.gap) / sum(abs(floats.value(t)) for t, _ in self.summands)
 
     def _stretched(self, points: Array, fact: Term) -> Array:
         """The multiple of each point at which the two sides of a fact meet, if there is one."""

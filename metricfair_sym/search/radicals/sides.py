@@ -11,11 +11,13 @@ import numpy
 from ...kernel.logic import negate
 from ...kernel.terms import ONE, Term, make
 from ...tactics.arithmetic import linear
+from ...terms.algebraic import index_of
 from ...terms.floats import Array
+from ...terms.pieces import sum_of
 from .deduction import Deduction, raised
 from .means import PowerBound, Triple, compare_sides, holder
 from .relaxation import Relaxation
-from .shapes import index_of, radicals_in, signed_sum
+from .summands import radicals_in
 from .weights import Fitter, combinations_of, orbits_of
 
 
@@ -29,12 +31,12 @@ def _holder_loss(index: int, sign: int, points: Array, values: Array, weights: A
 class WholeSides(Relaxation):
     def _sides(self) -> dict[int, list[Term]]:
         """The summands of the small side under -1, and those of the large side under 1."""
-        sides = {sign: [t for s, t in self.irrational if s == sign] for sign in (-1, 1)}
-        rest = signed_sum(self.rational)
+        sides = {sign: [t for t, s in self.irrational if s == sign] for sign in (-1, 1)}
+        rest = sum_of(self.rational)
         empty = [sign for sign, terms in sides.items() if not terms]
         if empty or numpy.any(self.floats.value(rest)):
-            sign = empty[0] if empty else self._signed(1, rest)[0]
-            sides[sign].append(signed_sum([(s * sign, t) for s, t in self.rational]))
+            sign = empty[0] if empty else self._signed(rest, 1)[1]
+            sides[sign].append(sum_of([(t, s * sign) for t, s in self.rational]))
         return sides
 
     def _may_be_lost_in_squaring(self, sides: dict[int, list[Term]]) -> bool:
@@ -43,7 +45,7 @@ class WholeSides(Relaxation):
 
     def fits(self) -> Iterator[dict[Term, Term]]:
         sides, blocks = self._sides(), []
-        if any(radicals_in(t) != [t] for _, t in self.irrational):
+        if any(radicals_in(t) != [t] for t, _ in self.irrational):
             return
         if index_of(self.goal) % 2 == 0 and self._may_be_lost_in_squaring(sides):
             return

@@ -10,20 +10,22 @@ import numpy
 from ...kernel.logic import negate
 from ...kernel.terms import ZERO, Term, make, num, transform, var
 from ...tactics.arithmetic import linear
+from ...terms.algebraic import index_of, roots_in
 from ...terms.floats import Array, Floats
 from ...terms.parts import unknowns_in
+from ...terms.pieces import sum_of
 from .deduction import Deduction
 from .means import Triple, bound_above, bound_below
 from .relaxation import Relaxation
-from .shapes import index_of, radicals_in, roots_in, signed_sum
+from .summands import radicals_in
 from .weights import Fitter, Orbit, orbits_of
 
 
 class EachRadical(Relaxation):
     def _directions(self) -> dict[Term, int]:
         """For each radical, whether the gap rises or falls with it. Empty if one does both."""
-        found, gap = {}, signed_sum(self.irrational)
-        for radical in dict.fromkeys(r for _, t in self.irrational for r in radicals_in(t)):
+        found, gap = {}, sum_of(self.irrational)
+        for radical in dict.fromkeys(r for t, _ in self.irrational for r in radicals_in(t)):
             value = self.floats.value(radical)
             change = self._gap_with(
                 {radical: 1.01 * value}, self.sampled.points
@@ -36,7 +38,7 @@ class EachRadical(Relaxation):
     def _gap_with(self, values: dict[Term, Array], points: Array) -> Array:
         """The summands with roots, at other values of some radicals."""
         at = {x: points[..., n] for n, x in enumerate(self.sampled.variables)}
-        return Floats({**at, **values}).value(signed_sum(self.irrational))
+        return Floats({**at, **values}).value(sum_of(self.irrational))
 
     def _newton_loss(
         self, orbit: Orbit, sign: int, points: Array, values: Array, weights: Array
@@ -81,12 +83,12 @@ class EachRadical(Relaxation):
     ) -> Term:
         """The claim that is left once some parts give way to bounds that are proved."""
         traded, links, identities = [], [], []
-        for sign, term in self.irrational:
+        for term, sign in self.irrational:
             bound = bounds.get(term) or _monotone(deduction, term, sign, bounds, directions)
-            traded.append((sign, self._product((bound, 1))))
+            traded.append((self._product((bound, 1)), sign))
             links.append(make("le", *[bound, term][::sign]))
-            identities.append(make("le", *[traded[-1][1], bound][::sign]))
-        enough = make(self.goal.op, ZERO, signed_sum([*traded, *self.rational]))
+            identities.append(make("le", *[traded[-1][0], bound][::sign]))
+        enough = make(self.goal.op, ZERO, sum_of([*traded, *self.rational]))
         left = deduction.reduced(enough)
         for each in identities:
             deduction.identity(each)

@@ -11,6 +11,7 @@ from ...kernel.polynomials import Ring
 from ...kernel.terms import ONE, Term, make, num, occurs, substitute, subterms, var
 from ...terms.evaluate import exact
 from ...terms.parts import swap, unknowns_in
+from ...terms.pieces import factors
 from ...terms.polynomials import atoms_of, degree, expanded, linear_zero
 from ...terms.quotients import cancelled
 from ...terms.slopes import slope
@@ -41,22 +42,17 @@ def at_the_mean(problem: Problem, ends: Range) -> Iterator[TermBound]:
             divisors = [
                 t.args[1] for t in subterms(rise, start) if t.op == "div" and t.args[1].mask
             ]
+            bases = [x for each in divisors for x, _ in factors(each, lambda t: t.op == "pow")]
             dominant = (problem.sums[straight.total],) * plain.samples.nonnegative(straight.term)
             frames = dict.fromkeys([plain, problem.frame(ends, dominant=dominant)])
             if dominant and not plain.samples.always_has_value(curved.term):
                 del frames[plain]  # it has one only because it is less than its sum
             for frame, sign in product(frames, (1, -1)):
-                factors = {c: f if sign > 0 else make("neg", f) for c, f in line.items()}
-                bound = frame.bound(factors, [x for each in divisors for x in _factors(each)])
+                multiples = {c: f if sign > 0 else make("neg", f) for c, f in line.items()}
+                bound = frame.bound(multiples, bases)
                 if frame.samples.nonnegative(problem.names.hide(bound.term)):
                     yield bound
                     break
-
-
-def _factors(product: Term) -> list[Term]:
-    if product.op == "mul":
-        return [each for side in product.args for each in _factors(side)]
-    return _factors(product.args[0]) if product.op == "pow" else [product]
 
 
 def _value(problem: Problem, name: Term) -> Term:

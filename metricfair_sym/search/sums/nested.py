@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from itertools import permutations
 
 from ...kernel.terms import ONE, ZERO, Term, make, occurs
+from ...terms.formulas import gap_of
 from .bounds import Problem, TermBound, unit_rows
 from .linearity import total
 from .ranges import Range, range_of, sums_in, term_at
@@ -43,7 +44,7 @@ def _nests(problem: Problem, name: Term) -> bool:
 
 def _combinations(problem: Problem) -> Iterator[dict[Term, Term]]:
     """The part of the claim that is linear in the sums, less a fact; or one sum less another."""
-    slack = [make("sub", *fact.args[::-1]) for fact in problem.facts if fact.op == "le"]
+    slack = [gap_of(fact) for fact in problem.facts if fact.op == "le"]
     for form in [problem.gap, *[make("sub", problem.gap, each) for each in slack]]:
         yield {x: f for x in problem.sums if (f := problem.factor(form, x)) is not ZERO}
     for large, small in permutations(list(problem.sums)[:4], 2):

@@ -13,6 +13,7 @@ from ...kernel.terms import ZERO, Term, lam, make, substitute, subterms, var
 from ...tactics.arithmetic import trichotomy
 from ...tactics.steps import rule, symmetry
 from ...terms.floats import Floats
+from ...terms.formulas import gap_of
 from ...terms.literals import is_comparison
 from ...terms.parts import unknowns_in
 from ...terms.polynomials import expanded
@@ -113,7 +114,7 @@ def _by_bounds(context: Context, goal: Term) -> Step | None:
 
 
 def _inequality(context: Context, goal: Term) -> Step | None:
-    gap = make("sub", goal.args[1], goal.args[0])
+    gap = gap_of(goal)
     hopeless = "no bound", gap, frozenset(context.facts), context.depth  # at any effort
     if hopeless in context.search.failures:
         return None

@@ -6,7 +6,7 @@ an unknown function becomes a variable.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from ...kernel.logic import negate
@@ -17,6 +17,7 @@ from ...tactics.steps import generalized, instance, rule
 from ...terms.literals import binder, body_at, flatten, is_universal
 from ...terms.parts import unknowns_in
 from ..core.context import Context
+from ..core.links import linked
 from .ranges import about_ends, atoms_in, is_ground
 
 _MAX_INSTANCES = 400
@@ -109,15 +110,6 @@ def put(formula: Term, atom: Term, new: Term) -> Term:
     """Replace an atom, except inside other atoms."""
     others = set(atoms_in(formula))
     return transform(formula, lambda t, _: new if t is atom else t if t in others else None)
-
-
-def linked(facts: Iterable[Term], terms: Sequence[Term]) -> list[Term]:
-    """The facts that share a variable with some terms, or with another such fact."""
-    variables = {fact: set(unknowns_in(fact)) for fact in facts}
-    reached = set(unknowns_in(*terms))
-    while new := [each for each in variables.values() if each & reached and each - reached]:
-        reached.update(*new)
-    return [fact for fact, own in variables.items() if own & reached]
 
 
 def as_reals(context: Context, goal: Term, effort: int | None = None) -> Step | None:

@@ -13,8 +13,8 @@ from ...terms.floats import Array, Floats
 from ...terms.literals import is_comparison
 from ...terms.parts import unknowns_in
 from ...terms.polynomials import term_of
+from ..core.links import linked
 from ..core.sampling import spread_points
-from .reals import linked
 
 TOLERANCE = 1e-11
 _COUNT = 1200

@@ -3,46 +3,23 @@
 from __future__ import annotations
 
 from ...kernel.terms import Term, subterms
-from ...terms.evaluate import exact
-from ...terms.literals import is_comparison
-from ...terms.memo import memoized
+from ...terms.algebraic import degrees_of, index_of, is_algebraic, is_rational, varying_roots
+from ...terms.nests import operands
 from ...terms.parts import unknowns_in
-from ..core.context import Context
+from .context import Context
 
 MAX_UNKNOWNS = 5
 MIN_FRACTIONS = 4
 _DEGREES = range(4, 121)  # below them, the products of the facts are as quick
+_MAX_ROOTS = 9
+_MAX_INDEX = 6
+_MAX_SIZE = 300  # of a goal with roots, in distinct parts
+_MANY_ROOTS, _LARGE = 3, 24  # a goal with less of both is often settled at once, by squaring
 
 
-@memoized(20_000)
-def degrees_of(term: Term) -> tuple[int, int] | None:
-    """Bounds on the degrees of the numerator and the denominator, if it is a rational function."""
-    if term.op in ("num", "var"):
-        return int(term.op == "var"), 0
-    if term.op not in ("add", "sub", "neg", "mul", "div", "pow"):
-        return None
-    parts = []
-    for arg in term.args:
-        if (part := degrees_of(arg)) is None:
-            return None
-        parts.append(part)
-    top, bottom = parts[0]
-    if term.op == "pow":
-        power = None if term.args[1].mask else exact(term.args[1])
-        if power is None or power.denominator > 1:
-            return None
-        n = power.numerator
-        return (top * n, bottom * n) if n >= 0 else (-bottom * n, -top * n)
-    for a, b in parts[1:]:
-        if term.op in ("add", "sub"):
-            top, bottom = max(top + b, bottom + a), bottom + b
-        else:
-            top, bottom = (top + a, bottom + b) if term.op == "mul" else (top + b, bottom + a)
-    return top, bottom
-
-
-def is_rational(formula: Term) -> bool:
-    return is_comparison(formula) and all(map(degrees_of, formula.args))
+def _is_open(context: Context, goal: Term) -> bool:
+    """Whether it is an inequality for which any method may be tried."""
+    return goal.op in ("le", "lt") and not (context.side or context.method)
 
 
 def is_low_polynomial(comparison: Term) -> bool:
@@ -53,7 +30,7 @@ def is_low_polynomial(comparison: Term) -> bool:
 
 
 def is_of_high_degree(context: Context, goal: Term) -> bool:
-    if context.side or context.method or goal.op == "eq" or not is_rational(goal):
+    if not (_is_open(context, goal) and is_rational(goal)):
         return False
     (a, b), (c, d) = [degrees_of(side) or (0, 0) for side in goal.args]
     unknowns = len(unknowns_in(goal))
@@ -62,7 +39,7 @@ def is_of_high_degree(context: Context, goal: Term) -> bool:
 
 def _open_parts(context: Context, goal: Term) -> list[Term]:
     """The parts with variables, of an inequality between real expressions that is no side goal."""
-    if context.side or context.method or context.depth < 1 or goal.op not in ("le", "lt"):
+    if context.depth < 1 or not _is_open(context, goal):
         return []
     parts = [each for each in subterms(goal) if each.mask]
     return [] if any(each.op in ("app", "lam", "if") for each in parts) else parts
@@ -90,3 +67,29 @@ def has_many_terms(context: Context, goal: Term) -> bool:
     degrees = [degrees_of(side) for side in goal.args]
     curved = any(each is None or each[1] or each[0] > 1 for each in degrees)
     return context.effort >= 1 or (unknowns > 3 and curved) or (unknowns > 2 and None in degrees)
+
+
+def extremes_in(goal: Term) -> list[Term]:
+    """The maxima and minima of three or more terms, but for those within another."""
+    found = [t for t in subterms(goal) if t.op in ("max", "min") and list(operands(t, t.op))[2:]]
+    inner = set(subterms(*[arg for each in found for arg in each.args]))
+    return [each for each in found if each not in inner]
+
+
+def has_extremes(context: Context, goal: Term) -> bool:
+    return _is_open(context, goal) and bool(varying_roots(goal) and extremes_in(goal))
+
+
+def has_radicals(context: Context, goal: Term) -> bool:
+    if not _is_open(context, goal):
+        return False
+    roots = varying_roots(goal)
+    size = len(subterms(goal))
+    return (
+        0 < len(roots) <= _MAX_ROOTS
+        and (context.effort > 0 or len(roots) >= _MANY_ROOTS or size >= _LARGE)
+        and size <= _MAX_SIZE
+        and 1 < len(unknowns_in(goal)) <= MAX_UNKNOWNS
+        and is_algebraic(goal)
+        and index_of(goal) <= _MAX_INDEX
+    )
