@@ -20,7 +20,7 @@ from metricfair_sym.kernel.terms import FALSE, TRUE, make, var
 from metricfair_sym.language import expressions
 from metricfair_sym.language.claims import ClaimReader
 from metricfair_sym.language.to_sympy import to_sympy
-from metricfair_sym.search.core.sampling import climbed_points
+from metricfair_sym.search.counterexamples.candidates import climbed_points
 
 posix = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's signals and limits")
 LEMMA = "lemma mine \"Squares\" # a comment\n  fix x' : real\n  show x'^2 >= 0\n"

@@ -8,7 +8,7 @@ from support import PATIENCE
 import metricfair_sym as mf
 from metricfair_sym.kernel.terms import make, num, var
 from metricfair_sym.search.core.links import groups_of
-from metricfair_sym.search.parts.screen import infimum, seems_true
+from metricfair_sym.search.core.screen import infimum, seems_true
 from metricfair_sym.search.parts.shares import shared_out
 from metricfair_sym.terms.pieces import factors, summands
 

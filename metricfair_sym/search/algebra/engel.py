@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from fractions import Fraction
-from math import isqrt
 from typing import NamedTuple
 
 from ...kernel.logic import negate
@@ -13,11 +12,12 @@ from ...kernel.rules import Step
 from ...kernel.terms import ONE, ZERO, Term, make, num
 from ...tactics.arithmetic import Row, Summand, refutation
 from ...terms.polynomials import UNIT, atoms_of, coefficients, product, scaled, term_of
+from ...terms.rationals import rational_root
 from ..core.context import Context
 from ..core.links import rational_facts
+from ..core.screen import seems_false
 from ..core.shapes import MIN_FRACTIONS
 from .denominators import Denominators
-from .rational import seems_false
 
 _MAX_FRACTIONS = 12
 
@@ -35,8 +35,7 @@ def _with_square(inverse: int, numerator: Polynomial) -> _Weighted:
     if len(numerator) > 1:
         return _Weighted(inverse, numerator, UNIT)
     ((monomial, c),) = numerator.items()
-    size = Fraction(isqrt(c.numerator), isqrt(c.denominator))
-    size = size if size**2 == c else Fraction(1)
+    size = rational_root(c) or Fraction(1)
     atoms = dict.fromkeys(monomial)
     root = tuple(atom for atom in atoms for _ in range(monomial.count(atom) // 2))
     return _Weighted(

@@ -2,21 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
-import numpy
-
 from ...kernel.logic import negate
 from ...kernel.polynomials import Ring
 from ...kernel.rules import Step
-from ...kernel.terms import Term, conjunction
+from ...kernel.terms import Term
 from ...tactics.arithmetic import Row
-from ...terms.floats import Floats
 from ...terms.parts import unknowns_in
 from ...terms.polynomials import degree
 from ..core.context import Context
 from ..core.links import rational_facts
-from ..core.sampling import projected, spread_points
+from ..core.screen import seems_false
 from ..core.shapes import MAX_UNKNOWNS
 from .denominators import Denominators
 from .elimination import System
@@ -28,14 +23,6 @@ _MAX_TERMS = 3000
 _PIECES = (300, 300, 1500, 5000)
 _SHORT = 16  # terms, up to which the products go first, since they need no cases
 _FEW_TERMS = 6  # which are better compared as they stand, if the degree is high
-
-
-def seems_false(facts: Sequence[Term], goal: Term) -> bool:
-    """Whether the goal fails at one of some random points at which the facts hold."""
-    given, variables = conjunction(facts), unknowns_in(goal, *facts)
-    points = projected(given, variables, spread_points(given, variables, 1500), 8)
-    floats = Floats({x: points[:, n] for n, x in enumerate(variables)}, wary=True)
-    return bool(numpy.any((floats.margin(given) >= 0) & (floats.margin(negate(goal)) > 1e-9)))
 
 
 def by_clearing(context: Context, goal: Term) -> Step | None:

@@ -4,18 +4,18 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
-from fractions import Fraction
 from typing import NamedTuple
 
 import numpy
 
-from ...kernel.calculus import derivative
 from ...kernel.polynomials import Polynomial, Ring
-from ...kernel.terms import Term, apply, conjunction, lam, make, num, substitute
+from ...kernel.terms import Term, conjunction, make, num, substitute
 from ...terms.evaluate import tidied
 from ...terms.floats import Array, Floats, value_of_constant
 from ...terms.parts import unknowns_in
-from ...terms.recognition import recognised, simplest_between
+from ...terms.rationals import fraction_near
+from ...terms.recognition import recognised
+from ...terms.slopes import slope
 from ..core.sampling import bounds
 
 _ZOOMS = 7
@@ -31,10 +31,6 @@ def separated(ring: Ring, polynomial: Polynomial) -> dict[Term | None, Polynomia
             return None
         parts[own[0] if own else None][monomial] = c
     return parts
-
-
-def fraction_near(value: float, below: float, above: float) -> Fraction:
-    return simplest_between(Fraction(value - below), Fraction(value + above))
 
 
 class Graph(NamedTuple):
@@ -64,7 +60,7 @@ class Graph(NamedTuple):
 
     def slope(self, point: Term) -> Term:
         """Of the gap against the constraint."""
-        slopes = [apply(derivative(lam(self.x, t))[0], self.x) for t in (self.gap, self.constraint)]
+        slopes = [slope(t, self.x) for t in (self.gap, self.constraint)]
         return self.at(make("div", *slopes), point)
 
 

@@ -20,9 +20,10 @@ from ...terms.floats import value_of_constant
 from ...terms.literals import body_at, is_comparison
 from ...terms.parts import unknowns_in
 from ...terms.polynomials import scaled, term_of
+from ...terms.rationals import fraction_near
 from ..core.context import Context
 from .logarithms import LogLaws, is_multiplicative
-from .separable import Dual, Graph, fraction_near, separated
+from .separable import Dual, Graph, separated
 
 _MAX_CONSTRAINTS = 3
 _X = var("#t")  # stands for each variable, so that equal terms share one proof

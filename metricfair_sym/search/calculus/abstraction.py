@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise, permutations, product
-from math import factorial, inf, isfinite
+from math import factorial, inf
 from typing import NamedTuple
 
 from ...deferred import numpy
@@ -21,6 +21,7 @@ from ...terms.formulas import gap_of, is_plain
 from ...terms.nests import nested
 from ...terms.parts import swap, unknowns_in
 from ...terms.polynomials import expanded
+from ...terms.rationals import small_fraction
 from ...terms.recognition import simplest_between
 from ...terms.slopes import slope
 from ..core.context import Context
@@ -101,8 +102,7 @@ def _taylor(curve: Term) -> tuple[Term, list[Fraction]]:
         found, term = list[Fraction](), curve
         for order in range(_MAX_ORDER):
             value = float(Floats({_T: numpy.float64(centre.data)}).value(term)) / factorial(order)
-            simple = Fraction(value).limit_denominator(100) if isfinite(value) else None
-            if simple is None or abs(simple - value) > 1e-12:
+            if (simple := small_fraction(value, 100, 1e-12)) is None:
                 break
             found.append(simple)
             term = slope(term, _T)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from math import factorial, isqrt
+from math import factorial
 
 from ...kernel.logic import negate
 from ...kernel.polynomials import Polynomial, Ring, combine, multiply
@@ -15,6 +15,7 @@ from ...terms.factoring import factored
 from ...terms.nests import nested
 from ...terms.polynomials import atoms_of, coefficients, term_of
 from ...terms.quotients import product_term
+from ...terms.rationals import rational_root
 from ..core.context import Context
 from ..core.generalize import for_any_value
 from .region import Region, SignProver, sign_goal
@@ -136,11 +137,9 @@ def by_square(
         parts = coefficients(factor, number)
         low = _root(ring, parts[0]) if len(parts) == 3 else None
         high = low and _root(ring, parts[2])
-        if not (low and high):
+        if not (low and high and (times := rational_root(low[0] / high[0]))):
             continue
-        ratio = low[0] / high[0]
-        times = Fraction(isqrt(ratio.numerator), isqrt(ratio.denominator))
-        for sign in (1, -1) if times**2 == ratio else ():
+        for sign in 1, -1:
             root = combine([(1, multiply(high[1], {(number,): 1})), (sign * times, low[1])])
             rest = term_of(ring, combine([(1, factor), (-high[0], multiply(root, root))]))
             if Region(context, goal).sign(rest) == 1 and (step := positive(context, rest, strict)):

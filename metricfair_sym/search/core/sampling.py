@@ -1,24 +1,22 @@
-"""Looking for a point numerically: among small fractions, then by climbing."""
+"""Random points within a formula's bounds, and moving them onto its equations or uphill."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from math import inf
 
 from ...deferred import numpy
-from ...kernel.limits import TooLarge, allowance
 from ...kernel.polynomials import Ring
 from ...kernel.terms import Number, Term, subterms
 from ...terms.floats import Array, Floats
 from ...terms.literals import flatten, is_comparison
-from ...terms.parts import MANY
 from ...terms.polynomials import atoms_of, degree
 
 _SIMPLE = "0 1 1/2 2 -1 1/4 3/4 1/3 2/3 3 -1/2 -2 3/2 4 1/10 9/10 5 10 -3 -10 1/100 100"
 SIMPLE = [Fraction(each) for each in _SIMPLE.split()]
 WORK_TO_EXPAND = 300_000
-_EXTREME = [Fraction(sign * 10**n, 10**6) for n in (0, 2, 3, 9, 10, 12) for sign in (1, -1)]
+EXTREME = [Fraction(sign * 10**n, 10**6) for n in (0, 2, 3, 9, 10, 12) for sign in (1, -1)]
 
 
 def complexity(value: Number) -> int:
@@ -40,90 +38,35 @@ def bounds(formula: Term, variables: Sequence[Term]) -> list[tuple[Number | floa
     return [(low, high) for low, high in found.values()]
 
 
-def _candidates(low: Number | float, high: Number | float) -> list[Fraction]:
+def simple_values(low: Number | float, high: Number | float) -> list[Fraction]:
+    """Small fractions from `low` to `high`, the simplest first."""
     ends = [Fraction(end) for end in (low, high) if -inf < end < inf]
     near = [end + step for end in ends for step in (0, 1, -1, Fraction(1, 100), Fraction(-1, 100))]
     inside = [ends[0] + (ends[1] - ends[0]) * Fraction(n, 8) for n in range(9)] if ends[1:] else []
     found = [
-        each for each in dict.fromkeys([*SIMPLE, *near, *inside, *_EXTREME]) if low <= each <= high
+        each for each in dict.fromkeys([*SIMPLE, *near, *inside, *EXTREME]) if low <= each <= high
     ]
     return sorted(found, key=complexity) or [Fraction(0)]
 
 
-def simple_points(formula: Term, variables: Sequence[Term], count: int) -> Iterator[list[Fraction]]:
-    """Points of small fractions at which the formula seems to hold, the simplest first."""
-    random = numpy.random.default_rng(0)
-    choices = [_candidates(*ends) for ends in bounds(formula, variables)]
-    # Early points draw on the simplest few values alone, so that coincidences are common.
-    reach = numpy.linspace(0, 1, count) ** 2
-    picks = [(random.random(count) * (2 + reach * len(c))).astype(int) % len(c) for c in choices]
-    arrays = [numpy.array([_float(v) for v in c])[p] for c, p in zip(choices, picks, strict=True)]
-    margins = Floats(dict(zip(variables, arrays, strict=True))).margin(formula) + numpy.zeros(count)
-    hits = dict.fromkeys(
-        tuple(int(p[n]) for p in picks) for n in numpy.flatnonzero(margins >= 0)[:300]
-    )
-    for hit in sorted(hits, key=sum):
-        yield [values[n] for values, n in zip(choices, hit, strict=True)]
-
-
-def level_points(formula: Term, variables: Sequence[Term], count: int) -> Iterator[list[Fraction]]:
-    """Points with few distinct values at which the formula seems to hold, the simplest first.
-
-    A claim in many like unknowns is mostly tightest at such a point. Unknowns whose names differ
-    only in their digits share one value, but for the first, the first half or every other one.
-    """
-    random = numpy.random.default_rng(0)
-    families: dict[str, list[int]] = {}
-    for n, each in enumerate(variables):
-        families.setdefault(each.data[0].rstrip("0123456789"), []).append(n)
-    groups = [*families.values()] if len(families) < MANY else [list(range(len(variables)))]
-    shares = [Fraction(k, len(g) + d) for g in groups for k in (1, 2, -1) for d in (0, 1)]
-    beside_one = [1 + Fraction(sign, 10**n) for n in (1, 2) for sign in (1, -1)]
-    values = list(dict.fromkeys([*SIMPLE, *shares, *beside_one, *_EXTREME]))
-    reach = 2 + numpy.linspace(0, 1, count) * len(values)
-    shapes, picks = random.integers(0, 5, count), numpy.zeros((len(variables), count), int)
-    for group in groups:
-        usual, other = (random.random((2, count)) * reach).astype(int) % len(values)
-        for k, n in enumerate(group):
-            apart = [False, k == 0, k == len(group) - 1, 2 * k < len(group), k % 2 == 0]
-            picks[n] = numpy.where(numpy.array(apart)[shapes], other, usual)
-    arrays = numpy.array(values, float)[picks]
-    margins = Floats(dict(zip(variables, arrays, strict=True))).margin(formula) + numpy.zeros(count)
-    hits = dict.fromkeys(tuple(picks[:, n]) for n in numpy.flatnonzero(margins >= 0)[:100])
-    for hit in sorted(hits, key=sum):
-        yield [values[n] for n in hit]
-
-
-def eigenvector_points(formula: Term, variables: Sequence[Term]) -> Iterator[list[Fraction]]:
-    """If the formula ends in a quadratic form's sign, points on the axis where that is highest."""
-    ring, last = Ring(), flatten([formula])[-1:]
-    if not last or last[0].op not in ("le", "lt"):
-        return
-    try:
-        with allowance(WORK_TO_EXPAND):
-            gap = ring.difference(last[0].args[1], last[0].args[0])
-    except TooLarge:
-        return
-    places = {ring.atom(each): n for n, each in enumerate(variables)}
-    if degree(gap) != 2 or not places.keys() >= {*atoms_of(gap)}:
-        return
-    form = numpy.zeros((len(variables), len(variables)))
-    for monomial, coefficient in gap.items():
-        if len(monomial) == 2:
-            form[places[monomial[0]], places[monomial[1]]] = _float(coefficient)
-    heights, axes = numpy.linalg.eigh(form + form.T)
-    axis = axes[:, -1] / max(axes[:, -1], key=abs)
-    for scale in (10, 100, 10**4, 10**6) if heights[-1] > 0 else ():
-        yield [Fraction(round(scale * each)) for each in axis]
-
-
-def _float(value: Number | float) -> float:
+def as_float(value: Number | float) -> float:
     return float(max(min(value, 1e300), -1e300))
+
+
+def floats_at(variables: Sequence[Term], points: Array) -> Floats:
+    """The last axis of `points` runs over the variables."""
+    return Floats({x: points[..., n] for n, x in enumerate(variables)})
+
+
+def relative_value(floats: Floats, term: Term, floor: float = 1e-300) -> Array:
+    """A term's value as a share of the size of its parts, which is at least `floor`."""
+    with numpy.errstate(all="ignore"):
+        return floats.value(term) / (floats.magnitude(term) + floor)
 
 
 def _limits(formula: Term, variables: Sequence[Term]) -> list[Array]:
     sides = zip(*bounds(formula, variables), strict=True)
-    return [numpy.array([_float(end) for end in ends]) for ends in sides] or [numpy.zeros(0)] * 2
+    return [numpy.array([as_float(end) for end in ends]) for ends in sides] or [numpy.zeros(0)] * 2
 
 
 def spread_points(formula: Term, variables: Sequence[Term], count: int, reach: float = 2) -> Array:
@@ -144,7 +87,7 @@ def start_points(formula: Term, variables: Sequence[Term], count: int) -> Array:
     near, far = [spread_points(formula, variables, count // 2, reach) for reach in (2, 7)]
     points = numpy.concatenate([near, far[: count // 6], near[: count // 3]])
     for n, ends in enumerate(bounds(formula, variables)):
-        simple = numpy.array([_float(each) for each in _candidates(*ends)])
+        simple = numpy.array([as_float(each) for each in simple_values(*ends)])
         picks = simple[(random.random(count // 3) ** 2 * len(simple)).astype(int)]
         tail = points[len(points) - len(picks) :, n]
         tail[:] = numpy.where(random.random(len(picks)) < 0.7, picks, tail)
@@ -164,7 +107,7 @@ def projected(formula: Term, variables: Sequence[Term], points: Array, rounds: i
         with numpy.errstate(all="ignore"):
             steps = 1e-7 * (abs(points) + 1e-6)
             near = points[..., None, :] + shifts * steps[..., None, :]
-            floats = Floats({x: near[..., n] for n, x in enumerate(variables)})
+            floats = floats_at(variables, near)
             gaps = (
                 floats.value(equation.args[0]) - floats.value(equation.args[1]) + 0 * near[..., 0]
             )
@@ -199,20 +142,3 @@ def climb(
         step = numpy.minimum(step * numpy.where(winner == 0, 0.3, 1.2), 1)
         trail.append(best)
     return best[numpy.argsort(-score(best), kind="stable")]
-
-
-def climbed_points(formula: Term, variables: Sequence[Term], rounds: int) -> Iterator[Array]:
-    """Local maxima of the margin, the best first, which find failures that are narrow."""
-
-    def score(points: Array) -> Array:
-        floats = Floats({each: points[..., n] for n, each in enumerate(variables)})
-        *given, claim = flatten([formula]) or [formula]
-        # The claim comes last. The other parts only have to hold, and pull hard where they do not.
-        misses = sum(numpy.minimum(floats.margin(part), 0) for part in given)
-        # A claim that is plainly true, or an equation that overflows, has an infinite margin.
-        return numpy.minimum(floats.lead(claim), 1) + 100 * misses + numpy.zeros(points.shape[:-1])
-
-    start = start_points(formula, variables, 3000)
-    order = numpy.argsort(-score(start), kind="stable")
-    chosen = numpy.concatenate([order[:8], order[8:200:16], order[200:2000:150]])
-    yield from climb(formula, variables, score, start[chosen], rounds)

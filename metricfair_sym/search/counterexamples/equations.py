@@ -14,7 +14,7 @@ from ...terms.evaluate import tidied
 from ...terms.floats import Floats
 from ...terms.literals import flatten, is_comparison
 from ...terms.polynomials import atoms_of, linear_zero
-from ..core.sampling import simple_points
+from .candidates import simple_points
 
 Valuation = dict[Term, Term]
 

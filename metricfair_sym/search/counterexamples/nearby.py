@@ -10,7 +10,8 @@ from ...kernel.terms import Term, conjunction, make, num, substitute
 from ...terms.literals import flatten
 from ...terms.precise import seems_at
 from ...terms.recognition import recognised
-from ..core.sampling import bounds, equations_in, simple_points
+from ..core.sampling import bounds, equations_in
+from .candidates import simple_points
 from .equations import Valuation, settled_on
 
 _OFFSETS = [Fraction(10) ** n for n in (-2, -4, -7, -12, -20, 3, 8, 14, 40)]

@@ -15,15 +15,9 @@ from ...terms.literals import flatten
 from ...terms.parts import unknowns_in
 from ...terms.precise import seems_at
 from ..core.context import Context
-from ..core.sampling import (
-    SIMPLE,
-    climbed_points,
-    complexity,
-    eigenvector_points,
-    level_points,
-    simple_points,
-)
+from ..core.sampling import SIMPLE, complexity
 from . import nearby
+from .candidates import climbed_points, eigenvector_points, level_points, simple_points
 from .equations import Valuation, on_equations, solve_linear
 from .models import z3_points
 

@@ -11,7 +11,7 @@ from ...terms.nests import operands
 from ...terms.pieces import as_power, power_of
 from ..core.context import Context
 from ..core.generalize import from_premises
-from .screen import ROUNDS, seems_true
+from ..core.screen import ROUNDS, seems_true
 from .shares import tidy
 from .subgoals import Copies, about, by_laws, sign_of
 

@@ -13,8 +13,8 @@ from ...terms.formulas import variables_in
 from ...terms.pieces import Weighted, power_of, totals
 from ..core.context import Context
 from ..core.links import groups_of
+from ..core.screen import ROUNDS, infimum, seems_true
 from ..logic.consequences import Proved
-from .screen import ROUNDS, infimum, seems_true
 from .shares import shared_out, simplest
 from .subgoals import Copies, efforts, pattern, stated_facts, within
 
@@ -111,7 +111,7 @@ def shares_of(
         most = {}
         for kind, group in samples.items():
             group.context.search.tick()
-            most[kind] = infimum(tuple(group.context.facts), quantity(group), rounds)
+            most[kind] = infimum(group.context.facts, quantity(group), rounds)
         if (shares := shared_out(total, kinds, most, written, product=product)) is None:
             break
     return shares

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
-from math import isqrt
 
 from ...kernel.logic import negate
 from ...kernel.polynomials import Ring
@@ -16,9 +15,10 @@ from ...terms.evaluate import exact
 from ...terms.nests import operands
 from ...terms.parts import MANY, unknowns_in
 from ...terms.quotients import cancelled
+from ...terms.rationals import rational_root
 from ..core.context import Context
 from ..core.generalize import from_premises, specialised
-from .screen import seems_true
+from ..core.screen import seems_true
 from .subgoals import Copies, within
 
 _Pair = tuple[Term, Term, Fraction]  # a term of each sum, and the root of their product
@@ -40,10 +40,7 @@ def _paired(first: Term, second: Term) -> list[_Pair] | None:
     for term in terms if len(terms) == len(others) else ():
         partner = partners.pop(frozenset(unknowns_in(term)), None)
         square = partner and exact(cancelled(make("mul", term, partner)))
-        if not partner or not square or square < 0:
-            return None
-        root = Fraction(isqrt(square.numerator), isqrt(square.denominator))
-        if root**2 != square:
+        if not (partner and square and (root := rational_root(square))):
             return None
         pairs.append((term, partner, root))
     return pairs

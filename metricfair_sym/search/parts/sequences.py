@@ -21,8 +21,8 @@ from ...terms.formulas import variables_in
 from ...terms.parts import swap
 from ..core.context import Context
 from ..core.generalize import specialised
+from ..core.screen import seems_true
 from ..sums.ranges import range_of
-from .screen import seems_true
 
 _ENTRY = var("#entry")
 _SEQUENCE = (REAL, REAL)

@@ -10,6 +10,7 @@ from math import exp, isfinite, log
 from ...kernel.terms import ONE, Term, make, num
 from ...terms.evaluate import exact
 from ...terms.floats import value_of_constant
+from ...terms.rationals import small_fraction
 from ...terms.recognition import closed_forms, simplest_between
 
 _ERROR = 1e-9
@@ -47,8 +48,8 @@ def tidy(constant: Term) -> Term:
     if (rational := exact(constant)) is not None:
         return num(rational)
     value = value_of_constant(constant)
-    near = Fraction(value).limit_denominator(1000) if abs(value) < 1e6 else None
-    return num(near) if near is not None and abs(near - value) <= 1e-14 * abs(value) else constant
+    near = small_fraction(value, 1000, 1e-14 * abs(value)) if abs(value) < 1e6 else None
+    return constant if near is None else num(near)
 
 
 def shared_out(

@@ -11,7 +11,7 @@ from ...terms.formulas import variables_in
 from ..core.context import Context
 from ..core.generalize import specialised
 from ..core.links import reached
-from .screen import seems_true
+from ..core.screen import seems_true
 
 _EFFORT = 2
 

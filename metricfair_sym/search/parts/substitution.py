@@ -35,8 +35,8 @@ from ...terms.polynomials import content
 from ..core.context import Context
 from ..core.generalize import from_premises, specialised
 from ..core.sampling import bounds
+from ..core.screen import ROUNDS, seems_true
 from ..logic.consequences import Proved
-from .screen import ROUNDS, seems_true
 from .subgoals import about, briefly, by_laws, stated_facts, thoroughly
 
 _MAX_DEGREE = 12

@@ -17,8 +17,8 @@ from ...tactics.arithmetic import linear
 from ...terms.algebraic import roots_in, varying_roots
 from ...terms.nests import nested, operands
 from ...terms.pieces import sum_of
-from ..sums.fitting import SampledCondition, fit
-from ..sums.samples import Samples
+from ..core.fitting import SampledCondition, fit
+from ..core.samples import Samples
 from .deduction import Deduction
 from .factors import written
 from .relaxation import Relaxation

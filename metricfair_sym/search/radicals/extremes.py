@@ -10,9 +10,9 @@ from ...tactics.arithmetic import linear_conflict
 from ...terms.algebraic import is_algebraic
 from ...terms.nests import nested, operands
 from ...terms.parts import swap_all
-from ..algebra.rational import seems_false
 from ..core.context import Context
 from ..core.links import algebraic_facts
+from ..core.screen import seems_false
 from ..core.shapes import extremes_in
 from .deduction import Deduction
 

@@ -16,7 +16,7 @@ from ...terms.floats import Array, Floats
 from ...terms.parts import unknowns_in
 from ...terms.pieces import sum_of
 from ...terms.polynomials import atoms_of, degree, primitive, term_of
-from ..core.sampling import projected, spread_points
+from ..core.sampling import floats_at, projected, spread_points
 from .summands import Signed, radicals_in
 
 Permutation: TypeAlias = tuple[int, ...]
@@ -49,7 +49,7 @@ class SampledClaim:
         self.points = self._admitted(numpy.concatenate([_scattered(len(self.variables)), spread]))
 
     def at(self, points: Array) -> Floats:
-        return Floats({x: points[..., n] for n, x in enumerate(self.variables)})
+        return floats_at(self.variables, points)
 
     def slack(self, points: Array) -> Array:
         """The gap, relative to the size of its summands."""

@@ -7,7 +7,6 @@ coefficients. The claim's symmetries carry one weight to all the radicals of an 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from fractions import Fraction
 from itertools import combinations_with_replacement, product
 from math import ceil, floor, inf
 from typing import NamedTuple, TypeAlias
@@ -18,6 +17,7 @@ from ...kernel.terms import ONE, Term, make, num, substitute
 from ...terms.floats import Array
 from ...terms.nests import nested
 from ...terms.polynomials import degree
+from ...terms.rationals import small_fraction
 from .factors import Factorizer, PowerProduct, multiplied, written
 from .sampled import NOISE, Permutation, SampledClaim
 
@@ -254,8 +254,9 @@ class Fitter:
         coefficients, weights = iter(whole), dict[Term, Term]()
         for orbit, family, scale in zip(self.orbits, families, scales, strict=True):
             scale /= scales[0] if self.relative else 1
-            exact = _simple(scale, 1e-11 if self.is_tight else 1e-2)
-            if exact is None:
+            error = scale * (1e-11 if self.is_tight else 1e-2)
+            near = (small_fraction(scale, 10**n, error) for n in range(5))
+            if (exact := next(filter(None, near), None)) is None:
                 return None
             above, below = [
                 nested("add", [make("mul", num(int(next(coefficients))), t) for t in form])
@@ -264,8 +265,3 @@ class Fitter:
             weight = nested("mul", [num(exact), written(family.base), make("div", above, below)])
             weights |= {member: orbit.carried(weight, member) for member in orbit.members}
         return weights
-
-
-def _simple(value: float, tolerance: float) -> Fraction | None:
-    near = (Fraction(value).limit_denominator(10**n) for n in range(5))
-    return next((each for each in near if abs(each - value) < tolerance * value), None)

@@ -17,6 +17,8 @@ from ...terms.literals import is_comparison
 from ...terms.parts import swap, unknowns_in
 from ...terms.polynomials import coefficients, term_of
 from ..core.context import Context
+from ..core.fitting import SampledCondition, fit
+from ..core.samples import Samples, solved
 from .coefficients import (
     Monomial,
     as_term,
@@ -27,11 +29,9 @@ from .coefficients import (
     slopes,
     times,
 )
-from .fitting import SampledCondition, fit
 from .linearity import total
 from .ranges import Range, inner_sum, range_of, sums_in, term_at
 from .reals import AtomNames, Instances
-from .samples import Samples, solved
 from .signs import signs
 
 _MAX_SUMS = 9

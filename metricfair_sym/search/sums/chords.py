@@ -8,9 +8,9 @@ from itertools import permutations, product
 from ...kernel.polynomials import Ring
 from ...kernel.terms import ONE, ZERO, Term, make, num, occurs, substitute
 from ...terms.polynomials import coefficients, expanded, linear_zero, term_of
+from ..core.samples import Samples
 from .bounds import Frame, SummedTerm, TermBound
 from .linearity import total
-from .samples import Samples
 
 
 def chords(frame: Frame, form: Term) -> Iterator[TermBound]:

@@ -11,10 +11,10 @@ from itertools import permutations
 
 from ...kernel.terms import ONE, ZERO, Term, make, occurs
 from ...terms.formulas import gap_of
+from ..core.samples import Samples
 from .bounds import Problem, TermBound, unit_rows
 from .linearity import total
 from .ranges import Range, range_of, sums_in, term_at
-from .samples import Samples
 
 
 def columnwise(problem: Problem) -> Iterator[TermBound]:

@@ -12,9 +12,9 @@ from ...tactics.steps import axiom, instance, rewriting
 from ...terms.literals import flatten, is_universal
 from ...terms.parts import unknowns_in
 from ..core.context import Context
+from ..core.samples import Samples
 from .ranges import Range, about_ends, atoms_in, cite, given, is_ground, range_of, sums_in, term_at
 from .reals import AtomNames, Instances, as_reals
-from .samples import Samples
 
 
 def termwise(context: Context, name: str, fold: Term, relation: str = "le") -> Step | None:

@@ -1,4 +1,4 @@
-"""Points at which some facts about reals hold, for screening a claim before it is proved."""
+"""Points at which some facts about reals hold, drawn once for many questions about terms."""
 
 from __future__ import annotations
 
@@ -13,8 +13,8 @@ from ...terms.floats import Array, Floats
 from ...terms.literals import is_comparison
 from ...terms.parts import unknowns_in
 from ...terms.polynomials import term_of
-from ..core.links import linked
-from ..core.sampling import spread_points
+from .links import linked
+from .sampling import relative_value, spread_points
 
 TOLERANCE = 1e-11
 _COUNT = 1200
@@ -121,9 +121,7 @@ class Samples:
 
     def sign(self, term: Term, points: Array) -> Array:
         """A term's value as a share of the size of its parts, and 1 where it has none."""
-        floats = self.floats(points)
-        with numpy.errstate(all="ignore"):
-            share = floats.value(term) / (floats.magnitude(term) + 1e-300)
+        share = relative_value(self.floats(points), term)
         return numpy.where(numpy.isfinite(share), share, 1) + numpy.zeros(len(points))
 
     def nonnegative(self, term: Term) -> bool:
