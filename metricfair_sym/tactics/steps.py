@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from ..kernel.rules import Step
 from ..kernel.terms import Term, lam, make, var
-from ..terms.literals import binder, body_at, is_universal, quantifier, unfolded
+from ..terms.literals import binder, body_at, flatten, is_universal, quantifier, unfolded
 from ..terms.parts import context_of
 
 
@@ -50,3 +50,8 @@ def instances_along(formula: Term, values: Sequence[Term]) -> list[Step]:
     return [
         s for parts in unfolded(formula) for part in parts for s in instances_along(part, values)
     ]
+
+
+def conclusion_of(step: Step) -> Term:
+    """What an axiom or a lemma claims, after its premises and the conditions for a value."""
+    return flatten(step.clause[-1:])[-1]

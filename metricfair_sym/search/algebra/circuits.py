@@ -17,12 +17,12 @@ from ...kernel.rules import Step
 from ...kernel.terms import ZERO, Number, Term, make, num
 from ...tactics.arithmetic import Row, Summand, refutation
 from ...tactics.linear import Column, vanishing_combination
-from ...tactics.steps import axiom
-from ...terms.floats import Floats
+from ...terms.floats import value_of_constant
 from ...terms.literals import is_comparison
+from ...terms.pieces import times, totals
 from ...terms.polynomials import scaled, term_of
 from ..core.context import Context
-from .logarithms import LogLaws, is_multiplicative
+from ..core.logarithms import LogLaws, is_multiplicative
 
 _MAX_PAIRS = 400
 
@@ -47,9 +47,6 @@ class _Circuits:
     def _exponents(self, logarithm: Polynomial, mean: Monomial) -> dict[Hashable, Number]:
         return {(mean, m): c for m, c in logarithm.items() if self.ring.atoms[m[0]].mask}
 
-    def _difference(self, term: Monomial, mean: Monomial) -> Polynomial:
-        return self.laws.gap(make("le", self.terms[mean], self.terms[term]))
-
     def means(self, *, limited: bool) -> dict[Monomial, _Mean] | None:
         """If `limited`, no term gives more than its coefficient."""
         sources: list[tuple[Monomial, Monomial | Term]] = []
@@ -58,16 +55,16 @@ class _Circuits:
             for term in self.above:
                 shares: dict[Hashable, Number] = {mean: 1, term: 1} if limited else {mean: 1}
                 sources.append((mean, term))
-                exponents = self._exponents(self._difference(term, mean), mean)
-                columns.append(Column(shares | exponents, "le"))
+                quotient = self.laws.gap(make("le", self.terms[mean], self.terms[term]))
+                columns.append(Column(shares | self._exponents(quotient, mean), "le"))
             for fact in self.facts:
                 sources.append((mean, fact))
                 exponents = self._exponents(scaled(self.laws.gap(fact), -1), mean)
                 columns.append(Column(exponents, "eq" if fact.op == "eq" else "le"))
         offered = self.above if limited else []
         columns += [Column({m: 1}, "le") for m in offered]
-        totals = {m: self.gap[m] for m in self.below} | {m: -self.gap[m] for m in offered}
-        weights = vanishing_combination([*columns, Column(totals, "lt")], None)
+        amounts = {m: self.gap[m] for m in self.below} | {m: -self.gap[m] for m in offered}
+        weights = vanishing_combination([*columns, Column(amounts, "lt")], None)
         if weights is None:
             return None
         found = {mean: _Mean({}, {}) for mean in self.below}
@@ -78,49 +75,30 @@ class _Circuits:
                 found[mean].terms[source] = weights[n]
         return found
 
-    def _surplus(self, mean: Monomial, used: _Mean, ratios: dict[Monomial, Fraction]) -> Term:
+    def _surplus(self, used: _Mean, points: dict[Monomial, Term]) -> Term:
         """The constant logarithms that are left when those of the unknowns have cancelled."""
-        parts = [(w, self._difference(m, mean)) for m, w in used.terms.items()]
-        parts += [(-w, self.laws.expansion(num(ratios[m]))) for m, w in used.terms.items()]
-        parts += [(-w, self.laws.gap(fact)) for fact, w in used.facts.items()]
-        return term_of(self.ring, combine(parts))
-
-    def _tangent(self, term: Term, mean: Term, ratio: Fraction, weight: Number) -> list[Summand]:
-        """They add up to the weight times `term/ratio - mean*(1 + log(term/mean/ratio))`."""
-        laws, ring, share = self.laws, self.ring, weight / ratio
-        sign, whole = laws.positive(mean), make("sub", make("log", term), make("log", mean))
-        exponent = whole if ratio == 1 else make("sub", whole, make("log", num(ratio)))
-        outer = ring.polynomial(make("exp", whole))
-        summands = [
-            Summand(weight, (sign, laws.use(axiom("exp_tangent", exponent)))),
-            Summand(share, (laws.use(axiom("exp_of_log", term)),)),
-            Summand(-share, (laws.use(axiom("exp_of_sum", whole, make("log", mean))),)),
-            Summand(-share, (laws.use(axiom("exp_of_log", mean)),), outer),
-        ]
-        if ratio != 1:
-            laws.positive(num(ratio))
-            parts = laws.use(axiom("exp_of_sum", exponent, make("log", num(ratio))))
-            scale, rest = laws.use(axiom("exp_of_log", num(ratio))), make("exp", exponent)
-            summands.append(Summand(-share, (parts, sign)))
-            summands.append(Summand(-share, (scale, sign), ring.polynomial(rest)))
-        return summands
+        gaps = [(w, make("le", points[m], self.terms[m])) for m, w in used.terms.items()]
+        gaps += [(-w, fact) for fact, w in used.facts.items()]
+        return term_of(self.ring, combine((w, self.laws.gap(each)) for w, each in gaps))
 
     def prove(self, means: dict[Monomial, _Mean], *, limited: bool) -> Step | None:
         laws, left = self.laws, {m: self.gap[m] for m in self.above}
         summands = [Summand(1, (Row.of(self.ring, negate(self.goal)),))]
         for mean, used in means.items():
-            ratios = {m: Fraction(1 if limited else w / self.gap[m]) for m, w in used.terms.items()}
-            surplus = self._surplus(mean, used, ratios)
-            if not Floats({}).value(surplus) > -1e-12:
+            ratios = {m: Fraction(w, w if limited else self.gap[m]) for m, w in used.terms.items()}
+            points = {m: times(num(ratio), self.terms[mean]) for m, ratio in ratios.items()}
+            surplus = self._surplus(used, points)
+            if not value_of_constant(surplus) > -1e-12:
                 return None
             patient = replace(self.context, effort=max(self.context.effort, 1)).only([])
             inner = [Summand(1, (laws.proved(make("le", ZERO, surplus), patient),))]
             inner += [Summand(w, (laws.row(fact),)) for fact, w in used.facts.items()]
             for m, weight in used.terms.items():
                 inner += laws.reasons(self.terms[m], -weight)
-                summands += self._tangent(self.terms[m], self.terms[mean], ratios[m], weight)
+                summands += laws.tangent(self.terms[m], points[m], weight / ratios[m])
                 left[m] -= weight / ratios[m]
-            inner += laws.reasons(self.terms[mean], -self.gap[mean])
+            shares = totals((points[m], Fraction(w)) for m, w in used.terms.items())
+            inner += [each for point, w in shares.items() for each in laws.reasons(point, w)]
             sign = laws.positive(self.terms[mean])
             summands += [each._replace(factors=(*each.factors, sign)) for each in inner]
         summands += [Summand(c, (laws.positive(self.terms[m]),)) for m, c in left.items() if c]

@@ -15,10 +15,11 @@ from typing import NamedTuple
 from ...kernel.logic import negate
 from ...kernel.polynomials import Polynomial, Ring, combine
 from ...kernel.rules import Step
-from ...kernel.terms import ZERO, Number, Term, lam, make, num, var
+from ...kernel.terms import ZERO, Number, Term, make, num, var
 from ...tactics.arithmetic import Row, Summand, linear, refutation
 from ...tactics.propositional import Known, Promise, must_conclude
-from ...tactics.steps import generalized, instances_along
+from ...tactics.steps import instances_along
+from ...tactics.universal import for_all
 from ...terms.polynomials import UNIT, product, scaled, term_of
 from .cones import WholeForm, factors_of
 from .sectors import Placement, Sector
@@ -176,9 +177,5 @@ class Covering:
         step = self._directly(sector, coordinates, list(map(Multiple, rows)))
         denials = [negate(row.formula) for row in [*coordinates, *rows]]
         used = [n for n, each in enumerate(denials) if each in step.clause]
-        formula = make("or", *[denials[n] for n in used])
-        step = must_conclude([formula], [step])
-        for x in reversed(variables):
-            formula = make("forall", lam(x, formula))
-            step = generalized(step, formula, x)
+        _, step = for_all(step, make("or", *[denials[n] for n in used]), variables)
         return _General(step, used)

@@ -22,7 +22,7 @@ from ...terms.parts import unknowns_in
 from ...terms.polynomials import scaled, term_of
 from ...terms.rationals import fraction_near
 from ..core.context import Context
-from .logarithms import LogLaws, is_multiplicative
+from ..core.logarithms import LogLaws, is_multiplicative
 from .separable import Dual, Graph, separated
 
 _MAX_CONSTRAINTS = 3

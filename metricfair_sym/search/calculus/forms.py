@@ -10,7 +10,7 @@ from ...kernel.polynomials import Polynomial, Ring, multiply
 from ...kernel.rules import Step
 from ...kernel.terms import ONE, ZERO, Term, make, num, occurs, subterms
 from ...tactics.arithmetic import Row, Summand, linear, refutation
-from ...tactics.steps import axiom
+from ...tactics.steps import axiom, conclusion_of
 from ...terms.literals import flatten
 from ...terms.nests import nested
 from ...terms.polynomials import atoms_of, coefficients, content, expanded, scaled, term_of
@@ -144,7 +144,7 @@ class Forms:
                 Row.of(ring, each) for each in (negate(self.goal), sign_goal(form, self.strict))
             ]
             signs = [Row.of(ring, sign_goal(each, False)) for each in larger]
-            square = Row.of(ring, flatten(meaning.clause[-1:])[-1])
+            square = Row.of(ring, conclusion_of(meaning))
             weight = multiply(ring.polynomial(size), ring.polynomial(size))
             summands = [
                 Summand(1, (denial, denial)),

@@ -15,18 +15,17 @@ from ...kernel.rules import Step
 from ...kernel.terms import ONE, ZERO, Term, make, num, subterms
 from ...tactics.arithmetic import equation_from
 from ...tactics.propositional import Known
-from ...tactics.steps import axiom, rewriting
+from ...tactics.steps import axiom, conclusion_of, rewriting
 from ...terms.evaluate import Evaluator, exact
 from ...terms.exponents import whole_logs
 from ...terms.factoring import Factors
-from ...terms.literals import flatten
 from ...terms.nests import nested
 from ...terms.parts import swap
 from ...terms.polynomials import expanded, magnitude, scaled, term_of
 from ...terms.quotients import cancelled, product_term, quotient_of
 from ..core.context import Context
+from ..core.logarithms import LOGARITHMS
 from ..logic.equality import congruence
-from ..logic.exponentials import LOGARITHMS
 from .clearing import by_clearing
 from .region import Region, SignProver, algebraic, is_real_power
 
@@ -89,7 +88,7 @@ def _logarithm(
     for step in context.search.lemma(LOGARITHMS.get(op, ""), *args):
         positives = {"exp": (), "pow": args[:1]}.get(op, args)
         if all(region.sign(each) == 1 for each in positives):
-            yield _Rewrite(atom, flatten(step.clause[-1:])[-1].args[1], [step], positives)
+            yield _Rewrite(atom, conclusion_of(step).args[1], [step], positives)
     if product := _factored(region, inside):
         yield _with_argument(context, atom, product, positive)
 

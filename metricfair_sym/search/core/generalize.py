@@ -6,25 +6,12 @@ from collections.abc import Callable, Mapping, Sequence
 
 from ...kernel.logic import negate
 from ...kernel.rules import Step
-from ...kernel.terms import ONE, REAL, ZERO, Term, conjunction, lam, make, substitute, subterms
-from ...tactics.propositional import must_conclude
-from ...tactics.steps import generalized, instance, instances_along
+from ...kernel.terms import ONE, REAL, ZERO, Term, conjunction, lam, make, subterms
+from ...tactics.steps import generalized, instance
+from ...tactics.universal import specialised
 from ...terms.literals import body_at, quantifier
 from ...terms.parts import swap, swap_all
 from .context import Context
-
-
-def specialised(step: Step, values: Mapping[Term, Term]) -> Step:
-    """A step holds for all values of its variables, and so for these."""
-    if not values:
-        return step
-    general = body = make("or", *step.clause)
-    step = must_conclude([body], [step])
-    for variable in reversed(list(values)):
-        general = make("forall", lam(variable, general))
-        step = generalized(step, general, variable)
-    instances = instances_along(general, list(values.values()))
-    return must_conclude(substitute(body, values).args, [step, *instances])
 
 
 def from_premises(

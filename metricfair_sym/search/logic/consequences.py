@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from ...kernel.rules import Step
 from ...kernel.terms import Term
-from ...tactics.steps import instance
+from ...tactics.steps import conclusion_of, instance
 from ...terms.literals import binder, body_at, flatten, is_universal
 from ..core.context import Context
 
@@ -37,7 +37,7 @@ def applied(context: Context, name: str, *values: Term) -> tuple[Term, Step] | N
     steps = context.search.lemma(name, *values)
     if (proof := context.discharge(steps)) is None:
         return None
-    claim = flatten(steps[0].clause[-1:])[-1]  # after the conditions for it to have a value
+    claim = conclusion_of(steps[0])
     step = context.conclude(claim, proof)
     return (claim, step) if step else None
 

@@ -14,18 +14,12 @@ from ...terms.exponents import common_units, exp_of
 from ...terms.literals import is_comparison
 from ...terms.parts import swap
 from ...terms.polynomials import atoms_of, degree, term_of
+from ..core.logarithms import LOGARITHMS
 from .equality import congruence
 
 if TYPE_CHECKING:
     from .theory import Theory
 
-LOGARITHMS = {
-    "exp": "log_of_exp",
-    "mul": "log_of_product",
-    "div": "log_of_quotient",
-    "pow": "log_of_power",
-    "sqrt": "log_of_root",
-}
 _MAX_ORDERED = 14
 _MAX_PAIRED = 6
 

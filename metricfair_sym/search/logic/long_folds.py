@@ -12,7 +12,7 @@ from ...kernel.rules import Step
 from ...kernel.terms import ONE, REAL, ZERO, Term, apply, lam, make, num, substitute, var
 from ...tactics.arithmetic import equation_from, linear, trichotomy
 from ...tactics.propositional import Known
-from ...tactics.steps import axiom, generalized, instance, rewriting, rule
+from ...tactics.steps import axiom, conclusion_of, generalized, instance, rewriting, rule
 from ...terms.evaluate import PRECISIONS, Evaluator, Rewrite, numeric_ends
 from ...terms.literals import body_at, flatten
 from ...terms.nests import nested
@@ -173,7 +173,7 @@ def _maximum(context: Context, fold: Term, value: Term, evaluator: Evaluator) ->
     if each_below is None:
         return None
     bounded = context.assume(every).discharge(above)
-    reached = instance(flatten(below[0].clause[-1:])[-1], num(index))
+    reached = instance(conclusion_of(below[0]), num(index))
     item = apply(fold.args[2], num(index))
     steps = [context.prove(reached.clause[-1].args[0]), context.prove(make("le", value, item))]
     sides = make("le", fold, value), make("le", item, fold), make("le", value, item)

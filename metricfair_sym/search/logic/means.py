@@ -4,20 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import accumulate
 
 from ...kernel.logic import negate
-from ...kernel.polynomials import Ring, constant
+from ...kernel.polynomials import Ring
 from ...kernel.rules import Step
 from ...kernel.terms import ONE, ZERO, Term, make, num, subterms, var
 from ...tactics.arithmetic import Row, Summand, arithmetic, linear, trichotomy
 from ...tactics.propositional import must_conclude
 from ...tactics.steps import axiom, rule
-from ...terms.literals import flatten
+from ...tactics.universal import specialised
 from ...terms.nests import nested, operands
 from ...terms.parts import MANY
 from ..core.context import Context
-from ..core.generalize import hiding, specialised
+from ..core.generalize import hiding
+from ..core.logarithms import LogLaws
 
 
 def by_mean_of_factors(context: Context, goal: Term) -> Step | None:
@@ -62,8 +62,7 @@ def _from_means(
         summands = (ONE, ONE, (0,)), (ONE, others, (1,))
         steps += [rule("arithmetic", (positive, make("eq", each, ZERO)), summands)]
         steps += [trichotomy(each, ZERO)]
-    inner = context.only([make("lt", ZERO, each) for each in factors])
-    steps.append(inner.conclude(bound, *_tangents(context, factors, mean, bound)))
+    steps.append(_if_positive(context, factors, product, mean, bound))
     return context.conclude(goal, step, context.conclude(fact, *steps), *steps)
 
 
@@ -108,32 +107,15 @@ def _sign_of(claim: Term, signs: Sequence[Term]) -> Step:
     return rule("arithmetic", (negate(claim), *signs), summands)
 
 
-def _tangents(
-    context: Context, factors: Sequence[Term], mean: Term, bound: Term
-) -> list[Step | None]:
-    """Steps that add up `u >= mean*(1 + log(u/mean))` over the positive factors `u`."""
-    ring, positive = Ring(), make("lt", ZERO, mean)
-    steps = [context.only([]).aside().prove(positive)]
+def _if_positive(
+    context: Context, factors: Sequence[Term], product: Term, mean: Term, bound: Term
+) -> Step | None:
+    """The bound on the geometric mean of positive factors, by the tangents there."""
+    inner, ring = context.only(make("lt", ZERO, each) for each in factors), Ring()
+    laws = LogLaws(inner, ring, opens=lambda term: term.op == "mul")
     summands = [Summand(1, (Row.of(ring, negate(bound)),))]
-
-    def row(step: Step) -> Row:
-        steps.append(step)
-        return Row.of(ring, flatten(step.clause[-1:])[-1])
-
-    for each in factors:
-        excess = make("sub", make("log", each), mean.args[0])
-        summands += [
-            Summand(1, (Row.of(ring, positive), row(axiom("exp_tangent", excess)))),
-            Summand(1, (row(axiom("exp_of_sum", excess, mean.args[0])),), constant(-1)),
-            Summand(1, (row(axiom("exp_of_log", each)),)),
-        ]
-    partial = accumulate(factors, lambda a, b: make("mul", a, b))
-    for earlier, each in zip(partial, factors[1:], strict=False):
-        context.search.tick()
-        split = context.search.lemma("log_of_product", earlier, each)
-        if not split:
-            return [None]
-        summands.append(Summand(1, (row(split[0]),), ring.polynomial(mean)))
-        signs = [make("lt", ZERO, part) for part in (earlier, each)]
-        steps.append(_sign_of(make("lt", ZERO, make("mul", earlier, each)), signs))
-    return [*steps, arithmetic(ring, summands)]
+    summands += [s for each in factors for s in laws.tangent(each, mean, 1, mean.args[0])]
+    scale = ring.polynomial(mean)
+    logs = [*laws.reasons(product, 1), *[s for each in factors for s in laws.reasons(each, -1)]]
+    summands += [each._replace(multiplier=scale) for each in logs]
+    return inner.conclude(bound, arithmetic(ring, summands), *laws.steps)

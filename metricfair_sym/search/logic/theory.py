@@ -20,10 +20,10 @@ from ...kernel.terms import FOLDS, ONE, REAL, ZERO, Number, Term, make, num, var
 from ...tactics.arithmetic import equation_from, linear, trichotomy
 from ...tactics.propositional import Known, Promise
 from ...tactics.steps import axiom, rule
+from ...tactics.universal import specialised
 from ...terms.literals import is_comparison
 from ...terms.polynomials import atoms_of, content, degree, scaled, term_of
 from ..core.context import Context
-from ..core.generalize import specialised
 from .equality import equalities, places
 from .exponentials import Exponentials
 from .recursion import Unfolding

@@ -11,13 +11,14 @@ from ...kernel.polynomials import Ring
 from ...kernel.rules import Step
 from ...kernel.terms import REAL, ZERO, Term, make, num, substitute, subterms
 from ...tactics.arithmetic import linear_conflict
+from ...tactics.universal import specialised
 from ...terms.evaluate import exact
 from ...terms.nests import operands
 from ...terms.parts import MANY, unknowns_in
 from ...terms.quotients import cancelled
 from ...terms.rationals import rational_root
 from ..core.context import Context
-from ..core.generalize import from_premises, specialised
+from ..core.generalize import from_premises
 from ..core.screen import seems_true
 from .subgoals import Copies, within
 

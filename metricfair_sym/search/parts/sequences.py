@@ -17,10 +17,10 @@ from ...kernel.terms import (
     transform,
     var,
 )
+from ...tactics.universal import specialised
 from ...terms.formulas import variables_in
 from ...terms.parts import swap
 from ..core.context import Context
-from ..core.generalize import specialised
 from ..core.screen import seems_true
 from ..sums.ranges import range_of
 

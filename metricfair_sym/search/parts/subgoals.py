@@ -7,9 +7,9 @@ from dataclasses import replace
 
 from ...kernel.rules import Step
 from ...kernel.terms import ZERO, Term, make, occurs, substitute, var
+from ...tactics.universal import specialised
 from ...terms.formulas import variables_in
 from ..core.context import Context
-from ..core.generalize import specialised
 from ..core.links import reached
 from ..core.screen import seems_true
 

@@ -26,6 +26,7 @@ from ...kernel.terms import (
     transform,
 )
 from ...tactics.steps import rewriting, rule
+from ...tactics.universal import specialised
 from ...terms.evaluate import exact
 from ...terms.formulas import is_plain, variables_in
 from ...terms.literals import is_comparison
@@ -33,7 +34,7 @@ from ...terms.parts import context_of, swap, swap_all, unknowns_in
 from ...terms.pieces import Weighted, as_power, factors, product_of, sum_of, totals
 from ...terms.polynomials import content
 from ..core.context import Context
-from ..core.generalize import from_premises, specialised
+from ..core.generalize import from_premises
 from ..core.sampling import bounds
 from ..core.screen import ROUNDS, seems_true
 from ..logic.consequences import Proved

@@ -12,12 +12,12 @@ from ...kernel.polynomials import Ring
 from ...kernel.rules import Step
 from ...kernel.terms import ONE, ZERO, Term, make, num, substitute, subterms, var
 from ...tactics.arithmetic import Row, Summand, arithmetic, refutation, relation_of
+from ...tactics.universal import specialised
 from ...terms.nests import operands
 from ...terms.pieces import exponent_of
 from ...terms.polynomials import UNIT, atoms_of, pseudo_divide
 from ..algebra.denominators import Denominators
 from ..core.context import Context
-from ..core.generalize import specialised
 
 _MAX_TERMS = 500
 _X = var("#radicand")

@@ -9,9 +9,9 @@ from ...kernel.logic import negate
 from ...kernel.polynomials import Ring, combine
 from ...kernel.terms import ONE, ZERO, Term, make, num, substitute, var
 from ...tactics.arithmetic import Row, Summand, refutation, relation_of, total
+from ...tactics.universal import specialised
 from ...terms.nests import nested
 from ...terms.polynomials import product
-from ..core.generalize import specialised
 from .deduction import Deduction, raised
 
 

@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from ...kernel.limits import Rejected
 from ...kernel.logic import negate
 from ...kernel.polynomials import Polynomial, Ring, combine
 from ...kernel.rules import Step
 from ...kernel.terms import ONE, ZERO, Number, Term, make
 from ...tactics.arithmetic import Row, Summand, linear, refutation
-from ...tactics.steps import axiom
-from ...terms.literals import flatten
+from ...tactics.steps import axiom, conclusion_of
 from ...terms.parts import unknowns_in
 from ...terms.pieces import Weighted, own_factors
-from ..core.context import Context
+from .context import Context
 
-_LAWS = {
+# The lemma that takes the logarithm of each operator.
+LOGARITHMS = {
+    "exp": "log_of_exp",
     "mul": "log_of_product",
     "div": "log_of_quotient",
     "pow": "log_of_power",
@@ -22,28 +25,31 @@ _LAWS = {
 }
 
 
-def _powers(term: Term) -> list[Weighted]:
-    """A constant is left whole."""
-    return own_factors(term) if term.mask else []
-
-
 def is_multiplicative(formula: Term) -> bool:
     """Whether a side of a comparison is a product in two or more variables, and neither is 0."""
-    products = [side for side in formula.args if _powers(side) and unknowns_in(side)[1:]]
+    products = [side for side in formula.args if own_factors(side) and unknowns_in(side)[1:]]
     return bool(products) and ZERO not in formula.args
 
 
 class LogLaws:
-    """`steps` collects what the proofs rest on. A sign that is not proved raises `Rejected`."""
+    """`steps` collects what the proofs rest on. A sign that is not proved raises `Rejected`.
 
-    def __init__(self, context: Context, ring: Ring) -> None:
-        self.context, self.ring = context.aside(), ring
+    `opens` says which products and powers to go into: by default, all but the constants.
+    """
+
+    def __init__(
+        self, context: Context, ring: Ring, opens: Callable[[Term], object] = lambda t: t.mask
+    ) -> None:
+        self.context, self.ring, self._opens = context.aside(), ring, opens
         self.steps: list[Step] = []
         self._positive: set[Term] = set()
 
+    def _factors(self, term: Term) -> list[Weighted]:
+        return own_factors(term) if self._opens(term) else []
+
     def expansion(self, term: Term) -> Polynomial:
         """What the logarithm is, if every base is positive. Nothing is proved yet."""
-        if parts := _powers(term):
+        if parts := self._factors(term):
             return combine((exponent, self.expansion(part)) for part, exponent in parts)
         return {} if term is ONE else self.ring.polynomial(make("log", term))
 
@@ -52,7 +58,7 @@ class LogLaws:
         if not steps or not all(steps):
             raise Rejected("a step about logarithms is missing")
         self.steps += filter(None, steps)
-        return Row.of(self.ring, flatten(self.steps[-1].clause[-1:])[-1])
+        return Row.of(self.ring, conclusion_of(self.steps[-1]))
 
     def proved(self, goal: Term, context: Context) -> Row:
         step = context.prove(goal)
@@ -65,7 +71,7 @@ class LogLaws:
         sign = Row.of(self.ring, make("lt", ZERO, term))
         if term not in self._positive:
             self._positive.add(term)
-            signs = tuple(self.positive(part) for part, _ in _powers(term))
+            signs = tuple(self.positive(part) for part, _ in self._factors(term))
             if signs and term.op == "mul":
                 denial = Row.of(self.ring, negate(sign.formula))
                 self.steps.append(refutation(self.ring, [Summand(1, signs), Summand(1, (denial,))]))
@@ -73,6 +79,8 @@ class LogLaws:
                 same = self.use(axiom("power_of_positive", *term.args)).formula
                 above = self.use(*self.context.search.lemma("exp_positive", same.args[1].args[0]))
                 self.steps.append(linear(same, above.formula, negate(sign.formula)))
+            elif term.op == "exp":
+                self.use(*self.context.search.lemma("exp_positive", *term.args))
             else:
                 facts = [row.formula for row in signs] or self.context.facts
                 self.proved(sign.formula, self.context.only(facts))
@@ -84,9 +92,9 @@ class LogLaws:
         if term is ONE:
             zero = self.proved(make("eq", make("log", ONE), ZERO), self.context.only([]))
             return [Summand(weight, (zero,))]
-        if not (parts := _powers(term)):
+        if not (parts := self._factors(term)):
             return []
-        law = self.use(*self.context.search.lemma(_LAWS[term.op], *term.args))
+        law = self.use(*self.context.search.lemma(LOGARITHMS[term.op], *term.args))
         inner = [each for part, exponent in parts for each in self.reasons(part, weight * exponent)]
         return [Summand(weight, (law,)), *inner]
 
@@ -103,3 +111,24 @@ class LogLaws:
         plain = self.proved(logs, self.context.only([comparison, *signs]))
         derived = [Summand(1, (plain,)), *reasons]
         return Row(self.ring, self.gap(comparison), comparison.op, derived=derived)
+
+    def tangent(
+        self, term: Term, point: Term, weight: Number, level: Term | None = None
+    ) -> list[Summand]:
+        """They add up to the weight times `term - point*(1 + log(term) - log(point))`.
+
+        Adding these over some terms, at their geometric mean, gives the inequality of the means.
+        `level` stands for `log(point)` where the point is written as `exp(level)`.
+        """
+        self.positive(term)
+        level = level or make("log", point)
+        excess = make("sub", make("log", term), level)
+        summands = [
+            Summand(weight, (self.positive(point), self.use(axiom("exp_tangent", excess)))),
+            Summand(weight, (self.use(axiom("exp_of_log", term)),)),
+            Summand(-weight, (self.use(axiom("exp_of_sum", excess, level)),)),
+        ]
+        if point is not make("exp", level):
+            ratio = self.ring.polynomial(make("exp", excess))
+            summands.append(Summand(-weight, (self.use(axiom("exp_of_log", point)),), ratio))
+        return summands
