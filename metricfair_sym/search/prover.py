@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -25,7 +25,7 @@ from ..terms.literals import (
     unfolded,
 )
 from ..terms.nests import nested
-from .core.context import Context
+from .core.context import Context, Prover
 from .core.shapes import is_low_polynomial
 from .counterexamples.finite import witnesses
 from .logic import folds, lemmas
@@ -38,8 +38,6 @@ from .sums.reals import as_reals
 _FULL_EFFORT = 3
 _MAX_INDICES = 3
 _SMALL = 12  # subterms
-
-Prover = Callable[[Context, Term], Step | None]
 
 
 def prove(context: Context, goal: Term) -> Step | None:

@@ -7,7 +7,6 @@ Iliman and de Wolff (2016) on sums of nonnegative circuits.
 from __future__ import annotations
 
 from collections.abc import Hashable
-from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -90,7 +89,7 @@ class _Circuits:
             surplus = self._surplus(used, points)
             if not value_of_constant(surplus) > -1e-12:
                 return None
-            patient = replace(self.context, effort=max(self.context.effort, 1)).only([])
+            patient = self.context.patient().only([])
             inner = [Summand(1, (laws.proved(make("le", ZERO, surplus), patient),))]
             inner += [Summand(w, (laws.row(fact),)) for fact, w in used.facts.items()]
             for m, weight in used.terms.items():

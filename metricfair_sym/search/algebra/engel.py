@@ -22,7 +22,7 @@ from .denominators import Denominators
 _MAX_FRACTIONS = 12
 
 
-class _Weighted(NamedTuple):
+class _Quotient(NamedTuple):
     """The fraction `rest*root^2/d`, as the square of `rest*root` over `rest*d`."""
 
     inverse: int  # the atom `1/d`
@@ -30,23 +30,23 @@ class _Weighted(NamedTuple):
     root: Polynomial
 
 
-def _with_square(inverse: int, numerator: Polynomial) -> _Weighted:
+def _with_square(inverse: int, numerator: Polynomial) -> _Quotient:
     """With as much as can be under the square, if the numerator has one term."""
     if len(numerator) > 1:
-        return _Weighted(inverse, numerator, UNIT)
+        return _Quotient(inverse, numerator, UNIT)
     ((monomial, c),) = numerator.items()
     size = rational_root(c) or Fraction(1)
     atoms = dict.fromkeys(monomial)
     root = tuple(atom for atom in atoms for _ in range(monomial.count(atom) // 2))
-    return _Weighted(
+    return _Quotient(
         inverse, {tuple(a for a in atoms if monomial.count(a) % 2): c / size**2}, {root: size}
     )
 
 
-def _choices(numerators: dict[int, Polynomial]) -> Iterator[list[_Weighted]]:
+def _choices(numerators: dict[int, Polynomial]) -> Iterator[list[_Quotient]]:
     yield (squares := [_with_square(*each) for each in numerators.items()])
     if any(each.root != UNIT for each in squares):
-        yield [_Weighted(atom, numerator, UNIT) for atom, numerator in numerators.items()]
+        yield [_Quotient(atom, numerator, UNIT) for atom, numerator in numerators.items()]
 
 
 def by_engel(context: Context, goal: Term) -> Step | None:

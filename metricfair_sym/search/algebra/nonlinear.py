@@ -119,14 +119,14 @@ class Comparisons:
 
 
 Part = Literal["rows", "chosen", "plain"]
-Refuter = Callable[[Context, Comparisons], Step | None]
+ComparisonsMethod = Callable[[Context, Comparisons], Step | None]
 
 
 def by_monomials(context: Context, problem: Comparisons) -> Step | None:
     return refute_by_monomials(problem.ring, problem.rows)
 
 
-def by_products(part: Part, count: int | None = None) -> Refuter:
+def by_products(part: Part, count: int | None = None) -> ComparisonsMethod:
     """Run the next `count` linear programs over a part of the rows, or all that are left."""
 
     def run(context: Context, problem: Comparisons) -> Step | None:
@@ -137,7 +137,7 @@ def by_products(part: Part, count: int | None = None) -> Refuter:
     return run
 
 
-def by_algebra(part: Part, boost: int | None) -> Refuter:
+def by_algebra(part: Part, boost: int | None) -> ComparisonsMethod:
     """Hand a part to the schedule for a case, `boost` levels above the effort or at the lowest."""
 
     def run(context: Context, problem: Comparisons) -> Step | None:

@@ -122,7 +122,7 @@ class _TangentLines:
         total = term_of(ring, combine((1, each) for each in [lines[None], *floors.values()]))
         if not value_of_constant(total) > -1e-12:
             return None
-        closed = replace(self.context.only([]), effort=max(self.context.effort, 1))
+        closed = self.context.only([]).patient()
         summands = [Summand(1, (self.laws.proved(make(self.goal.op, ZERO, total), closed),))]
         if fact.op == "eq":
             summands.append(Summand(1, (row,), times))

@@ -6,7 +6,6 @@ All that is kept of each part is a polynomial bound, or its sign and its place a
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise, permutations, product
 from math import factorial, inf
@@ -240,7 +239,7 @@ def has_unrelated_parts(goal: Term) -> bool:
 
 
 def by_bounds(context: Context, goal: Term) -> Step | None:
-    context = replace(context, effort=max(context.effort, 1)).only(filter(is_plain, context.facts))
+    context = context.patient().only(filter(is_plain, context.facts))
     if step := by_solving(context, goal, by_bounds):
         return step
     region, gap = Region(context, goal), gap_of(goal)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from fractions import Fraction
 from itertools import permutations
 from math import inf
@@ -19,14 +19,12 @@ from ...terms.literals import body_at, is_comparison
 from ...terms.parts import unknowns_in
 from ...terms.polynomials import coefficients, expanded, linear_zero, term_of
 from ...terms.quotients import product_term, quotient_of
-from ..core.context import Context
+from ..core.context import Context, Prover
 from .region import Region, algebraic, sign_goal
-
-Method = Callable[[Context, Term], Step | None]
 
 
 def _replaced(
-    context: Context, goal: Term, x: Term, value: Term, method: Method, spent: Term | None = None
+    context: Context, goal: Term, x: Term, value: Term, method: Prover, spent: Term | None = None
 ) -> Step | None:
     """Prove `x = value`, and then the goal with that value for `x` in it and in the facts.
 
@@ -111,7 +109,7 @@ def _solutions(context: Context, goal: Term) -> Iterator[tuple[Term, _Solution]]
                     yield fact, each
 
 
-def by_solving(context: Context, goal: Term, method: Method) -> Step | None:
+def by_solving(context: Context, goal: Term, method: Prover) -> Step | None:
     """Put in the first rational solution that is proved, and the first root or logarithm."""
     tried = set[bool]()
     for equation, (x, value, inside) in _solutions(context, goal):
@@ -137,7 +135,7 @@ def _sign_of(context: Context, inside: Term | None) -> dict[Term, Step] | None:
 
 
 def _traded(
-    context: Context, goal: Term, x: Term, scale: Term | None, region: Region, method: Method
+    context: Context, goal: Term, x: Term, scale: Term | None, region: Region, method: Prover
 ) -> Step | None:
     """Put `scale*t` for `x`, or `1/t` if there is no scale."""
     inner, t = context.fresh(REAL)
@@ -161,7 +159,7 @@ def _traded(
     return context.conclude(goal, *steps, rule("identity", meaning, meaning))
 
 
-def by_reciprocal(context: Context, goal: Term, region: Region, method: Method) -> Step | None:
+def by_reciprocal(context: Context, goal: Term, region: Region, method: Prover) -> Step | None:
     """With `1/t` for `x`, a limit at infinity becomes a value at 0."""
     for x in unknowns_in(goal):
         inside = [t for t in subterms(goal) if t.op in ("exp", "log") and occurs(x, t)]
@@ -185,7 +183,7 @@ def _scales(region: Region, term: Term, variables: tuple[Term, ...]) -> bool:
         return bool((abs(once * again / twice**2 - 1) < 1e-9).mean() > 0.7)
 
 
-def by_ratio(context: Context, goal: Term, region: Region, method: Method) -> Step | None:
+def by_ratio(context: Context, goal: Term, region: Region, method: Prover) -> Step | None:
     """Where scaling two variables scales the goal, only their ratio matters."""
     term = gap_of(goal)
     for x, y in permutations(unknowns_in(goal), 2):

@@ -21,9 +21,9 @@ from ..core.generalize import for_any_value
 from .region import Region, SignProver, sign_goal
 
 # The coefficients of a numerator and a denominator in u, the lowest first.
-_Fraction = tuple[Sequence[Number], Sequence[Number]]
+_RationalFunction = tuple[Sequence[Number], Sequence[Number]]
 _TAYLOR = [Fraction(1, factorial(n)) for n in range(8)]
-_BOUNDS: dict[str, list[_Fraction]] = {
+_BOUNDS: dict[str, list[_RationalFunction]] = {
     "exp": [
         ([0], [1]),
         *[(_TAYLOR[:n], [1]) for n in (1, 2, 3, 4)],

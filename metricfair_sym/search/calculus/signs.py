@@ -24,9 +24,9 @@ from ...terms.parts import unknowns_in
 from ...terms.polynomials import UNIT, atoms_of, degree, magnitude, scaled, term_of
 from ...terms.quotients import product_term, quotient_of
 from ...terms.slopes import slope
-from ..core.context import Context
+from ..core.context import Context, Prover
 from .bisection import by_bisection
-from .changes import Method, by_ratio, by_reciprocal, by_solving
+from .changes import by_ratio, by_reciprocal, by_solving
 from .clearing import by_clearing
 from .concave import by_concavity
 from .estimates import by_estimate, by_square
@@ -71,7 +71,7 @@ class Signs:
     def prover(self, fuel: int) -> SignProver:
         return lambda context, term, strict: self.positive(context, term, strict, fuel)
 
-    def goal_prover(self, fuel: int) -> Method:
+    def goal_prover(self, fuel: int) -> Prover:
         return lambda context, goal: self.positive(context, goal.args[1], goal.op == "lt", fuel)
 
     def once(self, move: str, attempt: Callable[[], Step | None]) -> Step | None:

@@ -12,7 +12,7 @@ from typing import Any, Literal, NamedTuple, TypeVar
 from ...kernel.limits import Rejected
 from ...kernel.logic import negate
 from ...kernel.rules import Step, steps_of
-from ...kernel.terms import INDIVIDUAL, Term, Type, var
+from ...kernel.terms import INDIVIDUAL, REAL, Term, Type, var
 from ...methods import METHODS, most_substantial
 from ...tactics.propositional import Known, conclude
 from ...tactics.smt import Z3
@@ -37,6 +37,7 @@ class Attempt(NamedTuple):
 
 
 Kind = Literal["goal", "comparisons", "case", "sign", "named"]
+Prover = Callable[["Context", Term], Step | None]
 Schedule = Mapping[Kind, Sequence[Attempt]]
 _T = TypeVar("_T")
 
@@ -48,7 +49,7 @@ class Search:
     library: Mapping[str, Term]
     deadline: float
     z3: Z3
-    prover: Callable[[Context, Term], Step | None]
+    prover: Prover
     schedule: Schedule
     cited: Sequence[Cited] = ()
     withheld: frozenset[str] | None = None
@@ -130,11 +131,22 @@ class Context:
         name = f"{'u' if type_ == INDIVIDUAL else 'x'}#{self.variables + 1}"
         return replace(self, variables=self.variables + 1), var(name, type_)
 
+    def named(self, parts: Iterable[Term]) -> tuple[Context, dict[Term, Term]]:
+        """A fresh real variable for each of some terms."""
+        inner, names = self, {}
+        for part in dict.fromkeys(parts):
+            inner, names[part] = inner.fresh(REAL)
+        return inner, names
+
     def deeper(self) -> Context:
         return replace(self, depth=self.depth - 1)
 
     def aside(self, effort: int = 0) -> Context:
         return replace(self, side=True, effort=min(effort, self.effort))
+
+    def patient(self) -> Context:
+        """With more effort than the first pass has, for a small goal that a proof hangs on."""
+        return replace(self, effort=max(self.effort, 1))
 
     def prove(self, goal: Term) -> Step | None:
         return self.search.prover(self, goal)

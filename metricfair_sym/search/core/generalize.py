@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from ...kernel.logic import negate
 from ...kernel.rules import Step
@@ -11,7 +11,7 @@ from ...tactics.steps import generalized, instance
 from ...tactics.universal import specialised
 from ...terms.literals import body_at, quantifier
 from ...terms.parts import swap, swap_all
-from .context import Context
+from .context import Context, Prover
 
 
 def from_premises(
@@ -19,15 +19,13 @@ def from_premises(
     goal: Term,
     parts: Sequence[Term],
     premises: Mapping[Term, Step],
-    method: Callable[[Context, Term], Step | None],
+    method: Prover,
 ) -> Step | None:
     """Prove a goal from some premises, with a new variable for each of its parts.
 
     The premises' own proofs may rest on facts that this context lacks.
     """
-    inner, names = context, {}
-    for part in dict.fromkeys(parts):
-        inner, names[part] = inner.fresh(REAL)
+    inner, names = context.named(parts)
     inner = inner.assume(*[swap_all(each, names) for each in premises])
     step = method(inner, swap_all(goal, names))
     if step is None:
@@ -47,7 +45,7 @@ def for_any_value(
     goal: Term,
     part: Term,
     about: Sequence[Term] | None,
-    method: Callable[[Context, Term], Step | None],
+    method: Prover,
 ) -> Step | None:
     """Put a new variable `t` for a part, in the goal and its facts.
 

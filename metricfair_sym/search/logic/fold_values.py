@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
 from fractions import Fraction
 
 from ...kernel.polynomials import Ring
@@ -144,5 +143,5 @@ def _termwise(context: Context, lesser: Term, greater: Term) -> Step | None:
     def at(inner: Context, i: Term) -> Step | None:
         return inner.prove(make("le", term_at(lesser, i), term_at(greater, i)))
 
-    symbolic = replace(context, effort=max(context.effort, 1))
+    symbolic = context.patient()
     return cite(symbolic, "sum_monotone", *lesser.args, greater.args[2], each=at)

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from ...kernel.logic import negate
 from ...kernel.rules import Step
 from ...kernel.terms import REAL, Term
 from ...tactics.steps import axiom, generalized, instance
 from ...terms.literals import binder, body_at, is_universal
-from ..core.context import Context
+from ..core.context import Context, Prover
 
 
 def induct(
@@ -17,7 +17,7 @@ def induct(
     predicate: Term,
     at: Term,
     given: Sequence[Term] = (),
-    prove: Callable[[Context, Term], Step | None] = Context.prove,
+    prove: Prover = Context.prove,
 ) -> Step | None:
     """The predicate at a natural number. `given` are facts that state its step for every number."""
     schema = axiom("induction", predicate, at)

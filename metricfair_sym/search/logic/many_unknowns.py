@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from fractions import Fraction
 from itertools import combinations, groupby, product
 
@@ -71,7 +70,7 @@ def by_squaring(context: Context, goal: Term) -> Step | None:
     if step is None:
         return None
     signs = [make("le", ZERO, each) for each in radicands]
-    inner = replace(context.only([squared, *signs]), effort=max(context.effort, 1))
+    inner = context.only([squared, *signs]).patient()
     rest = hiding(inner, goal, [*radicands, smaller])
     return context.conclude(goal, step, rest, *map(context.prove, signs))
 

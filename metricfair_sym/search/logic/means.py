@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from ...kernel.logic import negate
 from ...kernel.polynomials import Ring
@@ -44,7 +43,7 @@ def _from_means(
     mean, bound, power = _comparisons(count, product, total)
     known = [make(relation, ZERO, each) for each in (product, total)]
     about = [each for each in context.facts if not {product, total}.isdisjoint(subterms(each))]
-    outer = replace(context.only([*about, *known]), effort=max(context.effort, 1))
+    outer = context.only([*about, *known]).patient()
     # A goal with a root or a logarithm wants the geometric mean, and any other its power.
     form = bound if any(map(_is_root_or_log, subterms(goal))) else power
     fact = form if relation == "lt" else make("implies", positive, form)

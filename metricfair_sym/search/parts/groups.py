@@ -105,7 +105,8 @@ def shares_of(
         return all(seems_true(g.context.facts, claim(g, even), rounds) for g in samples.values())
 
     round_ = even.op == "num" and even.data.denominator < 100
-    if round_ and (len(samples) == 1 or mean == product) and fits(0) and fits(ROUNDS):
+    neutral = mean == (1 if product else 0)
+    if round_ and (len(samples) == 1 or neutral) and fits(0) and fits(ROUNDS):
         return [even] * len(groups)
     for rounds in 0, 70:  # the first is a quick way to decline
         most = {}

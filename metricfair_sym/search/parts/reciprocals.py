@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
 from fractions import Fraction
 
 from ...kernel.logic import negate
@@ -76,7 +75,7 @@ def _from_pairs(
     step = step and context.conclude(substitute(added, best), specialised(step, best))
     if step is None or sign is None:
         return None
-    bare = replace(inner.only([]), effort=max(context.effort, 1))
+    bare = inner.only([]).patient()
     return from_premises(
         bare, goal, sums, {substitute(added, best): step, positive: sign}, Context.prove
     )

@@ -50,13 +50,6 @@ class Change(NamedTuple):
     rewrites: dict[Term, Term]
 
 
-def _named(context: Context, parts: Sequence[Term]) -> dict[Term, Term]:
-    names = {}
-    for part in parts:
-        context, names[part] = context.fresh(REAL)
-    return names
-
-
 def _is_simple(fact: Term) -> bool:
     """A bound on a variable, or an order between two, which a change of variables restates."""
     atom = fact.args[0] if fact.op == "not" else fact
@@ -86,7 +79,7 @@ def _is_compound(term: Term) -> bool:
 
 
 def _of_parts(context: Context, parts: Sequence[Term]) -> Change:
-    names = _named(context, parts)
+    _, names = context.named(parts)
     return Change({name: part for part, name in names.items()}, names)
 
 
@@ -132,7 +125,7 @@ def _exponents(term: Term) -> dict[Term, Fraction] | None:
     return totals(found)
 
 
-def _is_monomial(power: tuple[Term, Fraction]) -> bool:
+def _is_monomial(power: Weighted) -> bool:
     """Whether a power may be taken of each factor of its base, whatever their signs."""
     return power[0].op == "var" or (power[1].denominator == 1 and power[0].mask != 0)
 
@@ -165,7 +158,8 @@ def _powers(context: Context, formulas: Sequence[Term]) -> Change:
         <= _MAX_DEGREE
     }
     parts = {powers: product_of(each) for powers, each in units.items()}
-    names, gone = _named(context, list(parts.values())), {x for u in units.values() for x, _ in u}
+    _, names = context.named(parts.values())
+    gone = {x for each in units.values() for x, _ in each}
     rewrites = {}
     for n, (old, exponents) in sorted(enumerate(monomials.items()), key=lambda m: -m[1][0].depth):
         if not gone.isdisjoint(exponents):
@@ -190,7 +184,7 @@ def _logarithms(context: Context, goal: Term) -> Change:
     outside = unknowns_in(*[swap_all(f, dict.fromkeys(sums, ONE)) for f in formulas])
     if not {*outside}.isdisjoint(unknowns_in(*sums)):
         return Change({}, {})
-    names = _named(context, [make("log", x) for x in unknowns_in(*sums)])
+    _, names = context.named(make("log", x) for x in unknowns_in(*sums))
     rewrites = {old: swap_all(new, names) for old, new in sums.items()}
     return Change({name: part for part, name in names.items()}, rewrites)
 

@@ -134,7 +134,6 @@ def combinations_of(
 class Fit(NamedTuple):
     weights: dict[Term, Term]
     shares: Array  # of the gap, that it loses at each point
-    cost: float
 
 
 class Fitter:
@@ -241,7 +240,7 @@ class Fitter:
             self.working = numpy.union1d(self.working, numpy.argsort(-shares)[:, :11:5])
             if shares[0].max() <= 1 + 1e-6:
                 weights = self._terms(families, tables, whole)
-                return Fit(weights, shares[0], sum(f.cost for f in families)) if weights else None
+                return Fit(weights, shares[0]) if weights else None
         return None
 
     def _terms(

@@ -20,7 +20,7 @@ from ..core.context import Context
 from ..core.fitting import SampledCondition, fit
 from ..core.samples import Samples, solved
 from .coefficients import (
-    Monomial,
+    TermMonomial,
     as_term,
     distinct,
     inverse,
@@ -129,7 +129,7 @@ class Problem:
             if dominant:
                 yield from self.frame(ends, dominant=dominant).fitted(form, basis, shares=True)
 
-    def _tangent_basis(self, form: Term) -> list[Monomial]:
+    def _tangent_basis(self, form: Term) -> list[TermMonomial]:
         gradient = [(x, m) for x in self.sums for m in slopes(form, x)]
         heights = [*monomials(form), *[times(m, ((x, 1),)) for x, m in gradient]]
         linear = [x for x in self.sums if self._is_linear(form, x)]
@@ -223,7 +223,7 @@ class Frame:
         return Samples(self.facts, [*terms, self.problem.gap])
 
     @cached_property
-    def scales(self) -> list[Monomial]:
+    def scales(self) -> list[TermMonomial]:
         """The constant factors in the terms, and in the facts about one index."""
         parts_of = subterms(*self.facts, *[column.term for column in self.columns])
         tests = [each for each in parts_of if is_comparison(each) and self._varies(each)]
@@ -234,7 +234,7 @@ class Frame:
         return distinct(m for m in constant if m and as_term(m) not in ends)
 
     def fitted(
-        self, form: Term, basis: list[Monomial], *, shares: bool = False
+        self, form: Term, basis: list[TermMonomial], *, shares: bool = False
     ) -> Iterator[TermBound]:
         """A bound whose coefficients are made of a basis, and whose total is at most `form`.
 

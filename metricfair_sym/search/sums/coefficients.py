@@ -16,32 +16,32 @@ from ...kernel.terms import ONE, Term, make, num, occurs
 from ...terms.nests import nested
 from ...terms.polynomials import atoms_of, coefficients, term_of
 
-Monomial: TypeAlias = tuple[tuple[Term, int], ...]  # factors, with exponents of either sign
+TermMonomial: TypeAlias = tuple[tuple[Term, int], ...]  # factors, with exponents of either sign
 _MAX_MONOMIALS = 24
 
 
-def times(*monomials: Monomial) -> Monomial:
+def times(*monomials: TermMonomial) -> TermMonomial:
     exponents: Counter[Term] = Counter()
     for monomial in monomials:
         exponents.update(dict(monomial))
     return tuple((factor, n) for factor, n in exponents.items() if n)
 
 
-def distinct(found: Iterable[Monomial]) -> list[Monomial]:
+def distinct(found: Iterable[TermMonomial]) -> list[TermMonomial]:
     return list({frozenset(each): each for each in found}.values())[:_MAX_MONOMIALS]
 
 
-def _products(left: Sequence[Monomial], right: Sequence[Monomial]) -> list[Monomial]:
+def _products(left: Sequence[TermMonomial], right: Sequence[TermMonomial]) -> list[TermMonomial]:
     return distinct(times(a, b) for a, b in product(left, right))
 
 
-def inverse(term: Term) -> Monomial:
+def inverse(term: Term) -> TermMonomial:
     parts = monomials(term)
     single = len(parts) == 1 and term.op not in ("add", "sub")
     return tuple((factor, -n) for factor, n in parts[0]) if single else ((term, -1),)
 
 
-def monomials(term: Term) -> list[Monomial]:
+def monomials(term: Term) -> list[TermMonomial]:
     """The monomials of a term once it is multiplied out, without their numerical factors."""
     match term.op:
         case "num":
@@ -60,7 +60,7 @@ def monomials(term: Term) -> list[Monomial]:
     return [((term, 1),)]
 
 
-def slopes(term: Term, x: Term) -> list[Monomial]:
+def slopes(term: Term, x: Term) -> list[TermMonomial]:
     """The monomials of a derivative."""
     return distinct(
         times(monomial, each)
@@ -71,9 +71,9 @@ def slopes(term: Term, x: Term) -> list[Monomial]:
     )
 
 
-def _relative_slopes(factor: Term, x: Term) -> list[Monomial]:
+def _relative_slopes(factor: Term, x: Term) -> list[TermMonomial]:
     """The monomials of a factor's derivative over the factor."""
-    over: Monomial = ((factor, -1),)
+    over: TermMonomial = ((factor, -1),)
     match factor.op:
         case "var":
             return [over]
@@ -93,7 +93,7 @@ def _relative_slopes(factor: Term, x: Term) -> list[Monomial]:
     return []
 
 
-def as_term(monomial: Monomial) -> Term:
+def as_term(monomial: TermMonomial) -> Term:
     def side(sign: int) -> Term:
         kept = [(factor, sign * n) for factor, n in monomial if sign * n > 0]
         powers = [factor if n == 1 else make("pow", factor, num(n)) for factor, n in kept]

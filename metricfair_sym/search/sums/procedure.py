@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import product
 
 from ...kernel.limits import Rejected
@@ -17,7 +17,7 @@ from ...terms.formulas import gap_of
 from ...terms.literals import is_comparison
 from ...terms.parts import unknowns_in
 from ...terms.polynomials import expanded
-from ..core.context import Context
+from ..core.context import Context, Prover
 from .bounds import Problem, TermBound
 from .chords import chords
 from .holder import by_shares
@@ -31,8 +31,6 @@ from .signs import below_sum, signs, strictly_below_sum
 _HOLE = var("#hole")
 _MAX_BOUNDS = 3
 _LEMMAS = "sum_constant", "sum_of_two", "sum_scaled", "sum_nonnegative", "sum_equal", "sum_exchange"
-
-Prover = Callable[[Context, Term], Step | None]
 
 
 def applies(context: Context, goal: Term) -> bool:

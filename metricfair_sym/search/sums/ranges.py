@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from ...kernel.logic import negate
@@ -13,7 +13,7 @@ from ...tactics.steps import generalized
 from ...terms.literals import body_at, is_universal
 from ...terms.memo import memoized
 from ...terms.polynomials import atoms_of
-from ..core.context import Context
+from ..core.context import Context, Prover
 
 
 class Range(NamedTuple):
@@ -87,7 +87,7 @@ def cite(
     context: Context,
     name: str,
     *values: Term,
-    each: Callable[[Context, Term], Step | None] | None = None,
+    each: Prover | None = None,
 ) -> Step | None:
     """The conclusion of a lemma whose first two variables are the ends of a range.
 
@@ -109,6 +109,6 @@ def cite(
     return None
 
 
-def given(step: Step | None) -> Callable[[Context, Term], Step | None]:
+def given(step: Step | None) -> Prover:
     """For `cite`, a proof that is already made at the index that `Range.enter` gives."""
     return lambda context, index: step
