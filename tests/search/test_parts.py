@@ -1,14 +1,15 @@
 """Claims made of smaller ones are split, or get new variables, and their false neighbours fail."""
 
 from fractions import Fraction
+from math import inf
 
 import pytest
 from support import PATIENCE
 
 import metricfair_sym as mf
 from metricfair_sym.kernel.terms import make, num, var
-from metricfair_sym.search.core.links import groups_of
-from metricfair_sym.search.core.screen import infimum, seems_true
+from metricfair_sym.search.core.links import groups_of, linked
+from metricfair_sym.search.core.screen import infimum, seems_false, seems_true
 from metricfair_sym.search.parts.shares import shared_out
 from metricfair_sym.terms.pieces import factors, summands
 
@@ -132,6 +133,53 @@ def test_floats_find_an_infimum_and_screen_a_claim():
     assert not seems_true([*facts, make("lt", x, num(0))], make("le", num(2), term))
 
 
+def test_a_claim_seems_false_only_at_a_point_that_meets_the_facts():
+    positive, term = make("lt", num(0), x), make("add", x, make("div", num(1), x))
+    assert seems_false([positive], make("le", num(3), term))
+    assert not seems_false([positive], make("le", num(2), term))
+    assert not seems_false([positive, make("lt", x, num(0))], make("le", num(3), term))
+
+
+def test_facts_are_linked_through_others():
+    far, near, apart = make("le", y, z), make("le", x, y), make("le", var("w"), num(1))
+    assert linked([far, apart, near], [x]) == [far, near]
+
+
 def test_a_polynomial_of_low_degree_is_left_to_the_products():
     result = mf.prove("x*y + 3*y^2 + 3 <= x*y + 4*y^2 + 4", timeout=PATIENCE)
     assert (result.verdict, result.found_by) == ("proved", "products (HiGHS)")
+
+
+def test_a_total_far_below_the_infima_leaves_each_share_below_its_own():
+    most = {"a": -0.125, "b": 2.5}
+    for total in -1e12, -inf:
+        assert shared_out(total, "ab", most, [], product=False) == [num(-1), num(0)]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "a^4 + b^4 - a*b + x^4 + y^4 - x*y >= -exp(1000)",
+        "a^4 + b^4 - a*b + x^4 + y^4 - x*y >= -10^12",
+        "a^4 + b^4 - a*b + x^4 + y^4 - x*y >= -10^400",
+        "(a^2 + b^2 + 1)*(x^4 + y^4 + 1)*exp(1001) >= (a^2 + b^2)*(x^4 + y^4)*exp(1000)",
+    ],
+)
+def test_a_constant_may_dwarf_the_parts(claim):
+    assert mf.prove(claim, timeout=PATIENCE).verdict == "proved"
+
+
+@pytest.mark.slow
+def test_a_sum_that_shares_its_parts_is_not_written_out(check):
+    doubled = "twice(" * 40 + "x^2 + y^2" + ")" * 40
+    (result,) = check(f"""def twice(u) = u + u
+        lemma shared fix x y z w : real show {doubled} + z^4 + w^4 >= 2*z^2*w^2""")
+    assert result.verdict == "proved"
+
+
+@pytest.mark.slow
+def test_a_new_variable_may_stand_for_entries_of_a_sequence():
+    u, v, w = "(p(1)^2 + p(2))", "(x + y + z)", "(z + 2*y + 3*x)"
+    claim = f"forall p in 1..2 -> real: {u}^2 + {u}^4 + {v}^4 + {w}^4 + 1 >= 4*{u}*{v}*{w}"
+    assert mf.prove(claim, timeout=PATIENCE).verdict == "proved"

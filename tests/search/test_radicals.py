@@ -2,6 +2,7 @@
 
 import time
 
+import numpy
 import pytest
 from support import PATIENCE, prove
 
@@ -10,11 +11,18 @@ from metricfair_sym.kernel.terms import ONE, ZERO, make, num, var
 from metricfair_sym.search import prover
 from metricfair_sym.search.core.context import Context, Search
 from metricfair_sym.search.radicals.deduction import Deduction
+from metricfair_sym.search.radicals.divisors import PowersOfSums
 from metricfair_sym.search.radicals.means import Triple, holder
 from metricfair_sym.search.radicals.method import by_weights
+from metricfair_sym.search.radicals.relaxation import within_gap
 from metricfair_sym.search.radicals.sampled import SampledClaim
+from metricfair_sym.search.radicals.summands import summands_of
+from metricfair_sym.search.radicals.weights import Fit, Orbit
 from metricfair_sym.search.schedule import SCHEDULE
 from metricfair_sym.tactics.smt import Z3
+from metricfair_sym.terms.formulas import gap_of
+from metricfair_sym.terms.nests import nested
+from metricfair_sym.terms.pieces import sum_of
 
 POSITIVE = "a > 0; b > 0; c > 0"
 
@@ -160,3 +168,37 @@ def test_a_symmetry_must_keep_the_facts():
     summands = [(make("sqrt", each), 1) for each in LETTERS]
     assert len(SampledClaim(summands, SIGNS).symmetries) == 6
     assert len(SampledClaim(summands, [*SIGNS, make("le", x, num(1))]).symmetries) == 2
+
+
+@pytest.mark.slow
+def test_an_equation_between_constants_may_be_among_the_facts():
+    claim = cyclic("sqrt(a/(b + c))") + " > 2"
+    assert prove(claim, *POSITIVE.split(";"), "sqrt(4) = 2").verdict == "proved"
+
+
+def test_a_sum_that_vanishes_at_the_tightest_point_is_not_bounded_by_its_parts(context):
+    roots = [make("sqrt", each) for each in LETTERS]
+    power = make("pow", sum_of(zip(roots, (1, -2, 1), strict=True)), num(4))
+    mean = make("mul", num(2), make("sqrt", make("mul", x, y)))
+    goal = make("le", mean, nested("add", [power, x, y]))
+    sampled = SampledClaim(summands_of(gap_of(goal)), SIGNS)
+    with numpy.errstate(all="ignore"):
+        assert list(PowersOfSums(context, goal, sampled).fits()) == []
+
+
+def test_a_radical_with_no_value_in_floats_is_an_orbit_of_its_own():
+    sampled = SampledClaim([(make("sqrt", each), 1) for each in LETTERS], SIGNS)
+    lost, kept = make("sqrt", make("neg", x)), make("sqrt", y)
+    assert [*Orbit(sampled, lost, [lost, kept]).members] == [lost]
+
+
+def test_fits_are_joined_without_trying_every_choice():
+    def fit(*shares):
+        return Fit({}, numpy.array(shares))
+
+    left, right, wide = fit(0.7, 0.2), fit(0.2, 0.7), fit(0.9, 0.9)
+    first, second = within_gap([[wide, left, right], [left, right]])
+    assert first is left and second is right
+    assert within_gap([[left], []]) is None
+    assert within_gap([[wide] * 40] * 9) is None
+    assert within_gap([[fit(0.21, 0.02), fit(0.02, 0.21)] * 20] * 9) is None

@@ -1,1 +1,1 @@
-"""What every method shares: its context, the job, and Z3's view of a formula."""
+"""What the methods share: the context and the job, and ways to screen and generalise a goal."""

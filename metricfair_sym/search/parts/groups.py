@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from math import isfinite
 from typing import NamedTuple
 
 from ...kernel.terms import Term, make, num, subterms
@@ -93,7 +94,6 @@ def shares_of(
     samples = dict(zip(kinds, groups, strict=True))
     total = value_of_constant(constant)
     mean = total ** (1 / len(groups)) if product else total / len(groups)
-    even = simplest(mean, mean)
     mean_term = (
         power_of(constant, Fraction(1, len(groups)))
         if product
@@ -101,13 +101,15 @@ def shares_of(
     )
     written = [*subterms(constant), mean_term]
 
-    def fits(rounds: int) -> bool:
+    def fits(even: Term, rounds: int) -> bool:
         return all(seems_true(g.context.facts, claim(g, even), rounds) for g in samples.values())
 
-    round_ = even.op == "num" and even.data.denominator < 100
     neutral = mean == (1 if product else 0)
-    if round_ and (len(samples) == 1 or neutral) and fits(0) and fits(ROUNDS):
-        return [even] * len(groups)
+    if isfinite(mean) and (len(samples) == 1 or neutral):
+        even = simplest(mean, mean)
+        is_round = even.op == "num" and even.data.denominator < 100
+        if is_round and fits(even, 0) and fits(even, ROUNDS):
+            return [even] * len(groups)
     for rounds in 0, 70:  # the first is a quick way to decline
         most = {}
         for kind, group in samples.items():

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
 from fractions import Fraction
-from math import exp, isfinite, log
+from math import exp, inf, isfinite, log
 
 from ...kernel.terms import ONE, Term, make, num
 from ...terms.evaluate import exact
@@ -64,7 +64,9 @@ def shared_out(
 
     Each kind in turn gets the simplest share that leaves the later ones no more than their most.
     """
-    if not all(isfinite(each) and (each > 0 or not product) for each in [total, *most.values()]):
+    if not (total < inf and all(map(isfinite, most.values()))):
+        return None
+    if product and min(total, *most.values()) <= 0:
         return None
 
     def size(value: float) -> float:
@@ -75,8 +77,9 @@ def shared_out(
         return None
     shares = {}
     for kind, count in Counter(kinds).items():
-        high = most[kind]
-        low = high * exp(-min(slack / count, 20)) if product else high - slack / count
+        high, room = most[kind], slack / count
+        # More room gives no simpler share, and its rounding error would lift one above `high`.
+        low = high * exp(-min(room, 20)) if product else high - min(room, 1 + abs(high))
         shares[kind] = simplest(low, high, written)
         slack -= count * (size(high) - size(value_of_constant(shares[kind])))
     return [shares[kind] for kind in kinds]

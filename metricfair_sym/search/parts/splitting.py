@@ -103,5 +103,5 @@ def _added(
     if not proofs:
         return None
     proved = {claim: step for each in proofs for claim, step in each.items()}
-    added = linear_conflict(Ring(), [*proved, enough, negate(goal)])
+    added = linear_conflict(Ring(), [*proved, enough, negate(goal)], context.search.adviser)
     return context.conclude(goal, added, covered, *proved.values())

@@ -224,7 +224,8 @@ def _signs(context: Context, meanings: Mapping[Term, Term]) -> Iterator[Term]:
     for name, meaning in meanings.items():
         signs = [make(op, *pair) for pair in ((ZERO, name), (name, ZERO)) for op in ("lt", "le")]
         yield from _first_likely(context, signs, meanings)
-        if all(make("whole", x) in context.facts for x in unknowns_in(meaning)):
+        old = unknowns_in(meaning)
+        if old and all(make("whole", x) in context.facts for x in old):
             yield make("whole", name)
 
 
@@ -232,8 +233,8 @@ def _ranges(context: Context, meanings: Mapping[Term, Term]) -> Iterator[Term]:
     """The tightest bounds that seem to hold, among 1 and the values at the old bounds."""
     for name, meaning in meanings.items():
         old = unknowns_in(meaning)
-        box = bounds(conjunction(context.facts), old)
-        ends = [num(Fraction(end)) for end in box[0] if -inf < end < inf and not old[1:]]
+        box = bounds(conjunction(context.facts), old)[0] if len(old) == 1 else ()
+        ends = [num(Fraction(end)) for end in box if -inf < end < inf]
         values = [exact(substitute(meaning, {old[0]: end})) for end in ends]
         marks = list(map(num, sorted({1, *[each for each in values if each]})))
         for pairs in [(m, name) for m in reversed(marks)], [(name, m) for m in marks]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from fractions import Fraction
-from math import prod
+from math import isfinite, prod
 
 import numpy
 
@@ -37,9 +37,11 @@ class PowersOfSums(EachRadical):
     """Each part counts as often as its share of the sum where the claim is tightest."""
 
     def _counts(self, power: Term) -> list[int]:
+        """Where the sum vanishes there are no shares, and each count is 0."""
         anchor = self.sampled.at(self.sampled.anchor)
         scale = float(exponent_of(power) or 0) / anchor.value(power.args[0])
-        return [round(float(scale * anchor.value(each))) for each in _parts(power.args[0])]
+        shares = [float(scale * anchor.value(each)) for each in _parts(power.args[0])]
+        return [round(each) if isfinite(each) else 0 for each in shares]
 
     def fits(self) -> Iterator[dict[Term, Term]]:
         bounds = {}

@@ -18,6 +18,24 @@ from .summands import Signed, by_signs
 from .weights import Fit, Fitter, Orbit, WeightFamily
 
 _FAMILIES = 40  # that are fitted for one side or orbit
+_MAX_CHOICES = 2000  # of fits for the first few blocks, that are looked at for each new fit
+
+
+def within_gap(blocks: Sequence[Sequence[Fit]]) -> list[Fit] | None:
+    """The first choice of a fit for each block that loses no more than the gap in all."""
+    if not all(blocks):
+        return None
+    least = [numpy.min([each.shares for each in fits], axis=0) for fits in blocks]
+    pending: list[list[Fit]] = [[]]
+    for _ in range(_MAX_CHOICES):
+        if not pending:
+            break
+        chosen = pending.pop()
+        if numpy.max(sum([each.shares for each in chosen] + least[len(chosen) :])) <= 1 + 1e-6:
+            if len(chosen) == len(blocks):
+                return chosen
+            pending += [[*chosen, each] for each in reversed(blocks[len(chosen)])]
+    return None
 
 
 class Relaxation(ABC):
@@ -68,10 +86,8 @@ class Relaxation(ABC):
             fitter, choices = blocks[place]
             if turn < len(choices) and (fit := fitter.fit(choices[turn])):
                 found[place].append(fit)
-                for fits in product(*found[:place], [fit], *found[place + 1 :]):
-                    if numpy.max(sum(each.shares for each in fits)) <= 1 + 1e-6:
-                        yield {t: w for each in fits for t, w in each.weights.items()}
-                        break
+                if fits := within_gap([*found[:place], [fit], *found[place + 1 :]]):
+                    yield {t: w for each in fits for t, w in each.weights.items()}
 
     def _families(self, orbit: Orbit, index: int, sign: int) -> list[WeightFamily]:
         return orbit.families(self.factorize, 1 + sign * index, sign * index, self.homogeneous)

@@ -79,7 +79,7 @@ class SampledClaim:
         No weight suits a radical that is 0, so such points are left out too.
         """
         for fact in self.facts:
-            if fact.op == "eq" and len(moved := self._stretched(points, fact)):
+            if fact.op == "eq" and fact.mask and len(moved := self._stretched(points, fact)):
                 points = moved
         edges = [fact for fact in self.facts if fact.op != "eq" and len(unknowns_in(fact)) > 1]
         moved = [self._stretched(points[n :: 2 * len(edges)], f) for n, f in enumerate(edges)]

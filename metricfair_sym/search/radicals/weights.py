@@ -47,7 +47,8 @@ class Orbit:
 
     def __init__(self, sampled: SampledClaim, first: Term, others: Sequence[Term]) -> None:
         self.sampled, self.first = sampled, first
-        self.members: dict[Term, Permutation] = {}
+        # Floats may not agree with themselves, where they give the first no value.
+        self.members: dict[Term, Permutation] = {first: tuple(range(len(sampled.variables)))}
         for each in others:
             if order := next(
                 (o for o in sampled.symmetries if sampled.agree(first, o, each)), None
