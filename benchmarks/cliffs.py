@@ -21,6 +21,16 @@ def means(count: int) -> str:
     return f"{positive} -> {written('x#', count)}/{count} >= {product}^(1/{count})"
 
 
+def jensen(count: int) -> str:
+    return f"{written('exp(x#)', count)} >= {count}*exp({written('x#', count)}/{count})"
+
+
+def gibbs(count: int) -> str:
+    positive = written("p# > 0 and q# > 0", count, " and ")
+    totals = f"{written('p#', count)} = 1 and {written('q#', count)} = 1"
+    return f"{positive} and {totals} -> {written('p#*log(p#/q#)', count)} >= 0"
+
+
 # A title, the usual size, the verdict, and the claim at a size.
 CLAIMS: list[tuple[str, int, str, Callable[[int], str]]] = [
     ("Sum of i", 1000, "proved", lambda n: f"sum(i in 1..{n}: i) = {n * (n + 1) // 2}"),
@@ -31,6 +41,8 @@ CLAIMS: list[tuple[str, int, str, Callable[[int], str]]] = [
     ("Sum of exp", 5, "proved", lambda n: f"{written('exp(x#)', n)} >= {n} + {written('x#', n)}"),
     ("Triangle", 5, "proved", lambda n: f"abs{written('x#', n)} <= {written('abs(x#)', n)}"),
     ("AM-GM", 5, "proved", means),
+    ("Jensen", 5, "proved", jensen),
+    ("Gibbs", 5, "proved", gibbs),
 ]
 
 

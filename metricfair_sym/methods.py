@@ -65,6 +65,7 @@ PROVING = (
     Method("splitting", 8, "Adds or multiplies claims in separate variables"),
     Method("monotonicity", 4, "Compares the arguments of a monotone function"),
     Method("substitution", 4, "Puts new variables for expressions"),
+    Method("indexing", 9, "Reads like terms that are written out as a sum of any length"),
     Method("circuits", 8, "Shows each negative term to be a mean of positive ones", "HiGHS",
            "calculus"),
     Method("Engel", 8, "Bounds a sum of fractions by one fraction", limit="products"),

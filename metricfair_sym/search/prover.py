@@ -14,6 +14,7 @@ from ..methods import METHODS
 from ..tactics.propositional import Known
 from ..tactics.steps import axiom, generalized, instance
 from ..terms.evaluate import is_closed
+from ..terms.formulas import is_plain, variables_in
 from ..terms.literals import (
     binder,
     body_at,
@@ -25,6 +26,7 @@ from ..terms.literals import (
     unfolded,
 )
 from ..terms.nests import nested
+from ..terms.parts import MANY
 from .core.context import Context, Prover
 from .core.shapes import is_low_polynomial
 from .counterexamples.finite import witnesses
@@ -139,13 +141,25 @@ def _with_witness(context: Context, fact: Term, goal: Term, then: Prover) -> Ste
 
 def each_part(context: Context, goal: Term) -> Step | None:
     """A conjunction. A later part may use the earlier ones, which often say that it has a value."""
-    steps, inner = [], context
-    for part in flatten([goal]):
-        if (step := inner.prove(part)) is None:
+    steps, inner, parts = [], context, flatten([goal])
+    for part in parts:
+        step = _from_own_facts(inner, part) if len(parts) >= MANY else None
+        if (step := step or inner.prove(part)) is None:
             return None
         steps.append(step)
         inner = inner if is_closed(part) else inner.assume(part)
     return context.conclude(goal, *steps)
+
+
+def _from_own_facts(context: Context, part: Term) -> Step | None:
+    """One of many conditions on separate variables needs few of the facts, and all are slow."""
+    if not is_plain(part):
+        return None
+    own = set(variables_in(part))
+    facts = [f for f in context.facts if own.issuperset(variables_in(f))]
+    return (
+        context.only(facts).aside().prove(part) if len(context.facts) > len(facts) + MANY else None
+    )
 
 
 def last_case(context: Context, goal: Term) -> Step | None:

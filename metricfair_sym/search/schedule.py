@@ -12,6 +12,7 @@ from typing import Any
 
 from ..deferred import DeferredName
 from ..kernel.terms import FOLDS, Term, subterms
+from ..terms.algebraic import is_algebraic
 from ..terms.formulas import is_plain
 from ..terms.literals import flatten, is_existential, is_universal
 from ..terms.parts import MANY, unknowns_in
@@ -20,6 +21,8 @@ from .algebra import nonlinear
 from .algebra.nonlinear import by_algebra, by_products
 from .core import shapes
 from .core.context import Attempt, Context, Schedule
+
+_SEVERAL = 6  # unknowns, from which the orderings and the sums of squares grow slow
 
 
 def _deferred(name: str) -> DeferredName:
@@ -31,6 +34,7 @@ fold_values = _deferred("logic.fold_values")
 means = _deferred("logic.means")
 many_unknowns = _deferred("logic.many_unknowns")
 by_reciprocals = _deferred("parts.reciprocals.by_reciprocals")
+by_indexing = _deferred("indexing.method.by_indexing")
 by_clearing = _deferred("algebra.rational.by_clearing")
 by_circuits = _deferred("algebra.circuits.by_circuits")
 by_engel = _deferred("algebra.engel.by_engel")
@@ -74,8 +78,17 @@ def _has_fold(c: Context, goal: Term) -> bool:
     return not c.side and any(each.op in FOLDS for each in subterms(goal, *c.facts))
 
 
-def _is_wide(c: Context, goal: Term) -> bool:
-    return goal.op in ("le", "lt") and not c.side and len(unknowns_in(goal)) >= MANY
+def _is_wide(c: Context, goal: Term, unknowns: int = MANY) -> bool:
+    return goal.op in ("le", "lt") and not c.side and len(unknowns_in(goal)) >= unknowns
+
+
+def _may_have_like_terms(c: Context, goal: Term) -> bool:
+    """A claim in a few unknowns first gets a pass of the other methods, and all if algebraic."""
+    if not (_is_wide(c, goal, 3) and is_plain(goal) and prover.is_worth_reducing(c, goal)):
+        return False
+    if _is_wide(c, goal, _SEVERAL + 1):
+        return c.effort == 0
+    return c.effort == 1 and (_is_wide(c, goal, _SEVERAL) or not is_algebraic(goal))
 
 
 def _has_entries_to_rename(c: Context, goal: Term) -> bool:
@@ -111,7 +124,7 @@ SCHEDULE: Schedule = {
             lambda c, g: _has_fold(c, g) and fold_values.has_long_fold(c, g),
         ),
         Attempt("blocks", by_reciprocals, _is_wide),
-        Attempt("means", means.by_mean_of_factors, _is_wide),
+        Attempt("means", means.by_mean_of_factors, lambda c, g: _is_wide(c, g, _SEVERAL)),
         Attempt("blocks", many_unknowns.by_blocks_of_squares, _is_wide),
         Attempt("blocks", many_unknowns.by_squaring, _is_wide),
         Attempt("linear bounds", many_unknowns.by_linear_bounds, _is_wide),
@@ -127,6 +140,7 @@ SCHEDULE: Schedule = {
             lambda c, g: _has_fold(c, g) and power_sums.has_power_sums(c, g),
         ),
         Attempt("splitting", by_parts, prover.is_worth_reducing),
+        Attempt("indexing", by_indexing, _may_have_like_terms),
         Attempt("abstraction", abstraction.by_bounds, _before_substituting),
         Attempt("substitution", by_new_variables, prover.is_worth_reducing),
         Attempt("monotonicity", by_monotonicity, prover.is_worth_reducing),
@@ -134,6 +148,7 @@ SCHEDULE: Schedule = {
         Attempt("convexity", convexity.by_jensen, convexity.convex_functions),
         Attempt("gates", ratios.by_structure, ratios.has_gates),
         Attempt("telescoping", series.by_telescoping, series.bounded_series),
+        Attempt("cases", products.by_zero_or_positive, products.compares_products),
         Attempt("termwise", products.by_logarithms, products.compares_products),
         Attempt(None, products.by_logarithms_of_facts, products.has_given_product),
         Attempt(None, prover.at_an_index, prover.is_about_an_index),

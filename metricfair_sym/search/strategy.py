@@ -122,7 +122,8 @@ class Strategy:
         if self.job.shared and self.answer.hard:
             return [self._proof]
         if self.stated.claim is FALSE and not self.job.tiers:  # can the assumptions be met?
-            return [self._counterexample, self._proof]
+            wide = not effort and len(self.stated.variables) >= MANY
+            return [*[self._quick_counterexample] * wide, self._counterexample, self._proof]
         if not self.job.proving:
             return [self._counterexample]
         if not effort and self._is_slow_to_fail():

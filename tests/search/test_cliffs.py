@@ -45,6 +45,21 @@ NEIGHBOURS = [
     ),
     ("", f"{X} <= sqrt(14)*sqrt({SQUARES})", f"{X} <= sqrt(13)*sqrt({SQUARES})"),
     ("", f"{written('#*x#')}^2 <= 1015*{SQUARES}", f"{written('#*x#')}^2 <= 1014*{SQUARES}"),
+    (
+        written("x# > 0", " and "),
+        f"{X}*{written('#^2/x#')} >= 105^2",
+        f"{X}*{written('#^2/x#')} >= 2*105^2",
+    ),
+    (
+        "",
+        f"{written('#*x#*y#')} <= sqrt({written('#*x#^2')})*sqrt({written('#*y#^2')})",
+        f"{written('#*x#*y#')} <= sqrt({SQUARES})*sqrt({written('#*y#^2')})",
+    ),
+    (
+        written("x# >= 0", " and ", 8),
+        f"{written('x#', '*', 8)} <= ({written('x#', count=8)}/8)^8",
+        f"{written('x#', '*', 8)} <= ({written('x#', count=8)}/9)^8",
+    ),
     (f"{X} = 1", f"{SQUARES} >= 1/14", f"{SQUARES} > 1/14"),
     (f"{X} = 0", f"{written('exp(x#)')} >= 14", f"{written('exp(x#)')} >= 14.01"),
     ("", f"abs({X}) <= {written('abs(x#)')}", f"abs({X}) >= {written('abs(x#)')}"),

@@ -63,6 +63,7 @@ def level_points(formula: Term, variables: Sequence[Term], count: int) -> Iterat
         for k, n in enumerate(group):
             apart = [False, k == 0, k == len(group) - 1, 2 * k < len(group), k % 2 == 0]
             picks[n] = numpy.where(numpy.array(apart)[shapes], other, usual)
+    picks[:, : len(values)] = numpy.arange(len(values))  # all alike, as two uniform distributions
     arrays = numpy.array(values, float)[picks]
     margins = Floats(dict(zip(variables, arrays, strict=True))).margin(formula) + numpy.zeros(count)
     hits = dict.fromkeys(tuple(picks[:, n]) for n in numpy.flatnonzero(margins >= 0)[:100])

@@ -13,16 +13,17 @@ from ...tactics.propositional import must_conclude
 from ...tactics.steps import axiom, rule
 from ...tactics.universal import specialised
 from ...terms.nests import nested, operands
-from ...terms.parts import MANY
 from ..core.context import Context
 from ..core.generalize import hiding
 from ..core.logarithms import LogLaws
+
+_FEWEST = 6  # factors
 
 
 def by_mean_of_factors(context: Context, goal: Term) -> Step | None:
     """A goal about the sum and the product of the same terms, from how those two compare."""
     parts = subterms(goal, *context.facts)
-    products = [each for each in parts if each.op == "mul" and each.depth >= MANY]
+    products = [each for each in parts if each.op == "mul" and each.depth >= _FEWEST]
     for product in reversed(products):
         factors = list(operands(product, "mul"))
         if nested("mul", factors) is product and (total := nested("add", factors)) in parts:

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from ...kernel.logic import negate
 from ...kernel.rules import Step
 from ...kernel.terms import ONE, ZERO, Term, apply, lam, make, occurs, var
-from ...tactics.steps import axiom, rewriting, rule, symmetry
-from ...terms.literals import is_comparison
+from ...tactics.arithmetic import trichotomy
+from ...tactics.steps import axiom, generalized, instances_along, rewriting, rule, symmetry
+from ...terms.literals import body_at, is_comparison
 from ...terms.parts import swap
 from ..core.context import Context
+from ..sums.ranges import cite, range_of, term_at
 from ..sums.reals import as_reals
 from .consequences import Proved, outright
 from .folds import folds_in
@@ -110,6 +113,31 @@ def by_logarithms(context: Context, goal: Term) -> Step | None:
     raised = context.only([between_logs]).aside(1).prove(between)
     joined = outright(context, goal, *known, between)
     return context.conclude(goal, *equations, compared, raised, joined, *facts.values())
+
+
+def by_zero_or_positive(context: Context, goal: Term) -> Step | None:
+    """A product of nonnegative terms is 0, or else each of them has a logarithm."""
+    for fold in dict.fromkeys(each for side in goal.args for each in _products(side)):
+        positive = range_of(fold).every(_I, make("lt", ZERO, term_at(fold, _I)))
+        if not context.aside().prove(positive) and (cases := _zero_or(context, fold, positive)):
+            at_zero = context.assume(make("eq", fold, ZERO)).prove(goal)
+            elsewhere = at_zero and context.assume(positive).prove(goal)
+            return context.conclude(goal, cases, at_zero, elsewhere)
+    return None
+
+
+def _zero_or(context: Context, fold: Term, positive: Term) -> Step | None:
+    """That each term of a product is positive, unless the product is 0."""
+    context = context.assume(negate(make("eq", fold, ZERO)))
+    inner, i = range_of(fold).enter(context)
+    term, zero = term_at(fold, i), cite(context, "prod_zero", *fold.args)
+    sign = zero and inner.aside().prove(make("le", ZERO, term))
+    if zero is None or sign is None:
+        return None
+    at_index = [step for each in zero.clause for step in instances_along(each, [i])]
+    known = [zero, *at_index, sign, trichotomy(term, ZERO)]
+    step = context.conclude(body_at(positive, i), *known)
+    return step and generalized(step, positive, i)
 
 
 def _is_about_products(fact: Term) -> bool:

@@ -66,15 +66,14 @@ def by_new_sequence(context: Context, goal: Term) -> Step | None:
 def _with_name(
     context: Context, goal: Term, fold: Term, sequence: Term, shape: Term, name: Term
 ) -> Step | None:
-    within, i = range_of(fold).enter(context.only([]))
+    _, i = context.fresh(REAL)
     meaning = {name: lam(i, substitute(shape, {_ENTRY: apply(sequence, i)}))}
     moved = {_renamed(fact, sequence, shape, name): fact for fact in context.facts}
     facts = [each for each in moved if not occurs(sequence, each)]
     context.search.conditions.update(f for f in facts if moved[f] in context.search.conditions)
     signs = []
     for relation in "lt", "le":
-        entry = make(relation, ZERO, apply(name, i))
-        sign = make("forall", lam(i, make("implies", make("and", *within.facts), entry)))
+        sign = range_of(fold).every(i, make(relation, ZERO, apply(name, i)))
         if step := context.deeper().prove(substitute(sign, meaning)):
             facts, signs = [*facts, sign], [step]
             break

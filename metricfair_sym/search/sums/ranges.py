@@ -29,6 +29,10 @@ class Range(NamedTuple):
     def sum(self, index: Term, term: Term) -> Term:
         return make("sum", *self, lam(index, term))
 
+    def every(self, index: Term, formula: Term) -> Term:
+        guard = make("whole", index), make("le", self.low, index), make("le", index, self.high)
+        return make("forall", lam(index, make("implies", make("and", *guard), formula)))
+
     def enter(self, context: Context) -> tuple[Context, Term]:
         """A new index, and the context in which it lies in this range."""
         inner, i = context.fresh(REAL)

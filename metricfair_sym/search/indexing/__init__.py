@@ -1,0 +1,1 @@
+"""A claim that is written out in like terms, as a case of one about sums of any length."""
