@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import csv
 import io
+import logging
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
@@ -20,6 +21,8 @@ MAX_TITLE_ROWS = 100
 
 _ENCODINGS = ("utf-8", "windows-1252")  # for a file with no byte-order mark
 _DELIMITERS = ",;\t"
+_OTHER_DELIMITERS = {" ": "spaces", "|": "`|`", ":": "colons"}  # which are named, and not read
+_SILENCE = logging.NullHandler()
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 _DECIMAL = re.compile(r"[-+−]?[0-9]*([.,])[0-9]+(?:[eE][-+]?[0-9]+)?")
 _THOUSANDS = re.compile(r"[-+−]?[1-9][0-9]{0,2}[.,][0-9]{3}")
@@ -52,6 +55,11 @@ def plain_key(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", text).split()).casefold()
 
 
+def shielded(part: str, mark: str) -> str:
+    """Quoted as in CSV if need be, so that different parts never join into the same text."""
+    return '"' + part.replace('"', '""') + '"' if mark in part or '"' in part else part
+
+
 def is_date(cell: str) -> bool:
     return bool(_DATE.fullmatch(cell) or _MONTH_OF_YEAR.fullmatch(cell))
 
@@ -78,13 +86,16 @@ class Table:
             if any(row.cells[width:]):
                 hint = "; put a value that has a comma in quotation marks" * (delimiter == ",")
                 cause = f"row {row.number} has more cells than the header{hint}"
-                raise InputError(cause, self._place(row, width))
+                raise InputError(cause, self.place(row, width))
             row.cells.extend([""] * (width - len(row.cells)))
 
-    def _place(self, row: Record, index: int) -> Place:
+    def place(self, row: Record, index: int) -> Place:
+        """A tab shows as a space, so between tabs an empty cell is quoted too."""
         between = self.delimiter or "\t"
-        column = 1 + sum(len(cell) + 1 for cell in row.cells[:index])
-        return Place(self.file, row.number, column, between.join(row.cells).replace("\n", " "))
+        mark, empty = (" ", '""') if between == "\t" else (between, "")
+        cells = [shielded(re.sub("[\n\t]", " ", cell), mark) or empty for cell in row.cells]
+        column = 1 + sum(len(cell) + 1 for cell in cells[:index])
+        return Place(self.file, row.number, column, between.join(cells))
 
     def _index(self, column: str) -> int:
         """A column that is repeated, with the same cells, is one column."""
@@ -97,12 +108,12 @@ class Table:
                     f"two columns are named `{column}`, and they differ: row {row.number} has "
                     f"`{row.cells[first]}` and `{row.cells[other]}`; rename one"
                 )
-                raise InputError(cause, self._place(self.header, other))
+                raise InputError(cause, self.place(self.header, other))
         return first
 
     def error(self, row: Record, column: str, cause: str) -> InputError:
         cause = f"row {row.number}, column `{column}`: {cause}"
-        return InputError(cause, self._place(row, self._index(column)))
+        return InputError(cause, self.place(row, self._index(column)))
 
     def first_error(self, column: str, cell: str, cause: str) -> InputError:
         """An error at the first row that has this cell."""
@@ -176,6 +187,11 @@ def _headers(
     if not filled:
         raise InputError(f"{path} is empty")
     nearest = min(filled, key=lambda row: (len(missing(row)), -len(row.cells)))
+    for row, (mark, name) in product(filled, _OTHER_DELIMITERS.items()):
+        if not nearest.cells[1:] and not missing(row._replace(cells=row.cells[0].split(mark))):
+            raise InputError(
+                f"{path} has {name} between its columns; save it with commas, semicolons or tabs"
+            )
     lacking = " or ".join(f"`{each}`" for each in missing(nearest))
     present = ", ".join(f"`{cell[:40]}`" for cell in nearest.cells[:20] if cell)
     raise InputError(
@@ -213,6 +229,7 @@ def _text(path: Path) -> str:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
     if len(data) > MAX_TABLE_BYTES:
         raise InputError(f"{path} is past the limit of {MAX_TABLE_BYTES:,} bytes")
+    logging.getLogger("bs4.dammit").addHandler(_SILENCE)  # It warns even of an empty file.
     decoded = UnicodeDammit(data, user_encodings=_ENCODINGS)
     text = decoded.unicode_markup or ""
     if "\0" in text or (text and decoded.contains_replacement_characters):

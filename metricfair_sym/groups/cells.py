@@ -8,6 +8,7 @@ from collections import Counter
 from decimal import Decimal
 from fractions import Fraction
 from math import lcm
+from typing import NoReturn
 
 from ..files.tables import Table, is_date, plain_key
 
@@ -61,6 +62,17 @@ def absence(cell: str) -> str:
     return "the value is missing" + (f" (`{cell}`)" if cell else "")
 
 
+def refuse_missing(table: Table, column: str, cell: str, hint: str = "") -> NoReturn:
+    count = sum(n for each, n in Counter(table.texts(column)).items() if is_missing(each))
+    remedy = "; fill it in or delete the row"
+    if count > 1:
+        remedy = (
+            f", as in {count:,} of the {len(table.rows):,} rows; "
+            "fill them in, delete those rows or use another column"
+        )
+    raise table.first_error(column, cell, absence(cell) + remedy + hint)
+
+
 def numbers(table: Table, column: str) -> list[str]:
     """One text from `plain_number` for each row."""
     cells = table.texts(column)
@@ -77,6 +89,8 @@ def numbers(table: Table, column: str) -> list[str]:
         try:
             plain[cell] = text if _SHORT.fullmatch(text) else plain_number(text)
         except ValueError as error:
+            if is_missing(cell):
+                refuse_missing(table, column, cell)
             raise table.first_error(column, cell, str(error)) from None
         if "/" in plain[cell]:
             denominator = lcm(denominator, as_ratio(plain[cell])[1])

@@ -13,12 +13,13 @@ from ..errors import InputError
 from ..notions import ADDITIVE, NOTIONS, Notion
 from .bounds import saturated_float
 from .cells import as_ratio
+from .labels import quoted
 from .lipschitz import ROUNDING_SLACK, audit, nearly_fair
 from .people import People
 from .result import Fairness, Group, Groups, Offence, Offender, Pair, Stratum, UnfairRows
 from .space import Space
 from .transport import points_to_match, transport
-from .unfair import unfair_pairs
+from .unfair import close_pairs, unfair_pairs
 
 MAX_PAIRS = 2_000
 WORST_PAIRS = 5
@@ -120,7 +121,7 @@ def _stratum(people: People, given: str | None, members: dict[str, list[int]]) -
     fairness = _fairness(people, space, rows, symmetric)
     flows = [(a, b, transport(space, a.rows, b.rows)) for a, b in ordered]
     pairs = [Pair(a, b, given, flow, fairness, symmetric) for a, b, flow in flows]
-    return Stratum(given, groups, fairness, pairs)
+    return Stratum(given, groups, fairness, pairs, close_pairs(space, rows))
 
 
 def _members(people: People) -> dict[str | None, dict[str, list[int]]]:
@@ -162,7 +163,7 @@ def _offences(people: People) -> Iterator[Offence]:
 
 
 def _quoted(names: Sequence[str]) -> str:
-    return ", ".join(f"`{each}`" for each in names)
+    return ", ".join(map(quoted, names))
 
 
 def _fails_by_rounding(people: People, stratum: Stratum, notion: Notion) -> bool:
@@ -191,10 +192,17 @@ def _notes(people: People, strata: list[Stratum]) -> Iterator[str]:
         yield f"The scores are rescaled, so that {ends.low} is 0 and {ends.high} is 1."
     for column, merged in people.merged.items():
         for spellings in merged:
-            yield f"In the column `{column}`, {_quoted(spellings)} are taken as one value."
+            yield f"In the column {quoted(column)}, {_quoted(spellings)} are taken as one value."
+    for (column, mark), count in people.placeholders.items():
+        kind = "group" if column in columns.groups else "category"
+        yield (
+            f"In the column {quoted(column)}, `{mark}` ({count:,} of the {len(people.scores):,} "
+            f"rows) may mark a missing value, but is taken as a {kind} of its own."
+        )
     for stratum in strata:
         present = [each.label for each in stratum.groups]
-        where = f"Given {columns.given} = {stratum.given}"
+        given = f"{columns.given} = {stratum.given}"
+        where = f"Given {quoted(given) if '`' in given else given}"
         for notion in NOTIONS.values() if stratum.fairness else ():
             if _fails_by_rounding(people, stratum, notion):
                 subject = f"{where}, {notion}" if columns.given else notion.name.capitalize()

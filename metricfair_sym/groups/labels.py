@@ -11,8 +11,8 @@ from operator import getitem
 from typing import NamedTuple
 
 from ..errors import InputError
-from ..files.tables import Table, plain_key
-from .cells import absence, is_missing
+from ..files.tables import Table, plain_key, shielded
+from .cells import is_missing, refuse_missing
 
 _NUMBER = re.compile(r"-?[0-9]{1,30}(?:\.[0-9]{1,30})?")
 _LETTERS = re.compile(r"[^\W\d_]+")
@@ -75,7 +75,7 @@ def read_labels(table: Table, column: str, policy: str | None) -> Labels:
     counts = Counter(cells)
     for cell in filter(is_missing, counts):
         hint = "; if that is a name, spell it another way" * cell.isalpha()
-        raise table.first_error(column, cell, absence(cell) + hint)
+        refuse_missing(table, column, cell, hint)
     point = r"\1.\2" if table.delimiter == ";" else r"\1,\2"
     texts = {cell: re.sub(r"^(-?\d+),(\d+)$", point, cell) for cell in counts}
     keys = {cell: loose_key(text) for cell, text in texts.items()}
@@ -96,9 +96,10 @@ def read_labels(table: Table, column: str, policy: str | None) -> Labels:
     return Labels([names[cell] for cell in cells], [kind[0] for kind in kinds], merged)
 
 
-def shielded(part: str, mark: str) -> str:
-    """Quoted as in CSV if need be, so that different parts never join into the same text."""
-    return '"' + part.replace('"', '""') + '"' if mark in part or '"' in part else part
+def quoted(name: str) -> str:
+    """Between backquotes, and as in Markdown between more of them than it has in a row."""
+    fence = "`" + max(re.findall("`+", name), default="")
+    return f"{fence} {name} {fence}" if fence[1:] else f"`{name}`"
 
 
 def _joined(parts: Sequence[str]) -> str:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from os import PathLike
@@ -10,7 +12,7 @@ from typing import NamedTuple
 
 from ..errors import InputError
 from ..files.tables import Table, frame_table, plain_key, read_table
-from .cells import is_category, numbers
+from .cells import is_category, numbers, refuse_missing
 from .labels import Labels, exact_key, intersections, read_labels
 from .matrices import read_matrix
 from .ruler import Ruler
@@ -19,6 +21,10 @@ from .space import Space
 
 MAX_GROUPS = 50
 MAX_STRATA = 1_000
+
+_TOTAL = re.compile(r"(?:.+ |sub-?)?totals?:?|sum:?", re.I)
+_SUMMARY = re.compile(rf"{_TOTAL.pattern}|(?:all|overall|average|mean):?", re.I)
+_PLACEHOLDER = re.compile(r"\?+|[-–—]+")
 
 
 class Columns(NamedTuple):
@@ -49,6 +55,7 @@ class People:
     strata: Labels | None
     categories: list[str]  # the features that are not numbers
     merged: dict[str, list[list[str]]]  # by column, the spellings that were taken as one
+    placeholders: Counter[tuple[str, str]]  # the rows with a label such as `?`, by column and label
     scores: list[str]
     score_range: ScoreRange | None
     space: Space | None
@@ -101,11 +108,28 @@ def _require_few_labels(found: Labels, column: str, limit: int, what: str) -> No
 def _ids(table: Table, column: str) -> list[str]:
     ids, seen = table.texts(column), set()
     for row, each in zip(table.rows, ids, strict=True):
-        if not each or exact_key(each) in seen:
-            cause = f"`{each}` is an earlier row's too" if each else "the value is missing"
-            raise table.error(row, column, cause)
+        if not each:
+            refuse_missing(table, column, each)
+        if exact_key(each) in seen:
+            raise table.error(row, column, f"`{each}` is an earlier row's too")
         seen.add(exact_key(each))
     return ids
+
+
+def _refuse_summaries(table: Table, columns: Columns) -> None:
+    """A group or stratum of one row with a name such as `Total`, or a last row that starts so."""
+    cause = (
+        "`{}` looks like a summary of other rows; delete the row, or keep it with `--labels exact`"
+    )
+    for column in filter(None, [*columns.groups, columns.given]):
+        for cell, count in Counter(table.texts(column)).items():
+            if count == 1 and _SUMMARY.fullmatch(cell):
+                raise table.first_error(column, cell, cause.format(cell))
+    *others, last = [row.cells[0] for row in table.rows]
+    if _TOTAL.fullmatch(last) and last not in others:
+        raise InputError(
+            f"row {table.rows[-1].number}: {cause.format(last)}", table.place(table.rows[-1], 0)
+        )
 
 
 def _feature_space(table: Table, ruler: Ruler, categories: dict[str, Labels]) -> Space:
@@ -127,6 +151,8 @@ def read_people(
 ) -> People:
     names = [*columns.groups, columns.score, columns.given, columns.id, *ruler.features]
     table = _table(source, list(dict.fromkeys(filter(None, names))))
+    if labels != "exact":
+        _refuse_summaries(table, columns)
     categories = [name for name in ruler.features if is_category(table, name)]
     labelled = dict.fromkeys(filter(None, [*columns.groups, columns.given, *categories]))
     found = {name: read_labels(table, name, labels) for name in labelled}
@@ -157,6 +183,13 @@ def read_people(
         strata=strata,
         categories=categories,
         merged={name: each.merged for name, each in found.items()},
+        placeholders=Counter(
+            (name, label)
+            for name, each in found.items()
+            for label in filter(_PLACEHOLDER.fullmatch, each.ordered)
+            for row in each.of_rows
+            if row == label
+        ),
         scores=scores,
         score_range=score_range,
         space=space,

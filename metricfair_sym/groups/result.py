@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 from ..display import Displayed, NoTruthValue
 from ..errors import InputError
 from ..files.outputs import CERTIFICATE, CLASSIFIER, Destination, write
+from ..files.tables import shielded
 from .attaining import classifier_csv
 from .bounds import THEOREMS, Bound, exponential, finite, saturated_float
-from .labels import shielded
 from .people import People
 from .transport import Transport
 
@@ -248,19 +248,23 @@ class Pair:
 class Stratum(NamedTuple):
     """The rows with one value of the given column, or all the rows.
 
-    With no distance, `fairness` is empty.
+    `close_pairs` of its unordered pairs of rows are less than 1 apart, and no other pair can break
+    additive fairness. That is None if there are too many to count, or with no distance, when
+    `fairness` is empty too.
     """
 
     given: str | None
     groups: list[Group]
     fairness: dict[str, Fairness]  # by the name of the notion
     pairs: list[Pair]
+    close_pairs: int | None = None
 
     def to_json(self) -> dict[str, Any]:
         return {
             "given": self.given,
             "groups": [each.to_json() for each in self.groups],
             "fairness": {notion: each.to_json() for notion, each in self.fairness.items()},
+            "close_pairs": self.close_pairs,
         }
 
 

@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..kernel.limits import MAX_PRECISION
-from ..notions import Notion
+from ..notions import ADDITIVE, Notion
 from .lipschitz import logarithms
 from .space import BLOCK, Features, Space
 from .tiles import Tiles
@@ -75,6 +75,16 @@ def unfair_pairs(
     return None
 
 
+def close_pairs(space: Space, rows: Sequence[int]) -> int | None:
+    """The unordered pairs of rows that are less than 1 apart, or None past the limit of work."""
+    profiles = _Profiles(space, rows, ["0"] * len(rows))
+    coincident = int(profiles.sizes @ (profiles.sizes - 1)) // 2
+    try:
+        return coincident + _WidestGaps(space, profiles, ADDITIVE, 0).count()
+    except _PastLimit:
+        return None
+
+
 class _Profiles:
     """The distinct pairs of a point and a score, in rising order. Scores are over `whole`."""
 
@@ -111,7 +121,7 @@ class _Census:
         # In the floats, the gap that is fair at the greatest distance, and every level, is below 1.
         reach = Fraction(space.bound * self._unit, space.denominator)
         scale = max(math.ceil(reach), *map(largest_magnitude, self._levels))
-        self._run = reach / scale
+        self._run, self._rough_one = reach / scale, self._unit / scale
         self._rough = [shrunk(level, scale) for level in self._levels]
         self._error = space.error + 4 * ROUNDING + self._doubt / scale
         axes = space.rough_axes if isinstance(space, Features) else np.empty((0, 0))
@@ -304,3 +314,15 @@ class _Census:
             for (i, j), need in self._steepest(2 * keep).items():
                 add(i, j, self._scaling(need))
         return list(found.values())[:keep]
+
+
+class _WidestGaps(_Census):
+    """For scores of 0, which it counts as if those of any two profiles differed by 1."""
+
+    def _gaps(self, levels: list[WholeArray], i: WholeArray, j: WholeArray) -> WholeArray:
+        return super()._gaps(levels, i, j) + (self._rough_one if levels is self._rough else 1)
+
+    def _tile_margins(self, tile: int, slope: Fraction) -> tuple[WholeArray, WholeArray]:
+        least, most = (each + self._rough_one for each in super()._tile_margins(tile, slope))
+        least[0] = -1  # The pairs within a tile are counted one by one.
+        return least, most

@@ -8,6 +8,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from ..groups.bounds import Bound, exponential, saturated_float
+from ..groups.labels import quoted
 from ..groups.people import People
 from ..groups.result import Fairness, Offender, Pair, Stratum
 from ..notions import ADDITIVE, MULTIPLICATIVE, NOTIONS, TWO_SIDED
@@ -24,7 +25,7 @@ _QUANTITIES = {"mean_gap": "gap", "geometric_ratio": "ratio"}
 
 
 class Clause(NamedTuple):
-    """A part of the answer. Its `tone` is `holds` or `fails` if it gives a verdict."""
+    """A part of the answer. Its `tone` is `holds`, `fails` or `unknown` if it gives a verdict."""
 
     text: str
     tone: str = ""
@@ -62,14 +63,30 @@ def ranked(pairs: Iterable[Pair]) -> list[Pair]:
     return sorted(pairs, key=lambda each: (-excess(each), -each.mean_gap))
 
 
+def _where(people: People, strata: list[Stratum], pair: Pair) -> str:
+    if not strata[1:] or pair.given is None:
+        return ""
+    return f" among the rows with {stratum_label(people, pair.given)}"
+
+
+def _tested_share(strata: list[Stratum]) -> Fraction | None:
+    """Of the pairs of rows, those that some scores would treat unfairly, if that is known."""
+    counts = [each.close_pairs for each in strata if each.close_pairs is not None]
+    if len(counts) < len(strata):
+        return None
+    total = sum(each.fairness[ADDITIVE.name].row_pairs for each in strata)
+    return Fraction(sum(counts), total) if total else None
+
+
 def _how_far(widest: Pair, pairs: int, where: str) -> str:
     first, second = widest.first, widest.second
     high, low = apart(first.mean, second.mean)
     gap = _gap_and_limit(widest)[0]
+    m, n = (counted(len(each.rows), "row") for each in (first, second))
     if pairs == 1:
-        means = f"{high} for {first.label} and {low} for {second.label}"
+        means = f"{high} for {first.label} ({m}) and {low} for {second.label} ({n})"
         return f"The mean score{where} is {means}, a gap of {gap}"
-    means = f"{first.label} (mean {high}) and {second.label} (mean {low})"
+    means = f"{first.label} (mean {high}, {m}) and {second.label} (mean {low}, {n})"
     return f"The widest gap in mean score is {gap}, between {means}{where}"
 
 
@@ -99,7 +116,8 @@ def _fair_scores_reach(people: People, pair: Pair) -> bool:
     return pair.mean_gap * max(span, Fraction(1)) <= pair.emd
 
 
-def _could_be_fair(people: People, pairs: list[Pair], widest: Pair) -> Clause:
+def _could_be_fair(people: People, strata: list[Stratum], widest: Pair) -> Clause:
+    pairs = ranked(pair for each in strata for pair in each.pairs)
     side = _against_limit(widest)
     beyond = sum(bool(excess(each)) for each in pairs)
     count = f"{beyond:,} of the {len(pairs):,} gaps {'is' if beyond == 1 else 'are'} too wide"
@@ -108,17 +126,18 @@ def _could_be_fair(people: People, pairs: list[Pair], widest: Pair) -> Clause:
         return Clause(verdict + f", and {count}" * (len(pairs) > 1), "fails")
     verdict, tone = "that gap does not rule out an individually fair classifier", ""
     if _fair_scores_reach(people, widest):
-        verdict, tone = "an individually fair classifier could have that gap", "holds"
+        verdict = "an individually fair classifier could have that gap"
+        tone = "" if fair_limit(widest) == 1 else "holds"  # no gap is beyond a limit of 1
     if beyond:
-        return Clause(f"{verdict} (it {side}), but {count} for one", "fails")
+        worst = pairs[0]
+        between = f"{worst.first.label} and {worst.second.label}{_where(people, strata, worst)}"
+        which = f"{'above all' if beyond > 1 else 'namely'} that between {between}"
+        return Clause(f"{verdict} (it {side}), but {count} for one, {which}", "fails")
     return Clause(f"{verdict} (it {side})", tone)
 
 
-def _are_fair(people: People, strata: list[Stratum]) -> Clause:
-    if not has_distance(people):
-        return Clause("individual fairness is not judged, as no distance was given")
+def _are_fair(strata: list[Stratum], alike: str) -> Clause:
     found = [each.fairness[ADDITIVE.name] for each in strata]
-    alike = f" with the same {people.columns.given}" * (len(strata) > 1)
     if all(each.fair for each in found):
         verdict = "these scores are individually fair" + f" among people{alike}" * bool(alike)
         failed = [name for name in NOTIONS if not all(s.fairness[name].fair for s in strata)]
@@ -133,6 +152,28 @@ def _are_fair(people: People, strata: list[Stratum]) -> Clause:
     return Clause(verdict, "fails")
 
 
+def _fairness(people: People, strata: list[Stratum]) -> Iterator[Clause]:
+    """The verdict, and a warning if most pairs of rows would pass whatever their scores."""
+    alike = f" with the same {people.columns.given}" * (len(strata) > 1)
+    share, verdict, ruler = _tested_share(strata), _are_fair(strata, alike), people.ruler
+    if share is None or share >= Fraction(1, 2):
+        yield verdict
+        return
+    scalable = not ruler.scaled and len(people.categories) < len(ruler.features)
+    means = "--scale or " * scalable + "smaller --weights" if ruler.features else "another matrix"
+    warning = (
+        f"the test of individual fairness says nothing here, as any two people{alike} are at "
+        "least 1 apart, so that any scores would pass"
+    )
+    if share:
+        yield verdict if verdict.tone == "fails" else Clause(verdict.text)
+        warning = (
+            f"the test has force on only {percentage(share)} of the pairs of people{alike}, as "
+            "the rest are at least 1 apart and would pass with any scores"
+        )
+    yield Clause(f"{warning} (shorten the distances with {means})", "unknown")
+
+
 def _clauses(people: People, strata: list[Stratum]) -> Iterator[Clause]:
     pairs = [pair for each in strata for pair in each.pairs]
     if not pairs:
@@ -141,13 +182,13 @@ def _clauses(people: People, strata: list[Stratum]) -> Iterator[Clause]:
         where = f" at each value of {people.columns.given}" * (len(strata) > 1)
         yield Clause(f"The groups have the same mean score{where}")
     else:
-        where = ""
-        if strata[1:] and widest.given is not None:
-            where = f" among the rows with {stratum_label(people, widest.given)}"
-        yield Clause(_how_far(widest, len(pairs), where))
-        if has_distance(people):
-            yield _could_be_fair(people, pairs, widest)
-    yield _are_fair(people, strata)
+        yield Clause(_how_far(widest, len(pairs), _where(people, strata, widest)))
+        if has_distance(people) and _tested_share(strata) != 0:
+            yield _could_be_fair(people, strata, widest)
+    if has_distance(people):
+        yield from _fairness(people, strata)
+    else:
+        yield Clause("individual fairness is not judged, as no distance was given")
 
 
 def answer(people: People, strata: list[Stratum]) -> list[Clause]:
@@ -164,7 +205,7 @@ def _distance(people: People) -> str:
     if not ruler.features:
         return "the entry for their two rows in your matrix"
     *others, last = [
-        f"`{name}`" + f" (times {short(weight)})" * (weight != 1)
+        quoted(name) + f" (times {short(weight)})" * (weight != 1)
         for name, weight in ruler.features.items()
     ]
     text = f"their difference in {last}"
@@ -174,7 +215,7 @@ def _distance(people: People) -> str:
     if len(people.categories) < len(ruler.features):
         text += ", with each number divided by its column's range" if ruler.scaled else ", unscaled"
     if people.categories:
-        names = " or ".join(f"`{name}`" for name in people.categories)
+        names = " or ".join(map(quoted, people.categories))
         text += f", where two values of {names} differ by 1"
     return text
 
@@ -199,6 +240,21 @@ def row_numbers(people: People) -> str:
 def gap_text(pair: Pair) -> str:
     gap = f"gap {_gap_and_limit(pair)[0]}"
     return gap if pair.emd is None else f"{gap} {_against_limit(pair)}"
+
+
+def says_nothing(stratum: Stratum, notion: str) -> bool:
+    return notion == ADDITIVE.name and _tested_share([stratum]) == 0
+
+
+def force_text(stratum: Stratum, notion: str) -> str:
+    """On how many pairs the additive test has any force, unless that is all of them."""
+    share = _tested_share([stratum])
+    if notion != ADDITIVE.name or share is None or share == 1:
+        return ""
+    if not share:
+        return "No two rows are less than 1 apart, so any scores would pass."
+    counts = f"{stratum.close_pairs:,} of {stratum.fairness[notion].row_pairs:,}"
+    return f"Only the {percentage(share)} of pairs ({counts}) that are less than 1 apart can fail."
 
 
 def share_text(found: Fairness) -> str:

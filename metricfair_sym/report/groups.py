@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from ..groups.people import People
-from ..groups.result import CHECKED, Fairness, Groups, Pair, Stratum
+from ..groups.result import CHECKED, Groups, Pair, Stratum
 from ..notions import ADDITIVE
 from . import findings
 from .columns import aligned
@@ -39,9 +39,13 @@ def _gap_lines(stratum: Stratum) -> Iterator[str]:
             yield from aligned([[each.second.label, findings.gap_text(each)] for each in pairs], 4)
 
 
-def _fairness_lines(notion: str, found: Fairness) -> Iterator[str]:
+def _fairness_lines(stratum: Stratum, notion: str) -> Iterator[str]:
+    found = stratum.fairness[notion]
     verdict = paint("holds", "good") if found.fair else paint("fails", "bad")
-    yield f"  {notion} fairness {verdict}"
+    idle = findings.says_nothing(stratum, notion)
+    yield f"  {notion} fairness {'says nothing' if idle else verdict}"
+    if force := findings.force_text(stratum, notion):
+        yield from indented([force], 4)
     if not found.fair:
         yield from indented([f"{findings.share_text(found)}; the worst:"], 4)
         shown = _WORST_PAIRS if notion == ADDITIVE.name else 1
@@ -74,8 +78,8 @@ def _stratum_lines(people: People, stratum: Stratum) -> Iterator[str]:
         yield from _gap_lines(stratum)
     if findings.has_distance(people):
         yield from _heading("Are these scores individually fair?")
-        for notion, found in stratum.fairness.items():
-            yield from _fairness_lines(notion, found)
+        for notion in stratum.fairness:
+            yield from _fairness_lines(stratum, notion)
         if stratum.pairs:
             yield from _heading("What do the theorems guarantee?")
             yield from _theorem_lines(stratum.pairs)

@@ -1,5 +1,7 @@
 """Tables that could be misread: encodings, look-alike labels, dates, errors and rounding."""
 
+import subprocess
+import sys
 from fractions import Fraction
 from itertools import product
 from pathlib import Path
@@ -173,3 +175,48 @@ def test_the_page_and_the_terminal_give_one_ratio():
     for report in "\n".join(groups_lines(result)), groups_page(result):
         assert "4 (g = b over g = a)" in report
     assert result.pairs[0].geometric_ratio_float == pytest.approx(0.25)
+
+
+@pytest.mark.parametrize(
+    ("content", "line", "column"),
+    [
+        ('g,n,x,p\na,"b, c","1,250.5",1', 'a,"b, c","1,250.5",1', 10),
+        ('g;n;x;p\na;"b;""c";1 250;1', 'a;"b;""c";1 250;1', 11),
+        ("g\tn\tx\tp\na b\t\t1 250\t1", '"a b"\t""\t"1 250"\t1', 10),
+    ],
+)
+def test_an_excerpt_quotes_a_cell_that_could_be_misread(content, line, column):
+    path = text(content)
+    table = read_table(path, ["x"])
+    assert table.error(table.rows[0], "x", "").place == (str(path), 2, column, line)
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("g,x,p\na,,1\nb,NA,1\nb,1,0", "missing, as in 2 of the 3 rows; fill them in, delete"),
+        ("g,x,p\na,1,1\n,1,1\nb,1,0", "missing; fill it in or delete the row"),
+        ("g x  p\na 1 1", "has spaces between its columns"),
+        ("g|x|p\na|1|1", r"has `\|` between its columns"),
+        ("p by g and x\nsex,x,p\na,1,1", "no header with a column `g`"),
+        ("g,x,p\na,1,1\nb,2,0\nTotal,3,0.5", "row 4, column `g`: `Total` looks like a summary"),
+        ("g,x,p\nAll,1,0.5\na,1,1\nb,2,0", "row 2, column `g`: `All` looks like a summary"),
+        ("n,g,x,p\nAl,a,1,1\nBo,b,2,0\nGrand total,b,3,1", "row 4: `Grand total` looks like"),
+    ],
+)
+def test_a_refusal_names_its_cause(content, cause):
+    with pytest.raises(InputError, match=cause):
+        groups(text(content))
+
+
+def test_a_group_may_be_named_total():
+    assert groups(text("g,x,p\nTotal,1,1\nPartial,2,0\nTotal,3,1")).pairs[0].a == "Total"
+    assert groups(text("g,x,p\nPartial,2,0\nTotal,3,1"), labels="exact").pairs[0].a == "Total"
+
+
+@pytest.mark.parametrize("content", [b"", b"\xef\xbb\xbf", b"g,p\n\x81,1"])
+def test_a_file_with_no_text_gets_one_message(content):
+    Path("t.csv").write_bytes(content)
+    arguments = ["-m", "metricfair_sym", "groups", "t.csv", "--group", "g", "--score", "p"]
+    done = subprocess.run([sys.executable, *arguments], capture_output=True, text=True, check=False)
+    assert (done.returncode, len(done.stderr.splitlines())) == (2, 1)

@@ -309,3 +309,18 @@ def test_a_category_with_hundreds_of_values(metric):
     assert result.pairs[0].emd == groups(frame, matrix=matrix).pairs[0].emd
     assert mf.verify("c.json").valid
     assert "v1" not in Path("c.json").read_text()
+
+
+@pytest.mark.parametrize("features", ["x", "x,y", "x,y,kind", None])
+def test_close_pairs_are_those_less_than_1_apart(features):
+    draw, size = random.Random(1), 60 if features is None else 500
+    rows = [
+        (draw.choice("ab"), 5, draw.randrange(150) / 100, draw.randrange(9) / 4, draw.choice("pqr"))
+        for _ in range(size)
+    ]
+    matrix = None if features else [[draw.randrange(9) / 4 for _ in rows] for _ in rows]
+    frame = pd.DataFrame(rows, columns=["race", "decile", "x", "y", "kind"])
+    result = groups(frame, features=features, matrix=matrix)
+    distance = result.people.space.distance
+    close = [min(distance(i, j), distance(j, i)) < 1 for i, j in combinations(range(size), 2)]
+    assert result.strata[0].close_pairs == sum(close)

@@ -44,10 +44,10 @@ both = pytest.mark.parametrize("report", [terminal, page])
 @both
 def test_one_sentence_answers_first(report):
     sentence = (
-        "The mean score is 0.85 for sex = 0 and 0.35 for sex = 1, a gap of 0.5; no individually "
-        "fair classifier could have that gap (it exceeds the fair limit of 0.2 by 0.3); "
-        "these scores are "
-        "not individually fair, as they treat 66.7% of the pairs of people unfairly."
+        "The mean score is 0.85 for sex = 0 (2 rows) and 0.35 for sex = 1 (2 rows), a gap of 0.5; "
+        "no individually fair classifier could have that gap (it exceeds the fair limit of 0.2 by "
+        "0.3); these scores are not individually fair, as they treat 66.7% of the pairs of people "
+        "unfairly."
     )
     assert 0 <= report(audit(UNFAIR)).find(sentence) < 40
 
@@ -58,7 +58,7 @@ def test_one_sentence_answers_first(report):
         (FAIR, "could have that gap (it is within the fair limit of 0.5)"),
         (FAIR, "; these scores are individually fair."),
         ("sex,x,p\n0,0,0.1\n1,0.5,0", "though the stricter multiplicative fairness fails."),
-        ("sex,x,p\n0,0,0.5\n1,1,0.5", "The groups have the same mean score; these"),
+        ("sex,x,p\n0,0,0.5\n1,0.5,0.5", "The groups have the same mean score; these"),
         ("sex,x,p\n0,0,0.9\n0,0,0.1\n1,0.5,0.4", "; an individually fair classifier could"),
         # The limit is 1, but half of each group coincide, so no fair gap is above 1/2.
         ("sex,x,p\n0,0,1\n0,0,1\n1,0,0\n1,10,0.5", "; that gap does not rule out"),
@@ -128,9 +128,9 @@ def test_without_a_distance_there_are_gaps_and_no_verdict(report):
 @both
 def test_each_stratum_has_its_own_answer(report):
     text = report(audit(STRATA, given="y"))
-    assert "(mean 0.1) among the rows with y = a; no individually fair classifier" in text
+    assert "(mean 0.1, 1 row) among the rows with y = a; no individually fair classifier" in text
     assert "50% of the pairs of people with the same y" in text
-    assert "Among the rows with y = b The mean score is 0.5 for sex = 0 and 0.48" in text
+    assert "Among the rows with y = b The mean score is 0.5 for sex = 0 (1 row) and 0.48" in text
 
 
 @both
@@ -142,7 +142,7 @@ def test_strata_with_no_pair(report):
 def test_intersections_are_named_by_their_columns(report):
     rows = [f"r{at // 2},{at % 2},{at / 100},{at / 20}" for at in range(12)]
     text = report(audit("\n".join(["race,sex,x,p", *rows]), group=["race", "sex"]))
-    assert "between race = r5, sex = 1 (mean 0.55) and race = r0, sex = 0 (mean 0)" in text
+    assert "race = r5, sex = 1 (mean 0.55, 1 row) and race = r0, sex = 0 (mean 0, 1 row)" in text
     assert "66 of the 66 gaps are too wide" in text
 
 
@@ -207,3 +207,51 @@ def test_a_narrower_gap_that_is_too_wide_is_not_passed_over(report):
     text = report(audit("sex,x,p\na,0,0.9\nb,1,0.1\nc,1,0.2"))
     assert "but 1 of the 3 gaps is too wide for one" in text
     assert "gap 0.1 exceeds the fair limit of 0 by 0.1" in text
+
+
+@both
+def test_a_test_that_any_scores_would_pass_says_nothing(report):
+    result = audit("sex,x,p\nF,30,0.01\nF,32,0.02\nM,31,0.99\nM,33,0.98")
+    text = report(result)
+    assert "a gap of 0.97; the test of individual fairness says nothing here" in text
+    assert "(shorten the distances with --scale or smaller --weights)." in text
+    assert "additive fairness says nothing" in text.lower()
+    assert "scores are individually fair" not in text
+    assert 'holds"' not in groups_page(result)
+    assert result.to_json()["strata"][0]["close_pairs"] == 0
+
+
+@both
+def test_a_test_with_little_force_gives_its_share(report):
+    result = audit("sex,x,p\nF,30,0.5\nF,40,0.4\nM,30.5,0.5\nM,50,0.6\nM,60,0.5")
+    assert "the test has force on only 10% of the pairs of people" in report(result)
+    assert "Only the 10% of pairs (1 of 10) that are less than 1 apart can fail." in report(result)
+    assert [each.tone for each in findings.answer(result.people, result.strata)] == [
+        "",
+        "",
+        "",
+        "unknown",
+    ]
+
+
+@both
+def test_a_narrower_gap_that_is_too_wide_is_named(report):
+    text = report(audit("sex,x,p\na,0,0.1\nb,0.1,0.4\nc,0.9,0.9"))
+    assert (
+        "but 1 of the 3 gaps is too wide for one, namely that between sex = b and sex = a" in text
+    )
+
+
+@both
+def test_a_question_mark_is_counted_as_a_value_of_its_own(report):
+    text = report(audit("sex,x,p\nA, ?,0.1\nA, ?,0.9\nB,Private,0.2\n?,State,0.5"))
+    taken = "may mark a missing value, but is taken as a"
+    assert f"In the column sex, ? (1 of the 4 rows) {taken} group of its own." in text
+    assert f"In the column x, ? (2 of the 4 rows) {taken} category of its own." in text
+
+
+@pytest.mark.parametrize("name", ["x`<s>", "`x`", "a``b`"])
+def test_a_backquote_in_a_name_is_shown(name):
+    text = page(audit(f"sex,{name},p\nF,?,0.5\nM,b,0.4", features=[name]))
+    assert f"their difference in {name}, where two values of {name} differ by 1" in text
+    assert f"In the column {name}, ?" in text

@@ -27,8 +27,9 @@ def _typeset(term: Term | None, punctuation: str = "") -> Markup:
 
 
 def _prose(text: str) -> Markup:
-    """Text in which backquotes mark code."""
-    pieces = re.split("`([^`]+)`", printable(text))
+    """Text in which backquotes mark code, as in Markdown."""
+    pieces = re.split("(?<!`)(`+)(?!`) ?(.+?) ?(?<!`)\\1(?!`)", printable(text), flags=re.S)
+    del pieces[1::3]
     code = Markup("<code>%s</code>")
     return Markup().join([code % each if at % 2 else each for at, each in enumerate(pieces)])
 
