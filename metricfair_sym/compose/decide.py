@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
+from itertools import chain
 from math import inf
 
 from ..checking.clock import GRACE, Countdown, require_timeout
@@ -22,6 +23,7 @@ from .proving.problem import MAX_UNFOLDED, TOO_MANY_DRAWS, PipelineProblem
 from .proving.restating import restate
 from .proving.side_conditions import Proof
 from .proving.simplifying import require_short, simplify
+from .proving.stand_ins import StandIns
 from .proving.support import supporting
 from .tightness.gatewise import reached
 from .tightness.selection import selected
@@ -95,6 +97,13 @@ class _Search:
         return plain and problem.monotone and not problem.notion.on_gaps
 
     def _methods(self) -> Iterator[Callable[[], None]]:
+        stand_ins = StandIns(self.problem)
+        general = [lambda: self._by_stand_ins(stand_ins)] if stand_ins.symbols else []
+        if general and stand_ins.preferred:
+            return chain(general, self._direct_methods())
+        return chain(self._direct_methods(), general)
+
+    def _direct_methods(self) -> Iterator[Callable[[], None]]:
         problem = self.problem
         polygons = [] if problem.setting.symbols else [self._by_polygons]
         if problem.pipeline.mixed or problem.pipeline.relaxed:
@@ -147,6 +156,16 @@ class _Search:
         self.result.distance, self.result.theorems = distance, [theorem]
         self.result.found_by = method
 
+    def _by_stand_ins(self, stand_ins: StandIns) -> None:
+        """They leave half the time to the distances as they are, which may have fewer symbols."""
+        result, resources = self.result, self.problem.setting.resources
+        resources.tick()
+        found = _Search(stand_ins.pipeline(), (resources.deadline - time.monotonic()) / 2).run()
+        if found.tight:
+            stand_ins.put_back(found, result)
+            if result.distance and len(self.problem.names) <= _MAX_LISTED:
+                self._without_spares(result.delta_term or result.distance)
+
     def _by_gates(self, *, exact: bool = False) -> None:
         problem, result, proof = self.problem, self.result, self.problem.proof()
         affordable = self.seconds * (_EXACT_RATE if exact else _GATE_RATE)
@@ -181,13 +200,13 @@ class _Search:
         result.theorems.append(witness)
         result.cases, result.tight = cases, True
         if problem.repeated and not exact and size <= _MAX_LISTED:
-            self._without_spare_repeats(bound.distance)
+            self._without_spares(bound.distance)
 
     def _depends_on(self, names: Collection[str]) -> None:
         self.result.depends_on = [name for name in self.problem.names if name in names]
 
-    def _without_spare_repeats(self, distance: Term) -> None:
-        """Gates count a classifier that a repeated name makes needless, if it ties with others."""
+    def _without_spares(self, distance: Term) -> None:
+        """Leave out a classifier that a repeated name, or a related distance, makes needless."""
         from .bounds.corners import Corners
         from .bounds.ties import attaining
 

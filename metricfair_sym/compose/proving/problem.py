@@ -95,7 +95,9 @@ class PipelineProblem:
             ring = Ring()
             [(monomial, slope), *others] = ring.polynomial(each).items() or [((), 0)]
             if not others and len(monomial) == 1 and slope > 0:
-                self.setting.boxes[ring.atoms[monomial[0]]] = 0, 1 / Fraction(slope)
+                atom, top = ring.atoms[monomial[0]], 1 / Fraction(slope)
+                earlier = self.setting.boxes.get(atom, (0, None))[1]
+                self.setting.boxes[atom] = 0, min(top, earlier or top)
         self._taken = {*RESERVED, *compositions().definitions, *library().definitions, "pipeline"}
         self._taken |= {each.data[0] for each in symbols}
         self.pairs = {

@@ -30,6 +30,7 @@ from ...tactics.arithmetic import Row, Summand, arithmetic, trichotomy
 from ...tactics.steps import axiom, rewriting, rule
 from ...terms.evaluate import PRECISIONS, Evaluator
 from ...terms.exponents import in_powers_of
+from ...terms.literals import body_at
 from ...terms.named import declared, statement
 from ...terms.parts import context_of, swap
 from ...terms.polynomials import UNIT, atoms_of, scaled
@@ -117,6 +118,11 @@ class Proof(Derivation):
         elif formula.op == "implies":
             self.need(literal(formula.args[1]))
             self.join(formula)
+        elif formula.op == "forall":  # as where `log(k)` must have a value under a quantifier
+            value = var(f"#any{formula.depth}", formula.args[0].data)
+            self.add(
+                rule("generalize", self.step(body_at(formula, value)), formula, value), formula
+            )
         elif not self.holds(formula):
             self._search(formula)
 
