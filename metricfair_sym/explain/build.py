@@ -118,6 +118,7 @@ def explain_files(
         Report(results[: len(lemmas)], unmarked=unmarked), results[len(lemmas) :]
     )
     explanation.whole = not names
+    explanation.uncounted = 0 if names else sum(len(m.results) for m in modules) - len(lemmas)
     if with_lemmas:
         explanation.lemmas = _lemmas_behind(explanation, run)
     explanation.library = _library_proofs(explanation, run)

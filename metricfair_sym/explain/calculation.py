@@ -15,8 +15,9 @@ from ..kernel.terms import ONE, Term, make, num
 from .algebra import Rescaling, is_trichotomy, rescaling
 from .digest import DEFINING
 from .model import Reason, Sentence, joined
-from .passage import MAX_IDENTITY, Passage, length, say
+from .passage import Passage, length, say
 
+MAX_SUM = 500  # characters in the sum of products that one sentence shows
 MAX_GROUNDS = 300  # characters in the facts that one sentence quotes
 
 
@@ -112,7 +113,7 @@ class Calculator(ABC):
             return
         defined = [e for e in found.equations if self._origin(here, e) in (*DEFINING, "branch")]
         used = [e for e in facts if e is not denial] + [e for e in equations if e not in defined]
-        if fact and found.solved and not found.products:
+        if fact and fact is not self.goal and found.solved and not found.products:
             fact = self._as_equation(fact)
         if fact is None or fact is self.goal or len(used) > 1 or (used and defined):
             sources = [self._listed([each]) for each in dict.fromkeys(used)]
@@ -133,7 +134,7 @@ class Calculator(ABC):
     ) -> Reason:
         self._latest, count = fact, len(found.products)
         sum_: Sentence = (self.word(summed(found.products)),)
-        if length(sum_) > MAX_IDENTITY:
+        if length(sum_) > MAX_SUM:
             sum_ = (f"a sum of {count} products that is left to the certificate",)
         grounds = [self._listed([each]) for each in dict.fromkeys(facts) if not _is_numeric(each)]
         if any(each.root is not ONE for each in (*found.products, *found.scale)):

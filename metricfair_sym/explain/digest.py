@@ -11,9 +11,10 @@ from ..kernel.rules import Step
 from ..kernel.terms import Term, make
 from .algebra import only_signs
 from .model import Reason, Sentence, joined
-from .passage import MAX_IDENTITY, length, say
+from .passage import length, say
 
-MAX_IDENTITIES = 2500  # characters in all those of one step
+MAX_IDENTITY = 1200  # characters in an identity that is shown
+MAX_IDENTITIES = 10_000  # characters in all those of one step
 MAX_CASE = 80  # characters in a condition that is quoted
 
 DEFINING = ("abs", "max", "min")  # the axioms that only define an operator

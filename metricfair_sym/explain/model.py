@@ -184,6 +184,7 @@ class Explanation(Certified, Displayed, NoTruthValue):
     lemmas: Sequence[ExplainedResult] = ()  # what else these rest on, if that was asked for
     whole: bool = True  # no result of the files was left out by name
     library: Sequence[ExplainedResult] = ()  # the lemmas with written proofs that these use
+    uncounted: int = 0  # the library's results, which `check` counts with those of the paper
 
     def __iter__(self) -> Iterator[ExplainedResult]:
         return iter(self.results)
@@ -201,7 +202,8 @@ class Explanation(Certified, Displayed, NoTruthValue):
         return self.report.exit_code
 
     def summary(self) -> str:
-        return self.report.summary()
+        others = f"; `check` also counts the library's {self.uncounted}" * bool(self.uncounted)
+        return self.report.summary() + others
 
     def evidence(self) -> Iterable[Evidence]:
         return [*self.report.evidence(), *self.findings]

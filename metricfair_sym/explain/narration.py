@@ -43,6 +43,8 @@ def meaning(result: ExplainedResult) -> str:
 
 
 def steps_title(result: ExplainedResult) -> str:
+    if result.steps_refute and not result.variables:
+        return "The argument that it is false, with line numbers:"
     if result.steps_refute:
         return "The argument that the values given refute it, with line numbers:"
     return "The written proof, with line numbers:"

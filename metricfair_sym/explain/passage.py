@@ -10,8 +10,6 @@ from ..kernel.printing import show
 from ..kernel.terms import Term
 from .model import Name, Piece, Reason, Sentence
 
-MAX_IDENTITY = 500  # characters in an identity that is shown
-
 
 def say(*pieces: str | Term | Name) -> Reason:
     return Reason(pieces)

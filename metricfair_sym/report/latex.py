@@ -173,7 +173,8 @@ def _result(result: ExplainedResult) -> Iterator[str]:
         yield from (rf"\paragraph{{{FAULTS[environment]}}} ({title}).", *statement, "")
         yield rf"\textbf{{Verdict: {result.verdict}.}} {message(meaning(result))}"
         yield from _counterexample(result.counterexample)
-        heading = "Why the values refute it" if result.steps_refute else "The written proof"
+        why = "Why the values refute it" if result.variables else "Why it is false"
+        heading = why if result.steps_refute else "The written proof"
         yield from ["", rf"\emph{{{heading}.}}", *steps] if steps else []
     for note, failure in necessity_notes(result):
         yield from ("", _sentence(note.sentence, lets), *_counterexample(failure))

@@ -62,9 +62,8 @@ def _reasons(reasons: Iterable[Reason]) -> str:
 def _failure(failure: Counterexample | None) -> str:
     if failure is None:
         return ""
-    return _table([_text(name), _text(value)] for name, value in failure.table) + _verbatim(
-        failure.sides
-    )
+    rows = ([_text(name), _text(value)] for name, value in failure.table if name != value)
+    return _table(rows) + _verbatim(failure.sides)
 
 
 def _step(step: ExplainedStep) -> str:

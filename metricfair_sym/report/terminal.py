@@ -61,6 +61,8 @@ def unbroken(text: str) -> str:
 def counterexample_lines(failure: Counterexample) -> Iterator[str]:
     if failure.individuals:
         yield f"the individuals are {', '.join(each.data[0] for each in failure.individuals)}"
+    elif not (failure.table or failure.sides):
+        yield failure.brief
     runs: dict[str, list[str]] = {}
     for name, value in (row for row in failure.table if row[0] != row[1]):
         whole = unbroken(f"{name} = {value}")

@@ -121,3 +121,23 @@ def test_theorem_10_alone_shows_the_proof_of_its_lemma(command, tmp_path):
         assert "The key identity" in path.read_text()
     command(*chosen, "--html", tmp_path / "theorem.html")
     assert "Let <" in (tmp_path / "theorem.html").read_text()
+
+
+def test_a_claim_that_one_equation_gives_has_that_reason(explain):
+    result = explain("lemma a\n  fix x : real\n  assume x >= 0\n  show x*abs(x) >= x^2")[0]
+    assert said(result.reasons) == ["The claim follows from abs(x) = x."]
+
+
+def test_arithmetic_on_a_named_function_keeps_the_name():
+    name = "proposition_16b_printed"
+    step = mf.explain(name=name, timeout=PATIENCE)[name].steps[0]
+    assert plain(step.heading).endswith("fun u v in individual: 9/10*d(u, v))")
+
+
+@pytest.mark.slow
+def test_the_paper_shows_each_identity_and_accounts_for_each_result():
+    paper = mf.explain(timeout=PATIENCE)
+    parts = [part for result in (*paper, *paper.library) for part in (result, *result.walk())]
+    assert not [text for part in parts for text in said(part.reasons) if "left to the" in text]
+    others = len(mf.check(save=False, timeout=PATIENCE).results) - len(paper)
+    assert paper.summary().endswith(f"; `check` also counts the library's {others}")

@@ -163,7 +163,7 @@ def test_packing_loses_nothing_and_text_stays_text(explained, monkeypatch):
 
 def test_the_whole_paper(visit):
     explanation = mf.explain(html="page.html")
-    assert Path("page.html").stat().st_size < 1_100_000
+    assert Path("page.html").stat().st_size < 1_050_000
     page = visit()
     assert "Mossé, Multiplicative Metric Fairness Under Composition" in page.title()
     assert conclusion(page).startswith("The main results stand.")
@@ -178,3 +178,18 @@ def test_the_whole_paper(visit):
     assert len(set(anchors)) == len(anchors)
     page.eval_on_selector_all("details", "all => all.forEach(each => each.open = true)")
     assert fits(page)
+
+
+def test_a_counterexample_lists_only_what_has_a_value(visit):
+    mf.explain(name="proposition_16b_printed", html="page.html", timeout=PATIENCE)
+    table = visit().locator("article.fault .counterexample")
+    assert table.locator("caption").inner_text() == "Counterexample, with the individuals u and v"
+    names = table.locator("th[scope=row]").all_inner_texts()
+    assert names == ["k", "C(any, u)", "C(any, v)", "d(u, v)"]
+
+
+def test_a_statement_with_no_variables_is_not_refuted_by_values(visit):
+    mf.explain(name="footnote_4_printed", html="page.html", timeout=PATIENCE)
+    text = visit().locator("article.fault").inner_text().lower()
+    assert "its negation is proved." in text and "why it is false" in text
+    assert "values" not in text
