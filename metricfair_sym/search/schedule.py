@@ -82,13 +82,17 @@ def _is_wide(c: Context, goal: Term, unknowns: int = MANY) -> bool:
     return goal.op in ("le", "lt") and not c.side and len(unknowns_in(goal)) >= unknowns
 
 
-def _may_have_like_terms(c: Context, goal: Term) -> bool:
-    """A claim in a few unknowns first gets a pass of the other methods, and all if algebraic."""
-    if not (_is_wide(c, goal, 3) and is_plain(goal) and prover.is_worth_reducing(c, goal)):
-        return False
-    if _is_wide(c, goal, _SEVERAL + 1):
-        return c.effort == 0
-    return c.effort == 1 and (_is_wide(c, goal, _SEVERAL) or not is_algebraic(goal))
+def _is_written_out(c: Context, goal: Term, unknowns: int) -> bool:
+    return _is_wide(c, goal, unknowns) and is_plain(goal) and prover.is_worth_reducing(c, goal)
+
+
+def _has_many_terms_to_index(c: Context, goal: Term) -> bool:
+    return c.effort == 0 and _is_written_out(c, goal, _SEVERAL + 1)
+
+
+def _has_a_few_terms_to_index(c: Context, goal: Term) -> bool:
+    """These have had a pass of the other methods, which are the quicker on algebra."""
+    return c.effort == 1 and _is_written_out(c, goal, _SEVERAL if is_algebraic(goal) else 3)
 
 
 def _has_entries_to_rename(c: Context, goal: Term) -> bool:
@@ -140,7 +144,8 @@ SCHEDULE: Schedule = {
             lambda c, g: _has_fold(c, g) and power_sums.has_power_sums(c, g),
         ),
         Attempt("splitting", by_parts, prover.is_worth_reducing),
-        Attempt("indexing", by_indexing, _may_have_like_terms),
+        Attempt("indexing", partial(by_indexing, thorough=True), _has_many_terms_to_index),
+        Attempt("indexing", by_indexing, _has_a_few_terms_to_index),
         Attempt("abstraction", abstraction.by_bounds, _before_substituting),
         Attempt("substitution", by_new_variables, prover.is_worth_reducing),
         Attempt("monotonicity", by_monotonicity, prover.is_worth_reducing),

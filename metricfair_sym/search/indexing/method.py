@@ -23,11 +23,11 @@ from .unrolling import Unrolling, between_numbers
 Premises = dict[Term, Term]  # the general form of each fact that has one, and that with its holes
 
 
-def by_indexing(context: Context, goal: Term) -> Step | None:
+def by_indexing(context: Context, goal: Term, *, thorough: bool = False) -> Step | None:
     """First with the count of the terms as their `n`, and then with the numbers as they stand."""
     facts = list(filter(is_plain, context.facts))
     columns = columns_of(goal, facts)
-    tried = set[object]()
+    tried, prove = set[object](), thoroughly if thorough else Context.prove
     for counting in (True, False) if columns else ():
         exponents = has_product([goal, *facts], len(columns[0]))
         rolling = Rolling(context, columns, counting=counting, exponents=exponents)
@@ -39,7 +39,7 @@ def by_indexing(context: Context, goal: Term) -> Step | None:
             tried.add((general, *premises))
             sort = make("whole", n), make("le", ZERO, n), make("le", ONE, n)
             inner = rolling.context.only([*sort, *premises])
-            if not _seems_false(inner, general) and (step := thoroughly(inner, general)):
+            if not _seems_false(inner, general) and (step := prove(inner, general)):
                 return context.conclude(goal, *_written_out(rolling, step, claim, premises))
     return None
 
