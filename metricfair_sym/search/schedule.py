@@ -153,7 +153,7 @@ SCHEDULE: Schedule = {
         Attempt("convexity", convexity.by_jensen, convexity.convex_functions),
         Attempt("gates", ratios.by_structure, ratios.has_gates),
         Attempt("telescoping", series.by_telescoping, series.bounded_series),
-        Attempt("cases", products.by_zero_or_positive, products.compares_products),
+        Attempt("cases", products.by_zero_or_positive, products.compares_product_with_sum),
         Attempt("termwise", products.by_logarithms, products.compares_products),
         Attempt(None, products.by_logarithms_of_facts, products.has_given_product),
         Attempt(None, prover.at_an_index, prover.is_about_an_index),

@@ -115,13 +115,19 @@ def by_logarithms(context: Context, goal: Term) -> Step | None:
     return context.conclude(goal, *equations, compared, raised, joined, *facts.values())
 
 
+def compares_product_with_sum(context: Context, goal: Term) -> bool:
+    """As the inequality of the means does. Other products that may be 0 are left to the library."""
+    folds = folds_in([goal, *context.facts]) if compares_products(context, goal) else []
+    return any(each.op == "sum" for each in folds)
+
+
 def by_zero_or_positive(context: Context, goal: Term) -> Step | None:
     """A product of nonnegative terms is 0, or else each of them has a logarithm."""
     for fold in dict.fromkeys(each for side in goal.args for each in _products(side)):
         positive = range_of(fold).every(_I, make("lt", ZERO, term_at(fold, _I)))
         if not context.aside().prove(positive) and (cases := _zero_or(context, fold, positive)):
             at_zero = context.assume(make("eq", fold, ZERO)).prove(goal)
-            elsewhere = at_zero and context.assume(positive).prove(goal)
+            elsewhere = at_zero and by_logarithms(context.assume(positive), goal)
             return context.conclude(goal, cases, at_zero, elsewhere)
     return None
 
