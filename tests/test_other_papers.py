@@ -27,6 +27,12 @@ def test_the_main_results_are_certified_and_not_vacuous(stem, searches):
         assert (report[name].verdict, report[name].satisfiable) == ("proved", True), name
 
 
+@pytest.mark.slow
+def test_steps_that_cite_lemmas_about_sums_are_found_afresh():
+    report = mf.check(EXAMPLES / "kleinberg.proof", fresh=True, save=False, timeout=30)
+    assert report.exit_code == 0
+
+
 def test_the_manual_lists_each_file():
     page = (ROOT / "docs" / "examples.md").read_text(encoding="utf-8")
     assert not [path.name for path in EXAMPLES.glob("*.proof") if f"`{path.name}`" not in page]

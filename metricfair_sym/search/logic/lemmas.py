@@ -51,8 +51,10 @@ def _from_library(context: Context, goal: Term) -> bool:
 
 
 def _from_catalogue(context: Context, goal: Term) -> bool:
-    """A goal without a fold is left to the quick methods first."""
+    """A goal without a fold is left to the quick methods first, and any to its cited lemmas."""
     allowed = context.search.catalogued and not context.side and not relevance.is_switched_off()
+    if context.search.cited:
+        return allowed and context.effort >= 2
     return allowed and (context.effort >= 1 or bool(outer_folds(goal)))
 
 
