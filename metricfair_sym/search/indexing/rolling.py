@@ -116,7 +116,9 @@ class Rolling:
             else:
                 rest += [(each, sign) for each in group.values()]
         if not folds:
-            return make(nest.op, *map(self.with_holes, nest.args))
+            return transform(
+                nest, lambda part, _: None if JOINS.get(part.op) == join else self.with_holes(part)
+            )
         general = _joined(join, sorted([*folds, *rest], key=lambda each: -each[1]))
         return general if self.as_written(general) is nest else self._hole(nest, general)
 
