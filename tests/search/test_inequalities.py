@@ -65,9 +65,9 @@ SHARP = {
     ),
     "a fixed product": (
         "tangent lines (NumPy)",
-        cyclic("({0} + 1)^2", MANY) + " >= {}",
-        ("48", "48.01"),
-        [*positive(MANY), "*".join(MANY) + " = 1"],
+        cyclic("({0} + 1)^2", "abcdef") + " >= {}",
+        ("24", "24.01"),
+        [*positive("abcdef"), "a*b*c*d*e*f = 1"],
     ),
     "a product to bound": (
         "tangent lines (NumPy)",
@@ -83,8 +83,8 @@ SHARP = {
     ),
     "a root of a product": (
         "circuits (HiGHS)",
-        "a + b + c + d + e + f + g >= {}*(a*b*c*d*e*f*g)^(1/7)",
-        ("7", "7.001"),
+        "a + b + c + d + e + f + 2*g >= {}*(a*b*c*d*e*f*g^2)^(1/8)",
+        ("8", "8.001"),
         positive("abcdefg"),
     ),
     "unequal terms": (

@@ -17,7 +17,7 @@ INDEX = var("#row")
 _FOLDS = {"add": "sum", "mul": "prod", "max": "maximum"}
 
 
-class Part(NamedTuple):
+class RolledPart(NamedTuple):
     """A subterm as it is written, and its general form, which has holes for its own parts."""
 
     written: Term
@@ -41,8 +41,8 @@ class Rolling:
             context, sequence = context.fresh((REAL, REAL))
             self.columns[sequence] = column
         self.context = context
-        self.parts: dict[Term, Part] = {}  # by its hole, and after the parts within it
-        self._holes: dict[Part, Term] = {}
+        self.parts: dict[Term, RolledPart] = {}  # by its hole, and after the parts within it
+        self._holes: dict[RolledPart, Term] = {}
         self._rows = {x: row for column in columns for row, x in enumerate(column)}
         self._entries = {x: apply(s, INDEX) for s, xs in self.columns.items() for x in xs}
         self._rolled: dict[Term, Term] = {}
@@ -79,8 +79,8 @@ class Rolling:
         return None
 
     def _hole(self, written: Term, general: Term) -> Term:
-        hole = self._holes.setdefault(Part(written, general), var(f"#part{len(self._holes)}"))
-        self.parts[hole] = Part(written, general)
+        hole = self._holes.setdefault(RolledPart(written, general), var(f"#part{len(self._holes)}"))
+        self.parts[hole] = RolledPart(written, general)
         return hole
 
     def _multiple(self, value: Fraction) -> Term | None:
