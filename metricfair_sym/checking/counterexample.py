@@ -227,6 +227,11 @@ class Counterexample(Valuation):
         with allowance():
             return [row for variable in self.point for row in self._rows(variable)]
 
+    @property
+    def telling_rows(self) -> list[tuple[str, str]]:
+        """The table without the rows that give an individual its own name."""
+        return [(name, value) for name, value in self.table if name != value]
+
     def _rows(self, variable: Term) -> Iterator[tuple[str, str]]:
         value, type_ = self.point[variable], variable.type
         domains: list[Sequence[Term | None]] = []
@@ -297,7 +302,7 @@ class Counterexample(Valuation):
             return (
                 f"no value where {', '.join(self.sides[1:])}" if self.sides[1:] else self.sides[0]
             )
-        values = ", ".join(f"{name} = {value}" for name, value in self.table if name != value)
+        values = ", ".join(f"{name} = {value}" for name, value in self.telling_rows)
         people = ", ".join(each.data[0] for each in self.individuals)
         return values or (f"the individuals are {people}" if people else "its negation is proved")
 

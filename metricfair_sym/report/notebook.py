@@ -62,7 +62,7 @@ def _reasons(reasons: Iterable[Reason]) -> str:
 def _failure(failure: Counterexample | None) -> str:
     if failure is None:
         return ""
-    rows = ([_text(name), _text(value)] for name, value in failure.table if name != value)
+    rows = ([_text(name), _text(value)] for name, value in failure.telling_rows)
     return _table(rows) + _verbatim(failure.sides)
 
 

@@ -64,7 +64,7 @@ def counterexample_lines(failure: Counterexample) -> Iterator[str]:
     elif not (failure.table or failure.sides):
         yield failure.brief
     runs: dict[str, list[str]] = {}
-    for name, value in (row for row in failure.table if row[0] != row[1]):
+    for name, value in failure.telling_rows:
         whole = unbroken(f"{name} = {value}")
         runs.setdefault(name.partition("(")[0] if "(" in name else "", []).append(whole)
     yield from (f"at {', '.join(run)}" for run in runs.values())

@@ -28,6 +28,7 @@ from ..terms.literals import (
 from ..terms.nests import nested
 from ..terms.parts import MANY
 from .core.context import Context, Prover
+from .core.links import within
 from .core.shapes import is_low_polynomial
 from .counterexamples.finite import witnesses
 from .logic import folds, lemmas
@@ -155,11 +156,8 @@ def _from_own_facts(context: Context, part: Term) -> Step | None:
     """One of many conditions on separate variables needs few of the facts, and all are slow."""
     if not is_plain(part):
         return None
-    own = set(variables_in(part))
-    facts = [f for f in context.facts if own.issuperset(variables_in(f))]
-    return (
-        context.only(facts).aside().prove(part) if len(context.facts) > len(facts) + MANY else None
-    )
+    own = within(context, frozenset(variables_in(part)))
+    return own.aside().prove(part) if len(context.facts) > len(own.facts) + MANY else None
 
 
 def last_case(context: Context, goal: Term) -> Step | None:

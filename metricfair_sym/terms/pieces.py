@@ -12,6 +12,7 @@ from .nests import nested
 
 # A summand with its coefficient, or a factor with its exponent.
 Weighted = tuple[Term, Fraction]
+Signed = tuple[Term, int]  # a summand, and 1 or -1
 
 _MAX_VISITS = 50_000  # a term that shares its parts may have exponentially many pieces
 

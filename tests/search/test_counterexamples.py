@@ -63,6 +63,18 @@ def test_a_value_stays_on_the_line_of_its_name(command):
         assert len(line) <= 100
 
 
+def proofs_tried_before_refuting(text, monkeypatch):
+    """The effort of each pass that looked for a proof of a false lemma."""
+    [lemma] = Loader().read(Source("mine", text)).results
+    efforts = []
+    monkeypatch.setattr(Strategy, "_proof", lambda _, context: efforts.append(context.effort))
+    with allowance(float("inf")):
+        job = Job(statement=lemma.statement, library={}, seconds=PATIENCE)
+        answer = Strategy(job, lambda _: None).run()
+    assert '"refuted"' in answer.certificate
+    return efforts
+
+
 @pytest.mark.slow
 def test_a_small_model_of_a_claim_about_sums_comes_before_a_long_search_for_a_proof(monkeypatch):
     text = """
@@ -73,14 +85,7 @@ def test_a_small_model_of_a_claim_about_sums_comes_before_a_long_search_for_a_pr
           assume parity(C, n, A, m, B) and parity(D, n, A, m, B)
           show parity(AND(C, D), n, A, m, B)
     """
-    [lemma] = Loader().read(Source("mine", text)).results
-    efforts = []
-    monkeypatch.setattr(Strategy, "_proof", lambda _, context: efforts.append(context.effort))
-    with allowance(float("inf")):
-        job = Job(statement=lemma.statement, library={}, seconds=PATIENCE)
-        answer = Strategy(job, lambda _: None).run()
-    assert '"refuted"' in answer.certificate
-    assert efforts == [0]
+    assert proofs_tried_before_refuting(text, monkeypatch) == [0]
 
 
 @pytest.mark.parametrize(
@@ -92,11 +97,5 @@ def test_a_small_model_of_a_claim_about_sums_comes_before_a_long_search_for_a_pr
     ],
 )
 def test_sampling_comes_before_a_proof_with_several_roots_or_a_high_power(monkeypatch, claim):
-    [lemma] = Loader().read(Source("mine", f"lemma l\n fix a b c d : real\n show {claim}")).results
-    efforts = []
-    monkeypatch.setattr(Strategy, "_proof", lambda _, context: efforts.append(context.effort))
-    with allowance(float("inf")):
-        job = Job(statement=lemma.statement, library={}, seconds=PATIENCE)
-        answer = Strategy(job, lambda _: None).run()
-    assert '"refuted"' in answer.certificate
-    assert efforts == []
+    text = f"lemma l\n fix a b c d : real\n show {claim}"
+    assert proofs_tried_before_refuting(text, monkeypatch) == []

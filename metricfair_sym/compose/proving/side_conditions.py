@@ -27,7 +27,7 @@ from ...kernel.terms import (
     var,
 )
 from ...tactics.arithmetic import Row, Summand, arithmetic, trichotomy
-from ...tactics.steps import axiom, rewriting, rule
+from ...tactics.steps import axiom, generalized, rewriting, rule
 from ...terms.evaluate import PRECISIONS, Evaluator
 from ...terms.exponents import in_powers_of
 from ...terms.literals import body_at
@@ -120,9 +120,7 @@ class Proof(Derivation):
             self.join(formula)
         elif formula.op == "forall":  # as where `log(k)` must have a value under a quantifier
             value = var(f"#any{formula.depth}", formula.args[0].data)
-            self.add(
-                rule("generalize", self.step(body_at(formula, value)), formula, value), formula
-            )
+            self.add(generalized(self.step(body_at(formula, value)), formula, value), formula)
         elif not self.holds(formula):
             self._search(formula)
 

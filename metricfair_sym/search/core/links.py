@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from ...kernel.terms import Term
 from ...terms.algebraic import is_algebraic, is_rational
+from ...terms.formulas import variables_in
 from ...terms.literals import is_comparison
 from ...terms.parts import unknowns_in
 from .context import Context
@@ -40,6 +41,11 @@ def linked(facts: Iterable[Term], terms: Sequence[Term]) -> list[Term]:
     return [fact for fact, own in unknowns.items() if not near.isdisjoint(own)]
 
 
+def within(context: Context, variables: frozenset[Term]) -> Context:
+    """With the facts that speak of these variables alone."""
+    return context.only(f for f in context.facts if variables.issuperset(variables_in(f)))
+
+
 def rational_facts(context: Context, goal: Term) -> list[Term]:
     """The comparisons of rational functions that are linked to the goal."""
     return linked(filter(is_rational, context.facts), [goal])
@@ -47,9 +53,5 @@ def rational_facts(context: Context, goal: Term) -> list[Term]:
 
 def algebraic_facts(context: Context, goal: Term) -> list[Term]:
     """The comparisons of algebraic functions in the goal's unknowns alone."""
-    variables = set(unknowns_in(goal))
-    return [
-        fact
-        for fact in context.facts
-        if is_comparison(fact) and is_algebraic(fact) and variables.issuperset(unknowns_in(fact))
-    ]
+    own = within(context, frozenset(unknowns_in(goal)))
+    return [fact for fact in own.facts if is_comparison(fact) and is_algebraic(fact)]

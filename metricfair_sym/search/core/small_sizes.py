@@ -11,23 +11,23 @@ from ...terms.floats import Floats
 from ...terms.formulas import is_plain
 from ...terms.literals import flatten
 from ...terms.nests import nested
+from ...terms.unrolling import JOINS, UNITS
 
 _SIZES = (0, 1, 2, 3, 4, 5, 6, 8, 10, 12)
 _LONGEST = 40
-_JOINS = {"sum": ("add", 0), "prod": ("mul", 1)}
 
 
 def _written_out(term: Term, sizes: dict[Term, Term]) -> Term:
     """With numbers for the whole variables, short folds in full, and a variable for each entry."""
 
     def visit(part: Term, level: int) -> Term | None:
-        if part.op in _JOINS:
+        if part.op in JOINS:
             low, high = [exact(_written_out(end, sizes)) for end in part.args[:2]]
             if low is None or high is None or high - low > _LONGEST:
                 return part
-            join, empty = _JOINS[part.op]
             terms = [apply(part.args[2], num(low + n)) for n in range(int(high - low + 1))]
-            return nested(join, [_written_out(each, sizes) for each in terms] or [num(empty)])
+            written = [_written_out(each, sizes) for each in terms]
+            return nested(JOINS[part.op], written or [UNITS[part.op]])
         if part.op == "forall" and part.args[0].data == REAL and sizes:
             indices = range(max(each.data for each in sizes.values()) + 1)
             cases = [_written_out(apply(part.args[0], num(n)), sizes) for n in indices]

@@ -9,11 +9,11 @@ from string import digits
 from ...kernel.limits import spend
 from ...kernel.terms import REAL, Term, make, subterms
 from ...terms.nests import operands
+from ...terms.pieces import Signed
 
 Column = tuple[Term, ...]  # an unknown for each index
-Signed = tuple[Term, int]
 
-JOINS = {"add": "add", "sub": "add", "mul": "mul", "max": "max"}
+NESTS = {"add": "add", "sub": "add", "mul": "mul", "max": "max"}  # the nest that each continues
 _FEWEST = 3
 
 
@@ -29,7 +29,7 @@ def _without_sign(term: Term) -> Signed:
 
 def terms_of(nest: Term) -> list[Signed]:
     """The terms of a sum, a product or a maximum, from left to right."""
-    if JOINS[nest.op] != "add":
+    if NESTS[nest.op] != "add":
         return [(each, 1) for each in operands(nest, nest.op)]
     found, pending = [], [(nest, 1)]
     while pending:
@@ -46,8 +46,8 @@ def terms_of(nest: Term) -> list[Signed]:
 def _nests(formulas: Sequence[Term]) -> list[Term]:
     """Each sum, product or maximum that is more than the start of a longer one."""
     parts = subterms(*formulas)
-    inside = (arg for each in parts for arg in each.args if JOINS.get(arg.op) != JOINS.get(each.op))
-    return [each for each in dict.fromkeys(inside) if each.op in JOINS]
+    inside = (arg for each in parts for arg in each.args if NESTS.get(arg.op) != NESTS.get(each.op))
+    return [each for each in dict.fromkeys(inside) if each.op in NESTS]
 
 
 def has_product(formulas: Sequence[Term], length: int) -> bool:

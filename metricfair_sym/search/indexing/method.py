@@ -27,9 +27,11 @@ def by_indexing(context: Context, goal: Term, *, thorough: bool = False) -> Step
     """First with the count of the terms as their `n`, and then with the numbers as they stand."""
     facts = list(filter(is_plain, context.facts))
     columns = columns_of(goal, facts)
+    if not columns:
+        return None
+    exponents = has_product([goal, *facts], len(columns[0]))
     tried, prove = set[object](), thoroughly if thorough else Context.prove
-    for counting in (True, False) if columns else ():
-        exponents = has_product([goal, *facts], len(columns[0]))
+    for counting in True, False:
         rolling = Rolling(context, columns, counting=counting, exponents=exponents)
         claim = rolling.with_holes(goal)
         if rolling.rows_in(claim):

@@ -10,8 +10,9 @@ from typing import NamedTuple
 from ...kernel.terms import ONE, REAL, Term, apply, lam, make, num, substitute, transform, var
 from ...terms.nests import nested
 from ...terms.parts import unknowns_in
+from ...terms.pieces import Signed
 from ..core.context import Context
-from .columns import JOINS, Column, Signed, terms_of
+from .columns import NESTS, Column, terms_of
 
 INDEX = var("#row")
 _FOLDS = {"add": "sum", "mul": "prod", "max": "maximum"}
@@ -72,7 +73,7 @@ class Rolling:
             base = self.with_holes(term.args[0])
             long = self._exponents and len(self.rows_in(term.args[0])) != 1
             return make("pow", base, self.with_holes(term.args[1]) if long else term.args[1])
-        if term.op in JOINS and len(self.rows_in(term)) == self.size:
+        if term.op in NESTS and len(self.rows_in(term)) == self.size:
             if term not in self._rolled:
                 self._rolled[term] = self._nest(term)
             return self._rolled[term]
@@ -98,7 +99,7 @@ class Rolling:
 
     def _nest(self, nest: Term) -> Term:
         """With a fold for each set of like terms that has one from every row."""
-        join, rest = JOINS[nest.op], list[Signed]()
+        join, rest = NESTS[nest.op], list[Signed]()
         groups = defaultdict[Signed, dict[int, Term]](dict)
         for term, sign in terms_of(nest):
             rolled = self.with_holes(term)
@@ -117,7 +118,7 @@ class Rolling:
                 rest += [(each, sign) for each in group.values()]
         if not folds:
             return transform(
-                nest, lambda part, _: None if JOINS.get(part.op) == join else self.with_holes(part)
+                nest, lambda part, _: None if NESTS.get(part.op) == join else self.with_holes(part)
             )
         general = _joined(join, sorted([*folds, *rest], key=lambda each: -each[1]))
         return general if self.as_written(general) is nest else self._hole(nest, general)

@@ -17,12 +17,13 @@ from ...terms.literals import body_at
 from ...terms.pieces import Weighted, factors, product_of, sum_of, summands, times
 from ..core.context import Context
 from ..core.generalize import from_premises
+from ..core.links import within
 from ..core.screen import ROUNDS, seems_true
 from ..logic.consequences import Proved
 from ..logic.folds import folds_in
 from .groups import VariableGroup, divisions, grouping, proofs_of, shares_of, sorted_pieces
 from .shares import reciprocal, tidy
-from .subgoals import Copies, about, briefly, by_laws, sign_of, within
+from .subgoals import Copies, about, briefly, by_laws, sign_of
 
 
 class Factor(NamedTuple):

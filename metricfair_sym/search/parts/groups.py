@@ -13,11 +13,11 @@ from ...terms.floats import value_of_constant
 from ...terms.formulas import variables_in
 from ...terms.pieces import Weighted, power_of, totals
 from ..core.context import Context
-from ..core.links import groups_of
+from ..core.links import groups_of, within
 from ..core.screen import ROUNDS, infimum, seems_true
 from ..logic.consequences import Proved
 from .shares import shared_out, simplest
-from .subgoals import Copies, efforts, pattern, stated_facts, within
+from .subgoals import Copies, efforts, pattern, stated_facts
 
 _FEW = 3
 Sides = tuple[list[Weighted], list[Weighted]]

@@ -18,8 +18,9 @@ from ...terms.quotients import cancelled
 from ...terms.rationals import rational_root
 from ..core.context import Context
 from ..core.generalize import from_premises
+from ..core.links import within
 from ..core.screen import seems_true
-from .subgoals import Copies, within
+from .subgoals import Copies
 
 _Pair = tuple[Term, Term, Fraction]  # a term of each sum, and the root of their product
 

@@ -10,7 +10,7 @@ from ...kernel.terms import ZERO, Term, make, occurs, substitute, var
 from ...tactics.universal import specialised
 from ...terms.formulas import variables_in
 from ..core.context import Context
-from ..core.links import reached
+from ..core.links import reached, within
 from ..core.screen import seems_true
 
 _EFFORT = 2
@@ -24,10 +24,6 @@ def stated_facts(context: Context) -> list[Term]:
 def about(context: Context, *terms: Term) -> Context:
     """With the facts that bear on some terms."""
     return within(context, reached(variables_in(*terms), map(variables_in, stated_facts(context))))
-
-
-def within(context: Context, variables: frozenset[Term]) -> Context:
-    return context.only(f for f in context.facts if variables.issuperset(variables_in(f)))
 
 
 def efforts(context: Context) -> range:

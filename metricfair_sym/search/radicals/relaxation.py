@@ -10,11 +10,12 @@ import numpy
 
 from ...kernel.terms import Term, make
 from ...terms.algebraic import roots_in
+from ...terms.pieces import Signed
 from ..core.context import Context
 from .deduction import Deduction
 from .factors import Factorizer, multiplied, written
 from .sampled import SampledClaim
-from .summands import Signed, by_signs
+from .summands import by_signs
 from .weights import Fit, Fitter, Orbit, WeightFamily
 
 _FAMILIES = 40  # that are fitted for one side or orbit

@@ -14,10 +14,10 @@ from ...kernel.polynomials import Ring
 from ...kernel.terms import Term, conjunction, make
 from ...terms.floats import Array, Floats
 from ...terms.parts import unknowns_in
-from ...terms.pieces import sum_of
+from ...terms.pieces import Signed, sum_of
 from ...terms.polynomials import atoms_of, degree, primitive, term_of
 from ..core.sampling import floats_at, projected, spread_points
-from .summands import Signed, radicals_in
+from .summands import radicals_in
 
 Permutation: TypeAlias = tuple[int, ...]
 

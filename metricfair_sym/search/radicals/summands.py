@@ -8,10 +8,8 @@ from ...kernel.limits import require
 from ...kernel.polynomials import Monomial, Polynomial, Ring
 from ...kernel.terms import Term, make
 from ...terms.algebraic import roots_in
-from ...terms.pieces import exponent_of
+from ...terms.pieces import Signed, exponent_of
 from ...terms.polynomials import magnitude, term_of
-
-Signed = tuple[Term, int]  # a summand, and 1 or -1
 
 _MAX_SUMMANDS = 40
 

@@ -29,9 +29,11 @@ class Range(NamedTuple):
     def sum(self, index: Term, term: Term) -> Term:
         return make("sum", *self, lam(index, term))
 
+    def has(self, i: Term) -> Term:
+        return make("and", make("whole", i), make("le", self.low, i), make("le", i, self.high))
+
     def every(self, index: Term, formula: Term) -> Term:
-        guard = make("whole", index), make("le", self.low, index), make("le", index, self.high)
-        return make("forall", lam(index, make("implies", make("and", *guard), formula)))
+        return make("forall", lam(index, make("implies", self.has(index), formula)))
 
     def enter(self, context: Context) -> tuple[Context, Term]:
         """A new index, and the context in which it lies in this range."""
@@ -39,7 +41,7 @@ class Range(NamedTuple):
         return self.holding(inner, i), i
 
     def holding(self, context: Context, i: Term) -> Context:
-        return context.assume(make("whole", i), make("le", self.low, i), make("le", i, self.high))
+        return context.assume(self.has(i))
 
 
 def range_of(fold: Term) -> Range:
