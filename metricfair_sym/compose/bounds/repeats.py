@@ -12,7 +12,7 @@ from collections.abc import Callable, Mapping, Sequence
 from ...kernel.logic import negate
 from ...kernel.rules import Step
 from ...kernel.terms import ONE, ZERO, Term, lam, make, subterms, transform
-from ...tactics.steps import rule
+from ...tactics.steps import generalized, rule
 from ..proving.derivation import OutOfReach
 from ..proving.distances import Value
 from ..proving.gates import Gates, choose, defined, gate, parts
@@ -173,7 +173,7 @@ def _theorem(
         rest = [each for each in step.clause if each not in (goal, negate(bit))]
         always = make("forall", lam(x, claim := make("implies", bit, goal)))
         proof = Proof(setting, [*map(negate, rest), defined("prob", x)])
-        proof.add(rule("generalize", rule("logic", (*rest, claim), (step,)), always, x), always)
+        proof.add(generalized(rule("logic", (*rest, claim), (step,)), always, x), always)
         for end in ONE, ZERO:
             case = proof.take(rule("instantiate", always, end))
             proof.need(case.args[0])

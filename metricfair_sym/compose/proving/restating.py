@@ -13,7 +13,7 @@ from ...kernel.meaning import sequent
 from ...kernel.rules import Step
 from ...kernel.terms import Term, apply, lam, make, substitute, transform, var
 from ...kernel.theorems import Theorem, obligation
-from ...tactics.steps import rule
+from ...tactics.steps import generalized, rule
 from ..model.result import Composition
 from .derivation import OutOfReach
 from .gates import parts
@@ -70,7 +70,7 @@ class _Bridge:
             value = var(f"#value{new.depth}", new.args[0].data)
             bodies = apply(old.args[0], value), apply(new.args[0], value)
             steps = [self._implies(*bodies), rule("instantiate", new, value)]
-            return rule("generalize", rule("logic", (negate(bodies[0]), new), steps), old, value)
+            return generalized(rule("logic", (negate(bodies[0]), new), steps), old, value)
         if new.op == "and" and "exists" in [each.op for each in new.args]:
             steps = [self._implies(*pair) for pair in zip(old.args, new.args, strict=True)]
         else:

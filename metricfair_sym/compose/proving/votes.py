@@ -14,7 +14,7 @@ from ...kernel.meaning import sequent
 from ...kernel.terms import ONE, ZERO, Term, lam, make, num, var
 from ...kernel.theorems import Theorem
 from ...tactics.arithmetic import linear
-from ...tactics.steps import rule
+from ...tactics.steps import generalized, rule
 from ...terms.named import bind, declared, statement
 from .derivation import call, shipped
 from .gates import choose, parts
@@ -117,7 +117,7 @@ def _look_up(proof: Proof, votes: Sequence[Term]) -> None:
         steps += [rule("replace", equals_listing, rest, vote)] if branch else []
         found = make("implies", here, make("eq", listing, vote))
         everywhere = make("forall", lam(_INDEX, found))
-        proof.take(rule("generalize", rule("logic", (found,), steps), everywhere, _INDEX))
+        proof.take(generalized(rule("logic", (found,), steps), everywhere, _INDEX))
         at_k = proof.take(rule("instantiate", everywhere, num(k)))
         proof.need(at_k.args[0])
         proof.derive(at_k.args[1], [], [at_k, at_k.args[0]])
