@@ -53,5 +53,6 @@ def rational_facts(context: Context, goal: Term) -> list[Term]:
 
 def algebraic_facts(context: Context, goal: Term) -> list[Term]:
     """The comparisons of algebraic functions in the goal's unknowns alone."""
-    own = within(context, frozenset(unknowns_in(goal)))
-    return [fact for fact in own.facts if is_comparison(fact) and is_algebraic(fact)]
+    comparisons = context.only(filter(is_comparison, context.facts))
+    own = within(comparisons, frozenset(unknowns_in(goal)))
+    return list(filter(is_algebraic, own.facts))
